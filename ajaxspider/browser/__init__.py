@@ -1,0 +1,1 @@
+"""Runs a page in a browser and explores it. Knows nothing of Scrapy."""

@@ -1,0 +1,1 @@
+"""What may be requested, and when. Knows nothing of Scrapy."""

@@ -1,0 +1,1 @@
+"""The database of pages, states, records and URLs. Knows nothing of Scrapy."""
