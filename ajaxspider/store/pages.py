@@ -1,0 +1,141 @@
+"""Write pages with their states and state graphs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from sqlalchemy import Connection, Table, case, literal, select
+
+from ajaxspider.store import bulk
+from ajaxspider.store.bulk import NOW, Row
+from ajaxspider.store.passages import PassageWriter
+from ajaxspider.store.schema import edges, pages, refusals, states
+
+PAGE = ("url", "digest", "host", "title", "stop_reason")
+MEASURES = ("status", "detail", "engine", "state_count", "actions", "requests", "seconds")
+CHARACTERS = ("served_characters", "script_characters", "action_characters")
+STATE = ("url", "title", "text", "digest", "stop_reason", "events")
+
+
+@dataclass(slots=True)
+class Visit:
+    """How one exploration of a page went."""
+
+    url: str
+    columns: Row  # title, stop_reason, MEASURES and CHARACTERS
+    edges: list[Row] = field(default_factory=list)
+    refusals: list[Row] = field(default_factory=list)
+    # After a complete visit, the indexes of the states that have text. The page's other states are gone.
+    indexes: frozenset[int] | None = None
+
+
+@dataclass(slots=True)
+class PageState:
+    page_url: str
+    index: int
+    url: str
+    title: str
+    text: str
+    events: Sequence[str] = ()
+    stop_reason: str = "served"
+
+
+class PageWriter:
+    """Holds the statements, which take longer to build than to run."""
+
+    def __init__(self, dialect: str, crawl_id: int) -> None:
+        seen = {"first_seen": NOW, "last_seen": NOW}
+        add = bulk.insert_given(dialect, pages, PAGE + MEASURES + CHARACTERS, crawl_id=literal(crawl_id), **seen)
+        latest = ("title", "stop_reason", "last_seen", *MEASURES, *CHARACTERS)
+        self.put_visits = add.on_conflict_do_update(
+            index_elements=["crawl_id", "digest"], set_={name: add.excluded[name] for name in latest}
+        )
+        add = bulk.insert_given(dialect, pages, PAGE, crawl_id=literal(crawl_id), **seen)
+        self.put_pages = add.on_conflict_do_update(index_elements=["crawl_id", "digest"], set_={"last_seen": NOW})
+        digests = select(bulk.given(dialect, pages, "digest"))
+        self.find_pages = bulk.gathered(
+            dialect,
+            select(pages.c.digest, pages.c.id).where(pages.c.crawl_id == crawl_id, pages.c.digest.in_(digests)),
+        )
+
+        ids = select(bulk.given(dialect, pages, "id"))
+        self.find_states = bulk.gathered(
+            dialect,
+            select(states.c.page_id, states.c.state_index, states.c.id, states.c.digest).where(
+                states.c.page_id.in_(ids)
+            ),
+        )
+        add = bulk.insert_given(dialect, states, ("page_id", "state_index", *STATE), **seen)
+        first_seen = case((states.c.digest == add.excluded.digest, states.c.first_seen), else_=NOW)
+        self.put_states = add.on_conflict_do_update(
+            index_elements=["page_id", "state_index"],
+            set_={name: add.excluded[name] for name in (*STATE, "last_seen")} | {"first_seen": first_seen},
+        )
+        self.delete_states = states.delete().where(states.c.id.in_(ids))
+        self.clear = {table: table.delete().where(table.c.page_id.in_(ids)) for table in (edges, refusals)}
+        self.fill = {table: bulk.insert_given(dialect, table, table.c.keys()[1:]) for table in (edges, refusals)}
+        self.passages = PassageWriter(dialect)
+
+    def write(self, connection: Connection, visits: Sequence[Visit], found: Sequence[PageState]) -> int:
+        """Store a batch, and count the states whose text is new or changed."""
+        latest = {visit.url: visit for visit in visits}
+        page_ids = self.write_pages(connection, latest, found)
+        visited = {page_ids[url]: visit for url, visit in latest.items()}
+        self.replace(connection, edges, {page: visit.edges for page, visit in visited.items()})
+        self.replace(connection, refusals, {page: visit.refusals for page, visit in visited.items()})
+
+        rows = [state_row(page_ids[state.page_url], state) for state in found]
+        current = {(row["page_id"], row["state_index"]): row for row in rows}
+        stored = bulk.read(connection, self.find_states, [{"id": page} for page in page_ids.values()])
+        gone = [
+            {"id": state_id}
+            for page, index, state_id, _ in stored
+            if page in visited and (indexes := visited[page].indexes) is not None and index not in indexes
+        ]
+        digests = {(page, index): digest for page, index, _, digest in stored}
+        changed = [place for place, row in current.items() if digests.get(place) != row["digest"]]
+        bulk.run(connection, self.delete_states, gone)
+        bulk.run(connection, self.put_states, list(current.values()))
+        self.passages.write(connection, rows, revisited={page for page, *_ in stored})
+        return len(changed)
+
+    def write_pages(
+        self, connection: Connection, visits: dict[str, Visit], found: Sequence[PageState]
+    ) -> dict[str, int]:
+        visited = [page_row(url) | visit.columns for url, visit in visits.items()]
+        # A state may come in a later batch than its visit, or from a page that was never explored.
+        others = {
+            state.page_url: page_row(state.page_url) | {"title": state.title, "stop_reason": state.stop_reason}
+            for state in reversed(found)
+            if state.page_url not in visits
+        }
+        bulk.run(connection, self.put_visits, visited)
+        bulk.run(connection, self.put_pages, list(others.values()))
+        urls = {row["digest"]: row["url"] for row in (*visited, *others.values())}
+        ids = bulk.read(connection, self.find_pages, [{"digest": digest} for digest in urls])
+        return {urls[digest]: page for digest, page in ids}
+
+    def replace(self, connection: Connection, table: Table, rows: dict[int, list[Row]]) -> None:
+        bulk.run(connection, self.clear[table], [{"id": page} for page in rows])
+        bulk.run(connection, self.fill[table], [row | {"page_id": page} for page in rows for row in rows[page]])
+
+
+def page_row(url: str) -> Row:
+    try:
+        host = urlsplit(url).hostname or ""
+    except ValueError:
+        host = ""
+    return {"url": url, "digest": bulk.digest(url), "host": host}
+
+
+def state_row(page_id: int, state: PageState) -> Row:
+    return {
+        "page_id": page_id,
+        "state_index": state.index,
+        "url": state.url,
+        "title": state.title,
+        "text": state.text,
+        "digest": bulk.digest(state.text),
+        "stop_reason": state.stop_reason,
+        "events": state.events,
+    }
