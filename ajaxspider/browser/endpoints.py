@@ -11,11 +11,13 @@ from ajaxspider.browser.phrases import name_parts
 from ajaxspider.browser.words import CACHE_SIZE, Words
 
 Meaning = Literal["change", "reaction", "doubtful", "counter", "read", "noun", ""]
-VERBS: tuple[Meaning, ...] = ("change", "reaction", "doubtful", "counter")
+WRITES: tuple[Meaning, ...] = ("change", "reaction")
+VERBS: tuple[Meaning, ...] = (*WRITES, "doubtful", "counter")
 
 LONGEST_NAME = 80
 EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
 STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
+VIEWER = re.compile(r"/(\w*view\.)", re.I)
 IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
 ITEM_NUMBER = re.compile(r"/(?!(?:19|20)\d\d\b)\d+(?:/[a-z]+)?/?$")
 YEAR = re.compile(r"/(?:19|20)\d\d\b")
@@ -45,20 +47,40 @@ class Endpoints:
 
     def write_word(self, url: str, fields: Fields, posted: bool) -> str | None:
         """The part of a path, or the action parameter, that says that a request writes."""
-        # A POST's path is a programmer's name. A GET's may be the slug of a title, so it must match more closely.
         path = [] if not posted and self.is_topic(url) else segments(url)
-        return self.saying(("change", "reaction"), path, posted) or self.saying(
-            ("change", "reaction"), self.values(fields, "action_fields"), True
-        )
+        if not posted or EXTENSION.search(urlsplit(url).path) or self.says_read(url, fields):
+            path = [part for part in path[:-1] if not self._is_folder(part)] + path[-1:]
+            if not posted and path and self._is_folder(path[-1]) and not fields:
+                path.pop()
+        # A POST's path is a programmer's name. A GET's may be the slug of a title, so it must match more closely.
+        return self.saying(WRITES, path, posted) or self.saying(WRITES, self.values(fields, "action_fields"), True)
 
     def write_field(self, fields: Fields) -> str | None:
         """A parameter such as type=like or delete=7, which in a request for a list would be a filter."""
         switches = [name for name, value in fields if value in ("", "True", "true") or value.lstrip("0").isdigit()]
-        names = self.values(fields, "kind_fields") + switches
-        return next((name for name in names if self.saying(("change", "reaction"), [name], False)), None)
+        names = (name for name in self.values(fields, "kind_fields") + switches if not self._is_folder(name))
+        return next((name for name in names if self.saying(WRITES, [name], False)), None)
+
+    def doubtful_word(self, url: str, fields: Fields, posted: bool) -> str | None:
+        """A name that writes in some requests and reads in others: archive, report, views."""
+        for name in self.names(url, fields):
+            meaning = self.meaning(name[:LONGEST_NAME], False)
+            if posted:
+                # view.php and its like show an item, where /api/view counts one.
+                found = meaning == "doubtful" or (meaning == "counter" and f"{name}." not in VIEWER.findall(url))
+            else:
+                found = meaning in (*WRITES, "doubtful") and not name.endswith("s")  # /likes?id=7 is a list
+            if found:
+                return name
+        return None
+
+    def names(self, url: str, fields: Fields) -> list[str]:
+        """What a request is called: its action parameters, or else the last word of its path."""
+        path = [part for part in segments(url) if not IDENTITY.fullmatch(part)]
+        return self.values(fields, "action_fields") or path[-1:]
 
     def says_read(self, url: str, fields: Fields) -> bool:
-        names = self.values(fields, "action_fields") or [part for part in segments(url) if not part.isdigit()][-1:]
+        names = self.names(url, fields)
         return bool(names) and all(self.meaning(name[:LONGEST_NAME], True) == "read" for name in names)
 
     def is_topic(self, url: str) -> bool:
@@ -85,10 +107,13 @@ class Endpoints:
         names = frozenset(self._key(name[:LONGEST_NAME]) for name, _ in fields)
         return urlsplit(url).netloc, path, names, frozenset(self.values(fields, "action_fields"))
 
+    def _is_folder(self, name: str) -> bool:
+        return name.lower() in self.words["folder_names"]
+
     @cached_property
     def _compounds(self) -> dict[Meaning, re.Pattern[str]]:
-        beside = self.words["endpoint_parts"].pattern
-        verbs = {meaning: self.words[f"{meaning}_endpoints"].pattern for meaning in VERBS[:2]}
+        beside = f"(?:{self.words['endpoint_parts'].pattern}|{self.words['counter_endpoints'].pattern})"
+        verbs = {meaning: self.words[f"{meaning}_endpoints"].pattern for meaning in VERBS}
         return {meaning: re.compile(f"{beside}{{0,2}}{verb}{beside}{{0,3}}") for meaning, verb in verbs.items()}
 
     def _meaning(self, name: str, loosely: bool) -> Meaning:
@@ -101,17 +126,10 @@ class Endpoints:
         for meaning, compound in self._compounds.items():
             if compound.fullmatch(whole):
                 return meaning
-        for meaning in VERBS[2:]:
-            if whole in words[f"{meaning}_endpoints"]:
-                return meaning
         if loosely and (first in words["change_endpoints"] or last in words["change_endpoints"]):
             return "change"
         if last in words["read_endpoints"]:
             return "read"
         if last in words["read_nouns"]:
             return "noun"
-        if loosely:
-            for meaning in VERBS[1:]:
-                if first in words[f"{meaning}_endpoints"] or last in words[f"{meaning}_endpoints"]:
-                    return meaning
-        return ""
+        return "reaction" if loosely and any(part in words["reaction_endpoints"] for part in (first, last)) else ""

@@ -1,13 +1,13 @@
 """Keeps a crawl from writing. Each check returns the reason for a refusal, or None.
 
-Controls and links are refused when they plainly say that they write. Those in doubt fire, and their requests are judged.
+A control is refused when it plainly says that it writes. One in doubt fires, and its requests are judged.
 """
 
 import re
 from collections.abc import Hashable
 
 from ajaxspider.browser.control import Control
-from ajaxspider.browser.endpoints import Endpoints, segments
+from ajaxspider.browser.endpoints import WRITES, Endpoints, segments
 from ajaxspider.browser.network import PageRequest
 from ajaxspider.browser.payload import Fields, fields_of, graphql_documents, is_mutation, is_upload, query_fields
 from ajaxspider.browser.phrases import name_parts
@@ -132,9 +132,7 @@ class Guard:
         documents = graphql_documents(fields)
         operations = [value for name, value in fields if name == "operationName" and value]
         persisted = operations if len(operations) > len(documents) else []
-        if any(map(is_mutation, documents)) or any(
-            self.endpoints.saying(("change", "reaction"), [name], True) for name in persisted
-        ):
+        if any(map(is_mutation, documents)) or any(self.endpoints.saying(WRITES, [name], True) for name in persisted):
             return "it is a GraphQL mutation"
         return None
 
@@ -145,9 +143,7 @@ class Guard:
             word = endpoints.write_field(fields)
             suspect = self._may_write(control) or not self.words.has_words(control.label)
             if not word and suspect and endpoints.names_an_item(url, fields):
-                names = segments(url) + endpoints.values(fields, "action_fields")
-                # A plural is a list to a GET: /likes?id=7.
-                word = endpoints.saying(("doubtful",), [name for name in names if not name.endswith("s")], False)
+                word = endpoints.doubtful_word(url, fields, posted=False)
         return f"it says {word!r}" if word else None
 
     def _postback_refusal(self, fields: Fields, control: Control | None) -> str | None:
@@ -155,7 +151,7 @@ class Guard:
         target = " ".join(value for name, value in fields if name in ("__EVENTTARGET", "__EVENTARGUMENT"))
         # The containers that lead the name say nothing of the action: VoteList$Pager$Next.
         names = [part for value in target.split() for part in re.split(r"[$:]", value) if not part.isdigit()][-2:]
-        if word := self.endpoints.saying(("change", "reaction"), names, True):
+        if word := self.endpoints.saying(WRITES, names, True):
             return f"its postback target says {word!r}"
         if control is None or self._reads(control):
             return None
@@ -165,32 +161,29 @@ class Guard:
     def _post_refusal(self, url: str, fields: Fields, control: Control | None, known: set[Hashable]) -> str | None:
         endpoints = self.endpoints
         paged = endpoints.is_paged(fields)
-        if not paged:
-            names = segments(url) + endpoints.values(fields, "action_fields")
-            word = endpoints.saying(("doubtful", "counter"), names[-3:], True)
-            if word := word or (endpoints.write_field(fields) if control else None):
-                return f"it says {word!r}"
+        reading = control is None or self._reads(control)
+        word = None if paged else endpoints.doubtful_word(url, fields, posted=True)
+        if word := word or (None if reading else endpoints.write_field(fields)):
+            return f"it says {word!r}"
         shape = endpoints.shape(url, fields)
-        if control and shape not in known:
-            if control.form == "typed" or endpoints.values(fields, "text_fields"):
-                return "it carries typed input"
-            if not self._vouches(control, url, fields):
-                return "nothing shows that this POST only reads"
-        elif control and not self._reads(control):
-            if word := endpoints.write_field([field for field in fields if not field[1].isdigit() and field[1]]):
-                return f"it says {word!r}"
-            if self._may_write(control) and not paged:
+        # An icon of unknown purpose must also match in parameters such as type=2, which a tab is free to change.
+        exact = shape, frozenset(endpoints.values(fields, "kind_fields"))
+        if control:
+            if not (reading or paged) and self._may_write(control):
                 return "it comes from a control that may write"
-        known.add(shape)
+            if (shape if reading or self.words.has_words(control.label) else exact) not in known:
+                if control.form == "typed" or endpoints.values(fields, "text_fields"):
+                    return "it carries typed input"
+                if not self._vouches(control, url, fields):
+                    return "nothing shows that this POST only reads"
+        known.update((shape, exact))
         return None
 
     def _vouches(self, control: Control, url: str, fields: Fields) -> bool:
         """Evidence that a POST of a new shape reads."""
-        paged = self.endpoints.is_paged(fields)
-        if self._may_write(control) and not paged and control.aria != "expander":
-            return False
         if self.endpoints.says_read(url, fields):
             return True
-        if self.words.role(control) == "number" and not paged:  # a bare figure may be a count of likes
+        # A bare figure may be a count of likes.
+        if self.words.role(control) == "number" and not self.endpoints.is_paged(fields):
             return control.label.strip() in (*segments(url), *(value for _, value in fields))
         return self._reads(control)
