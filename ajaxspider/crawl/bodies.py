@@ -1,0 +1,126 @@
+"""Watches a body as it arrives, so that an endless or unwanted one can be cut and what came can be kept."""
+
+import asyncio
+import re
+
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+from scrapy.responsetypes import responsetypes
+
+TRUNCATED = "truncated"  # response flags
+NOT_A_PAGE = "not_a_page"
+
+MAX_BYTES = 64 * 1024 * 1024
+STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
+STREAM_FIRST_WORD = 2.0  # seconds
+STREAM_QUIET = 0.5
+STREAM_LONGEST = 10.0
+HEARTBEAT = re.compile(rb"\s*+(:[^\n]*+\s*+)*+")
+PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/vnd.wap.xhtml+xml")
+UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
+
+
+def media_type(headers: Headers) -> str:
+    return re.split(r"[;,]", (headers.get("Content-Type") or b"").decode("latin-1"))[0].strip().lower()
+
+
+class Body:
+    """Any body: it ends after ``seconds`` or at ``max_bytes``, and what came by then is the response."""
+
+    def __init__(self, seconds: float, max_bytes: int = MAX_BYTES) -> None:
+        self.seconds = seconds
+        self.max_bytes = max_bytes
+        self.deadline: asyncio.Timeout
+        self.flags: list[str] = []
+        self._headers = Headers()
+        self._chunks: list[bytes] = []
+        self._size = 0
+
+    def start(self) -> asyncio.Timeout:
+        self.deadline = asyncio.timeout(self.seconds)
+        return self.deadline
+
+    def end_in(self, seconds: float | None) -> None:
+        if not self.deadline.expired():
+            self.deadline.reschedule(None if seconds is None else asyncio.get_running_loop().time() + seconds)
+
+    def headers_received(self, headers: Headers) -> None:
+        self._headers = headers
+
+    def bytes_received(self, data: bytes) -> None:
+        self._chunks.append(data)
+        self._size += len(data)
+        if self._size > self.max_bytes:
+            self._cut(TRUNCATED)
+
+    def partial(self, url: str) -> Response | None:
+        """Scrapy's signals leave out the status. An answer that goes on and on is taken to be a success."""
+        if not self._chunks:
+            return None
+        body = b"".join(self._chunks)
+        cls = responsetypes.from_args(headers=self._headers, url=url, body=body)
+        return cls(url, headers=self._headers, body=body, flags=[TRUNCATED])
+
+    def _cut(self, flag: str) -> None:
+        self.flags.append(flag)
+        raise StopDownload(fail=False)
+
+
+class PageRequestBody(Body):
+    """The answer to a page's own request. The browser gets it in one piece, so a stream ends when it goes quiet."""
+
+    _stream_ends: float | None = None
+
+    def headers_received(self, headers: Headers) -> None:
+        super().headers_received(headers)
+        if media_type(headers) in STREAM_TYPES:
+            now = asyncio.get_running_loop().time()
+            longest = min(STREAM_LONGEST, ((self.deadline.when() or now) - now) / 2)  # the page needs time to show it
+            self._stream_ends = now + longest
+            self.end_in(min(STREAM_FIRST_WORD, longest))
+
+    def bytes_received(self, data: bytes) -> None:
+        super().bytes_received(data)
+        if self._stream_ends is not None and not HEARTBEAT.fullmatch(data):
+            self.end_in(min(STREAM_QUIET, self._stream_ends - asyncio.get_running_loop().time()))
+
+    def partial(self, url: str) -> Response | None:
+        if self._stream_ends is not None:
+            self._chunks.append(b"")  # a stream that said nothing has still answered
+        return super().partial(url)
+
+
+class DocumentBody(Body):
+    """The answer to a flagged request. A file is cut at once if a link led to it, and otherwise left to Scrapy."""
+
+    def __init__(self, seconds: float, *, from_link: bool) -> None:
+        super().__init__(seconds)
+        self._from_link = from_link
+        self._is_file = False
+        self._sniffs = False
+
+    def headers_received(self, headers: Headers) -> None:
+        super().headers_received(headers)
+        kind = media_type(headers)
+        if (headers.get("Content-Disposition") or b"").lower().startswith(b"attachment"):
+            self._found_file()
+        elif kind in UNTYPED:
+            self._sniffs = "Content-Encoding" not in headers
+        elif kind not in PAGE_TYPES:
+            is_text = kind.startswith("text/") or kind.endswith(("json", "/xml", "rss+xml", "atom+xml"))
+            if kind in STREAM_TYPES or not (is_text and self._from_link):
+                self._found_file()
+
+    def bytes_received(self, data: bytes) -> None:
+        if self._sniffs:
+            self._sniffs = False
+            if responsetypes.from_body(data) is Response or data.startswith(b"%PDF"):
+                self._found_file()
+        if not self._is_file:
+            super().bytes_received(data)
+
+    def _found_file(self) -> None:
+        self._is_file = True
+        self.end_in(None)
+        if self._from_link:
+            self._cut(NOT_A_PAGE)

@@ -1,0 +1,120 @@
+"""The download handler for http and https. It runs inside Scrapy's download slot, so a page counts as a download."""
+
+import logging
+import re
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse, Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from ajaxspider.browser.options import Options
+from ajaxspider.browser.state import COMPLETE
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.bodies import MAX_BYTES, NOT_A_PAGE, TRUNCATED, UNTYPED, Body, DocumentBody, media_type
+from ajaxspider.crawl.cookies import CookieBridge
+from ajaxspider.crawl.middleware import AjaxMiddleware
+from ajaxspider.crawl.network import PageNetwork
+from ajaxspider.crawl.redirects import is_redirect, refreshes_away
+from ajaxspider.crawl.rendering import Renderer
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.robots import FOR_ROBOTS
+from ajaxspider.crawl.routing import options_for
+from ajaxspider.crawl.transport import FROM_PUBLIC, Transport
+from ajaxspider.errors import AjaxError
+from ajaxspider.politeness import robots
+from ajaxspider.politeness.pace import Stopping
+
+logger = logging.getLogger(__name__)
+
+HTML_START = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|!--|(html|head|meta|link|script|iframe|frameset|h[1-6]|div|font|table|a"
+    rb"|style|title|b|body|br|p|main|ul|span)[\s>/])",
+    re.IGNORECASE,
+)
+
+
+class AjaxHandler(BaseDownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._transport = Transport.of(crawler)
+        self._transport.fallback.open()
+        self._renderer = Renderer(crawler)
+        self._is_closed = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "AjaxHandler":
+        """Scrapy builds a handler for each scheme, but one browser must serve both."""
+        transport = Transport.of(crawler)
+        if not isinstance(transport.handler, AjaxHandler):
+            transport.handler = cls(crawler)
+        return transport.handler
+
+    async def download_request(self, request: Request) -> Response:
+        transport, host = self._transport, urlparse_cached(request).hostname or ""
+        if FOR_ROBOTS in request.meta:
+            turn = await transport.turn(host, request, delayed=False)
+            return await transport.send(host, request, turn, Body(request.meta["download_timeout"], robots.MAX_BYTES))
+        key = request.meta.get("download_slot", host)
+        if (options := options_for(request, self.crawler.spider)) is None:
+            return await transport.send(key, request, await transport.turn(key, request, spaced=True))
+        document = await self._document(key, request, options)
+        if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
+            return document
+        if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):
+            return document
+        return await self._render(request, document, options)
+
+    async def close(self) -> None:
+        if not self._is_closed:
+            self._is_closed = True
+            await self._renderer.close()
+            await self._transport.close()
+
+    async def _document(self, key: str, request: Request, options: Options) -> Response:
+        transport = self._transport
+        if internals.is_closing(self.crawler):
+            transport.drain(key)
+            raise Stopping
+        seconds = options.timeout or self.crawler.settings.getfloat("AJAX_PAGE_TIMEOUT")
+        body = DocumentBody(seconds, from_link="ajax_link" in request.meta)
+        document = await transport.send(key, request, await transport.turn(key, request, spaced=True), body)
+        # Redirects and links inherit this. Only a page that is known to be private goes without it.
+        if not await transport.is_private(request):
+            request.meta[FROM_PUBLIC] = True
+        if NOT_A_PAGE in document.flags or is_redirect(document):
+            return document
+        if TRUNCATED in document.flags:
+            limits = f"{seconds:g} s (AJAX_PAGE_TIMEOUT) or {MAX_BYTES >> 20} MiB"
+            logger.warning("%s did not end within the limit of %s; keeping what came", request.url, limits)
+        document = transport.decompress(request, document)
+        if media_type(document.headers) in UNTYPED and HTML_START.match(document.body):
+            document = document.replace(cls=HtmlResponse)
+            document.headers["Content-Type"] = "text/html"
+        return document
+
+    async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
+        internals.keep_cookies(self.crawler, request, document)
+        middleware = self.crawler.get_downloader_middleware(AjaxMiddleware)
+        cookies = CookieBridge(self.crawler, request, middleware.local_storage if middleware else None)
+        network = PageNetwork(self._transport, request, cookies)
+        try:
+            response = await self._renderer.render(request, document, options, network, cookies)
+        except AjaxError as error:
+            internals.fail(self.crawler, error)
+            raise IgnoreRequest(str(error)) from None
+        cookies.drop_stale_headers(request, response)
+        if isinstance(response, AjaxResponse):
+            response.headers.pop("Content-Encoding", None)
+            if TRUNCATED in document.flags and response.exploration.stop_reason in COMPLETE:
+                _mark_truncated(response)
+        return response
+
+
+def _mark_truncated(response: AjaxResponse) -> None:
+    exploration = response.exploration
+    exploration.stop_reason, exploration.detail = "incomplete", "the document did not end"
+    for state in exploration.states:
+        state.stop_reason = "incomplete"

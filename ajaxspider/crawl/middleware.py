@@ -1,0 +1,85 @@
+"""The downloader middleware that decides what may become of a request. The download handler does the work."""
+
+import logging
+from typing import Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.bodies import NOT_A_PAGE
+from ajaxspider.crawl.cookies import LocalStorage, from_browser
+from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.login import read_login
+from ajaxspider.crawl.robots import FOR_ROBOTS
+from ajaxspider.crawl.routing import options_for, spider_options
+from ajaxspider.crawl.transport import FROM_PUBLIC, PrivateAddress, Transport
+from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.pace import Stopping
+
+logger = logging.getLogger(__name__)
+
+
+class BadOptions(AjaxError, IgnoreRequest):
+    """One request's options are wrong. As an IgnoreRequest it reaches the errback without a traceback in the log."""
+
+
+class AjaxMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._transport = Transport.of(crawler)
+        self.local_storage: LocalStorage = {}
+        crawler.signals.connect(self._spider_opened, signals.spider_opened)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        try:
+            options = options_for(request, self._crawler.spider)
+        except AjaxError as error:
+            logger.error("Not downloading %s: %s", request, error)
+            raise BadOptions(str(error)) from None
+        is_guarded = options is not None or "ajax_link" in request.meta or FOR_ROBOTS in request.meta
+        if is_guarded and request.meta.get(FROM_PUBLIC) and await self._transport.is_private(request):
+            refusal = PrivateAddress()
+            logger.warning("Not downloading %s: %s", request, refusal)
+            drop(self._crawler, request, "private")
+            raise refusal
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if NOT_A_PAGE in response.flags:
+            drop(self._crawler, request, "binary")
+            raise IgnoreRequest("The link leads to a file, not to a page")
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        """A request that the end of the crawl overtook goes back to the scheduler, which may keep it for next time."""
+        # Nothing schedules a request without a callback: its sender would download it again at once.
+        if isinstance(exception, Stopping) and request.callback is not NO_CALLBACK:
+            return request.replace(dont_filter=True)
+        return None
+
+    def _spider_opened(self, spider: Spider) -> None:
+        try:
+            spider_options(spider)
+            if path := self._crawler.settings["AJAX_LOGIN"]:
+                self._log_in(path)
+        except AjaxError as error:
+            internals.fail(self._crawler, error)
+
+    def _log_in(self, path: str) -> None:
+        jar = internals.cookie_jar(self._crawler, None)
+        if jar is None:
+            raise AjaxError("AJAX_LOGIN needs cookies, but COOKIES_ENABLED or the cookies middleware is off")
+        login = read_login(path)
+        cookies = [from_browser(cookie) for cookie in login.cookies]
+        for cookie in cookies:
+            jar.set_cookie(cookie)
+        if expired := sum(cookie.is_expired() for cookie in cookies):
+            logger.warning("AJAX_LOGIN: %d of the %d cookies in %s have expired", expired, len(cookies), path)
+        self.local_storage = login.local_storage

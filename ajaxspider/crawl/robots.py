@@ -1,0 +1,89 @@
+"""Takes the place of Scrapy's robots.txt middleware, with the cache that the pages' requests use too."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Self
+
+from scrapy import Request, exceptions
+from scrapy.core.downloader.handlers.http11 import TunnelError
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+from scrapy.utils.httpobj import urlparse_cached
+from twisted.internet.error import ConnectError, ConnectingCancelledError, ConnectionClosed
+from twisted.web.client import RequestGenerationFailed, RequestTransmissionFailed
+
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.transport import FROM_PUBLIC, Transport, header
+from ajaxspider.politeness.robots import Fetch, RobotsReply, Unreachable
+
+FOR_ROBOTS = "_ajax_robots"  # meta key
+TIMEOUT = 30.0
+DOWNLOAD_ERRORS = (
+    *(exceptions.CannotResolveHostError, exceptions.DownloadCancelledError, exceptions.DownloadFailedError),
+    *(exceptions.DownloadConnectionRefusedError, exceptions.DownloadTimeoutError, exceptions.ResponseDataLossError),
+    *(exceptions.UnsupportedURLSchemeError, exceptions.NotSupported, exceptions.StopDownload, IgnoreRequest),
+    *(ConnectError, ConnectingCancelledError, ConnectionClosed, RequestGenerationFailed, RequestTransmissionFailed),
+    *(TunnelError, OSError, ValueError, NotImplementedError),
+)
+
+
+class RobotsMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        self._crawler = crawler
+        self._transport = Transport.of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt") or not request.url.startswith(("http:", "https:")):
+            return
+        rules = await self._transport.robots.rules(request.url, robots_fetcher(partial(self._download, request)))
+        if not rules.allow(request.url, self._transport.robots_agent(request)):
+            self._crawler.stats.inc_value("robotstxt/forbidden")
+            drop(self._crawler, request, "robots_unreachable" if rules.outage else "robots")
+            raise IgnoreRequest(rules.outage or "Forbidden by robots.txt")
+
+    async def _download(self, cause: Request, url: str, timeout: float) -> Response:
+        """Through the engine, so that the project's middlewares and HTTP cache see it."""
+        request = Request(url, NO_CALLBACK, priority=1000, dont_filter=True)
+        request.meta.update(
+            {FOR_ROBOTS: True, "dont_obey_robotstxt": True, "dont_redirect": True, "give_up_log_level": "DEBUG"},
+            download_timeout=min(timeout, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")),
+            # In the host's own slot it could wait for pages that are waiting for it.
+            download_slot=f"robots.txt of {urlparse_cached(request).netloc}",
+        )
+        if agent := header(cause, "User-Agent"):
+            request.headers["User-Agent"] = agent
+        internals.share_proxy(self._crawler, cause, request)
+        is_elsewhere = urlparse_cached(request).hostname != urlparse_cached(cause).hostname
+        if is_elsewhere and not await self._transport.is_private(cause):
+            request.meta[FROM_PUBLIC] = True
+        self._crawler.stats.inc_value("robotstxt/request_count")
+        response = await self._crawler.engine.download_async(request)
+        self._crawler.stats.inc_value("robotstxt/response_count")
+        self._crawler.stats.inc_value(f"robotstxt/response_status_count/{response.status}")
+        return response
+
+
+def robots_fetcher(download: Callable[[str, float], Awaitable[Response]]) -> Fetch:
+    async def fetch(url: str) -> RobotsReply:
+        try:
+            response = await download(url, TIMEOUT)
+        except IgnoreRequest:
+            return RobotsReply(404)  # this crawl refused to ask, which says nothing of the site's health
+        except DOWNLOAD_ERRORS as error:
+            raise Unreachable(describe(error)) from error
+        return RobotsReply(response.status, response.body, header(response, "Location"))
+
+    return fetch
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(str(error).split())[:200] or type(error).__name__

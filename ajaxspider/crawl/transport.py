@@ -1,0 +1,158 @@
+"""The one way out of a crawl, shared by Scrapy's requests and those of the pages."""
+
+import asyncio
+from contextlib import nullcontext
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
+from scrapy.http import Headers, Response
+from scrapy.utils.defer import maybe_deferred_to_future
+from scrapy.utils.httpobj import urlparse_cached
+
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.assets import AssetCache
+from ajaxspider.crawl.bodies import Body
+from ajaxspider.crawl.fallback import Fallback
+from ajaxspider.politeness import addresses
+from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
+from ajaxspider.politeness.robots import RobotsCache
+
+FROM_PUBLIC = "_ajax_from_public"  # meta key: a page or redirect on a public address led to this request
+STOP_POLL = 0.25  # seconds
+STOP_GRACE = 2.0
+
+
+class PrivateAddress(IgnoreRequest):
+    def __init__(self) -> None:
+        super().__init__("a public page may not reach a private address")
+
+
+class Transport:
+    """An extension, so that each crawler has one."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.handler: object = None  # the download handler, which both schemes share
+        self.fallback = Fallback(crawler)
+        self.pacer = Pacer()
+        self.robots = RobotsCache()
+        self.assets = AssetCache(crawler.stats)
+        self.decompress = internals.decompressor(crawler)
+        self._bodies: dict[Request, Body] = {}
+        self._delays_at_stop: dict[str, float] = {}
+        self._poll: asyncio.TimerHandle | None = None
+        crawler.signals.connect(self._headers_received, signals.headers_received)
+        crawler.signals.connect(self._bytes_received, signals.bytes_received)
+        crawler.signals.connect(self._watch_for_stop, signals.spider_opened)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        transport = crawler.get_extension(cls)
+        assert transport, "ajaxspider.Addon is not in ADDONS"
+        return transport
+
+    def robots_agent(self, request: Request) -> str:
+        settings = self.crawler.settings
+        return str(settings["ROBOTSTXT_USER_AGENT"] or header(request, "User-Agent") or settings["USER_AGENT"] or "")
+
+    async def turn(
+        self, key: str, request: Request, *, delayed: bool = True, spaced: bool = False, waiting: Waiting = nullcontext
+    ) -> Turn:
+        """Wait for the pace of a download slot. ``spaced`` says that the slot itself has delayed the request."""
+        slot = internals.download_slot(self.crawler, key)
+        if not delayed:
+            return await self.pacer.turn(key, slot.concurrency, waiting=waiting)
+        rules = self.robots.known(request.url)
+        least = max(rules.crawl_delay(self.robots_agent(request)) if rules else 0, self._delays_at_stop.get(key, 0))
+        return await self.pacer.turn(
+            key,
+            slot.concurrency,
+            lambda: max(slot.download_delay(), least, self._delays_at_stop.get(key, 0)),
+            spaced=max(slot.delay * (1 - slot.jitter), least) if spaced else None,
+            waiting=waiting,
+        )
+
+    async def send(self, key: str, request: Request, turn: Turn, body: Body | None = None) -> Response:
+        """Download a request in its turn. Without ``body`` to watch it, the download is Scrapy's as it stands."""
+        with turn:
+            if body is None:
+                response = await self.fallback.download(request, turn, playwright=bool(request.meta.get("playwright")))
+            else:
+                response = await self._watched(request, turn, body)
+            # Before the turn ends, or the next request would slip out.
+            if response.status in (429, 503) and (asked := header(response, "Retry-After")):
+                self.pacer.pause(key, retry_after(asked, header(response, "Date")))
+        return response
+
+    async def is_private(self, request: Request) -> bool:
+        resolve = None if request.meta.get("proxy") else self._resolve
+        return await addresses.is_private_host(urlparse_cached(request).hostname or "", resolve)
+
+    def drain(self, key: str) -> None:
+        """Let a slot's queue run out at once because the crawl is stopping. The pacer keeps its delay."""
+        slot = internals.download_slot(self.crawler, key)
+        self._delays_at_stop.setdefault(key, slot.delay)
+        slot.delay = 0
+
+    async def close(self) -> None:
+        if self._poll:
+            self._poll.cancel()
+        await self.robots.close()
+        await self.fallback.close()
+
+    async def _watched(self, request: Request, turn: Turn, body: Body) -> Response:
+        self._bodies[request] = body
+        try:
+            async with body.start():
+                response = await self.fallback.download(request, turn)
+        except (TimeoutError, DownloadTimeoutError) as error:
+            if internals.is_closing(self.crawler):
+                raise Stopping from None
+            if partial := body.partial(request.url.partition("#")[0]):
+                return partial
+            raise DownloadTimeoutError(str(error) or f"No answer within {body.seconds:g} seconds") from None
+        finally:
+            del self._bodies[request]
+        # A name can resolve to another address than it did when it was checked.
+        is_direct = response.ip_address is not None and not request.meta.get("proxy")
+        if is_direct and request.meta.get(FROM_PUBLIC) and addresses.is_private_address(str(response.ip_address)):
+            raise PrivateAddress
+        response.flags.extend(body.flags)
+        return response
+
+    async def _resolve(self, host: str) -> list[str]:
+        try:
+            if not self.crawler.settings.getbool("TWISTED_REACTOR_ENABLED"):
+                return [str(found[4][0]) for found in await asyncio.get_running_loop().getaddrinfo(host, None)]
+            from twisted.internet import reactor
+
+            # Scrapy's resolver caches this answer, and the connection will use it.
+            return [await maybe_deferred_to_future(reactor.resolve(host))]  # type: ignore[attr-defined]
+        except (OSError, UnicodeError):
+            return []
+
+    def _headers_received(self, headers: Headers, request: Request) -> None:
+        if body := self._bodies.get(request):
+            body.headers_received(headers)
+
+    def _bytes_received(self, data: bytes, request: Request) -> None:
+        if body := self._bodies.get(request):
+            body.bytes_received(data)
+
+    def _watch_for_stop(self) -> None:
+        if not internals.is_closing(self.crawler):
+            self._poll = asyncio.get_running_loop().call_later(STOP_POLL, self._watch_for_stop)
+            return
+        self.pacer.stop()
+        for body in self._bodies.values():
+            body.end_in(STOP_GRACE)
+
+
+def header(message: Request | Response, name: str) -> str:
+    return (message.headers.get(name) or b"").decode("latin-1")
