@@ -2,6 +2,7 @@
 
 import logging
 import re
+from importlib.util import find_spec
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -18,7 +19,6 @@ from ajaxspider.crawl.cookies import CookieBridge
 from ajaxspider.crawl.middleware import AjaxMiddleware
 from ajaxspider.crawl.network import PageNetwork
 from ajaxspider.crawl.redirects import is_redirect, refreshes_away
-from ajaxspider.crawl.rendering import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for
@@ -41,7 +41,11 @@ class AjaxHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._transport = Transport.of(crawler)
         self._transport.fallback.open()
-        self._renderer = Renderer(crawler)
+        self._renderer = None
+        if find_spec("ajaxspider.crawl.rendering"):
+            from ajaxspider.crawl.rendering import Renderer
+
+            self._renderer = Renderer(crawler)
         self._is_closed = False
 
     @classmethod
@@ -70,7 +74,8 @@ class AjaxHandler(BaseDownloadHandler):
     async def close(self) -> None:
         if not self._is_closed:
             self._is_closed = True
-            await self._renderer.close()
+            if self._renderer:
+                await self._renderer.close()
             await self._transport.close()
 
     async def _document(self, key: str, request: Request, options: Options) -> Response:
@@ -96,6 +101,8 @@ class AjaxHandler(BaseDownloadHandler):
         return document
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
+        if self._renderer is None:
+            return document
         internals.keep_cookies(self.crawler, request, document)
         middleware = self.crawler.get_downloader_middleware(AjaxMiddleware)
         cookies = CookieBridge(self.crawler, request, middleware.local_storage if middleware else None)

@@ -84,7 +84,9 @@ def _decoded(content: bytes) -> str:
 def _storage_state(text: str) -> Login:
     written: Any = json.loads(text)
     state = msgspec.convert({"cookies": written} if isinstance(written, list) else written, StorageState, strict=False)
-    cookies = [msgspec.to_builtins(saved) | {"expires": saved.expires or saved.expiration_date} for saved in state.cookies]
+    cookies = [
+        msgspec.to_builtins(saved) | {"expires": saved.expires or saved.expiration_date} for saved in state.cookies
+    ]
     storage = {origin(saved.origin): {item.name: item.value for item in saved.local_storage} for saved in state.origins}
     return Login(cookies, {site: items for site, items in storage.items() if items})
 

@@ -1,13 +1,26 @@
 """The spider middleware that cleans and sifts the links that crawled pages offer."""
 
+import logging
+import re
+from functools import cached_property
+
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
+from ajaxspider.browser.guard import Guard
+from ajaxspider.browser.options import Options, Rule
+from ajaxspider.browser.state import Link
+from ajaxspider.browser.words import Words
+from ajaxspider.crawl import internals
 from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.routing import options_for
 from ajaxspider.crawl.transport import FROM_PUBLIC
+from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Scope, canonical, flaw
+
+logger = logging.getLogger(__name__)
 
 
 class PurificationMiddleware(BaseSpiderMiddleware):
@@ -16,6 +29,8 @@ class PurificationMiddleware(BaseSpiderMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._max_length = crawler.settings.getint("URLLENGTH_LIMIT")
+        if crawler.settings["AJAX_WORDS"]:
+            crawler.signals.connect(self._check_words, signals.spider_opened)
         crawler.signals.connect(self._count_duplicate, signals.request_dropped)
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
@@ -26,7 +41,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         except ValueError:
             drop(self.crawler, request, "malformed")
             return None
-        if reason := flaw(url, self._max_length) or self._scope_refusal(url):
+        if reason := flaw(url, self._max_length) or self._scope_refusal(url) or self._link_refusal(request):
             drop(self.crawler, request, reason)
             return None
         if response is not None and response.meta.get(FROM_PUBLIC):
@@ -37,7 +52,42 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         scope = getattr(self.crawler.spider, "scope", None)
         return scope.refusal(url) if isinstance(scope, Scope) else None
 
+    def _link_refusal(self, request: Request) -> str | None:
+        link = request.meta["ajax_link"]
+        if not isinstance(link, Link):
+            link = Link(request.url)
+        try:
+            options = options_for(request, self.crawler.spider) or Options()
+        except AjaxError:
+            return None  # the downloader reports it to the errback
+        if _matches(options.reject, link):
+            return "rule"
+        if not _matches(options.accept, link) and (reason := self._guard.link_refusal(link)):
+            logger.debug("Not following %r to %s: %s", link.text, request.url, reason)
+            return "read_only"
+        return None
+
+    @cached_property
+    def _guard(self) -> Guard:
+        return Guard(Words.load(self.crawler.settings.getdict("AJAX_WORDS")))
+
+    def _check_words(self) -> None:
+        try:
+            Words.load(self.crawler.settings.getdict("AJAX_WORDS"))
+        except AjaxError as error:
+            internals.fail(self.crawler, error)
+
     def _count_duplicate(self, request: Request) -> None:
         # No url_dropped: the address is not lost, since its first request stands.
         if "ajax_link" in request.meta:
             self.crawler.stats.inc_value("ajax/dropped/duplicate")
+
+
+def _matches(rules: tuple[Rule, ...], link: Link) -> bool:
+    """A link is no longer an element, so only rules by address or label can speak of it."""
+    return any(
+        not (rule.css or rule.xpath or rule.event)
+        and re.search(rule.url or "", link.url)
+        and re.search(rule.label or "", link.text)
+        for rule in rules
+    )
