@@ -9,11 +9,18 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.terminal import printable
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
 
 class PlainCommand(ABC):
@@ -39,6 +46,27 @@ class PlainCommand(ABC):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             self.exitcode = 130
+
+
+class StoreCommand(PlainCommand):
+    """Reads the store that AJAX_STORE names."""
+
+    settings: Settings | None
+
+    @property
+    def store_url(self) -> str:
+        from ajaxspider.crawl.storage import store_url
+
+        assert self.settings is not None
+        return store_url(self.settings)
+
+    @contextmanager
+    def reading(self) -> Iterator["Connection"]:
+        """A connection that cannot write. A store that is missing, empty or broken is an AjaxError."""
+        from ajaxspider.store.reading import reading  # SQLAlchemy takes a while to import
+
+        with reading(self.store_url) as connection:
+            yield connection
 
 
 def tell(message: str) -> None:

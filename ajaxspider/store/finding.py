@@ -1,0 +1,92 @@
+"""Find the states that match a query, and rank them the same way on either database."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from sqlalchemy import Connection, Engine, select
+
+from ajaxspider.store import search
+from ajaxspider.store.database import writing
+from ajaxspider.store.query import Term
+from ajaxspider.store.reading import Selection
+from ajaxspider.store.schema import crawls, pages, states
+from ajaxspider.store.snippet import Snippet, snippet_of
+
+MAX_RANKED = 1000  # of more matches than this, the newest are ranked
+BATCH = 500
+# BM25's usual constants. Every match has every term, so the terms are not weighted by their rarity.
+SATURATION, LENGTH_EFFECT, TYPICAL_LENGTH = 1.2, 0.75, 1000
+TITLE_BONUS = 0.5
+
+
+@dataclass(frozen=True)
+class Hit:
+    url: str
+    page_url: str
+    title: str
+    state: int
+    events: list[str]
+    crawl: str
+    first_seen: datetime
+    score: float
+    snippet: Snippet
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    matches: int
+    more: bool  # older states match too, and were not counted
+
+
+def catch_up(engine: Engine) -> None:
+    """Index what is queued, in short transactions that a running crawl can come between."""
+    taken = search.BATCH
+    while taken == search.BATCH:
+        with writing(engine) as connection:
+            taken = search.index_batch(connection)
+
+
+def find(connection: Connection, terms: Sequence[Term], selection: Selection, limit: int) -> Results:
+    most = max(MAX_RANKED, limit)
+    scored = list(islice(matches(connection, terms, selection), most + 1))
+    hits = [hit_of(connection, state_id, score, terms) for score, state_id in heapq.nlargest(limit, scored[:most])]
+    return Results(hits, min(len(scored), most), len(scored) > most)
+
+
+def matches(connection: Connection, terms: Sequence[Term], selection: Selection) -> Iterator[tuple[float, int]]:
+    """The score and id of each matching state, newest first."""
+    ids = search.candidates(connection, {token for term in terms for token in term.tokens})
+    if selection != Selection():
+        chosen = select(states.c.id).join(pages).where(selection.of_pages(), selection.in_period(states.c.first_seen))
+        ids &= search.ids_of(connection, chosen)
+    newest = sorted(ids, reverse=True)
+    texts = select(states.c.id, states.c.state_index, states.c.title, states.c.text).order_by(states.c.id.desc())
+    for start in range(0, len(newest), BATCH):
+        batch = connection.execute(texts.where(states.c.id.in_(newest[start : start + BATCH])))
+        for state_id, index, title, body in batch.all():
+            if score := score_of(terms, title, body, index):
+                yield score, state_id
+
+
+def score_of(terms: Sequence[Term], title: str, body: str, index: int) -> float:
+    """Zero for no match. A page's states share its title, so the title alone matches only the first of them."""
+    damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * len(body) / TYPICAL_LENGTH)
+    in_body = in_title = 0.0
+    for term in terms:
+        count, titled = len(term.pattern.findall(body)), bool(term.pattern.search(title))
+        if not count and not titled:
+            return 0
+        in_body += count / (count + damping)
+        in_title += TITLE_BONUS * titled
+    return in_body + in_title if in_body or index == 0 else 0
+
+
+def hit_of(connection: Connection, state_id: int, score: float, terms: Sequence[Term]) -> Hit:
+    query = select(states, pages.c.url.label("page_url"), crawls.c.name).join_from(states, pages).join(crawls)
+    row = connection.execute(query.where(states.c.id == state_id)).one()
+    snippet = snippet_of(row.text, terms)
+    return Hit(row.url, row.page_url, row.title, row.state_index, row.events, row.name, row.first_seen, score, snippet)

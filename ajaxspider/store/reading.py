@@ -1,0 +1,64 @@
+"""Open a store for reading, and choose a part of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, and_, select, true
+from sqlalchemy.exc import DBAPIError
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.store.database import cause_of, display_url, open_store
+from ajaxspider.store.schema import crawls, pages
+
+
+@contextmanager
+def reading(url: str) -> Iterator[Connection]:
+    """A connection that cannot write, and that sees the store as of one moment while a crawl goes on."""
+    engine = open_store(url)
+    try:
+        with engine.connect() as connection:
+            if engine.name == "sqlite":
+                connection.exec_driver_sql("PRAGMA query_only = ON")
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+            if connection.scalar(select(crawls.c.id).limit(1)) is None:
+                raise AjaxError(f"The store {display_url(url)} is empty: run a crawl first")
+            yield connection
+    except DBAPIError as error:
+        raise AjaxError(f"Cannot read the store {display_url(url)}: {cause_of(error)}") from None
+    finally:
+        engine.dispose()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A part of the store. A field that is None leaves nothing out."""
+
+    crawl_ids: tuple[int, ...] | None = None
+    host: str | None = None  # with its subdomains
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def in_crawls(self, crawl_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return true() if self.crawl_ids is None else crawl_id.in_(self.crawl_ids)
+
+    def on_host(self, host: ColumnElement[str]) -> ColumnElement[bool]:
+        return true() if self.host is None else (host == self.host) | host.endswith(f".{self.host}", autoescape=True)
+
+    def in_period(self, time: ColumnElement[datetime]) -> ColumnElement[bool]:
+        return and_(time >= self.since if self.since else true(), time < self.until if self.until else true())
+
+    def of_pages(self) -> ColumnElement[bool]:
+        return self.in_crawls(pages.c.crawl_id) & self.on_host(pages.c.host)
+
+
+def crawls_called(connection: Connection, name: str) -> tuple[int, ...]:
+    """The crawls of the spider with this name, or the one crawl with this number."""
+    known = connection.execute(select(crawls.c.id, crawls.c.name).order_by(crawls.c.id)).all()
+    if chosen := tuple(crawl.id for crawl in known if name in (crawl.name, str(crawl.id))):
+        return chosen
+    names = ", ".join(dict.fromkeys(crawl.name for crawl in known))
+    raise AjaxError(f"The store has no crawl {name!r}; it has {names}")
