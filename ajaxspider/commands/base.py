@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
@@ -67,6 +68,13 @@ class StoreCommand(PlainCommand):
 
         with reading(self.store_url) as connection:
             yield connection
+
+    def check_output(self, path: Path) -> None:
+        from ajaxspider.store.database import parse_url
+
+        address = parse_url(self.store_url)
+        if address.drivername == "sqlite" and path.resolve() == Path(str(address.database)).resolve():
+            raise AjaxError(f"Cannot write {path}: it is the store itself")
 
 
 def tell(message: str) -> None:

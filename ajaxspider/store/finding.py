@@ -12,7 +12,7 @@ from ajaxspider.store import search
 from ajaxspider.store.database import writing
 from ajaxspider.store.query import Term
 from ajaxspider.store.reading import Selection
-from ajaxspider.store.schema import crawls, pages, states
+from ajaxspider.store.schema import pages, states
 from ajaxspider.store.snippet import Snippet, snippet_of
 
 MAX_RANKED = 1000  # of more matches than this, the newest are ranked
@@ -29,7 +29,7 @@ class Hit:
     title: str
     state: int
     events: list[str]
-    crawl: str
+    crawl_id: int
     first_seen: datetime
     score: float
     snippet: Snippet
@@ -86,7 +86,9 @@ def score_of(terms: Sequence[Term], title: str, body: str, index: int) -> float:
 
 
 def hit_of(connection: Connection, state_id: int, score: float, terms: Sequence[Term]) -> Hit:
-    query = select(states, pages.c.url.label("page_url"), crawls.c.name).join_from(states, pages).join(crawls)
+    query = select(states, pages.c.url.label("page_url"), pages.c.crawl_id).join_from(states, pages)
     row = connection.execute(query.where(states.c.id == state_id)).one()
     snippet = snippet_of(row.text, terms)
-    return Hit(row.url, row.page_url, row.title, row.state_index, row.events, row.name, row.first_seen, score, snippet)
+    return Hit(
+        row.url, row.page_url, row.title, row.state_index, row.events, row.crawl_id, row.first_seen, score, snippet
+    )

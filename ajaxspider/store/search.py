@@ -76,7 +76,7 @@ def index_batch(connection: Connection) -> int:
     """Index the head of the queue, inside a writing transaction. Returns the number of entries taken."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(INDEXING_LOCK)))
-    taken = dict(connection.execute(select(queue).order_by(queue.c.id).limit(BATCH)).tuples().all())
+    taken = {row.id: row.state_id for row in connection.execute(select(queue).order_by(queue.c.id).limit(BATCH))}
     rows = select(states.c.id, states.c.title, states.c.text).where(states.c.id.in_(taken.values()))
     index_states(connection, connection.execute(rows.order_by(states.c.id)).mappings())
     connection.execute(queue.delete().where(queue.c.id.in_(taken)))

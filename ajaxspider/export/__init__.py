@@ -1,0 +1,1 @@
+"""The store as files: JSON Lines, CSV and Markdown."""

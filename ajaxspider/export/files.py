@@ -1,0 +1,77 @@
+"""Where output goes."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.export.formats import Row, markdown
+from ajaxspider.terminal import is_terminal, printable
+
+MAX_STEM_BYTES = 120
+IDENTITY = ("crawl_id", "page_url", "state", "_crawl_id", "_type", "_key")
+
+
+def write(path: Path | None, pieces: Iterable[str]) -> None:
+    if path:
+        write_file(path, pieces)
+    else:
+        write_stdout(pieces)
+
+
+def write_folder(folder: Path, rows: Iterable[Row]) -> None:
+    """A Markdown file for each row. A row keeps its name from one export to the next."""
+    for row in rows:
+        identity = " ".join(str(row.get(name)) for name in IDENTITY)
+        write_file(folder / file_name(str(row.get("url") or row.get("_type")), identity), [markdown(row)])
+
+
+def file_name(url: str, identity: str) -> str:
+    """A name that any system allows and that holds no path. The digest keeps different rows' names apart."""
+    words = re.sub(r"[\W_]+", "-", unquote(url.partition("://")[2] or url))
+    stem = words.encode()[:MAX_STEM_BYTES].decode(errors="ignore").strip("-") or "page"
+    digest = hashlib.sha256(f"{url} {identity}".encode(errors="replace")).hexdigest()[:12]
+    return f"{stem}-{digest}.md"
+
+
+def write_file(path: Path, pieces: Iterable[str]) -> None:
+    """An earlier file of that name stays as it was unless the new one is written in full."""
+    try:
+        if path.is_dir():
+            raise AjaxError(f"Cannot write {path}: it is a folder")
+        if path.exists() and not path.is_file():  # a pipe or a device
+            write_in_place(path, pieces)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".ajaxspider-{os.getpid()}.part")
+        try:
+            write_in_place(draft, pieces)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise AjaxError(f"Cannot write {path}: {error.strerror}") from None
+
+
+def write_in_place(path: Path, pieces: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        file.writelines(pieces)
+
+
+def write_stdout(pieces: Iterable[str]) -> None:
+    """UTF-8 whatever the locale, unless a terminal is reading."""
+    if is_terminal(sys.stdout):
+        sys.stdout.writelines("\n".join(map(printable, re.split(r"\r?\n", piece))) for piece in pieces)
+        return
+    try:
+        # Not sys.stdout, which would try a failed write again when Python exits.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise AjaxError(f"Cannot write the output: {error.strerror}") from None

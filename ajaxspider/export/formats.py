@@ -1,0 +1,86 @@
+"""Rows as text. Each format yields its output piece by piece, and keeps what was crawled from being obeyed."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+from urllib.parse import quote
+
+Row = dict[str, Any]
+
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 in the system's code page
+MAX_CELL = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the rows below
+FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[-=+@－＝＋＠]")
+INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
+BLOCK_MARKUP = re.compile(r"^[ \t]*(?:(?=[-+=])|\d+(?=[.)]))")
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def json_lines(rows: Iterable[Row]) -> Iterator[str]:
+    for row in rows:
+        # JSON allows these as they are, but many readers split lines at them.
+        yield re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", as_json(row)) + "\n"
+
+
+def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
+    """A cell that is too long for Excel goes on in further rows, which the last column numbers."""
+    yield BYTE_ORDER_MARK
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
+    for cells in chain([[*columns, "_part"]], (part for row in rows for part in parts_of(row, columns))):
+        writer.writerow(f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in cells)
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def parts_of(row: Row, columns: Sequence[str]) -> Iterator[list[Any]]:
+    values = (row.get(column) for column in columns)
+    cells: list[list[Any]] = [[value] if type(value) in (int, float) else pieces_of(as_text(value)) for value in values]
+    for part in range(max(map(len, cells))):
+        yield [*(cell[0] if len(cell) == 1 else "".join(cell[part : part + 1]) for cell in cells), part + 1]
+
+
+def pieces_of(text: str) -> list[str]:
+    size = MAX_CELL if len(text.encode("utf-16-le", "surrogatepass")) == 2 * len(text) else MAX_CELL // 2
+    return [text[start : start + size] for start in range(0, len(text) or 1, size)]
+
+
+def as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list) and all(isinstance(entry, str) for entry in value):
+        return "\n".join(value)
+    return value if isinstance(value, str) else as_json(value)
+
+
+def markdown(row: Row) -> str:
+    """A heading, a list of the short fields, and then the long ones."""
+    fields = {name: text for name, value in row.items() if (text := as_text(value))}
+    heading = fields.pop("title", "") or fields.get("_type") or fields.get("url", "Untitled")
+    body = fields.pop("text", "")
+    facts = (f"- {one_line(name.lstrip('_'))}: {fact(text)}\n" for name, text in fields.items())
+    return f"# {one_line(heading)}\n\n{''.join(facts)}\n" + (f"{escaped(body)}\n\n" if body else "")
+
+
+def fact(text: str) -> str:
+    if re.fullmatch(r"https?://\S+", text):
+        return "<" + re.sub(r"[<>\x00-\x1f\x7f]", lambda match: quote(match[0]), text) + ">"
+    return escaped(text).replace("\n", "\n  ")
+
+
+def one_line(text: str) -> str:
+    return escaped(" ".join(text.split()))
+
+
+def escaped(text: str) -> str:
+    """Markdown that shows exactly this text, line for line."""
+    lines = (INLINE_MARKUP.sub(r"\\\g<0>", line.rstrip()) for line in text.splitlines() if line.strip())
+    # Only the first line could turn into a code block by being indented.
+    return "  \n".join(BLOCK_MARKUP.sub(r"\g<0>\\", line) for line in lines).lstrip()

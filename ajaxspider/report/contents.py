@@ -1,0 +1,180 @@
+"""What the report shows, read from the store. js/types.d.ts describes the result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, func, select
+
+from ajaxspider.browser.state import COMPLETE, Event
+from ajaxspider.errors import AjaxError
+from ajaxspider.report.findings import Findings
+from ajaxspider.store.reading import Selection
+from ajaxspider.store.schema import clean_urls, edges, pages, records, refusals, states
+from ajaxspider.terminal import counted
+
+PAGES_PER_CHUNK = 50
+MAX_TEXT = 20_000  # characters of one state
+TIMELINE_POINTS = 200
+
+ENGINES = {"none": "no browser"}
+STOP_REASONS = {
+    "max_states": "Reached the limit on states",
+    "max_depth": "Reached the limit on depth",
+    "timeout": "Ran out of time",
+    "incomplete": "Some content could not be loaded",
+    "unresponsive": "A script never returned",
+    "blocked": "A bot check or a login wall",
+    "max_memory": "Used too much memory",
+    "max_nodes": "Too many elements",
+    "max_bytes": "Too much data",
+    "max_frames": "Too many frames",
+    "shutdown": "The crawl was stopped",
+}
+GUARDS = {
+    "read_only": "Writes refused",
+    "robots": "Blocked by robots.txt",
+    "private": "Requests to private addresses refused",
+    "rule": "Rejected by a rule",
+    "scheme": "Unsupported schemes refused",
+}
+
+View = dict[str, Any]
+Rows = Sequence[Row[Any]]
+
+
+class Contents:
+    """Read ``chunks()`` to its end first: the overview is added up on the way."""
+
+    def __init__(self, connection: Connection, selection: Selection) -> None:
+        self.connection = connection
+        self.selection = selection
+        self.pages: list[View] = []
+        self.times: list[tuple[float, int]] = []
+        self.actions = 0
+        self.origins = Counter(served=0, scripts=0, actions=0)
+        self.hosts, self.engines, self.endings = Counter[str](), Counter[str](), Counter[str]()
+        self.problems, self.refusals = Findings(), Findings()
+
+    def chunks(self) -> Iterator[list[View]]:
+        query = select(pages).where(self.selection.of_pages()).order_by(pages.c.id)
+        text = func.substr(states.c.text, 1, MAX_TEXT).label("text"), func.length(states.c.text).label("characters")
+        parts = (
+            select(*states.c["page_id", "state_index", "url", "events"], *text),
+            select(edges).order_by(edges.c.id),
+            select(refusals).order_by(refusals.c.id),
+        )
+        for batch in self.connection.execute(query.execution_options(yield_per=PAGES_PER_CHUNK)).partitions():
+            found = [self.by_page(part, batch) for part in parts]
+            yield [self.add_page(page, *(part[page.id] for part in found)) for page in batch]
+
+    def by_page(self, query: Select[Any], batch: Rows) -> dict[int, list[Row[Any]]]:
+        rows = defaultdict(list)
+        for row in self.connection.execute(query.where(query.selected_columns.page_id.in_(page.id for page in batch))):
+            rows[row.page_id].append(row)
+        return rows
+
+    def add_page(self, page: Row[Any], states: Rows, edges: Rows, refusals: Rows) -> View:
+        number, characters = len(self.pages), sum(state.characters for state in states)
+        cut_off = "" if page.stop_reason in COMPLETE else page.stop_reason
+        listed = {"url": page.url, "title": page.title, "states": len(states), "characters": characters}
+        self.pages.append({"number": number, "cut_off": cut_off, **listed})
+        self.times.append((page.first_seen.timestamp(), len(states)))
+        self.actions += page.actions
+        self.hosts[page.host] += 1
+        self.engines[ENGINES.get(page.engine, page.engine)] += 1
+        self.endings[page.stop_reason] += 1
+        hidden = page.script_characters + page.action_characters
+        # A page that was never explored has no measures, and all its text was served.
+        served = page.served_characters if page.served_characters or hidden else characters
+        self.origins.update(served=served, scripts=page.script_characters, actions=page.action_characters)
+        if cut_off:
+            self.problems.add(f"{STOP_REASONS.get(cut_off, 'Cut off')} ({cut_off})", page.url, page.detail, number)
+        for refusal in refusals:
+            title = GUARDS.get(refusal.guard, f"Refused: {refusal.guard}")
+            subject = " → ".join(filter(None, (refusal.control, refusal.request)))
+            self.refusals.add(title, subject or page.url, refusal.reason, number)
+        return {"facts": facts_of(page, len(refusals)), **graph_of(page, states, edges)}
+
+    def overview(self) -> View:
+        failed = self.add_unvisited()
+        if not self.pages and not self.problems.groups and not self.refusals.groups:
+            raise AjaxError("There are no pages to report on: see scrapy status, and check --crawl and --host")
+        totals = {
+            "pages": len(self.pages),
+            "states": sum(page["states"] for page in self.pages),
+            "actions": self.actions,
+            **self.record_total(),
+            "cut off": sum(bool(page["cut_off"]) for page in self.pages),
+            "failed": failed,
+        }
+        return {
+            "sites": [host for host, _ in self.hosts.most_common()],
+            "footer": f"Written by scrapy report on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z}.",
+            "totals": totals,
+            "origins": self.origins,
+            "engines": self.engines,
+            "endings": self.endings,
+            "timeline": timeline_of(self.times),
+            "problems": self.problems.largest_first(),
+            "refusals": self.refusals.largest_first(),
+            "pages": self.pages,
+            "pages_per_chunk": PAGES_PER_CHUNK,
+        }
+
+    def add_unvisited(self) -> int:
+        """Add the URLs that failed or were dropped, and count those that failed."""
+        query = select(*clean_urls.c["url", "host", "fate", "reason"]).where(
+            clean_urls.c.fate.in_(("failed", "dropped")),
+            self.selection.in_crawls(clean_urls.c.crawl_id),
+            self.selection.on_host(clean_urls.c.host),
+        )
+        for url, host, fate, reason in self.connection.execute(query.execution_options(yield_per=1000)):
+            if fate == "failed":
+                self.problems.add("Failed", url, reason)
+                self.endings["failed"] += 1
+                self.hosts[host] += 1
+            else:
+                self.refusals.add(GUARDS.get(reason, f"Links not followed: {reason}"), url, "a link, not followed")
+        return self.endings["failed"]
+
+    def record_total(self) -> dict[str, int]:
+        """Records belong to a crawl and not to a host."""
+        query = select(func.count()).select_from(records).where(self.selection.in_crawls(records.c.crawl_id))
+        count = None if self.selection.host else self.connection.scalar(query)
+        return {"records": count} if count else {}
+
+
+def facts_of(page: Row[Any], refused: int) -> list[str]:
+    facts = [page.status and f"HTTP {page.status}", ENGINES.get(page.engine, page.engine)]
+    if page.engine != "none":
+        facts += [counted(page.actions, "action"), counted(page.requests, "request"), f"{page.seconds:.1f} s"]
+    ending = f"{page.stop_reason}: {page.detail}" if page.detail else page.stop_reason
+    return [fact for fact in (*facts, refused and f"{refused:,} refused", ending) if fact]
+
+
+def graph_of(page: Row[Any], states: Rows, edges: Rows) -> View:
+    # A state without text has no row, but edges may lead through it.
+    ends = {0, *(edge.source for edge in edges), *(edge.target for edge in edges)}
+    nodes = {index: {"url": page.url, "text": "", "characters": 0, "events": []} for index in ends}
+    nodes |= {state.state_index: {name: getattr(state, name) for name in nodes[0]} for state in states}
+    actions = (str(Event(edge.type, edge.label, edge.selector, edge.times)) for edge in edges)
+    return {
+        "states": [{"index": index, **nodes[index]} for index in sorted(nodes)],
+        "edges": [
+            {"source": edge.source, "target": edge.target, "action": action}
+            for edge, action in zip(edges, actions, strict=True)
+        ],
+    }
+
+
+def timeline_of(times: list[tuple[float, int]]) -> list[tuple[float, int, int]]:
+    """Running totals of pages and states, at the end of each short stretch of time."""
+    times = sorted(times)
+    stretch = (times[-1][0] - times[0][0]) / TIMELINE_POINTS if times else 0
+    points, states = {}, 0
+    for count, (time, more_states) in enumerate(times, 1):
+        states += more_states
+        points[(time - times[0][0]) // (stretch or 1)] = (time, count, states)
+    return list(points.values())

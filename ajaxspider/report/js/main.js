@@ -1,0 +1,49 @@
+// Puts the report together. The scripts are joined into one module, this one last.
+
+/** @param {string} id @param {Group[]} groups @param {string} colour @param {Overview} overview @param {string} none */
+function drawGroups(id, groups, colour, overview, none) {
+  /** @param {Entry} entry */
+  function drawEntry({ subject, detail, page, count }) {
+    const open = () => {
+      openPage(overview, page ?? 0);
+      byId("explorer").scrollIntoView({ block: "center" });
+    };
+    const note = [detail, count > 1 ? `${figure(count)} times` : ""].filter(Boolean).join(" · ");
+    const name = page === null ? element("span", "clip", subject) : button("clip", open, subject);
+    return element("div", "entry", name, element("p", "small muted", note));
+  }
+
+  if (!groups.length) byId(id).append(element("p", "muted", none));
+  for (const group of groups) {
+    const rows = element("div", "");
+    const entries = group.entries.sort((one, other) => other.count - one.count);
+    const unlisted = group.count - entries.reduce((sum, entry) => sum + entry.count, 0);
+    if (unlisted) rows.append(element("p", "entry small muted", `${figure(unlisted)} of these are counted but not listed.`));
+    appendRows(rows, entries, drawEntry);
+    const title = element("summary", colour, group.title, element("b", "", figure(group.count)));
+    byId(id).append(Object.assign(element("details", "", title, rows), { open: group === groups[0] }));
+  }
+}
+
+/** @param {Overview} overview */
+function drawReport(overview) {
+  const { sites, timeline } = overview;
+  const name = sites.slice(0, 2).join(", ") + (sites.length > 2 ? ` and ${figure(sites.length - 2)} more` : "");
+  byId("sites").textContent = name;
+  document.title = `${name} · crawl report`;
+  if (timeline.length) {
+    const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+    byId("period").textContent = format.formatRange(1000 * timeline[0][0], 1000 * timeline[timeline.length - 1][0]);
+  }
+  byId("footer").textContent = overview.footer;
+  drawTotals(overview.totals);
+  drawOrigins(overview.origins);
+  drawTimeline(timeline);
+  drawBars("engines", overview.engines, () => "scripts");
+  drawBars("endings", overview.endings, (reason) => (["exhausted", "served"].includes(reason) ? "good" : "bad"));
+  drawGroups("problems", overview.problems, "bad", overview, "Every page was read to its end.");
+  drawGroups("refusals", overview.refusals, "actions", overview, "Nothing had to be refused.");
+  setUpPages(overview);
+}
+
+unpack("overview").then(drawReport);

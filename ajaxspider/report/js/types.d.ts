@@ -1,0 +1,22 @@
+// What ajaxspider/report/contents.py writes.
+
+interface PageRow { number: number; url: string; title: string; states: number; characters: number; cut_off: string }
+interface StateView { index: number; url: string; text: string; characters: number; events: string[] }
+interface EdgeView { source: number; target: number; action: string }
+interface PageView { facts: string[]; states: StateView[]; edges: EdgeView[] }
+interface Entry { subject: string; detail: string; page: number | null; count: number }
+interface Group { title: string; count: number; entries: Entry[] }
+
+interface Overview {
+  sites: string[];
+  footer: string;
+  totals: Record<string, number>;
+  origins: Record<"served" | "scripts" | "actions", number>;
+  engines: Record<string, number>;
+  endings: Record<string, number>;
+  timeline: [time: number, pages: number, states: number][];
+  problems: Group[];
+  refusals: Group[];
+  pages: PageRow[];
+  pages_per_chunk: number;
+}
