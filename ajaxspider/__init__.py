@@ -5,11 +5,13 @@ from ajaxspider.browser.state import Edge, Event, Exploration, Link, Refusal, St
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError, BrowserCrashed
 from ajaxspider.items import PageItem
+from ajaxspider.spiders.base import AjaxSpider
 
 __all__ = [
     "Addon",
     "AjaxError",
     "AjaxResponse",
+    "AjaxSpider",
     "BrowserCrashed",
     "Edge",
     "Event",

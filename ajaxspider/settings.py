@@ -4,6 +4,8 @@ BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
 NEWSPIDER_MODULE = "ajaxspider.spiders"
 ADDONS = {"ajaxspider.Addon": 500}
+SPIDER_LOADER_CLASS = "ajaxspider.tasks.loader.TaskLoader"
+COMMANDS_MODULE = "ajaxspider.commands"
 
 USER_AGENT = "ajaxspider/0.1 (a read-only crawler built on Scrapy)"
 ROBOTSTXT_OBEY = True
@@ -12,4 +14,7 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
+
+# Nobody asked for these two listeners. Remote control is left out whole, because importing it takes 0.15 s.
 TELNETCONSOLE_ENABLED = False
+EXTENSIONS = {"scrapy.extensions.remote_control.RemoteControl": None}

@@ -1,0 +1,3 @@
+from ajaxspider.cli import main
+
+main()

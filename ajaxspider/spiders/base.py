@@ -1,0 +1,154 @@
+"""The base class of the bundled, the generated and the task spiders."""
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from itemadapter import ItemAdapter
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response, TextResponse
+from scrapy.settings import BaseSettings
+
+from ajaxspider.addon import Addon
+from ajaxspider.browser.state import Link
+from ajaxspider.crawl.internals import fail
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.errors import AjaxError
+from ajaxspider.items import PageItem
+from ajaxspider.politeness.urls import Scope
+from ajaxspider.spiders.arguments import Flag, parse_flag, parse_url
+from ajaxspider.spiders.recent import Recent
+
+
+class AjaxSpider(Spider):
+    """Stores the text of every state and follows its links on the start hosts. Override ``records`` for more."""
+
+    ajax: Flag = "auto"
+    url: str | None = None  # replaces start_urls
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.scope = Scope(frozenset(), tuple(self.allow), tuple(self.deny))
+        self._mistake: AjaxError | None = None
+        self._offered = Recent()
+        self._stored = Recent()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._stop_redirect_away, signals.request_scheduled)
+        try:
+            spider._configure()
+        except AjaxError as error:
+            # Raised from here it would be a traceback, so start() reports it.
+            spider._mistake, spider.ajax, spider.start_urls = error, False, []
+        return spider
+
+    def _configure(self) -> None:
+        self.ajax = parse_flag(self.ajax, type(self).ajax)
+        written = self.start_urls if self.url is None else [self.url]
+        if not written and type(self).start is AjaxSpider.start:
+            raise AjaxError(f"No URL to start from: run scrapy crawl {self.name} -a url=URL")
+        self.start_urls = [parse_url(url) for url in written]
+        self._admit(*map(host_of, self.start_urls), *getattr(self, "allowed_domains", None) or ())
+
+    async def start(self) -> AsyncIterator[Any]:
+        if self._mistake:
+            fail(self.crawler, self._mistake)
+        for url in self.start_urls:
+            self._offered.is_new(url)
+            yield self._request(url, dont_filter=True)
+
+    def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
+        self._learn_host(response)
+        if page := page_item(response):
+            if self._stored.is_new((page.url, page.text)):
+                yield page
+            else:
+                self.crawler.stats.inc_value("ajax/repeated_states")
+        if isinstance(response, AjaxResponse):
+            yield from filter(self._is_news, self.records(response))
+            yield from self._follow(response)
+
+    def records(self, response: AjaxResponse) -> Iterator[Any]:
+        """Yield the items of one state, beside its PageItem."""
+        yield from ()
+
+    def _is_news(self, record: Any) -> bool:
+        """States overlap, so a record comes again. It is news then only if it grew, as when it was unfolded."""
+        if not (key_fields := getattr(record, "key_fields", None)):
+            return True
+        values = ItemAdapter(record)
+        key = [values.get(name) for name in key_fields]
+        size = sum(len(str(value)) for name, value in values.items() if name != "url")
+        return self._stored.is_new((type(record), repr(key)), rank=-size)
+
+    def _request(self, url: str, **kwargs: Any) -> Request:
+        return Request(url, **kwargs)
+
+    def _follow(self, response: AjaxResponse) -> Iterator[Request]:
+        depth = response.meta.get("depth", 0)
+        is_new = self._offered.is_new
+        for link in response.state.links:
+            # The whole link is the key: one refused for its label may be followed under another.
+            # At a lesser depth it is offered again, as DEPTH_LIMIT may now let it through.
+            if is_new(link, depth) and (request := self._request_for(link)):
+                yield request
+
+    def _request_for(self, link: Link) -> Request | None:
+        if not link.url.startswith(("http://", "https://")) or link.url in self._offered:
+            return None
+        try:
+            return self._request(link.url, meta={"ajax_link": link})
+        except ValueError:
+            self.logger.debug("Skipped the malformed link %r", link.url)
+            return None
+
+    def _learn_host(self, response: Response) -> None:
+        """Take in the host that a start URL redirects to. A resumed crawl learns it from the links that waited."""
+        meta = response.meta
+        if meta.get("is_start_request"):
+            self._offered.is_new(response.url)
+            self._admit(host_of(response.url))
+        elif link := meta.get("ajax_link"):
+            self._admit(host_of(link.url))
+
+    def _admit(self, *hosts: str) -> None:
+        if not self.scope.hosts.issuperset(hosts):
+            self.scope = Scope(self.scope.hosts.union(hosts), self.scope.allow, self.scope.deny)
+
+    def _stop_redirect_away(self, request: Request) -> None:
+        if "redirect_urls" not in request.meta or not (link := request.meta.get("ajax_link")):
+            return
+        host = host_of(request.url)
+        if host not in self.scope.hosts and host.removeprefix("www.") != host_of(link.url).removeprefix("www."):
+            self.crawler.stats.inc_value("ajax/dropped/offsite")
+            raise IgnoreRequest(f"{link.url} redirects to another host")
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def page_item(response: Response) -> PageItem | None:
+    if isinstance(response, AjaxResponse):
+        state = response.state
+        if not state.text:
+            return None
+        events = [str(event) for event in state.events]
+        page_url = response.exploration.url
+        return PageItem(state.url, state.title, state.text, page_url, state.index, events, state.stop_reason)
+    content_type = (response.headers.get("Content-Type") or b"").lower()
+    if isinstance(response, TextResponse) and content_type.startswith((b"text/plain", b"text/markdown")):
+        text = response.text.replace("\0", "").replace("\r\n", "\n").strip()
+        return PageItem(response.url, "", text, response.url) if text else None
+    return None

@@ -1,0 +1,134 @@
+"""The spider that a task file describes."""
+
+import json
+import math
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from scrapy import Request
+from scrapy.http import Response
+
+from ajaxspider.browser.state import Link
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.urls import Scope
+from ajaxspider.spiders.arguments import parse_flag, parse_url
+from ajaxspider.spiders.base import AjaxSpider, host_of
+from ajaxspider.tasks.files import read_text
+from ajaxspider.tasks.format import Task, parse_task
+from ajaxspider.tasks.limit import COUNTED, PageLimit
+from ajaxspider.tasks.records import Extractor
+from ajaxspider.tasks.sitemaps import read_sitemap
+from ajaxspider.tasks.urllist import read_urls
+
+
+class TaskSpider(AjaxSpider):
+    folder: Traversable
+    file_name: str
+
+    def _configure(self) -> None:
+        with naming(self.folder / self.file_name):
+            self.task = task = parse_task(read_text(self.folder / self.file_name, max_megabytes=1))
+            own_flag = parse_flag(task.ajax, "always" if task.browser_urls else "auto")
+            self.sitemaps = [parse_url(url) for url in task.sitemaps]
+            self.start_urls = [parse_url(url) for url in task.start_urls]
+            hosts = [host_of(parse_url(host)) for host in task.hosts]
+            if self.url is not None:
+                self.sitemaps = []
+            elif task.start_file:
+                with naming(f"start_file {task.start_file}"):
+                    self.start_urls += read_urls(self._beside(task.start_file))
+            elif not (self.start_urls or self.sitemaps):
+                raise AjaxError("has nowhere to start: add start_urls, start_file or sitemaps, or pass -a url=URL")
+            self.settings.setdict(self._task_settings(task), priority="spider")
+        self.ajax = parse_flag(vars(self).get("ajax", {}), own_flag)
+        if self.url is not None:
+            self.start_urls = [parse_url(self.url)]
+        if self.sitemaps:
+            self.crawl_key = " ".join([self.name, *self.start_urls, *self.sitemaps])
+        self.scope = Scope(frozenset(hosts), task.allow, task.deny)
+        self._admit(*map(host_of, self.start_urls + self.sitemaps))
+        self.pages_left = task.max_pages or math.inf
+        self._extractors = [Extractor(record) for record in task.records]
+
+    def _beside(self, name: str) -> Traversable:
+        path = Path(name.strip().replace("\\", "/")).expanduser()
+        return path if path.is_absolute() else self.folder / path.as_posix()
+
+    def _task_settings(self, task: Task) -> dict[str, Any]:
+        settings: dict[str, Any] = {"DOWNLOAD_DELAY": task.delay, "CONCURRENT_REQUESTS_PER_DOMAIN": task.concurrency}
+        if task.concurrency and task.concurrency > self.settings.getint("CONCURRENT_REQUESTS") > 0:
+            settings["CONCURRENT_REQUESTS"] = task.concurrency
+        if task.max_pages:
+            self.settings["DOWNLOADER_MIDDLEWARES"][PageLimit] = 950
+        if task.login_state:
+            with naming(f"login_state {task.login_state}"):
+                state = read_login_state(self._beside(task.login_state))
+            settings["PLAYWRIGHT_CONTEXTS"] = {"default": {"storage_state": state}}
+        return {name: value for name, value in settings.items() if value is not None}
+
+    async def start(self) -> AsyncIterator[Any]:
+        async for request in super().start():
+            yield request
+        for url in () if self._mistake else self.sitemaps:
+            yield self._sitemap_request(url)
+
+    def _sitemap_request(self, url: str) -> Request:
+        return Request(url, self.parse_sitemap, meta={"ajax": False, COUNTED: True})
+
+    def parse_sitemap(self, response: Response) -> Iterator[Request]:
+        self._learn_host(response)
+        try:
+            pages, sitemaps = read_sitemap(response.body)
+        except AjaxError as error:
+            self.logger.error("Cannot use the sitemap %s: %s", response.url, error)
+            return
+        for url in sitemaps:
+            if self._request_for(Link(url)) and host_of(url) in self.scope.hosts:
+                yield self._sitemap_request(url)
+        for url in pages:
+            if request := self._request_for(Link(url)):
+                yield request
+
+    def records(self, response: AjaxResponse) -> Iterator[Any]:
+        for extractor in self._extractors:
+            yield from extractor.items(response)
+
+    def _request(self, url: str, **kwargs: Any) -> Request:
+        request = super()._request(url, **kwargs)
+        if self.task.browser_urls and not any(re.search(pattern, url) for pattern in self.task.browser_urls):
+            request.meta["ajax"] = "off"
+        return request
+
+    def _follow(self, response: AjaxResponse) -> Iterator[Request]:
+        # Counted here because DEPTH_LIMIT has no way to say "no links", and would count sitemaps as steps.
+        steps = response.meta.get("_ajax_steps", 0)
+        if self.pages_left > 0 and (self.task.link_depth is None or steps < self.task.link_depth):
+            for request in super()._follow(response):
+                request.meta["_ajax_steps"] = steps + 1
+                yield request
+
+
+@contextmanager
+def naming(culprit: object) -> Iterator[None]:
+    try:
+        yield
+    except AjaxError as error:
+        raise AjaxError(f"{culprit}: {error}") from None
+
+
+def read_login_state(file: Traversable) -> str:
+    """Return its path, so that the cookies in it stay out of the settings."""
+    try:
+        state = json.loads(read_text(file, max_megabytes=20))
+    except (ValueError, RecursionError):
+        state = None
+    if not isinstance(state, dict) or not state.keys() & {"cookies", "origins"}:
+        raise AjaxError("is not a Playwright storage state: make one with playwright codegen --save-storage=FILE")
+    if not isinstance(file, Path):
+        raise AjaxError("is inside the egg: keep it on the server, and give its absolute path")
+    return str(file.resolve())
