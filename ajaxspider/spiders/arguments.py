@@ -27,6 +27,8 @@ def parse_url(written: str) -> str:
         raise bad_url(written, f"it is longer than {MAX_URL_LENGTH} characters")
     if not SCHEME.match(text):
         text = text.removeprefix("//")
+        if text.startswith(("/", "\\")):
+            raise bad_url(written, "it has no valid host name")
         text = ("https://" if re.match(r"[^/]*:443(/|$)", text) else "http://") + text
     try:
         url = safe_url_string(text)
@@ -45,11 +47,11 @@ def bad_url(written: str, cause: str) -> AjaxError:
     return AjaxError(f"Bad URL {without_password[:200]!r}: {cause}")
 
 
-def parse_flag(written: Flag, default: Flag) -> Flag:
+def parse_flag(written: Flag | None, default: Flag) -> Flag:
     """Lay ``-a ajax=``, a mode or a JSON object of options, over the spider's own ``ajax``."""
-    if written is default and isinstance(default, bool):
+    if written is None and isinstance(default, bool):
         return default
-    options = as_options(default) | as_options(written)
+    options = as_options(default) | as_options({} if written is None else written)
     parse_options(options)
     return options["browser"] if options.keys() == {"browser"} else options
 
@@ -63,7 +65,7 @@ def as_options(flag: Flag) -> dict[str, Any]:
             return dict(json.loads(word))
         except (ValueError, RecursionError) as error:
             raise AjaxError(f"Bad ajax argument: it starts as JSON does, but is not JSON ({error})") from None
-    mode = {"true": "always", "false": "off"}.get(word.lower(), word.lower())
+    mode = {"true": "always", "1": "always", "false": "off", "0": "off"}.get(word.lower(), word.lower())
     if mode not in MODES:
         raise AjaxError(f"Bad ajax argument {flag!r}: give auto, always, off or a JSON object of options")
     return {"browser": mode}

@@ -5,9 +5,8 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from itemadapter import ItemAdapter
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response, TextResponse
 from scrapy.settings import BaseSettings
 
@@ -45,7 +44,6 @@ class AjaxSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._stop_redirect_away, signals.request_scheduled)
         try:
             spider._configure()
         except AjaxError as error:
@@ -54,12 +52,16 @@ class AjaxSpider(Spider):
         return spider
 
     def _configure(self) -> None:
-        self.ajax = parse_flag(self.ajax, type(self).ajax)
+        self._choose_flag(type(self).ajax)
         written = self.start_urls if self.url is None else [self.url]
         if not written and type(self).start is AjaxSpider.start:
             raise AjaxError(f"No URL to start from: run scrapy crawl {self.name} -a url=URL")
         self.start_urls = [parse_url(url) for url in written]
         self._admit(*map(host_of, self.start_urls), *getattr(self, "allowed_domains", None) or ())
+
+    def _choose_flag(self, own: Flag) -> None:
+        """The argument is laid over the AJAX setting, and that over the spider's own flag."""
+        self.ajax = parse_flag(vars(self).get("ajax"), parse_flag(self.settings.get("AJAX"), own))
 
     async def start(self) -> AsyncIterator[Any]:
         if self._mistake:
@@ -90,7 +92,7 @@ class AjaxSpider(Spider):
         values = ItemAdapter(record)
         key = [values.get(name) for name in key_fields]
         size = sum(len(str(value)) for name, value in values.items() if name != "url")
-        return self._stored.is_new((type(record), repr(key)), rank=-size)
+        return self._stored.is_new((type(record).__name__, repr(key)), rank=-size)
 
     def _request(self, url: str, **kwargs: Any) -> Request:
         return Request(url, **kwargs)
@@ -125,14 +127,6 @@ class AjaxSpider(Spider):
     def _admit(self, *hosts: str) -> None:
         if not self.scope.hosts.issuperset(hosts):
             self.scope = Scope(self.scope.hosts.union(hosts), self.scope.allow, self.scope.deny)
-
-    def _stop_redirect_away(self, request: Request) -> None:
-        if "redirect_urls" not in request.meta or not (link := request.meta.get("ajax_link")):
-            return
-        host = host_of(request.url)
-        if host not in self.scope.hosts and host.removeprefix("www.") != host_of(link.url).removeprefix("www."):
-            self.crawler.stats.inc_value("ajax/dropped/offsite")
-            raise IgnoreRequest(f"{link.url} redirects to another host")
 
 
 def host_of(url: str) -> str:

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from ajaxspider.crawl.signals import url_dropped
+from ajaxspider.crawl.drops import drop
 
 COUNTED = "_ajax_counted"  # stays with a request through its redirects and retries
 
@@ -27,8 +27,7 @@ class PageLimit:
             return
         counters = vars(self.crawler.spider)
         if counters["pages_left"] <= 0:
-            self.crawler.stats.inc_value("ajax/dropped/max_pages")
-            self.crawler.signals.send_catch_log(url_dropped, request=request, reason="max_pages")
+            drop(self.crawler, request, "max_pages")
             raise IgnoreRequest("The task's max_pages is reached")
         counters["pages_left"] -= 1
         meta[COUNTED] = True

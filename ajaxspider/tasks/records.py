@@ -13,16 +13,15 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.spiders.text import text_of
 from ajaxspider.tasks.format import Field, Query, Record
 
+EMPTY: tuple[Any, ...] = (None, "", [])
+
 
 class Extractor:
     def __init__(self, record: Record) -> None:
         self.record = record
-        names = list(dict.fromkeys([*record.fields, "url"]))
-        self.key = record.key or tuple(names)
-        # Fields go in through a parent, so that one may be called "keys" or "fields".
-        parent = type("Record", (Item,), {})
-        parent.fields = {name: ItemField() for name in names}  # type: ignore[attr-defined]
-        self.item_class = type(record.name, (parent,), {"key_fields": self.key})
+        names = tuple(dict.fromkeys([*record.fields, "url"]))
+        self.keyed = item_class(record.name, names, record.key or names)
+        self.keyless = item_class(record.name, names, names)
 
     def items(self, response: AjaxResponse) -> Iterator[Item]:
         page = response.selector
@@ -31,8 +30,15 @@ class Extractor:
             # A field in the record's language looks inside the record, one in the other at the whole state.
             scope = (row, data) if isinstance(row, Selector) else (page, (row,))
             values = {name: value_of(field, *scope) for name, field in self.record.fields.items()}
-            if any(value not in (None, "", []) for value in values.values()):
-                yield self.item_class({"url": response.state.url} | values)
+            if any(value not in EMPTY for value in values.values()):
+                values.setdefault("url", response.state.url)
+                # Records that lack their key would all be taken for one, so their content tells them apart.
+                has_key = all(values[name] not in EMPTY for name in self.record.key)
+                yield (self.keyed if has_key else self.keyless)(values)
+
+
+def item_class(name: str, fields: tuple[str, ...], key: tuple[str, ...]) -> type[Item]:
+    return type(name, (Item,), {"fields": {field: ItemField() for field in fields}, "key_fields": key})
 
 
 def select(query: Query, element: Selector, data: tuple[Any, ...]) -> list[Any]:

@@ -1,6 +1,5 @@
 """The spider that a task file describes."""
 
-import json
 import math
 import re
 from collections.abc import AsyncIterator, Iterator
@@ -45,7 +44,7 @@ class TaskSpider(AjaxSpider):
             elif not (self.start_urls or self.sitemaps):
                 raise AjaxError("has nowhere to start: add start_urls, start_file or sitemaps, or pass -a url=URL")
             self.settings.setdict(self._task_settings(task), priority="spider")
-        self.ajax = parse_flag(vars(self).get("ajax", {}), own_flag)
+        self._choose_flag(own_flag)
         if self.url is not None:
             self.start_urls = [parse_url(self.url)]
         if self.sitemaps:
@@ -66,9 +65,7 @@ class TaskSpider(AjaxSpider):
         if task.max_pages:
             self.settings["DOWNLOADER_MIDDLEWARES"][PageLimit] = 950
         if task.login_state:
-            with naming(f"login_state {task.login_state}"):
-                state = read_login_state(self._beside(task.login_state))
-            settings["PLAYWRIGHT_CONTEXTS"] = {"default": {"storage_state": state}}
+            settings["AJAX_LOGIN"] = str(self._beside(task.login_state))
         return {name: value for name, value in settings.items() if value is not None}
 
     async def start(self) -> AsyncIterator[Any]:
@@ -119,16 +116,3 @@ def naming(culprit: object) -> Iterator[None]:
         yield
     except AjaxError as error:
         raise AjaxError(f"{culprit}: {error}") from None
-
-
-def read_login_state(file: Traversable) -> str:
-    """Return its path, so that the cookies in it stay out of the settings."""
-    try:
-        state = json.loads(read_text(file, max_megabytes=20))
-    except (ValueError, RecursionError):
-        state = None
-    if not isinstance(state, dict) or not state.keys() & {"cookies", "origins"}:
-        raise AjaxError("is not a Playwright storage state: make one with playwright codegen --save-storage=FILE")
-    if not isinstance(file, Path):
-        raise AjaxError("is inside the egg: keep it on the server, and give its absolute path")
-    return str(file.resolve())
