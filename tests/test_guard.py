@@ -34,12 +34,12 @@ WRITING_LABELS = (
     "Reply|Like|Like (3)|12 Like|LIKE THIS POST|Unfollow|+ Follow|Subscribe|Add to favourites|Add to cart|Execute"
     "|Try it out|Delete|Delete comment|Remove Alice|Log out|Sign-out|Buy now|Mark as read|Report|Report abuse|Save"
     "|Upvote 1.2k|Post comment|Send|OK|Yes|Accept|确定|顶[12]|顶一下|点赞|赞 1.2万|回复|回覆|删除|刪除留言|举报|檢舉"
-    "|取消关注|已收藏|立即购买|加入購物車|退出|登出|按讚|👍 12|👍🏽|👍 1.2k|♡|❤️ 3|☆|🗑️"
+    "|取消关注|已收藏|立即购买|加入購物車|退出|登出|按讚|支持(3)|▲ 12|Log out bob|👍 12|👍🏽|👍 1.2k|♡|❤️ 3|☆|🗑️"
 )
 READING_LABELS = (
     "View 4 replies|3 replies|1 reply|Reply (3)|展开回复|共 4 条回复，点击查看|回复(3)|Comments|How to delete a file"
     "|Delete a file|Archive|Reports|Report 2023|Follow-up study|Followers|Likes|Most liked|Saved searches|Address"
-    "|支持的格式|顶部|关注度排行|招标信息|删除文件的方法|赞助商|回复列表|🔥 Hot|★ Featured|Go|Reject all|✕|◇|+|2"
+    "|支持的格式|顶部|关注度排行|招标信息|删除文件的方法|赞助商|回复列表|React|已发布|支持|🔥 Hot|★ Featured|Go|Reject all|✕|◇|+|2"
 )
 
 
@@ -121,6 +121,7 @@ def test_a_control_that_may_read_fires(reader):
         ("/tags/like", "like", "", False),
         ("/blog/react", "Frameworks", "", False),
         ("/publish/main/9/index.html", "通知", "", False),
+        ("/update?page=2", "Older", "", False),
         ("/set/12", "Photos", "", False),
         ("/search?q=delete", "Results", "", False),
         ("/list?sort=like&type=vote&page=2", "2", "", False),
@@ -198,6 +199,11 @@ def test_some_requests_never_go(write, cause):
         (ICON, "GET /ajax.php?act=addfav&id=7", "", False),
         (ICON, "GET /ajax?type=like&id=7", "", False),
         (PLAIN, "GET /api/update?id=7", "", False),
+        (PLAIN, "GET /api/deleteNote?id=7", "", False),
+        (PLAIN, "GET /api/like_photo/7", "", False),
+        (PLAIN, "GET /api/comments?addTime=1&update_time=2&like_count=3", "", True),
+        (PLAIN, "GET /api/update_list?page=2", "", True),
+        (LOAD, "POST /api/dataSet", "", True),
         (PLAIN, "GET /doLike.do", "", False),
         (NEXT, "GET /api/comment_delete/7", "", False),
         (ICON, "POST /api/action/7", "", False),

@@ -18,6 +18,7 @@ LONGEST_NAME = 80
 EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
 STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
 VIEWER = re.compile(r"/(\w*view\.)", re.I)
+CODE_NAME = re.compile(r"[a-z]+(?:[A-Z][a-z]+|_[a-z]+){1,2}")
 IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
 ITEM_NUMBER = re.compile(r"/(?!(?:19|20)\d\d\b)\d+(?:/[a-z]+)?/?$")
 YEAR = re.compile(r"/(?:19|20)\d\d\b")
@@ -50,7 +51,7 @@ class Endpoints:
         path = [] if not posted and self.is_topic(url) else segments(url)
         if not posted or EXTENSION.search(urlsplit(url).path) or self.says_read(url, fields):
             path = [part for part in path[:-1] if not self._is_folder(part)] + path[-1:]
-            if not posted and path and self._is_folder(path[-1]) and not fields:
+            if not posted and path and self._is_folder(path[-1]) and not self.names_an_item("", fields):
                 path.pop()
         # A POST's path is a programmer's name. A GET's may be the slug of a title, so it must match more closely.
         return self.saying(WRITES, path, posted) or self.saying(WRITES, self.values(fields, "action_fields"), True)
@@ -59,7 +60,8 @@ class Endpoints:
         """A parameter such as type=like or delete=7, which in a request for a list would be a filter."""
         switches = [name for name, value in fields if value in ("", "True", "true") or value.lstrip("0").isdigit()]
         names = (name for name in self.values(fields, "kind_fields") + switches if not self._is_folder(name))
-        return next((name for name in names if self.saying(WRITES, [name], False)), None)
+        # Joined up, a name matches only as a whole: addTime is a date.
+        return next((name for name in names if self.saying(WRITES, [self._key(name[:LONGEST_NAME])], False)), None)
 
     def doubtful_word(self, url: str, fields: Fields, posted: bool) -> str | None:
         """A name that writes in some requests and reads in others: archive, report, views."""
@@ -126,10 +128,16 @@ class Endpoints:
         for meaning, compound in self._compounds.items():
             if compound.fullmatch(whole):
                 return meaning
-        if loosely and (first in words["change_endpoints"] or last in words["change_endpoints"]):
+        # In code, a verb leads its object: deleteNote. As a last word it may be a noun: dataSet.
+        coded = loosely or bool(CODE_NAME.fullmatch(name))
+        changes = words["change_endpoints"]
+        if not loosely and last in words["read_endpoints"]:
+            return "read"
+        if (coded and first in changes) or (loosely and last in changes and not self._is_folder(last)):
             return "change"
         if last in words["read_endpoints"]:
             return "read"
         if last in words["read_nouns"]:
             return "noun"
-        return "reaction" if loosely and any(part in words["reaction_endpoints"] for part in (first, last)) else ""
+        reactions = words["reaction_endpoints"]
+        return "reaction" if (coded and first in reactions) or (loosely and last in reactions) else ""

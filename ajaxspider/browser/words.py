@@ -105,6 +105,8 @@ class Words:
     def writes(self, label: str) -> bool:
         """The whole label is an order to write."""
         text = self.plain(label)
+        if text in self["tallies"]:
+            return any(map(str.isdigit, label))
         if not self.has_words(label):
             return self["write_symbols"].within(label)
         return width(text) <= LONGEST_LABEL and bool(self._order.fullmatch(text)) and self.label_role(label) != "more"
