@@ -1,6 +1,7 @@
 """The add-on: all the set-up that a Scrapy project needs."""
 
 from importlib.util import find_spec
+from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.python import global_object_name
@@ -73,5 +74,5 @@ def _wrap_fingerprinter(settings: BaseSettings) -> None:
         _overrule(settings, "REQUEST_FINGERPRINTER_CLASS", FINGERPRINTER)
 
 
-def _overrule(settings: BaseSettings, name: str, value: object) -> None:
+def _overrule(settings: BaseSettings, name: Any, value: object) -> None:
     settings.set(name, value, priority=max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["addon"]))

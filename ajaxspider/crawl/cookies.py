@@ -18,6 +18,7 @@ LocalStorage = dict[str, dict[str, str]]  # by origin, then by name
 
 UNSENDABLE = re.compile(r"[\x00-\x1f\x7f;]")
 MAX_COOKIE_BYTES = 4096
+LAST_EXPIRY = 253402300799  # the end of the year 9999
 
 
 class CookieBridge:
@@ -100,7 +101,7 @@ def from_browser(cookie: BrowserCookie) -> Cookie:
         extras["SameSite"] = cookie["sameSite"]
     if "." not in domain.lstrip("."):
         domain = domain.lstrip(".") + ".local"
-    expires = int(cookie["expires"]) if (cookie.get("expires") or 0) > 0 else None
+    expires = int(min(cookie["expires"], LAST_EXPIRY)) if (cookie.get("expires") or 0) > 0 else None
     name, value = (cookie["name"], cookie["value"]) if cookie["name"] else (cookie["value"], None)
     return Cookie(
         version=0,

@@ -14,7 +14,16 @@ from scrapy.utils.httpobj import urlparse_cached
 from ajaxspider.browser.options import Options
 from ajaxspider.browser.state import COMPLETE
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.bodies import MAX_BYTES, NOT_A_PAGE, TRUNCATED, UNTYPED, Body, DocumentBody, media_type
+from ajaxspider.crawl.bodies import (
+    MAX_BYTES,
+    NOT_A_PAGE,
+    PAGE_TYPES,
+    TRUNCATED,
+    UNTYPED,
+    Body,
+    DocumentBody,
+    media_type,
+)
 from ajaxspider.crawl.cookies import CookieBridge
 from ajaxspider.crawl.middleware import AjaxMiddleware
 from ajaxspider.crawl.network import PageNetwork
@@ -22,7 +31,7 @@ from ajaxspider.crawl.redirects import is_redirect, refreshes_away
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for
-from ajaxspider.crawl.transport import FROM_PUBLIC, Transport
+from ajaxspider.crawl.transport import Transport
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Stopping
@@ -85,10 +94,12 @@ class AjaxHandler(BaseDownloadHandler):
             raise Stopping
         seconds = options.timeout or self.crawler.settings.getfloat("AJAX_PAGE_TIMEOUT")
         body = DocumentBody(seconds, from_link="ajax_link" in request.meta)
-        document = await transport.send(key, request, await transport.turn(key, request, spaced=True), body)
-        # Redirects and links inherit this. Only a page that is known to be private goes without it.
-        if not await transport.is_private(request):
-            request.meta[FROM_PUBLIC] = True
+        turn = await transport.turn(key, request, spaced=True)
+        if internals.is_closing(self.crawler):
+            with turn:
+                raise Stopping
+        document = await transport.send(key, request, turn, body)
+        await transport.mark_if_public(request)
         if NOT_A_PAGE in document.flags or is_redirect(document):
             return document
         if TRUNCATED in document.flags:
@@ -96,8 +107,9 @@ class AjaxHandler(BaseDownloadHandler):
             logger.warning("%s did not end within the limit of %s; keeping what came", request.url, limits)
         document = transport.decompress(request, document)
         if media_type(document.headers) in UNTYPED and HTML_START.match(document.body):
-            document = document.replace(cls=HtmlResponse)
             document.headers["Content-Type"] = "text/html"
+        if media_type(document.headers) in PAGE_TYPES and not isinstance(document, HtmlResponse):
+            document = HtmlResponse(**{name: getattr(document, name) for name in Response.attributes})
         return document
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:

@@ -2,12 +2,12 @@
 
 import logging
 from typing import Self
+from weakref import WeakSet
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.bodies import NOT_A_PAGE
@@ -31,6 +31,7 @@ class AjaxMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._transport = Transport.of(crawler)
+        self._put_back: WeakSet[Request] = WeakSet()
         self.local_storage: LocalStorage = {}
         crawler.signals.connect(self._spider_opened, signals.spider_opened)
 
@@ -45,24 +46,34 @@ class AjaxMiddleware:
             logger.error("Not downloading %s: %s", request, error)
             raise BadOptions(str(error)) from None
         is_guarded = options is not None or "ajax_link" in request.meta or FOR_ROBOTS in request.meta
-        if is_guarded and request.meta.get(FROM_PUBLIC) and await self._transport.is_private(request):
-            refusal = PrivateAddress()
-            logger.warning("Not downloading %s: %s", request, refusal)
-            drop(self._crawler, request, "private")
-            raise refusal
+        if is_guarded and FROM_PUBLIC in request.meta:
+            await self._check_address(request)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if NOT_A_PAGE in response.flags:
+        if NOT_A_PAGE in response.flags and response.status < 300:
             drop(self._crawler, request, "binary")
             raise IgnoreRequest("The link leads to a file, not to a page")
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         """A request that the end of the crawl overtook goes back to the scheduler, which may keep it for next time."""
-        # Nothing schedules a request without a callback: its sender would download it again at once.
-        if isinstance(exception, Stopping) and request.callback is not NO_CALLBACK:
-            return request.replace(dont_filter=True)
-        return None
+        # Only once, because engine.download_async does not schedule the request but tries it again.
+        if not isinstance(exception, Stopping) or request in self._put_back:
+            return None
+        again = request.replace(dont_filter=True)
+        self._put_back.add(again)
+        return again
+
+    async def _check_address(self, request: Request) -> None:
+        # The environment's proxy is set only further down the middlewares, and it changes who resolves the name.
+        routed = Request(request.url, meta={FROM_PUBLIC: request.meta[FROM_PUBLIC]})
+        internals.share_proxy(self._crawler, request, routed)
+        try:
+            await self._transport.check_address(routed)
+        except PrivateAddress as refusal:
+            logger.warning("Not downloading %s: %s", request, refusal)
+            drop(self._crawler, request, "private")
+            raise
 
     def _spider_opened(self, spider: Spider) -> None:
         try:

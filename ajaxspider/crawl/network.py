@@ -48,6 +48,7 @@ class PageNetwork:
         self._retries = meta.get("max_retry_times", settings.getint("RETRY_TIMES")) if may_retry else 0
         self._retry_codes = {int(code) for code in settings.getlist("RETRY_HTTP_CODES")}
         self._retry_errors = _loaded(tuple(settings.getlist("RETRY_EXCEPTIONS")))
+        self._errors: tuple[type[Exception], ...] = (Stopping, *DOWNLOAD_ERRORS, *self._retry_errors)
         self._meta = {
             "verbatim_url": True,
             "download_timeout": meta.get("download_timeout", settings.getfloat("DOWNLOAD_TIMEOUT")),
@@ -67,11 +68,11 @@ class PageNetwork:
                 return (await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting))[0]
             key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
             return await self._transport.assets.get(
-                (*key, self._meta.get(FROM_PUBLIC)), lambda: self._download(outgoing, False, timeout, waiting), waiting
+                (*key, FROM_PUBLIC in self._meta), lambda: self._download(outgoing, False, timeout, waiting), waiting
             )
         except PrivateAddress as error:
             raise Refused("private", str(error)) from None
-        except (Stopping, *DOWNLOAD_ERRORS, *self._retry_errors) as error:
+        except self._errors as error:
             raise Unanswered(describe(error)) from error
 
     def _outgoing(self, request: PageRequest) -> Request:
@@ -95,8 +96,7 @@ class PageNetwork:
     async def _check_address(self, request: Request, timeout: float) -> None:
         if self._meta.get(FROM_PUBLIC):
             async with asyncio.timeout(timeout):
-                if await self._transport.is_private(request):
-                    raise PrivateAddress
+                await self._transport.check_address(request)
 
     async def _download_robots(self, url: str, timeout: float) -> Response:
         """Not through the engine: it would wait for this site's answer before it let the crawl end."""

@@ -45,7 +45,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
             drop(self.crawler, request, reason)
             return None
         if response is not None and response.meta.get(FROM_PUBLIC):
-            request.meta[FROM_PUBLIC] = True
+            request.meta[FROM_PUBLIC] = response.meta[FROM_PUBLIC]
         return request if url == request.url else request.replace(url=url)
 
     def _scope_refusal(self, url: str) -> str | None:

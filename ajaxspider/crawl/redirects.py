@@ -15,6 +15,7 @@ from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.headers import is_custom
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.routing import is_flagged
+from ajaxspider.crawl.transport import Transport
 from ajaxspider.politeness.urls import Scope, origin
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,9 @@ class RedirectsMiddleware:
             logger.warning("Gave up on %s: it redirects in a loop through %s", chain[0], request.url)
             raise IgnoreRequest("Redirect loop")
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if "cached" in response.flags and is_flagged(request, self._crawler.spider):
+            await Transport.of(self._crawler).mark_if_public(request)  # the download handler never saw it
         chain = self._chain(request)
         if chain and is_redirect(response) and len(chain) >= self._crawler.settings.getint("REDIRECT_MAX_TIMES"):
             logger.warning("Gave up on %s: it still redirects after %d hops", chain[0], len(chain))

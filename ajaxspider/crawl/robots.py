@@ -64,7 +64,7 @@ class RobotsMiddleware:
         internals.share_proxy(self._crawler, cause, request)
         is_elsewhere = urlparse_cached(request).hostname != urlparse_cached(cause).hostname
         if is_elsewhere and not await self._transport.is_private(cause):
-            request.meta[FROM_PUBLIC] = True
+            request.meta[FROM_PUBLIC] = urlparse_cached(cause).hostname
         self._crawler.stats.inc_value("robotstxt/request_count")
         response = await self._crawler.engine.download_async(request)
         self._crawler.stats.inc_value("robotstxt/response_count")

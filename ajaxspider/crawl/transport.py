@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import nullcontext
-from typing import Self
+from typing import Any, Self, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -19,7 +19,7 @@ from ajaxspider.politeness import addresses
 from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
 from ajaxspider.politeness.robots import RobotsCache
 
-FROM_PUBLIC = "_ajax_from_public"  # meta key: a page or redirect on a public address led to this request
+FROM_PUBLIC = "_ajax_from_public"  # meta key: the public host whose page or redirect led to this request
 STOP_POLL = 0.25  # seconds
 STOP_GRACE = 2.0
 
@@ -90,6 +90,16 @@ class Transport:
                 self.pacer.pause(key, retry_after(asked, header(response, "Date")))
         return response
 
+    async def mark_if_public(self, request: Request) -> None:
+        """Redirects, links and the page's own requests inherit the mark."""
+        if FROM_PUBLIC in request.meta or not await self.is_private(request):
+            request.meta[FROM_PUBLIC] = urlparse_cached(request).hostname
+
+    async def check_address(self, request: Request) -> None:
+        source = request.meta.get(FROM_PUBLIC)
+        if source and source != urlparse_cached(request).hostname and await self.is_private(request):
+            raise PrivateAddress
+
     async def is_private(self, request: Request) -> bool:
         resolve = None if request.meta.get("proxy") else self._resolve
         return await addresses.is_private_host(urlparse_cached(request).hostname or "", resolve)
@@ -133,7 +143,7 @@ class Transport:
             from twisted.internet import reactor
 
             # Scrapy's resolver caches this answer, and the connection will use it.
-            return [await maybe_deferred_to_future(reactor.resolve(host))]  # type: ignore[attr-defined]
+            return [await maybe_deferred_to_future(cast(Any, reactor).resolve(host))]
         except (OSError, UnicodeError):
             return []
 

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from ajaxspider import AjaxError
+from ajaxspider.crawl.cookies import from_browser, to_browser
+from ajaxspider.crawl.login import read_login
+
+COOKIES = [
+    {"name": "id", "value": "s3cret", "domain": ".a.test", "path": "/", "secure": True, "httpOnly": True},
+    {"name": "empty", "value": "", "domain": "localhost", "path": "/app", "secure": False, "httpOnly": False}
+    | {"expires": 4102444800},
+]
+COOKIES_TXT = (
+    "# Netscape HTTP Cookie File\n\n"
+    "#HttpOnly_a.test\tTRUE\t/\tTRUE\t0\tid\ts3cret\n"
+    "localhost\tFALSE\t/app\tFALSE\t4102444800\tempty\t\n"
+)
+ORIGINS = [{"origin": "https://a.test", "localStorage": [{"name": "token", "value": "天涯"}]}]
+STORAGE_STATE = json.dumps({"cookies": COOKIES, "origins": ORIGINS}, ensure_ascii=False)
+
+
+def read(tmp_path, content):
+    (tmp_path / "login").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_login(tmp_path / "login")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        COOKIES_TXT,
+        COOKIES_TXT.replace("\n", "\r\n").encode("utf-8-sig"),
+        COOKIES_TXT.replace("\t", "    "),
+        COOKIES_TXT.partition("\n")[2].rstrip().encode("utf-16"),
+        STORAGE_STATE,
+        STORAGE_STATE.encode("utf-16"),
+        json.dumps(COOKIES).replace("expires", "expirationDate"),
+    ],
+)
+def test_each_form_gives_the_same_cookies(tmp_path, content):
+    assert [to_browser(from_browser(cookie), "a.test") for cookie in read(tmp_path, content).cookies] == COOKIES
+
+
+def test_local_storage_is_read_and_never_shown(tmp_path):
+    login = read(tmp_path, STORAGE_STATE)
+    assert login.local_storage == {"https://a.test": {"token": "天涯"}}
+    assert repr(login) == "Login()"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no cookies"),
+        (COOKIES_TXT + "id=s3cret", "line 5"),
+        ('{"cookies": [{"name": "id", "value": "s3cret"}]}', "domain"),
+        ('{"cookies": "s3cret', "line 1"),
+        (STORAGE_STATE.encode("gbk"), "UTF-8"),
+    ],
+)
+def test_a_bad_file_is_named_but_not_quoted(tmp_path, content, cause):
+    with pytest.raises(AjaxError, match=f"AJAX_LOGIN.*login: .*{cause}") as error:
+        read(tmp_path, content)
+    assert "s3cret" not in str(error.value)
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(AjaxError, match="No such file"):
+        read_login(tmp_path / "missing")
