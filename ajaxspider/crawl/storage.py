@@ -1,12 +1,15 @@
-"""Where the store is."""
+"""Where the store is, and which crawls use it."""
 
 import os
 from pathlib import Path
 
+from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.project import project_data_dir
 
+from ajaxspider.crawl.serialization import without_login
 from ajaxspider.errors import AjaxError
 
 
@@ -21,3 +24,24 @@ def store_url(settings: BaseSettings) -> str:
     except OSError as error:
         raise AjaxError(f"Cannot make the project's data folder ({error}): set AJAX_STORE to another place") from None
     return f"sqlite:///{folder / 'ajaxspider.db'}"
+
+
+def stores_items(settings: BaseSettings) -> bool:
+    """Another project's items go into a database only when that project names one."""
+    return bool(settings.get("AJAX_STORE")) or "ajaxspider.spiders" in settings.getlist("SPIDER_MODULES")
+
+
+def is_one_off(crawler: Crawler) -> bool:
+    """Whether a command such as fetch, parse or shell has borrowed the spider, whose crawl it must leave alone."""
+    # The shell turns the duplicate filter off; the others put in a start() of their own.
+    in_shell = crawler.settings.getpriority("DUPEFILTER_CLASS") == SETTINGS_PRIORITIES["command"]
+    return in_shell or crawler.spidercls.start.__module__.startswith(("scrapy.commands.", "ajaxspider.commands."))
+
+
+def crawl_key(spider: Spider) -> str:
+    """With the spider's name, this says which earlier crawl a command means."""
+    if key := getattr(spider, "crawl_key", None):
+        return str(key)
+    # Reading a generator here would leave nothing for the spider.
+    urls = spider.start_urls if isinstance(spider.start_urls, list | tuple) else ()
+    return " ".join(without_login(str(url)) for url in urls)

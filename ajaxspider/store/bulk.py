@@ -11,7 +11,21 @@ from hashlib import blake2b
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, Subquery, Table, Text, bindparam, cast, column, func, select, text, true
+from sqlalchemy import (
+    Connection,
+    Select,
+    Subquery,
+    Table,
+    Text,
+    TextualSelect,
+    bindparam,
+    cast,
+    column,
+    func,
+    select,
+    text,
+    true,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql import Executable
 
@@ -68,7 +82,7 @@ def insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
-def gathered(dialect: str, query: Select[Any]) -> Select[Any]:
+def gathered(dialect: str, query: Select[Any] | TextualSelect) -> Select[Any]:
     """The query with all its rows in one value, for ``read``."""
     rows = query.subquery()
     if dialect == "sqlite":
@@ -85,6 +99,10 @@ def run(connection: Connection, statement: Executable, rows: Sequence[Row], **va
 
 
 def read(connection: Connection, query: Select[Any], rows: Sequence[Row], **values: Any) -> list[list[Any]]:
-    """The result of a ``gathered`` query on the given rows."""
-    found = connection.scalar(query, {"rows": encode(rows), **values}) if rows else None
-    return msgspec.json.decode(found) if found else []
+    """The result of a ``gathered`` query on the given rows, if there are any."""
+    return gather(connection, query, rows=encode(rows), **values) if rows else []
+
+
+def gather(connection: Connection, query: Select[Any], **values: Any) -> list[list[Any]]:
+    found: list[list[Any]] = msgspec.json.decode(connection.scalar(query, values) or "[]")
+    return found

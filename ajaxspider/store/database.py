@@ -109,7 +109,9 @@ def postgresql_engine(address: URL) -> Engine:
         "tcp_user_timeout": "30000",
         "keepalives_idle": "10",
     }
-    return create_engine(address.set(drivername="postgresql+psycopg", query=defaults | dict(address.query)))
+    address = address.set(drivername="postgresql+psycopg", query=defaults | dict(address.query))
+    # A statement prepared while the tables were small would keep its plan as they grow.
+    return create_engine(address, connect_args={"prepare_threshold": None}, hide_parameters=True)
 
 
 def prepare(engine: Engine, name: str, create: bool) -> None:

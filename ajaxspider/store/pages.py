@@ -55,7 +55,9 @@ class PageWriter:
         digests = select(bulk.given(dialect, pages, "digest"))
         self.find_pages = bulk.gathered(
             dialect,
-            select(pages.c.digest, pages.c.id).where(pages.c.crawl_id == crawl_id, pages.c.digest.in_(digests)),
+            select(pages.c.digest, pages.c.id, pages.c.status).where(
+                pages.c.crawl_id == crawl_id, pages.c.digest.in_(digests)
+            ),
         )
 
         ids = select(bulk.given(dialect, pages, "id"))
@@ -76,10 +78,10 @@ class PageWriter:
         self.fill = {table: bulk.insert_given(dialect, table, table.c.keys()[1:]) for table in (edges, refusals)}
         self.passages = PassageWriter(dialect)
 
-    def write(self, connection: Connection, visits: Sequence[Visit], found: Sequence[PageState]) -> int:
-        """Store a batch, and count the states whose text is new or changed."""
+    def write(self, connection: Connection, visits: Sequence[Visit], found: Sequence[PageState]) -> dict[str, int]:
+        """Store a batch. Counts its pages, and the states whose text is new or changed."""
         latest = {visit.url: visit for visit in visits}
-        page_ids = self.write_pages(connection, latest, found)
+        page_ids, unexplored = self.write_pages(connection, latest, found)
         visited = {page_ids[url]: visit for url, visit in latest.items()}
         self.replace(connection, edges, {page: visit.edges for page, visit in visited.items()})
         self.replace(connection, refusals, {page: visit.refusals for page, visit in visited.items()})
@@ -91,17 +93,21 @@ class PageWriter:
             {"id": state_id}
             for page, index, state_id, _ in stored
             if page in visited and (indexes := visited[page].indexes) is not None and index not in indexes
+            if (page, index) not in current
         ]
         digests = {(page, index): digest for page, index, _, digest in stored}
         changed = [place for place, row in current.items() if digests.get(place) != row["digest"]]
         bulk.run(connection, self.delete_states, gone)
         bulk.run(connection, self.put_states, list(current.values()))
         self.passages.write(connection, rows, revisited={page for page, *_ in stored})
-        return len(changed)
+        # A page that is never explored has no visit to be counted by.
+        first_states = {page for page, index in current if index == 0}
+        return {"pages": len(visited) + len(unexplored & first_states), "states": len(changed)}
 
     def write_pages(
         self, connection: Connection, visits: dict[str, Visit], found: Sequence[PageState]
-    ) -> dict[str, int]:
+    ) -> tuple[dict[str, int], set[int]]:
+        """The pages' ids by URL, and the ids of those that were never explored."""
         visited = [page_row(url) | visit.columns for url, visit in visits.items()]
         # A state may come in a later batch than its visit, or from a page that was never explored.
         others = {
@@ -113,7 +119,7 @@ class PageWriter:
         bulk.run(connection, self.put_pages, list(others.values()))
         urls = {row["digest"]: row["url"] for row in (*visited, *others.values())}
         ids = bulk.read(connection, self.find_pages, [{"digest": digest} for digest in urls])
-        return {urls[digest]: page for digest, page in ids}
+        return {urls[digest]: page for digest, page, _ in ids}, {page for _, page, status in ids if status is None}
 
     def replace(self, connection: Connection, table: Table, rows: dict[int, list[Row]]) -> None:
         bulk.run(connection, self.clear[table], [{"id": page} for page in rows])

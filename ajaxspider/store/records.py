@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Text, case, cast, literal
+from sqlalchemy import Connection, Text, case, cast, literal, select
 
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW
 from ajaxspider.store.schema import records
 
 
-@dataclass(slots=True)
+@dataclass
 class Record:
     type: str
     key: str
-    data: dict[str, Any]  # JSON values, with the keys in a stable order
+    data: dict[str, Any]  # JSON values
 
 
 class RecordWriter:
@@ -28,11 +28,14 @@ class RecordWriter:
             index_elements=["crawl_id", "digest"],
             set_={"data": add.excluded.data, "changed_at": changed_at, "last_seen": NOW},
         )
+        digests = select(bulk.given(dialect, records, "digest"))
+        written = select(records.c.id).where(records.c.crawl_id == crawl_id, records.c.digest.in_(digests))
+        self.find_changed = bulk.gathered(dialect, written.where(records.c.changed_at == records.c.last_seen))
 
     def write(self, connection: Connection, found: Sequence[Record]) -> int:
-        """Store a batch, and count its distinct records."""
+        """Store a batch, and count the records that are new or changed."""
         latest = {bulk.digest(f"{record.type}\n{record.key}"): record for record in found}
-        rows = [
-            {"type": new.type, "key": new.key, "digest": digest, "data": new.data} for digest, new in latest.items()
-        ]
-        return bulk.run(connection, self.put, rows)
+        # In one order for all workers, or two that found the same records would deadlock.
+        ordered = sorted(latest) if connection.dialect.name == "postgresql" else latest
+        bulk.run(connection, self.put, [vars(latest[digest]) | {"digest": digest} for digest in ordered])
+        return len(bulk.read(connection, self.find_changed, [{"digest": digest} for digest in latest]))

@@ -1,0 +1,191 @@
+"""The scheduler that works from the store's CleanURLs table. See docs/store.md."""
+
+import asyncio
+import logging
+import secrets
+from itertools import count
+from typing import Self, cast, get_args
+
+from scrapy import Request, Spider
+from scrapy.core.scheduler import BaseScheduler, Scheduler
+from scrapy.crawler import Crawler
+from scrapy.utils.defer import deferred_from_coro
+from scrapy.utils.httpobj import urlparse_cached
+from sqlalchemy.exc import DBAPIError
+from twisted.internet.defer import Deferred
+
+from ajaxspider.crawl.internals import download_slot, fail
+from ajaxspider.crawl.lanes import Lanes
+from ajaxspider.crawl.ledger import MOST_HOSTS, MOST_REQUESTS, Ledger
+from ajaxspider.crawl.network import pacer_of
+from ajaxspider.crawl.serialization import Unstorable, dump_request, without_login
+from ajaxspider.crawl.signals import url_dropped
+from ajaxspider.crawl.storage import is_one_off
+from ajaxspider.crawl.tickets import Ticket, Tickets
+from ajaxspider.crawl.writer import writer_of
+from ajaxspider.errors import AjaxError
+from ajaxspider.store.bulk import Row, digest
+from ajaxspider.store.frontier import Frontier, Mode, Outcome
+from ajaxspider.store.workers import book_turn
+from ajaxspider.terminal import counted
+
+logger = logging.getLogger(__name__)
+
+MOST_SEEN = 50_000
+
+
+class Seen:
+    """The keys that were met lately. The table knows the others."""
+
+    def __init__(self) -> None:
+        self.complete = False  # a key that is not here is not in the table either
+        self._recent: set[str] = set()
+        self._older: set[str] = set()
+
+    def is_new(self, key: str) -> bool:
+        if key in self._recent:
+            return False
+        new = key not in self._older
+        if len(self._recent) >= MOST_SEEN:
+            self.complete &= not self._older
+            self._older, self._recent = self._recent, set()
+        self._recent.add(key)
+        return new
+
+
+class FrontierScheduler(BaseScheduler):
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.seen = Seen()
+        self.tickets = Tickets(crawler, Lanes(self._host_limit))
+        self.ledger: Ledger | None = None  # None if the store could not be opened
+        self._warned = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cast(Self, Scheduler.from_crawler(crawler)) if is_one_off(crawler) else cls(crawler)
+
+    def open(self, spider: Spider) -> None:
+        self.spider = spider
+        try:
+            writer = writer_of(self.crawler)
+            writer.has_frontier = True
+            mode = self.crawler.settings.get("AJAX_RUN") or "resume"
+            if mode not in get_args(Mode):
+                raise AjaxError(f"AJAX_RUN is {mode!r}, and must be one of {', '.join(get_args(Mode))}")
+            frontier = Frontier(writer.engine.name, writer.crawl_id)
+            entry = writer.transact(lambda connection: frontier.join(connection, cast(Mode, mode)))
+            fates = writer.transact(frontier.count_fates)
+        except AjaxError as error:
+            fail(self.crawler, error)
+            return
+        self.ledger = Ledger(writer, frontier, self.tickets)
+        self.seen.complete = entry == "began" and not frontier.shared
+        self.ledger.backlog = entry != "began"
+        writer.attach(self.ledger)
+        self.crawler.signals.connect(self._url_dropped, url_dropped)
+        if frontier.shared:
+            pacer_of(self.crawler).shared = self._book_turn
+        if entry != "began":
+            verb, hint = ("Joining", "") if entry == "joined" else ("Resuming", " (-s AJAX_RUN=new starts again)")
+            message = "%s run %d of this crawl: %d done, %d waiting%s"
+            logger.info(message, verb, frontier.run, fates["done"], fates["waiting"], hint)
+
+    def close(self, reason: str) -> Deferred[None] | None:
+        if not self.ledger:
+            return None
+        if lost := len(self.ledger.lost):
+            logger.warning("%s could not be resumed; scrapy status says which and why", counted(lost, "request"))
+        return deferred_from_coro(self.ledger.leave(finished=reason == "finished"))
+
+    def has_pending_requests(self) -> bool:
+        # Without a store the crawl must not end as "finished" before it is closed as failed.
+        return not self.ledger or self.ledger.writer.broken or self.ledger.has_pending()
+
+    def __len__(self) -> int:
+        return self.tickets.lanes.size
+
+    def next_request(self) -> Request | None:
+        if not self.ledger or self.ledger.writer.broken or not (sent := self.tickets.send()):
+            return None
+        ticket, request = sent
+        self.ledger.refill(ticket.host)
+        self.crawler.stats.inc_value("scheduler/dequeued")
+        return request
+
+    def enqueue_request(self, request: Request) -> bool:
+        if not self.ledger or self.ledger.writer.broken:
+            return False
+        key = self.crawler.request_fingerprinter.fingerprint(request).hex()
+        source = request.errback if isinstance(request.errback, Ticket) else None
+        if source:
+            self.tickets.pass_on(source, request)
+        if request.dont_filter and source and source.sent and source.key.startswith(key):
+            self.tickets.queue(source.key, source.host, request)  # a retry keeps its row
+        else:
+            if request.dont_filter:
+                key = self._own_key(key, is_start=not source and bool(request.meta.get("is_start_request")))
+            elif not self.seen.is_new(key):
+                self.crawler.stats.inc_value("dupefilter/filtered")
+                return False
+            self._add(self.ledger, key, request)
+        self.crawler.stats.inc_value("scheduler/enqueued")
+        return True
+
+    def _own_key(self, fingerprint: str, is_start: bool) -> str:
+        """A key for a request that is not to be filtered. A start request gets the same one when the crawl resumes."""
+        if not is_start:
+            return f"{fingerprint}:{secrets.token_hex(8)}"
+        return next(key for number in count() if self.seen.is_new(key := f"{fingerprint}:start{number}"))
+
+    def _add(self, ledger: Ledger, key: str, request: Request) -> None:
+        try:
+            text, whole = dump_request(request, self.spider)
+        except Unstorable as error:
+            text, whole = None, False
+            if not self._warned:
+                self._warned = True
+                logger.warning(
+                    "Requests like %s are crawled but cannot be resumed: %s", without_login(request.url), error
+                )
+        row, lanes = row_for(key, request), self.tickets.lanes
+        row["request"] = text
+        has_room = not ledger.backlog and lanes.size < MOST_REQUESTS and lanes.has_room_for(row["host"], MOST_HOSTS)
+        is_urgent = lanes.size < 2 * MOST_REQUESTS and lanes.outranks(row["host"], request.priority)
+        if self.seen.complete and (has_room or is_urgent or not whole):
+            ledger.hold(row, request)
+        elif not whole or (is_urgent and not ledger.frontier.shared):
+            ledger.hold_if_new(row, request)
+        else:
+            ledger.spill(row)
+
+    def _url_dropped(self, request: Request, reason: str) -> None:
+        if isinstance(request.errback, Ticket):
+            request.errback.outcome = Outcome("dropped", reason)
+        # Under a key of its own, because the same URL may yet be reached by a link that is allowed.
+        elif self.ledger and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
+            self.ledger.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
+
+    def _host_limit(self, host: str) -> int:
+        """A few more than the host's concurrency, so that the downloader never waits for the scheduler."""
+        concurrency = download_slot(self.crawler, host).concurrency
+        return concurrency + min(concurrency, 4)
+
+    async def _book_turn(self, host: str, delay: float) -> float:
+        assert self.ledger
+        try:
+            return await asyncio.to_thread(book_turn, self.ledger.writer.engine, host, delay)
+        except DBAPIError:
+            return delay  # the writer reports the fault, and the worker soon runs out of requests
+
+
+def row_for(key: str, request: Request) -> Row:
+    host = str(request.meta.get("download_slot") or urlparse_cached(request).hostname or "-")
+    return {
+        "key": key,
+        "url": without_login(request.url),
+        "host": host[:255],
+        "priority": max(-(2**62), min(request.priority, 2**62)),
+        "fate": "waiting",
+        "reason": "",
+    }

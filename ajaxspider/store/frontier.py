@@ -1,0 +1,152 @@
+"""The CleanURLs table as one worker uses it. Every method works inside the caller's transaction."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, bindparam, case, exists, func, literal, select
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.store import bulk
+from ajaxspider.store.bulk import NOW, Row
+from ajaxspider.store.claims import Claim, Claimer, Wish
+from ajaxspider.store.crawls import begin_run, finish_run
+from ajaxspider.store.schema import CLAIMED, FATES, UNCLAIMED, clean_urls, crawls, workers
+from ajaxspider.store.workers import LEASE_SECONDS, Worker, dismiss, release
+
+Mode = Literal["resume", "new", "retry"]
+COLUMNS = ("key", "url", "host", "priority", "request", "fate", "reason", "worker_id")
+LOST = "the request could not be stored, and the process that held it has ended"
+
+
+class Outcome(NamedTuple):
+    fate: str
+    reason: str = ""
+
+
+@dataclass
+class Changes:
+    """What a worker has to tell the table."""
+
+    added: list[Row] = field(default_factory=list)  # with COLUMNS; a row whose key is there already is ignored
+    settled: dict[str, Outcome] = field(default_factory=dict)
+    wanted: list[str] = field(default_factory=list)  # added keys that the worker holds a request for, if it may
+
+
+@dataclass
+class Answer:
+    granted: set[str]  # the wanted keys that are now this worker's
+    claims: list[Claim]
+    backlog: bool  # some URLs are unclaimed
+    others_busy: bool
+
+
+class Frontier:
+    def __init__(self, dialect: str, crawl_id: int) -> None:
+        self.shared = dialect == "postgresql"
+        self.crawl_id = crawl_id
+        self.worker = Worker(crawl_id)
+        self.claimer = Claimer(dialect, crawl_id, self.worker.id)
+        self.run = 0
+
+        self.ours = clean_urls.c.crawl_id == crawl_id
+        mine = clean_urls.c.worker_id == self.worker.id
+        keyed = self.ours & clean_urls.c.key.in_(select(bulk.given(dialect, clean_urls, "key")))
+        self.add = bulk.insert_given(dialect, clean_urls, COLUMNS, crawl_id=literal(crawl_id)).on_conflict_do_nothing()
+        outcome = {"fate": bindparam("new_fate"), "reason": bindparam("new_reason"), "finished_at": NOW}
+        self.settle = clean_urls.update().where(keyed, mine).values(worker_id=None, **outcome)
+        free = clean_urls.c.worker_id.is_(None) & ((clean_urls.c.fate == "waiting") | (clean_urls.c.reason == LOST))
+        self.adopt = clean_urls.update().where(keyed, free).values(worker_id=self.worker.id, fate="waiting", reason="")
+        self.find_mine = bulk.gathered(dialect, select(clean_urls.c.key).where(keyed, mine))
+
+        # Ordered, so that the planner takes the partial index whatever it believes about the table.
+        first = select(clean_urls.c.id).where(self.ours, UNCLAIMED).order_by(clean_urls.c.host).limit(1)
+        others = select(workers.c.id).where(workers.c.crawl_id == crawl_id, workers.c.id != self.worker.id)
+        self.find_work = select(first.scalar_subquery(), exists().where(CLAIMED, clean_urls.c.worker_id.in_(others)))
+
+    def join(self, connection: Connection, mode: Mode) -> Literal["began", "resumed", "joined"]:
+        """Take part in the run that is under way, or else go on with the last one, or else begin a new one."""
+        self.lock_crawl(connection)
+        colleagues = self.colleagues(connection)
+        self.worker.register(connection)
+        if mode == "retry":
+            self.requeue_failures(connection)
+        this_crawl = crawls.c.id == self.crawl_id
+        unfinished = self.has_work(connection) or not connection.scalar(select(crawls.c.finished_at).where(this_crawl))
+        goes_on = bool(colleagues) or (
+            self.has_urls(connection) and (mode == "retry" or (mode == "resume" and unfinished))
+        )
+        if goes_on:
+            connection.execute(crawls.update().where(this_crawl).values(finished_at=None))
+        else:
+            connection.execute(clean_urls.delete().where(self.ours))
+            begin_run(connection, self.crawl_id)
+        self.run = self.current_run(connection)
+        return "joined" if colleagues else "resumed" if goes_on else "began"
+
+    def exchange(
+        self, connection: Connection, changes: Changes, wish: Wish | None, holds_nothing: bool = False
+    ) -> Answer:
+        # In one order for all workers, or two that found the same links would deadlock.
+        rows = sorted(changes.added, key=lambda row: row["key"]) if self.shared else changes.added
+        bulk.run(connection, self.add, rows)
+        alike = defaultdict(list)
+        for key, outcome in changes.settled.items():
+            alike[outcome].append({"key": key})
+        for outcome, keys in alike.items():
+            bulk.run(connection, self.settle, keys, new_fate=outcome.fate, new_reason=bulk.storable(outcome.reason))
+        if holds_nothing and self.shared:
+            # A commit whose answer was lost with the connection may have left claims that the worker knows nothing of.
+            release(connection, self.worker.id)
+        wanted = [{"key": key} for key in changes.wanted]
+        bulk.run(connection, self.adopt, wanted)
+        granted = {key for (key,) in bulk.read(connection, self.find_mine, wanted)}
+        claims = self.claimer.claim(connection, wish) if wish else []
+        unclaimed, others_busy = connection.execute(self.find_work).one()
+        return Answer(granted, claims, unclaimed is not None, others_busy)
+
+    def keep_alive(self, connection: Connection) -> None:
+        """Renew this worker's lease, and free the URLs of workers that have died."""
+        renewed = self.worker.renew(connection)
+        self.colleagues(connection)
+        if not renewed:
+            if self.current_run(connection) != self.run:
+                raise AjaxError("This process stood still for too long, and another has begun a new run of its crawl")
+            self.worker.register(connection)
+
+    def leave(self, connection: Connection, finished: bool) -> None:
+        """Give back what is unfinished. The last worker to leave a crawl that has run out of work ends the run."""
+        self.lock_crawl(connection)
+        dismiss(connection, self.worker.id)
+        if not self.worker.colleagues(connection) and finished and not self.has_work(connection):
+            finish_run(connection, self.crawl_id)
+
+    def count_fates(self, connection: Connection) -> dict[str, int]:
+        counts = (func.count(case((clean_urls.c.fate == fate, 1))) for fate in FATES)
+        return dict(zip(FATES, connection.execute(select(*counts).where(self.ours)).one(), strict=True))
+
+    def colleagues(self, connection: Connection) -> list[str]:
+        colleagues = self.worker.colleagues(connection)
+        if colleagues and not self.shared:
+            raise AjaxError(
+                f"This crawl is already running, as {colleagues[0]} (if that has died, try again in "
+                f"{LEASE_SECONDS} s). Several workers need a PostgreSQL store"
+            )
+        return colleagues
+
+    def requeue_failures(self, connection: Connection) -> None:
+        failures = clean_urls.update().where(self.ours, clean_urls.c.fate.in_(["failed", "incomplete"]))
+        connection.execute(failures.values(fate="waiting", reason="", finished_at=None))
+
+    def lock_crawl(self, connection: Connection) -> None:
+        """Make workers join and leave one at a time."""
+        connection.execute(select(crawls.c.id).where(crawls.c.id == self.crawl_id).with_for_update(key_share=True))
+
+    def current_run(self, connection: Connection) -> int:
+        return int(connection.execute(select(crawls.c.run).where(crawls.c.id == self.crawl_id)).scalar_one())
+
+    def has_urls(self, connection: Connection) -> bool:
+        return bool(connection.scalar(select(exists().where(self.ours))))
+
+    def has_work(self, connection: Connection) -> bool:
+        return connection.execute(self.find_work).one()[0] is not None
