@@ -27,8 +27,12 @@ BARE = {name: value for name, value in os.environ.items() if name not in ("PYTHO
 PACKAGED = ["pyproject.toml", "setup.py", "requirements.txt", "scrapy.cfg", "README.md", "LICENSE"]
 
 
+def environment(folder):
+    return BARE | {"XDG_DATA_HOME": str(folder / "data")}
+
+
 def run(*command, cwd):
-    result = subprocess.run(command, cwd=cwd, env=BARE, capture_output=True, text=True, timeout=200)
+    result = subprocess.run(command, cwd=cwd, env=environment(cwd), capture_output=True, text=True, timeout=200)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -82,7 +86,9 @@ def scrapyd(tmp_path):
     service = Scrapyd(tmp_path / "server")
     service.folder.mkdir()
     (service.folder / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {service.port}\npoll_interval = 0.2\n")
-    with subprocess.Popen([sys.executable, "-m", "scrapyd"], cwd=service.folder, env=BARE) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "scrapyd"], cwd=service.folder, env=environment(service.folder)
+    ) as process:
         try:
             until(lambda: urlopen(service.url).close() is None)
             yield service
@@ -102,10 +108,10 @@ def test_scrapyd_runs_spiders_and_tasks_from_the_egg_and_resumes_after_cancel(so
 
     news = Netease(articles=2)
     with Replica(news) as replica:
-        task = scrapyd.schedule("deployed", url=replica.url)
+        task = scrapyd.schedule("deployed", url=replica.url, setting="DOWNLOAD_DELAY=0")
         slow = scrapyd.schedule("tianya_blog", ajax="off", setting="DOWNLOAD_DELAY=0.2")
         task_log = scrapyd.log_when_done(task)
-    (store,) = scrapyd.folder.glob(".scrapy/*.db")
+    store = scrapyd.folder / "data/ajaxspider/ajaxspider.db"
     assert str(store) in task_log
     assert sorted((comment["id"], comment["text"]) for comment in records(store, "comment")) == sorted(
         (key, comment["content"]) for article in news.articles.values() for key, comment in article.comments.items()

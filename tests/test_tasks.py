@@ -73,6 +73,7 @@ def test_url_lists_in_the_shapes_that_people_give_them(name, content, tmp_path):
         (b"url\n", "has no URL"),
         (b'url,name\n"a.example,A\nb.example,B\n', "not valid CSV"),
         ("a.example/cafés\n".encode("cp1252"), "save it as UTF-8"),
+        (b"https://a.example/one\0two", "NUL character"),
         (b"PK\x03\x04", "is a workbook"),
     ],
 )

@@ -77,10 +77,8 @@ def listing(posts: list[Post]) -> str:
 
 def blog_main(blog: Blog) -> Reply:
     everything = f'<a href="/blogger/post_list.asp?BlogID={blog.id}&amp;page=1">全部博文</a>'
-    return document(
-        blog.name,
-        f"<h1>{blog.name}</h1><p>博主：<b class=blog-author>{blog.author}</b></p>{listing(blog.posts[:-4:-1])}{everything}",
-    )
+    head = f'<h1>{blog.name}</h1><p>博主：<b class="blog-author">{blog.author}</b></p>'
+    return document(blog.name, head + listing(blog.posts[:-4:-1]) + everything)
 
 
 def post_list(blog: Blog, page: int) -> Reply:

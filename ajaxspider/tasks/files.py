@@ -34,14 +34,16 @@ def read_text(file: Traversable, max_megabytes: int) -> str:
         text = decode(raw)
     except UnicodeError:
         raise AjaxError("is not in UTF-8, UTF-16 or GBK: save it as UTF-8") from None
-    return re.sub(r"\r+\n?", "\n", INVISIBLE.sub("", text)).rstrip("\0")
+    if "\0" in (text := text.rstrip("\0")):
+        raise AjaxError("holds a NUL character: save it as plain text")
+    return re.sub(r"\r+\n?", "\n", INVISIBLE.sub("", text))
 
 
 def decode(raw: bytes) -> str:
     for mark, encoding in MARKS.items():
         if raw.startswith(mark):
             return raw.decode(encoding)
-    if b"\0" in raw.rstrip(b"\0"):
+    if raw.rstrip(b"\0").count(0) > len(raw) / 10:
         return raw.decode("utf-16-le" if raw[1::2].count(0) > raw[::2].count(0) else "utf-16-be")
     try:
         return raw.decode()

@@ -18,6 +18,7 @@ from ajaxspider.errors import AjaxError
 Positive = Annotated[int, Meta(ge=1)]
 LISTS = ("start_urls", "sitemaps", "hosts", "allow", "deny", "browser_urls", "records")
 TOML_HINTS = {
+    r"^```": "delete the lines that start with ```",
     r"[“”‘’＝，]": "use plain ASCII quotes, commas and = signs",
     r'"[^"]*\\': "put text that holds a backslash in 'single quotes'",
     r"^\s*\w+\s*:": "write key = value",
@@ -51,12 +52,14 @@ class Field(Query):
 
 
 class Record(Query):
-    name: Annotated[str, Meta(pattern=r"^\w+$")]
+    name: Annotated[str, Meta(min_length=1)]
     fields: Annotated[dict[str, Any], Meta(min_length=1)]
     key: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if not self.name.isprintable():
+            raise ValueError(f"the name {self.name!r} holds a control character")
         language = "css" if self.css else "xpath" if self.xpath else "json"
         for name, written in self.fields.items():
             try:
