@@ -1,11 +1,12 @@
-"""Settings of the bundled project. Another project needs only the ADDONS line."""
+"""Settings of the bundled project. Another project needs only ajaxspider.Addon in its ADDONS."""
 
 BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
 NEWSPIDER_MODULE = "ajaxspider.spiders"
-ADDONS = {"ajaxspider.Addon": 500}
+ADDONS = {"ajaxspider.Addon": 500, "ajaxspider.crawl.quiet.QuietLog": 510}
 SPIDER_LOADER_CLASS = "ajaxspider.tasks.loader.TaskLoader"
 COMMANDS_MODULE = "ajaxspider.commands"
+SCHEDULER = "ajaxspider.crawl.scheduler.FrontierScheduler"
 
 USER_AGENT = "ajaxspider/0.1 (a read-only crawler built on Scrapy)"
 ROBOTSTXT_OBEY = True

@@ -166,9 +166,19 @@ def test_a_git_install_adds_our_commands_to_another_project(source, tmp_path, se
     assert "CrawlSpider" in (other / "other/spiders/stock.py").read_text()
     server["/"] = page("<h1>Hello</h1>")
     run(*scrapy, "genspider", "-t", "ajax", "mine", server.url, cwd=other)
-    run(*scrapy, "crawl", "mine", "-a", "ajax=off", "-s", "DOWNLOAD_DELAY=0", cwd=other)
-    (store,) = other.glob(".scrapy/*.db")
-    assert records(store, "Heading") == [{"url": f"{server.url}/", "text": "Hello"}]
+    run(
+        *scrapy,
+        "crawl",
+        "mine",
+        "-a",
+        "ajax=off",
+        "-s",
+        "DOWNLOAD_DELAY=0",
+        "-s",
+        "AJAX_STORE=sqlite:///a.db",
+        cwd=other,
+    )
+    assert records(other / "a.db", "Heading") == [{"url": f"{server.url}/", "text": "Hello"}]
 
 
 def test_every_command_has_an_entry_point_and_requirements_have_one_home():

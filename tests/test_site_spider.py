@@ -140,9 +140,10 @@ def test_a_crawl_follows_the_starts_redirect_and_then_stays_on_that_host(project
     assert (run.code, "ERROR" in run.log) == (0, False)
 
 
-def test_a_bad_url_is_one_line_and_a_failure(project):
-    run = project.crawl("ftp://a.example", LOG_LEVEL="WARNING")
-    assert run.code != 0
+def test_a_bad_url_is_one_line_and_a_failure_and_touches_nothing(project):
+    (earlier := project.folder / "earlier.jsonl").write_text("kept")
+    run = project.scrapy("crawl", "site", "-a", "url=ftp://a.example", "-O", earlier, LOG_LEVEL="WARNING")
+    assert (run.code, earlier.read_text(), list(project.folder.glob("*.db"))) == (1, "kept", [])
     assert [line.partition("ERROR: ")[2] for line in run.log.splitlines()] == [
         "Bad URL 'ftp://a.example': only http:// and https:// addresses can be crawled"
     ]

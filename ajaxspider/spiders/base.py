@@ -8,7 +8,7 @@ from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
-from scrapy.settings import BaseSettings
+from scrapy.settings import BaseSettings, default_settings
 
 from ajaxspider.addon import Addon
 from ajaxspider.browser.state import Link
@@ -19,6 +19,14 @@ from ajaxspider.items import PageItem
 from ajaxspider.politeness.urls import Scope
 from ajaxspider.spiders.arguments import Flag, parse_flag, parse_url
 from ajaxspider.spiders.recent import Recent
+
+# A crawl that cannot start must not empty an earlier feed, or leave a run in the store.
+TOUCH_NOTHING = {
+    "FEEDS": {},
+    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": None},
+    "SCHEDULER": default_settings.SCHEDULER,
+    "STATS_DUMP": False,
+}
 
 
 class AjaxSpider(Spider):
@@ -48,7 +56,8 @@ class AjaxSpider(Spider):
             spider._configure()
         except AjaxError as error:
             # Raised from here it would be a traceback, so start() reports it.
-            spider._mistake, spider.ajax, spider.start_urls = error, False, []
+            spider._mistake, spider.ajax, spider.start_urls = error, cls.ajax, []
+            crawler.settings.setdict(TOUCH_NOTHING, priority="cmdline")
         return spider
 
     def _configure(self) -> None:
@@ -67,8 +76,8 @@ class AjaxSpider(Spider):
         if self._mistake:
             fail(self.crawler, self._mistake)
         for url in self.start_urls:
-            self._offered.is_new(url)
-            yield self._request(url, dont_filter=True)
+            # Through the dupe filter, so that a link back to the start is not a second page.
+            yield self._request(url, meta={"allow_offsite": True})
 
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
         self._learn_host(response)
@@ -107,7 +116,7 @@ class AjaxSpider(Spider):
                 yield request
 
     def _request_for(self, link: Link) -> Request | None:
-        if not link.url.startswith(("http://", "https://")) or link.url in self._offered:
+        if not link.url.startswith(("http://", "https://")):
             return None
         try:
             return self._request(link.url, meta={"ajax_link": link})
@@ -119,7 +128,6 @@ class AjaxSpider(Spider):
         """Take in the host that a start URL redirects to. A resumed crawl learns it from the links that waited."""
         meta = response.meta
         if meta.get("is_start_request"):
-            self._offered.is_new(response.url)
             self._admit(host_of(response.url))
         elif link := meta.get("ajax_link"):
             self._admit(host_of(link.url))

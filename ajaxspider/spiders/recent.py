@@ -23,7 +23,3 @@ class Recent:
             self.old, self.young = self.young, {}
         self.young[digest] = rank if known is None else min(known, rank)
         return known is None or rank < known
-
-    def __contains__(self, key: Hashable) -> bool:
-        digest = hash(key)
-        return digest in self.young or digest in self.old

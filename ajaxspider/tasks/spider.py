@@ -13,6 +13,7 @@ from scrapy.http import Response
 
 from ajaxspider.browser.state import Link
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.serialization import without_login
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Scope
 from ajaxspider.spiders.arguments import parse_flag, parse_url
@@ -47,8 +48,10 @@ class TaskSpider(AjaxSpider):
         self._choose_flag(own_flag)
         if self.url is not None:
             self.start_urls = [parse_url(self.url)]
-        if self.sitemaps:
-            self.crawl_key = " ".join([self.name, *self.start_urls, *self.sitemaps])
+        else:
+            # The list's name and not its content, so that a longer list is still the same crawl.
+            sources = filter(None, [*task.start_urls, task.start_file, *task.sitemaps])
+            self.crawl_key = " ".join(map(without_login, sources))
         self.scope = Scope(frozenset(hosts), task.allow, task.deny)
         self._admit(*map(host_of, self.start_urls + self.sitemaps))
         self.pages_left = task.max_pages or math.inf
