@@ -1,6 +1,6 @@
 """How long a query takes on a large store, beside a scan of every state for the same words.
 
-python benchmarks/search.py [--states 100000] [--store postgresql://…/an_empty_database]
+python -m benchmarks.search [--states 100000] [--store postgresql://…/an_empty_database]
 """
 
 import argparse

@@ -64,7 +64,7 @@ class Command(StoreCommand, ScrapyCommand):
         if path:
             self.check_output(path)
         with self.reading() as connection:
-            check_records(connection, opts)
+            check_contents(connection, opts)
             rows = self.counting(rows_of(connection, opts))
             if chosen == "csv":
                 files.write(path, formats.csv_lines(rows, columns_of(connection, opts)))
@@ -91,15 +91,16 @@ def format_of(path: Path | None) -> str:
     return SUFFIXES[path.suffix.lower()]
 
 
-def check_records(connection: "Connection", opts: Namespace) -> None:
+def check_contents(connection: "Connection", opts: Namespace) -> None:
     from ajaxspider.export.rows import record_types
+    from ajaxspider.store.reading import require_text
 
-    if opts.per == "record":
-        types = record_types(connection)
-        if not types:
-            raise AjaxError("The store has no records, only pages: leave out --per record and --type")
-        if opts.type and opts.type not in types:
-            raise AjaxError(f"The store has no records of type {opts.type!r}; it has {', '.join(types)}")
+    if opts.per != "record":
+        require_text(connection)
+    elif not (types := record_types(connection)):
+        raise AjaxError("The store has no records: leave out --per record and --type to export its pages")
+    elif opts.type and opts.type not in types:
+        raise AjaxError(f"The store has no records of type {opts.type!r}; it has {', '.join(types)}")
 
 
 def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":

@@ -42,12 +42,14 @@ class Command(StoreCommand, ScrapyCommand):
         from ajaxspider.export.formats import json_lines
         from ajaxspider.store.finding import find
         from ajaxspider.store.query import parse_query
+        from ajaxspider.store.reading import require_text
 
         if opts.limit < 1:
             raise UsageError("--limit must be at least 1", print_help=False)
         terms = parse_query(query_of(args))
         self.update_index()
         with self.reading() as connection:
+            require_text(connection)
             results = find(connection, terms, selection_of(connection, opts), opts.limit)
         if opts.json:
             write_stdout(json_lines(map(as_row, results.hits)))
@@ -115,9 +117,7 @@ def show(results: "Results") -> None:
         print(captured.get())
     sys.stdout.flush()
     if results.more:
-        tell(
-            f"The best {len(results.hits):,} of the newest {results.matches:,} matches. Narrow it to see older ones."
-        )
+        tell(f"The best {len(results.hits):,} of the newest {results.matches:,} matches. Narrow it to see older ones.")
     elif results.hits:
         tell(f"{len(results.hits):,} of {counted(results.matches, 'matching state')}.")
     else:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from importlib.util import find_spec
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -19,6 +19,8 @@ MAX_HTML = 5_000_000  # characters; extraction takes more than linear time
 
 @dataclass
 class Article:
+    key_fields: ClassVar = ("url",)
+
     url: str
     title: str | None
     author: str | None

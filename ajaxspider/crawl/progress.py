@@ -5,19 +5,22 @@ import shlex
 import sys
 import time
 from collections import deque
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.utils.asyncio import create_looping_call
 
 from ajaxspider.browser.state import COMPLETE
+from ajaxspider.crawl.storage import is_one_off
 from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
 logger = logging.getLogger(__name__)
 
 REDRAW_SECONDS = 0.25
+TURN_SECONDS = 2
 RATE_SECONDS = 30  # the rate is an average over at least this long
 
 Stats = dict[str, Any]
@@ -26,8 +29,11 @@ Stats = dict[str, Any]
 class Progress:
     """Keeps a live line on a terminal, and logs the same line every LOGSTATS_INTERVAL when the log goes elsewhere."""
 
+    on_terminal: ClassVar[list["Progress"]] = []  # the crawlers of one process take turns on the line
+
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
+        self.name = crawler.spidercls.name
         settings = crawler.settings
         log_file = bool(settings["LOG_FILE"])
         live = settings.getbool("LOG_ENABLED") and is_terminal(sys.stderr) and not feeds_the_terminal(crawler)
@@ -41,6 +47,8 @@ class Progress:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        if is_one_off(crawler):
+            raise NotConfigured
         progress = cls(crawler)
         crawler.signals.connect(progress.start, signals.spider_opened)
         # Later than spider_closed, so that the store has counted everything and the summary is the log's last word.
@@ -55,12 +63,14 @@ class Progress:
     def start(self) -> None:
         if self.line:
             self.line.open()
+            self.on_terminal.append(self)
             self.drawing.start(REDRAW_SECONDS, now=False)
         if self.log_interval:
             self.logging.start(self.log_interval, now=False)
 
     def draw(self) -> None:
-        if self.line and is_ours(self.stats):
+        turn = int(time.monotonic() / TURN_SECONDS) % len(self.on_terminal)
+        if self.line and self.on_terminal[turn] is self and is_ours(self.stats):
             self.line.show(self.describe())
 
     def log(self) -> None:
@@ -73,19 +83,23 @@ class Progress:
             self.samples.popleft()
         then, pages_then = self.samples[0]
         self.samples.append((now, pages))
-        return progress_line(self.stats, 60 * (pages - pages_then) / (now - then), now - self.started)
+        rate = 60 * (pages - pages_then) / (now - then)
+        return f"{self.name}: {progress_line(self.stats, rate, now - self.started)}"
 
     def finish(self) -> None:
         for call in (self.drawing, self.logging):
             if call.running:
                 call.stop()
-        if self.line:
+        if self.line and self in self.on_terminal:
+            self.on_terminal.remove(self)
             self.line.close()
-        if not is_ours(self.stats):
+        # A crawl that could not start has said why, and that line should be the one that is read.
+        never_began = self.stats.get("finish_reason") == "ajax_error" and not self.stats.get("ajax/pages")
+        if never_began or not is_ours(self.stats):
             return
         # The next command must be told of a store that only this command line named.
         named = (self.crawler.settings.getpriority("AJAX_STORE") or 0) > SETTINGS_PRIORITIES["project"]
-        text = summary(self.stats, time.monotonic() - self.started, name_store=named)
+        text = summary(self.name, self.stats, time.monotonic() - self.started, name_store=named)
         logger.info(text, extra={"spider": self.crawler.spider})
         if self.print_summary:
             print(text, file=sys.stderr)
@@ -116,7 +130,7 @@ def progress_line(stats: Stats, pages_per_minute: float, seconds: float) -> str:
     )
 
 
-def summary(stats: Stats, seconds: float, name_store: bool) -> str:
+def summary(name: str, stats: Stats, seconds: float, name_store: bool) -> str:
     reason = stats.get("finish_reason", "finished")
     ending = "finished in" if reason == "finished" else f"stopped ({reason}) after"
     work = ", ".join(counted(stats.get(f"ajax/{noun}s", 0), noun) for noun in ("page", "state", "action"))
@@ -131,11 +145,12 @@ def summary(stats: Stats, seconds: float, name_store: bool) -> str:
         "In": store,
         "Incomplete": tally(unfinished) or "nothing",
         "Refused": tally(under(stats, "ajax/refused/")),
-        "Dropped links": tally(under(stats, "ajax/dropped/")),
-        "Next": store and (f"scrapy report{option}" if stats.get("ajax/pages") else f"scrapy status{option}"),
+        "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
+        "Next": store
+        and (f"scrapy report{option}" if stats.get("ajax/pages") or stored["state"] else f"scrapy status{option}"),
     }
     lines = (f"  {label:<14}{printable(value)}" for label, value in rows.items() if value)
-    return "\n".join([f"Crawl {ending} {duration(seconds)}: {work}", *lines])
+    return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
 
 
 def under(stats: Stats, prefix: str) -> dict[str, int]:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, Select, func, select
 from ajaxspider.browser.state import COMPLETE, Event
 from ajaxspider.errors import AjaxError
 from ajaxspider.report.findings import Findings
-from ajaxspider.store.reading import Selection
+from ajaxspider.store.reading import Selection, require_text
 from ajaxspider.store.schema import clean_urls, edges, pages, records, refusals, states
 from ajaxspider.terminal import counted
 
@@ -35,6 +35,8 @@ STOP_REASONS = {
 GUARDS = {
     "read_only": "Writes refused",
     "robots": "Blocked by robots.txt",
+    "robots_unreachable": "Blocked because robots.txt could not be read",
+    "offsite": "Links to other sites",
     "private": "Requests to private addresses refused",
     "rule": "Rejected by a rule",
     "scheme": "Unsupported schemes refused",
@@ -100,7 +102,8 @@ class Contents:
     def overview(self) -> View:
         failed = self.add_unvisited()
         if not self.pages and not self.problems.groups and not self.refusals.groups:
-            raise AjaxError("There are no pages to report on: see scrapy status, and check --crawl and --host")
+            require_text(self.connection)
+            raise AjaxError("There are no pages to report on: check --crawl and --host")
         totals = {
             "pages": len(self.pages),
             "states": sum(page["states"] for page in self.pages),

@@ -16,7 +16,7 @@ from ajaxspider.store.schema import pages, states
 from ajaxspider.store.snippet import Snippet, snippet_of
 
 MAX_RANKED = 1000  # of more matches than this, the newest are ranked
-BATCH = 500
+BATCH = 256
 # BM25's usual constants. Every match has every term, so the terms are not weighted by their rarity.
 SATURATION, LENGTH_EFFECT, TYPICAL_LENGTH = 1.2, 0.75, 1000
 TITLE_BONUS = 0.5

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.database import cause_of, display_url, open_store
-from ajaxspider.store.schema import crawls, pages
+from ajaxspider.store.schema import crawls, pages, records, states
 
 
 @contextmanager
@@ -31,6 +31,13 @@ def reading(url: str) -> Iterator[Connection]:
         raise AjaxError(f"Cannot read the store {display_url(url)}: {cause_of(error)}") from None
     finally:
         engine.dispose()
+
+
+def require_text(connection: Connection) -> None:
+    if connection.scalar(select(states.c.id).limit(1)) is None:
+        if connection.scalar(select(records.c.id).limit(1)) is None:
+            raise AjaxError("The store is empty: its crawls stored nothing, and scrapy status may say why")
+        raise AjaxError("The store has records but no text of pages: try scrapy export --per record")
 
 
 @dataclass(frozen=True)

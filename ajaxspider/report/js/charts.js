@@ -26,7 +26,7 @@ function drawOrigins(origins) {
     byId("origins").append(
       element("i", key),
       element("span", "", label),
-      element("span", "figure muted small", counted(origins[key], "character")),
+      element("span", "figure muted small", figure(origins[key])),
       element("b", "figure", share(origins[key])),
     );
   }
