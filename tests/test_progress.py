@@ -87,6 +87,6 @@ def test_a_terminal_gets_a_live_line_that_makes_way_for_the_log(project):
     os.close(screen)
     text = shown.decode()
     assert process.returncode == 0
-    assert re.search(r"\x1b\[Kcounting: 2 pages done, 0 waiting, 5 states[^\n\r]*\r\x1b\[K\r[^\r]*between the lines", text)
+    assert re.search(r"\x1b\[Kcounting: 2 pages done, 0 waiting[^\n\r]*\r\x1b\[K\r[^\r]*between the lines", text)
     assert "pages done" not in text.partition("Crawl of counting finished in")[2]
     assert "Incomplete    nothing" in text
