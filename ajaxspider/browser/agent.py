@@ -1,0 +1,73 @@
+"""The script that runs inside every frame, and the shape of its answers."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from ajaxspider.browser.control import Control
+
+SCRIPTS = (
+    *("natives", "work", "timers", "requests", "listeners", "navigation", "mirror"),
+    *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
+)
+CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
+
+
+class NewNode(Struct, array_like=True):
+    id: int
+    tag: str
+    attributes: str
+    display: int
+    children: list[int | str]
+
+
+class Edit(Struct, array_like=True):
+    """Replaces ``children[start:end]`` of a node."""
+
+    id: int
+    attributes: str
+    start: int
+    end: int
+    children: list[int | str]
+    background: bool  # no action had a part in it
+    ambient: bool  # the background has changed this node before
+
+
+class Report(Struct):
+    """What changed in a frame since its last report. settle.js explains the statuses; "new" asks for ``start``."""
+
+    status: Literal["quiet", "later", "busy", "leaving", "new"]
+    url: str = ""
+    title: str = ""
+    size: int = 0
+    root: int | None = None
+    nodes: list[NewNode] = []
+    edits: list[Edit] = []
+    controls: list[Control] = []
+    gone: list[tuple[int, str]] = []
+    links: list[tuple[str, str, str]] = []
+    navigations: list[str] = []
+    popups: list[str] = []
+    sockets: list[str] = []
+    password: bool = False
+    workers: bool = False
+    changed: bool = False  # the action touched the DOM
+    missing: bool = False  # the action's element was not there
+    moved: bool = False  # a box scrolled, and may have further to go
+
+
+decode_report = msgspec.json.Decoder(Report).decode
+
+
+@cache
+def agent_source() -> str:
+    folder = files("ajaxspider.browser") / "js"
+    body = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
+    return f'(({CAPTURED}) => {{"use strict";\nif (window.__ajaxspider) return;\n{body}}})({CAPTURED})'
+
+
+def call(method: str, *arguments: object) -> str:
+    return f"__ajaxspider.{method}(...{msgspec.json.encode(arguments).decode()})"

@@ -1,0 +1,172 @@
+"""What has been learned about kinds of control, on one page and across the pages of a site."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ajaxspider.browser.effect import Effect
+from ajaxspider.browser.task import Key, Kind, Pair, Task
+
+# "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
+Result = Literal["new", "link", "known", "empty", "nothing", "refused", "hung"]
+Look = tuple[Kind, str]  # a kind, and a label less its figures
+
+# How many firings may go unrewarded before a kind is dropped. Cheap and ambiguous failures get more.
+KNOWN_PER_LOOK = 3
+KNOWN_PER_KIND = 5
+KNOWN_WHEN_EXPECTED = 2  # page numbers, "previous" and sorting
+EMPTY_PER_KIND = 30
+NOTHING_BEFORE_DOUBT = 30
+NOTHING_PER_KIND = 1000
+WEAK_PER_KIND = 3
+WASTE_PER_SITE = 8
+MISSES_PER_PAIR = 3
+MAX_LESSONS = 20_000
+
+
+def look_of(task: Task) -> Look:
+    return task.kind, re.sub(r"\d+", "", task.key.label)
+
+
+@dataclass
+class SiteHabits:
+    """Only lessons that cannot cost text cross pages: an empty list of comments says nothing of the next one."""
+
+    fruitful: set[Kind] = field(default_factory=set)
+    waste: Counter[Kind] = field(default_factory=Counter)
+    replacing: set[Kind] = field(default_factory=set)
+    displaces: defaultdict[Kind, set[Kind]] = field(default_factory=lambda: defaultdict(set))
+    once: defaultdict[Kind, set[str]] = field(default_factory=lambda: defaultdict(set))  # labels of toggles and tabs
+    trusted: Counter[Kind] = field(default_factory=Counter)  # above zero if it needs real input; below, tries in vain
+    shared: dict[Key, tuple[int, int]] = field(default_factory=dict)  # what it gave, and on how many pages
+
+    def __len__(self) -> int:
+        return len(self.waste) + len(self.shared) + len(self.fruitful) + len(self.trusted)
+
+
+class Habits:
+    def __init__(self, site: SiteHabits) -> None:
+        self.site = site
+        self._results: defaultdict[Kind | Look, Counter[Result]] = defaultdict(Counter)
+        self._pairs: defaultdict[Pair, Counter[bool]] = defaultdict(Counter)
+        self._independent: set[Pair] = set()
+        self._requests: set[str] = set()
+        self._fired: set[Key] = set()
+
+    def has_fired(self, key: Key) -> bool:
+        return key in self._fired
+
+    def learn(self, task: Task, effect: Effect) -> Result:
+        result = self._classify(task, effect)
+        kind, first_time = task.kind, task.key not in self._fired
+        if effect.replaced:
+            self.site.replacing.add(kind)
+        if result in ("new", "link"):
+            self.site.fruitful.add(kind)
+        if task.streak == 0 or result in ("refused", "hung"):
+            self._results[kind][result] += 1
+            self._results[look_of(task)][result] += 1
+            if result != "new" and (task.control.weak or (result == "known" and kind.role in ("arrange", "back"))):
+                self.site.waste[kind] += 1
+        elif task.streak == 1 and result != "new" and kind.role != "next" and self._undid_or_redid(effect):
+            self.site.once[kind].add(look_of(task)[1])
+        if task.armed_by and not first_time and (result == "new" or not effect.silent):
+            self._pairs[task.armed_by][result == "new"] += 1
+        if first_time and task.cause is None and result == "new" and (effect.requests or task.control.landmark):
+            given = hash((effect.digest, *effect.requests))
+            before, pages = self.site.shared.get(task.key, (given, 0))
+            self.site.shared[task.key] = (given, pages + 1 if before == given and pages >= 0 else -1)
+        self._fired.add(task.key)
+        self._requests.update(effect.requests)
+        return result
+
+    def _classify(self, task: Task, effect: Effect) -> Result:
+        if effect.hung:
+            return "hung"
+        if effect.refused:
+            return "refused"
+        if effect.yielded:
+            return "new"
+        if effect.found_page and not task.control.href:
+            return "link"
+        # "No replies" under one row says little about the next row.
+        own_subject = task.control.context and not self._requests.issuperset(effect.requests)
+        if effect.shown and (task.kind.role in ("number", "back", "arrange") or (effect.shown > 1 and not own_subject)):
+            return "known"
+        return "empty" if effect.requests else "nothing"
+
+    def _undid_or_redid(self, effect: Effect) -> bool:
+        if effect.requests:
+            return self._requests.issuperset(effect.requests)
+        return bool(effect.lost) and not effect.shown
+
+    def worth_repeating(self, task: Task) -> bool:
+        if task.control.aria in ("tab", "expander", "toggle", "popup") and task.kind.role not in ("next", "more"):
+            return False
+        if task.kind.role in ("number", "tab", "arrange", "close", "decline") or task.kind.event in ("hover", "select"):
+            return False
+        once = self.site.once.get(task.kind, ())
+        return task.streak > 0 or not (look_of(task)[1] in once or (len(once) >= 3 and task.kind.role == "other"))
+
+    def separate(self, pair: Pair) -> None:
+        self._independent.add(pair)
+
+    def independent(self, pair: Pair | None) -> bool:
+        """Whether the outer control has turned out to make no difference to the inner one."""
+        if pair is None:
+            return False
+        outcomes = self._pairs.get(pair)
+        return pair in self._independent or bool(outcomes and outcomes[False] >= MISSES_PER_PAIR + 5 * outcomes[True])
+
+    def doubts(self, kind: Kind) -> bool:
+        results = self._results.get(kind)
+        return results is not None and not results["new"] and results["nothing"] >= NOTHING_BEFORE_DOUBT
+
+    def worth_going_back(self, task: Task) -> bool:
+        if task.kind in self.site.fruitful:
+            return task.kind.role not in ("close", "decline")
+        unpromising = task.control.weak or task.kind.role in ("back", "arrange", "close", "decline")
+        return not unpromising and not self.doubts(task.kind)
+
+    def objection(self, task: Task) -> str | None:
+        """Why the task is not worth firing."""
+        if task.streak or task.kind.event == "scroll":
+            return None
+        if self.independent(task.armed_by) and task.key in self._fired:
+            return "gives the same whatever is chosen around it"
+        if task.kind not in self.site.fruitful and self.site.waste[task.kind] >= WASTE_PER_SITE:
+            return "its kind gave nothing on this site"
+        if self._is_shared(task):
+            return "gave the same text on other pages"
+        return self._kind_objection(task)
+
+    def _is_shared(self, task: Task) -> bool:
+        given, pages = self.site.shared.get(task.key, (0, 0))
+        if task.control.landmark:
+            return pages >= 2
+        if pages < 4 or task.kind.role not in ("other", "tab"):
+            return False
+        # Outside the header and footer, the likeness may be chance: check now and then.
+        self.site.shared[task.key] = (given, pages + 1)
+        return pages % 25 != 0
+
+    def _kind_objection(self, task: Task) -> str | None:
+        kind, look = self._results.get(task.kind), self._results.get(look_of(task), Counter())
+        if kind is None:
+            return None
+        if look["hung"]:
+            return "its like hung the page"
+        if look["refused"] >= 2 and not look["new"]:
+            return "its like tried to write"
+        if look["known"] >= KNOWN_PER_LOOK * (1 + look["new"]):
+            return "its like shows only known text"
+        if kind["new"] or kind["link"]:
+            return None
+        expected = task.kind.role in ("number", "back", "arrange")
+        if kind["known"] >= (KNOWN_WHEN_EXPECTED if expected else KNOWN_PER_KIND):
+            return "its kind shows only known text"
+        limit = WEAK_PER_KIND if task.control.weak or task.control.href else NOTHING_PER_KIND
+        if kind["empty"] + kind["refused"] >= EMPTY_PER_KIND or kind.total() >= limit:
+            return "its kind does nothing"
+        return None

@@ -1,0 +1,42 @@
+"""The controls that the page shows now, each under a key that survives redraws and reloads."""
+
+from collections.abc import Iterable
+
+from ajaxspider.browser.control import Control
+from ajaxspider.browser.task import Key
+
+
+class Inventory:
+    def __init__(self) -> None:
+        self.present: dict[Key, Control] = {}
+        self._keys: dict[tuple[int, str], Key] = {}
+        self._free: dict[Key, int] = {}  # for each first of several alike, the lowest ordinal that may be free
+        self._before: dict[Key, bool] = {}  # whether a key that has been touched was present at the last take()
+
+    def update(self, controls: list[Control], gone: Iterable[tuple[int, str]]) -> None:
+        for handle in (*gone, *((control.node, control.event) for control in controls)):
+            if (key := self._keys.pop(handle, None)) is not None:
+                del self.present[key]
+                self._before.setdefault(key, True)
+                first = key._replace(ordinal=0)
+                self._free[first] = min(self._free[first], key.ordinal)
+        for control in controls:
+            key = first = Key(control.kind, control.event, control.label or control.name, control.context, 0)
+            ordinal = self._free.get(first, 0)
+            while (key := Key(*first[:4], ordinal) if ordinal else first) in self.present:
+                ordinal += 1
+            self._free[first] = ordinal + 1
+            self.present[key] = control
+            self._keys[control.node, control.event] = key
+            self._before.setdefault(key, False)
+
+    def drop_nodes(self, nodes: Iterable[int]) -> None:
+        """A document that is gone cannot report the loss of its controls."""
+        self.update([], [(node, event) for node in nodes for event in ("click", "hover", "select", "scroll")])
+
+    def take(self) -> tuple[list[Key], list[Key]]:
+        """The keys that have appeared and vanished since the last call. One that was only redrawn is in neither."""
+        before, self._before = self._before, {}
+        appeared = [key for key, was in before.items() if not was and key in self.present]
+        vanished = [key for key, was in before.items() if was and key not in self.present]
+        return appeared, vanished

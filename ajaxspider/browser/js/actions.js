@@ -1,0 +1,139 @@
+// Does to a control what a reader would.
+
+/** @type {Element | null} */
+let hovered = null;
+
+/** @param {Element} element @param {string[]} types */
+function sendPointer(element, types) {
+  const box = element.getBoundingClientRect();
+  for (const type of types) {
+    const bubbles = !/enter|leave/.test(type);
+    const Kind = type.startsWith("pointer") || type === "click" ? PointerEvent : MouseEvent;
+    const init = {
+      bubbles,
+      cancelable: bubbles,
+      composed: true,
+      view: window,
+      detail: /down|up|click/.test(type) ? 1 : 0,
+      buttons: type.endsWith("down") ? 1 : 0,
+      clientX: box.left + box.width / 2,
+      clientY: box.top + box.height / 2,
+      pointerType: "mouse",
+      isPrimary: true,
+    };
+    nativeDispatch.call(element, new Kind(type, init));
+  }
+}
+
+/** A reader's pointer lands on the innermost element, and delegated listeners may count on that. @param {Twin} twin */
+function targetOf(twin) {
+  if (handled(twin.element) & CLICK || / data-(?!v-)/.test(twin.attributes) || twin.evidence?.enclosed) return twin.element;
+  for (;;) {
+    const inside = twin.children.filter((child) => typeof child !== "string" || child.trim());
+    const only = inside[0];
+    if (inside.length !== 1 || typeof only === "string" || only.offered || only.evidence?.excluded) return twin.element;
+    twin = only;
+  }
+}
+
+/** @param {Element} element */
+function hover(element) {
+  if (hovered && !hovered.contains(element)) sendPointer(hovered, ["pointerout", "pointerleave", "mouseout", "mouseleave"]);
+  hovered = element;
+  sendPointer(element, ["pointerover", "pointerenter", "mouseover", "mouseenter", "pointermove", "mousemove"]);
+}
+
+/** @param {Element} field @param {string[]} types */
+function announce(field, types) {
+  for (const type of types) nativeDispatch.call(field, new Event(type, { bubbles: true, composed: true }));
+}
+
+/** @param {HTMLOptionElement} option */
+function choose(option) {
+  const select = option.closest("select");
+  if (!select || option.selected) return;
+  option.selected = true;
+  announce(select, ["input", "change"]);
+}
+
+/** @param {Twin} twin @param {string} event */
+function fire(twin, event) {
+  work.acting = true;
+  resume(false);
+  try {
+    if (event === "select") choose(/** @type {HTMLOptionElement} */ (twin.element));
+    else if (event === "hover") hover(twin.element);
+    else sendPointer(targetOf(twin), ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]);
+  } finally {
+    work.acting = false;
+  }
+}
+
+/** Fill in a field through the native setter, which frameworks do not watch. @param {any} field @param {string} text */
+function fill(field, text) {
+  if (field instanceof HTMLSelectElement) {
+    const option = [...field.options].find((it) => it.value === text || it.text === text);
+    return option && choose(option);
+  }
+  field.focus();
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value")?.set?.call(field, text.replace(/\n$/, ""));
+  announce(field, ["input", "keyup", "change"]);
+  if (!text.endsWith("\n")) return;
+  const enter = { key: "Enter", code: "Enter", keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
+  const unhandled = ["keydown", "keypress", "keyup"].map((type) => nativeDispatch.call(field, new KeyboardEvent(type, enter)));
+  if (unhandled[0] && unhandled[1]) field.form?.requestSubmit();
+}
+
+/** @param {Twin} twin */
+const scrollerOf = (twin) => (twin === rootTwin && document.scrollingElement) || twin.element;
+
+/** Scroll by most of a screen, down or else across. False at the end. @param {Element} box */
+function scrollStep(box) {
+  const { scrollTop: top, scrollLeft: left } = box;
+  box.scrollTo({ top: top + Math.max(20, box.clientHeight * 0.8), behavior: "instant" });
+  if (box.scrollTop === top) box.scrollTo({ left: left + Math.max(20, box.clientWidth * 0.8), behavior: "instant" });
+  return box.scrollTop !== top || box.scrollLeft !== left;
+}
+
+/** @type {WeakMap<Element, string>} how big each box was when it was last tried at its end */
+const triedAtEnd = new WeakMap();
+
+/** Scroll until the page reacts, or the time is up. Returns whether there may be further to go. */
+async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
+  const box = scrollerOf(twin);
+  const end = realNow() + slice;
+  if (restart) {
+    box.scrollTo({ top: 0, left: 0, behavior: "instant" });
+    triedAtEnd.delete(box);
+  }
+  while (realNow() < end) {
+    startSettling();
+    if (!scrollStep(box)) {
+      // A list that grew too little to scroll, or is shorter than its box, still waits for an event.
+      const size = `${box.scrollHeight} ${box.scrollWidth} ${work.size}`;
+      if (triedAtEnd.get(box) === size) return false;
+      triedAtEnd.set(box, size);
+      if (watching.visibility && box.scrollTop > 0) {
+        box.scrollTo({ top: box.scrollTop - box.clientHeight, behavior: "instant" });
+        await nextFrame();
+        box.scrollTo({ top: box.scrollHeight, behavior: "instant" });
+      } else {
+        nativeDispatch.call(twin === rootTwin ? document : box, new Event("scroll", { bubbles: twin === rootTwin }));
+      }
+    }
+    await nextFrame();
+    if ((await settle(end - realNow(), false)) === "busy" || leaving || reshaped.size) break;
+  }
+  return true;
+}
+
+/** Where a real click would hit this control and no other, in its frame. @param {Twin} twin */
+function aimAt(twin) {
+  twin.element.scrollIntoView({ block: "center", behavior: "instant" });
+  const box = twin.element.getBoundingClientRect();
+  const point = [box.left + box.width / 2, box.top + box.height / 2];
+  const hit = /** @type {Document} */ (twin.element.getRootNode()).elementFromPoint(point[0], point[1]);
+  let above = (hit && twinOf.get(hit)) ?? null;
+  while (above && above !== twin && !above.offered && !above.evidence?.excluded) above = above.parent;
+  return above === twin ? point : null;
+}

@@ -1,0 +1,115 @@
+// What Python calls. Answers are JSON text, in the shape of agent.py's Report.
+
+const SLICE = 500;
+
+let mutationsBefore = 0;
+let acted = { missing: false, moved: false };
+
+/** @param {string} status */
+function report(status) {
+  if (status !== "quiet" && status !== "later") return encode({ status });
+  const patch = makePatch();
+  const { nodes, edits, root } = patch;
+  const page = { url: location.href, title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
+  const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations, popups, sockets: [...refusedSockets] });
+  navigations = [];
+  popups = [];
+  refusedSockets.clear();
+  return answer;
+}
+
+/** @param {Twin | undefined} twin */
+function prepare(twin) {
+  takeMutations();
+  startSettling();
+  exploring = true;
+  lastFired = twin ?? null;
+  mutationsBefore = mutations;
+  acted = { missing: !twin?.element.isConnected, moved: false };
+  return acted.missing ? undefined : twin;
+}
+
+/** Looks in shadow roots too. @param {string} selector */
+function find(selector) {
+  for (const twin of twins.values()) if (matches.call(twin.element, selector)) return twin;
+  return undefined;
+}
+
+const agent = {
+  /** @param {{firstId: number, maxNodes: number, patience: number, scripted: boolean, rules: typeof selectorRules}} settings */
+  start(settings) {
+    if (nextId === 0) nextId = settings.firstId;
+    ({ maxNodes, patience, rules: selectorRules } = settings);
+    framesLeft = 30;
+    return settings.scripted ? agent.settle(false) : report("quiet");
+  },
+
+  /** @param {boolean} long @param {boolean} idle no request has been under way for a while */
+  async settle(long, idle = false) {
+    if (idle) for (const end of doubtfulWaits) end();
+    return report(nextId === 0 ? "new" : await settle(SLICE, long));
+  },
+
+  /** The navigation that was announced has been refused. */
+  stay() {
+    leaving = false;
+    return agent.settle(false);
+  },
+
+  /** What is there now, finished or not. */
+  snapshot: () => report(nextId === 0 ? "new" : "quiet"),
+
+  /** @param {number} id @param {string} event @param {boolean} restart */
+  async act(id, event, restart) {
+    const twin = prepare(twins.get(id));
+    if (twin && event === "scroll") acted.moved = await scrollUntilChange(twin, restart, SLICE);
+    else if (twin) fire(twin, event);
+    return agent.settle(false);
+  },
+
+  /** @param {string} selector @param {string} event @param {string | null} text */
+  async step(selector, event, text) {
+    const twin = prepare(find(selector));
+    if (twin && text !== null) fill(twin.element, text);
+    else if (twin && event === "scroll") await scrollUntilChange(twin, false, SLICE);
+    else if (twin) fire(twin, event);
+    return agent.settle(false);
+  },
+
+  /** @param {string} selector */
+  async waitFor(selector) {
+    if (!find(selector)) await nextStir(SLICE);
+    return agent.settle(true);
+  },
+
+  /** @param {string} selector */
+  has: (selector) => !!find(selector),
+
+  /** Let a moment pass on the page's clock, for a control that ignores clicks in quick succession. */
+  pause() {
+    skew += SHORT_TIMER;
+  },
+
+  /** Get ready for a real click, and say where. @param {number} id */
+  aim(id) {
+    const twin = prepare(twins.get(id));
+    return twin ? aimAt(twin) : null;
+  },
+
+  /** @param {Element} element */
+  idOf: (element) => twinOf.get(element)?.id ?? null,
+
+  /** Fall silent, and leave nothing for the next page of this tab. */
+  retire() {
+    retired = true;
+    observer.disconnect();
+    window.name = "";
+    try {
+      sessionStorage.clear();
+    } catch {
+      // A sandboxed page has none.
+    }
+  },
+};
+
+Object.defineProperty(window, "__ajaxspider", { value: Object.freeze(agent) });

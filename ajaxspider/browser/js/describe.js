@@ -1,0 +1,170 @@
+// Describes a control so that Python can recognise it again, guess what it does, and learn by its kind.
+
+/** @typedef {{context: string | null, controls: Set<Twin>}} RecordInfo */
+
+const STATE_CLASS = /(^|[-_])(is-.*|active|cur|current|selected|open|opened|closed|on|off|show|shown|hover|focus|focused|visible|enabled?|expanded|collapsed|checked|odd|even|first|last|loading)$|\d/i;
+const LANDMARK = /^(header|footer)$|role="(banner|contentinfo)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer)[" ]/;
+
+/** Its tag, and whatever else tells it from its neighbours without changing with its state. @param {Twin} twin */
+function shapeOf({ element, tag }, classes = 4) {
+  const id = attribute(element, "id");
+  const names = (attribute(element, "class") ?? "").split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
+  const plain = (/** @type {string} */ name) => /^[a-z_][\w-]*$/i.test(name);
+  return tag + (id && plain(id) && !/\d/.test(id) ? `#${id}` : "") + ["", ...names.filter(plain).slice(0, classes)].join(".");
+}
+
+/** A CSS selector for all controls of this kind. @param {Twin} twin */
+function selectorOf(twin) {
+  let selector = shapeOf(twin);
+  let above = twin.parent;
+  for (let levels = 0; above && above.tag !== "html" && levels < 2; levels++, above = above.parent) {
+    selector = `${shapeOf(above, 1)} > ${selector}`;
+  }
+  return selector;
+}
+
+/** Whether an element is one of several rows, cards or comments. @param {Twin} twin */
+function isRecord(twin) {
+  if (twin.record || /^(li|tr|article|dd)$/.test(twin.tag)) return true;
+  const shape = shapeOf(twin, 1);
+  const { previousElementSibling: before, nextElementSibling: after } = twin.element;
+  return [before, after, before?.previousElementSibling, after?.nextElementSibling].some((sibling) => {
+    const other = sibling && twinOf.get(sibling);
+    return other && other.tag === twin.tag && other.children.length > 0 && shapeOf(other, 1) === shape;
+  });
+}
+
+/** The first words of a record, less its controls and the lists that may grow inside it. @param {Twin} record */
+function openingOf(record) {
+  /** @type {string[]} */
+  const pieces = [];
+  let budget = 100;
+  /** @param {Twin} parent @returns {boolean} */
+  const visit = (parent) =>
+    parent.children.every((child) => {
+      if (typeof child === "string") return !child.trim() || pieces.push(shorten(child, 40)) < 5;
+      if (pieces.length && /^(ul|ol)$/.test(child.tag)) return false;
+      const label = child.evidence?.strong && textOf(child, 20, 6) !== null;
+      return --budget > 0 && (label || INERT_TAGS.test(child.tag) || visit(child));
+    });
+  visit(record);
+  return pieces.join(" ");
+}
+
+/** The opening of the nearest record around a control that has one. @param {Twin} twin */
+function contextOf(twin) {
+  let above = twin.parent;
+  for (let levels = 0; above && above.tag !== "body" && levels < 8; levels++, above = above.parent) {
+    if (!isRecord(above)) continue;
+    const record = (above.record ??= { context: null, controls: new Set() });
+    record.controls.add(twin);
+    record.context ||= openingOf(above);
+    if (record.context) return record.context;
+  }
+  return "";
+}
+
+/** @type {Map<Twin, string>} */
+const places = new Map();
+
+/** Where an element is, by its position among its siblings. @param {Twin} twin @returns {string} */
+function placeOf(twin) {
+  if (!twin.parent) return "";
+  let place = places.get(twin);
+  if (place === undefined) places.set(twin, (place = `${placeOf(twin.parent)}/${twin.parent.children.indexOf(twin)}`));
+  return place;
+}
+
+/** The place of the list that a control is an entry of. @param {Twin} twin */
+function groupOf(twin) {
+  let entry = twin;
+  while (entry.parent?.parent && entry.parent.element.childElementCount === 1 && entry.parent.tag !== "body") entry = entry.parent;
+  return placeOf(entry.parent?.tag === "body" || !entry.parent ? entry : entry.parent);
+}
+
+/** @type {Map<Twin, boolean>} */
+const overlays = new Map();
+
+/** @param {Twin | null} twin @returns {boolean} */
+function inOverlay(twin) {
+  if (!twin || twin.tag === "body") return false;
+  let inside = overlays.get(twin);
+  if (inside === undefined) {
+    const dialog = twin.tag === "dialog" || / role="(alert)?dialog"/.test(twin.attributes);
+    overlays.set(twin, (inside = dialog || inOverlay(twin.parent) || styleOf(twin.element).position === "fixed"));
+  }
+  return inside;
+}
+
+/** @param {Twin} twin */
+function inLandmark(twin) {
+  let found = false;
+  for (let above = twin.parent; above; above = above.parent) {
+    if (/^(main|article|section|li)$/.test(above.tag) || above.record?.context) return false;
+    found ||= LANDMARK.test(above.tag) || LANDMARK.test(above.attributes);
+  }
+  return found;
+}
+
+/** The element, its icons, and the small control that it is a part of. @param {Twin} twin */
+function partsOf(twin) {
+  const parts = [twin];
+  for (const part of parts) {
+    for (const child of part.children.slice(0, 4)) {
+      if (typeof child !== "string" && parts.length < 5 && !child.evidence?.strong && !textOf(child, 200, 8)?.trim()) parts.push(child);
+    }
+  }
+  if (twin.parent?.evidence?.strong && textOf(twin.parent, 20, 4) !== null) parts.push(twin.parent);
+  return parts;
+}
+
+/** @param {Twin[]} parts @param {RegExp} wanted */
+function attributeValues(parts, wanted) {
+  const values = [];
+  for (const { element, tag } of parts) {
+    for (const name of getAttributeNames.call(element)) {
+      const value = attribute(element, name) ?? "";
+      if (!wanted.test(name) || (name === "value" && tag !== "input") || /^data-v-/.test(name)) continue;
+      if (name === "href" && tag !== "use" && !/^javascript:/i.test(value)) continue;
+      values.push(/^(data-|.*-(post|put|patch|delete)$)/.test(name) ? `${name} ${value.slice(0, 40)}` : value.slice(0, 120));
+    }
+  }
+  return shorten(values.join(" "), 400);
+}
+
+const NAMING = /^(aria-label|title|alt|value)$/;
+const HINTING = /^(id|class|rel|name|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
+
+/** @param {Twin} twin @param {string} event */
+function ariaOf({ element, tag, attributes }, event) {
+  if (event === "select" || / (role|type)="(tab|radio|option|menuitemradio)"/.test(attributes)) return "tab";
+  if (/ aria-pressed=| (role|type)="(checkbox|switch)"/.test(attributes)) return "toggle";
+  if ((attribute(element, "aria-haspopup") ?? "false") !== "false") return "popup";
+  return tag === "summary" || attributes.includes(" aria-expanded=") ? "expander" : "";
+}
+
+/** The fields of control.py's Control. @param {Twin} twin @param {string} event @param {boolean} weak */
+function describe(twin, event, weak) {
+  const element = /** @type {any} */ (twin.element);
+  const selector = selectorOf(twin);
+  const basics = { node: twin.id, event, kind: selector, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
+  const overlay = inOverlay(twin);
+  if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin) };
+  const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
+  const context = contextOf(twin);
+  const label = twin.tag === "input" ? (element.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value;
+  return {
+    ...basics,
+    label: shorten(label, 120),
+    name: attributeValues(parts, NAMING),
+    hints: attributeValues(parts, HINTING),
+    aria: ariaOf(twin, event),
+    href: leadsAway(twin) ? addressOf(element) : "",
+    form: /^(submit|image)$/.test(element.type) ? formKind(element.form) : "",
+    context,
+    group: (context || groupOf(twin)) + (event === "select" ? placeOf(parts[0]) : ""),
+    weak,
+    overlay,
+    landmark: inLandmark(twin),
+  };
+}

@@ -1,0 +1,149 @@
+// Decides whether an element is a control. No one signal is enough, so there are many.
+
+/**
+ * What an element passes down to those inside it.
+ * @typedef {object} Evidence
+ * @property {number} delegated the events handled by it or above it
+ * @property {boolean} pointer
+ * @property {boolean} strong it is surely a control
+ * @property {boolean} enclosed it is, or is inside, something that acts as a whole, like a button
+ * @property {boolean} excluded
+ */
+
+const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio|combobox|link)$/;
+const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
+const FIELD_TAGS = /^(input|textarea|select)$/;
+const SCRIPTED_LINK = /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
+
+/** @param {Element} element @returns {string} */
+function addressOf(element) {
+  const address = /** @type {any} */ (element).href;
+  return typeof address === "string" ? address : "";
+}
+
+/** The part of a hash that names a page of its own, as in "#/posts/1" or "#!about". @param {string} url */
+function routeOf(url) {
+  return /#([/!][^?]*)/.exec(url)?.[1].replace(/^!?\/?$/, "") ?? "";
+}
+
+/** Whether a link leads to another page, and not to a place or a view in this one. @param {Twin} twin */
+function leadsAway({ element, tag }) {
+  const address = tag === "a" || tag === "area" ? addressOf(element) : "";
+  if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(attribute(element, "href") ?? "")) return false;
+  if (withoutHash(address) !== withoutHash(location.href)) return true;
+  return !address.includes("#") || (/#[/!]/.test(address) && routeOf(address) !== routeOf(location.href));
+}
+
+/** @param {Twin} twin */
+function isLeaf(twin) {
+  return twin.tag === "svg" || twin.children.every((child) => typeof child === "string" || isIcon(child));
+}
+
+/** @param {Twin} twin */
+function isIcon(twin) {
+  return twin.tag === "svg" || twin.children.length === 0;
+}
+
+/** @param {Twin} twin @param {number} own @param {Evidence} above @returns {"strong" | "weak" | null} */
+function anchorEvidence(twin, own, above) {
+  const href = attribute(twin.element, "href") ?? "";
+  const scripted = own & CLICK || (above.delegated & CLICK && SCRIPTED_LINK.test(twin.attributes));
+  if (leadsAway(twin)) return scripted && /^http/.test(addressOf(twin.element)) && !/#[/!]/.test(href) ? "strong" : null;
+  if (scripted || /^\s*javascript:/i.test(href)) return "strong";
+  if (!(above.delegated & CLICK || watching.hash || window.onhashchange)) return null;
+  return document.getElementById(href.slice(1)) && !watching.hash ? "weak" : "strong";
+}
+
+/** @param {Twin} twin @param {number} own @param {Evidence} above @param {boolean} pointer */
+function clickEvidence(twin, own, above, pointer) {
+  const { element, tag, attributes } = twin;
+  if (tag === "a" && attribute(element, "href") !== null) return anchorEvidence(twin, own, above);
+  if (tag === "input") {
+    const type = /** @type {HTMLInputElement} */ (element).type;
+    if (/^(button|submit|image|radio)$/.test(type)) return "strong";
+    return type === "checkbox" ? "weak" : null;
+  }
+  if (tag === "button" || tag === "summary") return "strong";
+  if (FIELD_TAGS.test(tag) || /^(html|body|option|form)$/.test(tag)) return null;
+  if (own & CLICK) return pointer || textOf(twin, 200, 40) !== null ? "strong" : "weak";
+  if (above.enclosed || !(above.delegated & CLICK)) return null;
+  if (CONTROL_ROLES.test(attribute(element, "role") ?? "") || attributes.includes(" aria-expanded=")) return "strong";
+  if (pointer && !above.pointer) return "strong";
+  if (/ data-(?!v-)/.test(attributes) && textOf(twin, 200, 12) !== null) return "weak";
+  if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && !attributes) || (above.strong && twin.parent?.children.length === 1)) return null;
+  const text = textOf(twin, 40, 12);
+  return text !== null && (text.trim() || attributes) ? "weak" : null;
+}
+
+/** Scrolling matters only where some script could notice it. @param {Twin} twin @param {number} own */
+function scrollEvidence(twin, own) {
+  if (twin.tag === "html") return watching.visibility || !!((handled(window) | handled(document)) & SCROLL);
+  if (own & SCROLL && twin !== rootTwin) return /auto|scroll|hidden/.test(styleOf(twin.element).overflow);
+  return (watching.visibility || watching.anyScroll) && twin.children.length > 0 && /auto|scroll/.test(styleOf(twin.element).overflow);
+}
+
+/** @param {Twin} twin @returns {Evidence} */
+function inherited(twin) {
+  const delegated = handled(window) | handled(document);
+  return twin.parent?.evidence ?? { delegated, pointer: false, strong: false, enclosed: false, excluded: false };
+}
+
+/** The events worth sending to an element, each with whether the evidence is weak. @param {Twin} twin */
+function weigh(twin) {
+  const { element, tag } = twin;
+  const above = inherited(twin);
+  const shadow = shadowOf(element);
+  const own = handled(element) | (above.delegated ? handledByFramework(element) : 0);
+  const delegated = above.delegated | own | (shadow ? handled(shadow) : 0);
+  const pointer = !!(delegated & CLICK) && styleOf(element).cursor === "pointer";
+  const click = clickEvidence(twin, own, above, pointer);
+  const whole = /^(button|summary|select|svg)$/.test(tag) || (tag === "a" && twin.attributes.includes(" href="));
+  const excluded = above.excluded || twin.attributes.includes(" data-ajax-skip=");
+  twin.evidence = { delegated, pointer, strong: click === "strong", enclosed: above.enclosed || whole, excluded };
+
+  /** @type {Map<string, boolean>} */
+  const events = new Map();
+  if (excluded) return events;
+  if (click) events.set("click", click === "weak");
+  if (own & HOVER && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
+  if (tag === "option" && isChoice(twin)) events.set("select", false);
+  if (scrollEvidence(twin, own)) events.set("scroll", false);
+  for (const event of requestedEvents(twin, events)) events.set(event, false);
+  return events;
+}
+
+/** An option is worth choosing unless it belongs to a form that someone is meant to fill in. @param {Twin} twin */
+function isChoice({ element }) {
+  const select = element.closest("select");
+  if (!select || select.disabled) return false;
+  return !!select.onchange || formKind(select.form) !== "typed" || select.form?.method !== "post";
+}
+
+/** @param {HTMLFormElement | null | undefined} form */
+function formKind(form) {
+  if (!form) return "";
+  const fields = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
+  if (Element.prototype.querySelector.call(form, fields)) return "typed";
+  return attribute(form, "method")?.toLowerCase() === "post" ? "post" : "get";
+}
+
+/** An element's text, or null if it has more characters or elements than given. */
+function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
+  const text = leadingText(twin, characters + 1, elements + 1);
+  return text.complete && text.value.length <= characters ? text.value : null;
+}
+
+/** @param {Twin} twin @param {number} characters @param {number} elements */
+function leadingText(twin, characters, elements) {
+  let value = "";
+  /** @param {Twin} parent @returns {boolean} */
+  const visit = (parent) =>
+    parent.children.every((child) => {
+      if (typeof child === "string") return (value += child.replace(/\s+/g, " ")).length < characters;
+      if (child.tag === "svg" || INERT_TAGS.test(child.tag)) return true;
+      if (child.display >= BLOCK || /^t[dh]$/.test(child.tag)) value += " ";
+      return --elements > 0 && visit(child);
+    });
+  const complete = visit(twin);
+  return { value, complete };
+}

@@ -1,0 +1,78 @@
+// Notes who listens to what, and keeps hold of closed shadow roots.
+
+const CLICK = 1;
+const HOVER = 2;
+const SCROLL = 4;
+
+/** @type {Map<string, number>} */
+const EVENT_FAMILIES = new Map([
+  ["click", CLICK],
+  ["mousedown", CLICK],
+  ["mouseup", CLICK],
+  ["pointerdown", CLICK],
+  ["pointerup", CLICK],
+  ["mouseenter", HOVER],
+  ["mouseover", HOVER],
+  ["pointerenter", HOVER],
+  ["pointerover", HOVER],
+  ["scroll", SCROLL],
+  ["scrollend", SCROLL],
+]);
+
+/** @type {WeakMap<object, number>} */
+const listeners = new WeakMap();
+/** @type {WeakMap<Element, ShadowRoot>} */
+const shadowRoots = new WeakMap();
+const watching = { visibility: false, size: false, anyScroll: false, hash: false };
+
+wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
+  const target = self ?? window;
+  const family = EVENT_FAMILIES.get(args[0]);
+  const known = listeners.get(target) ?? 0;
+  if (family === SCROLL && (args[2] === true || args[2]?.capture)) watching.anyScroll = true;
+  if (args[0] === "hashchange") watching.hash = true;
+  if (family && !(known & family)) {
+    listeners.set(target, known | family);
+    touch(target === window || target === document ? document.documentElement : target, restyled);
+  }
+  return apply(original, target, args);
+});
+
+wrap(Element.prototype, "attachShadow", (original, host, args) => {
+  const root = apply(original, host, args);
+  shadowRoots.set(host, root);
+  touch(host, reshaped);
+  return root;
+});
+
+wrap(window.IntersectionObserver?.prototype, "observe", (original, observer, args) => {
+  if (!watching.visibility) touch(document.documentElement, restyled);
+  watching.visibility = frameNeeded = true;
+  return apply(original, observer, args);
+});
+
+wrap(window.ResizeObserver?.prototype, "observe", (original, observer, args) => {
+  watching.size = frameNeeded = true;
+  return apply(original, observer, args);
+});
+
+/** The families of events that something handles itself. @param {any} target */
+function handled(target) {
+  let families = listeners.get(target) ?? 0;
+  if (target.onclick || target.onmousedown || target.onmouseup || target.onpointerdown) families |= CLICK;
+  if (target.onmouseenter || target.onmouseover || target.onpointerenter) families |= HOVER;
+  if (target.onscroll) families |= SCROLL;
+  return families;
+}
+
+/** Frameworks that delegate every event keep an element's handlers in a property of it. @param {any} element */
+function handledByFramework(element) {
+  let families = 0;
+  for (const key of Object.keys(element)) {
+    const value = key[0] === "_" || key[0] === "$" ? element[key] : null;
+    if (!value) continue;
+    if (value.onClick || value.onMouseDown || key.endsWith("click")) families |= CLICK;
+    if (value.onMouseEnter || value.onMouseOver) families |= HOVER;
+  }
+  return families;
+}

@@ -1,0 +1,193 @@
+// Keeps Python's copy of the DOM up to date, at a cost that follows what changed. Shadow roots are flattened.
+
+/**
+ * @typedef {object} Twin
+ * @property {number} id
+ * @property {Element} element
+ * @property {string} tag
+ * @property {Twin | null} parent
+ * @property {(Twin | string)[]} children
+ * @property {string} attributes as HTML
+ * @property {number} display
+ * @property {boolean} [ambient] the background has changed it before
+ * @property {Evidence} [evidence]
+ * @property {Map<string, string>} [offered] its controls as last reported, by event
+ * @property {RecordInfo} [record]
+ */
+
+const BY_TAG = 0;
+const INLINE = 1;
+const BLOCK = 2;
+const SPACED = 3;
+const PREFORMATTED = 4;
+const INERT_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br)$/;
+const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
+
+/** @type {WeakMap<Node, Twin>} */
+const twinOf = new WeakMap();
+/** @type {Map<number, Twin>} */
+const twins = new Map();
+/** @type {Map<Twin, boolean>} whose children changed, and whether only in the background */
+const reshaped = new Map();
+/** @type {Map<Twin, boolean>} whose attributes or listeners changed */
+const restyled = new Map();
+/** @type {Twin | null} */
+let rootTwin = null;
+let nextId = 0;
+let maxNodes = Infinity;
+let mutations = 0;
+let hasPasswordField = false;
+
+const observer = new MutationObserver(noteMutations);
+const OBSERVED = { childList: true, subtree: true, characterData: true, attributes: true };
+observer.observe(document, OBSERVED);
+
+function takeMutations() {
+  noteMutations(observer.takeRecords());
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (!records.length) return;
+  for (const record of records) {
+    if (record.type === "childList") work.size += record.addedNodes.length - record.removedNodes.length;
+    if (document.readyState !== "loading") record.addedNodes.forEach(awaitInserted);
+    if (!rootTwin) continue;
+    if (record.type === "attributes") touch(record.target, restyled);
+    else touch(record.type === "childList" ? record.target : parentNodeOf(record.target), reshaped);
+  }
+  if (work.background) return work.wake?.();
+  mutations++;
+  frameNeeded ||= watching.visibility || watching.size;
+  stir();
+}
+
+/** @param {any} node @param {Map<Twin, boolean>} changed */
+function touch(node, changed) {
+  const twin = node && twinOf.get(node instanceof ShadowRoot ? node.host : node);
+  if (!twin) return;
+  changed.set(twin, work.background && changed.get(twin) !== false);
+  if (changed !== reshaped) return;
+  twin.ambient ||= work.background;
+  for (const slot of shadowOf(twin.element)?.querySelectorAll("slot") ?? []) touch(slot, reshaped);
+}
+
+/** @param {Element} element */
+function shadowOf(element) {
+  return shadowRoots.get(element) ?? element.shadowRoot;
+}
+
+/** The nodes shown inside an element. @param {Twin} twin @returns {Node[]} */
+function shownNodes({ element, tag }) {
+  if (tag === "iframe") return [];
+  const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : null;
+  if (assigned?.length) return assigned;
+  const shadow = shadowOf(element);
+  if (shadow) observer.observe(shadow, OBSERVED);
+  const nodes = [];
+  for (let node = firstChildOf(shadow ?? element); node; node = nextSiblingOf(node)) nodes.push(node);
+  return nodes;
+}
+
+/** @param {Twin} twin */
+function attributesOf({ element, tag }) {
+  let html = "";
+  for (const name of getAttributeNames.call(element)) {
+    let value = attribute(element, name) ?? "";
+    // Only the browser knows this frame's base and this document's encoding of queries.
+    if (name === "href" && tag === "a" && (window !== window.top || /[^ -~]/.test(value))) value = addressOf(element);
+    if (name === "http-equiv" && /refresh/i.test(value)) continue; // or Scrapy would follow it again
+    if (/["&]/.test(value)) value = value.replace(/&/g, "&amp;").replace(/"/g, "&quot;");
+    if (!/["'<>=]/.test(name)) html += ` ${name}="${value}"`;
+  }
+  return html;
+}
+
+/** @param {Twin} twin */
+function displayOf({ element, tag }) {
+  if (!NEUTRAL_TAGS.test(tag)) return BY_TAG;
+  const style = styleOf(element);
+  const display = style.display;
+  if (!display || display === "none" || display === "contents") return BY_TAG;
+  if (display === "inline") return INLINE;
+  if (display.startsWith("inline")) return tag === "div" || tag === "li" ? SPACED : INLINE;
+  return /^pre(-wrap|-line)?$/.test(style.whiteSpace) ? PREFORMATTED : BLOCK;
+}
+
+/** @param {(Twin | string)[]} children */
+const referencesTo = (children) => children.map((child) => (typeof child === "string" ? child : child.id));
+
+/** @typedef {{nodes: any[], edits: any[], root: number | null, built: Twin[]}} Patch */
+
+/** @param {Twin} twin @param {Patch} patch */
+function currentChildren(twin, patch) {
+  const children = [];
+  for (const node of shownNodes(twin)) {
+    const known = twinOf.get(node);
+    if (known && known.parent === twin) children.push(known);
+    else if (nodeTypeOf(node) === 3) children.push(/** @type {Text} */ (node).data);
+    else if (nodeTypeOf(node) === 1 && twins.size < maxNodes) children.push(build(/** @type {Element} */ (node), twin, patch));
+  }
+  return children;
+}
+
+/** @param {Element} element @param {Twin | null} parent @param {Patch} patch */
+function build(element, parent, patch) {
+  /** @type {Twin} */
+  const twin = { id: ++nextId, element, tag: tagOf(element), parent, children: [], attributes: "", display: BY_TAG };
+  twin.attributes = attributesOf(twin);
+  twin.display = displayOf(twin);
+  hasPasswordField ||= twin.tag === "input" && twin.attributes.includes(' type="password"');
+  twinOf.set(element, twin);
+  twins.set(twin.id, twin);
+  patch.built.push(twin);
+  twin.children = currentChildren(twin, patch);
+  patch.nodes.push([twin.id, twin.tag, twin.attributes, twin.display, referencesTo(twin.children)]);
+  return twin;
+}
+
+/** @param {Twin} twin */
+function forget(twin) {
+  twins.delete(twin.id);
+  if (twinOf.get(twin.element) === twin) twinOf.delete(twin.element);
+  withdraw(twin);
+  for (const child of twin.children) if (typeof child !== "string") forget(child);
+}
+
+/** Describe the change to one element's children as a splice. @param {Twin} twin @param {Patch} patch */
+function splice(twin, patch) {
+  const before = twin.children;
+  const after = (twin.children = currentChildren(twin, patch));
+  let start = 0;
+  let tail = 0;
+  const shorter = Math.min(before.length, after.length);
+  while (start < shorter && before[start] === after[start]) start++;
+  while (tail < shorter - start && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  const inserted = after.slice(start, after.length - tail);
+  const removed = before.slice(start, before.length - tail);
+  const kept = new Set(inserted);
+  for (const child of removed) if (typeof child !== "string" && !kept.has(child)) forget(child);
+  return removed.length || inserted.length ? [start, before.length - tail, referencesTo(inserted)] : null;
+}
+
+/** What changed since the last patch. `restyled` and `reshaped` are left for the search for controls. */
+function makePatch() {
+  takeMutations();
+  /** @type {Patch} */
+  const patch = { nodes: [], edits: [], root: null, built: [] };
+  if (document.documentElement && rootTwin?.element !== document.documentElement) {
+    if (rootTwin) forget(rootTwin);
+    rootTwin = build(document.documentElement, null, patch);
+    patch.root = rootTwin.id;
+  }
+  for (const [twin, background] of reshaped) {
+    const change = twins.has(twin.id) && twin.element.isConnected && splice(twin, patch);
+    if (change) patch.edits.push([twin.id, twin.attributes, ...change, background, !!twin.ambient]);
+    else reshaped.delete(twin);
+  }
+  for (const twin of restyled.keys()) {
+    const attributes = twins.has(twin.id) ? attributesOf(twin) : twin.attributes;
+    if (attributes !== twin.attributes) patch.edits.push([twin.id, (twin.attributes = attributes), 0, 0, [], true, false]);
+  }
+  return patch;
+}

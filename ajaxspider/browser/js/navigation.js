@@ -1,0 +1,58 @@
+// A navigation or popup is stopped and reported as a link. A postback or reload has no address, so it goes ahead.
+
+/** @type {string[]} */
+let navigations = [];
+let leaving = false;
+let exploring = false;
+
+/** @param {string} url */
+const withoutHash = (url) => url.split("#")[0];
+
+/** @param {any} event */
+function onNavigate(event) {
+  const url = event.destination.url;
+  if (event.destination.sameDocument || retired || !/^https?:/.test(location.href)) return;
+  const reloads = withoutHash(url) === withoutHash(location.href);
+  if (event.formData || (exploring ? reloads : window !== window.top)) {
+    leaving = true;
+  } else {
+    if (event.cancelable) event.preventDefault();
+    if (event.downloadRequest === null) navigations.push(url);
+  }
+  stir();
+}
+
+const navigationApi = /** @type {any} */ (window).navigation;
+if (navigationApi) listen(navigationApi, "navigate", onNavigate);
+
+/** @param {unknown} address */
+function offerPopup(address) {
+  try {
+    if (address) popups.push(new URL(String(address), document.baseURI).href);
+  } catch {
+    // Not an address.
+  }
+}
+
+/** @type {string[]} */
+let popups = [];
+
+wrap(window, "open", (_original, _self, [address]) => {
+  offerPopup(address);
+  // Pages often open a blank tab first, and send it somewhere when their request returns.
+  const place = { assign: offerPopup, replace: offerPopup };
+  const popup = { closed: false, close() {}, focus() {}, postMessage() {}, document: { write() {}, close() {} } };
+  Object.defineProperty(place, "href", { set: offerPopup });
+  return Object.defineProperty(popup, "location", { get: () => place, set: offerPopup });
+});
+
+// What lies behind this page in a warm tab's history is another page.
+for (const method of ["back", "forward", "go"]) wrap(History.prototype, method, () => {});
+for (const method of ["alert", "print", "close"]) wrap(window, method, () => {});
+wrap(window, "confirm", () => false);
+wrap(window, "prompt", () => null);
+
+// Parting handlers only ask questions, send statistics or hang.
+for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+  listen(window, type, (event) => event.stopImmediatePropagation(), true);
+}

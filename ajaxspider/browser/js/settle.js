@@ -1,0 +1,111 @@
+// Waits until the work that an action started is done.
+
+const BUSY_PATIENCE = 10000;
+
+let frameNeeded = false;
+let framesLeft = 0;
+let busySince = 0;
+/** @type {WeakSet<Element>} */
+const alwaysBusy = new WeakSet();
+
+const channel = new MessageChannel();
+/** @type {(() => void)[]} */
+const afterTask = [];
+channel.port1.onmessage = () => afterTask.shift()?.();
+
+/** @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    afterTask.push(resolve);
+    apply(nativePost, channel.port2, [0]);
+  });
+}
+
+/** Scroll, resize, intersection and transition events are sent when a frame is drawn. @returns {Promise<void>} */
+function nextFrame() {
+  frameNeeded = false;
+  return new Promise((resolve) => {
+    // A frame that is out of sight is never drawn.
+    const fallback = nativeSetTimeout(resolve, window === window.top ? 1000 : 100);
+    nativeRequestFrame(() => {
+      nativeClearTimeout(fallback);
+      nativeSetTimeout(resolve);
+    });
+  });
+}
+
+/** @param {number} limit @returns {Promise<void>} */
+function nextStir(limit) {
+  return new Promise((resolve) => {
+    const timeout = nativeSetTimeout(resolve, limit);
+    work.wake = () => {
+      work.wake = null;
+      nativeClearTimeout(timeout);
+      resolve();
+    };
+  });
+}
+listen(document, "readystatechange", stir);
+
+/** Jump to the end of transitions: pages load their content when a panel has finished opening. */
+function finishAnimations() {
+  let found = false;
+  for (const animation of document.getAnimations?.() ?? []) {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    if (animation.playState !== "running" || !animation.playbackRate || !(end <= LONGEST_TIMER)) continue;
+    animation.finish();
+    found = true;
+  }
+  return found;
+}
+
+function isBusy() {
+  const busy = [...document.querySelectorAll('[aria-busy="true"]')].filter((it) => !alwaysBusy.has(it) && isShown(it));
+  if (!busy.length) busySince = 0;
+  else if (!busySince) busySince = realNow();
+  else if (realNow() - busySince > Math.min(BUSY_PATIENCE, patience)) for (const element of busy) alwaysBusy.add(element);
+  return busy.length > 0;
+}
+
+let patience = BUSY_PATIENCE;
+
+function startSettling() {
+  beginAction();
+  messages = 0;
+  framesLeft = 30;
+}
+
+/**
+ * "later" means that only long timers are left. What is on the page should be read before they run, because some
+ * take text away again; `long` lets the first of them run.
+ * @param {number} slice milliseconds after which to answer "busy", so that Python knows that the page is alive
+ * @param {boolean} long
+ * @returns {Promise<"quiet" | "later" | "busy" | "leaving">}
+ */
+async function settle(slice, long) {
+  const end = realNow() + slice;
+  for (;;) {
+    const activity = work.activity;
+    await nextTask();
+    if (leaving) return "leaving";
+    if (realNow() > end) return "busy";
+    if (work.waits > 0 || document.readyState !== "complete") {
+      await nextStir(end - realNow());
+      continue;
+    }
+    if (activity !== work.activity) continue;
+    const timer = nextTimer(long ? LONGEST_TIMER : SHORT_TIMER);
+    if (timer) {
+      long &&= timer.delay <= SHORT_TIMER;
+      runEarly(timer);
+    } else if (framesLeft > 0 && (finishAnimations() || frameNeeded)) {
+      framesLeft--;
+      await nextFrame();
+    } else if (isBusy()) {
+      if (timers.size) long = true;
+      else await nextStir(Math.min(250, end - realNow()));
+    } else {
+      return timers.size ? "later" : "quiet";
+    }
+  }
+}

@@ -1,0 +1,79 @@
+// Tells the work that an action started from the background hum of clocks, polling and animation loops.
+
+const MAX_LAPS = 30; // of a loop that keeps adding to the page
+
+/** @typedef {{signature: string, background: boolean, laps: number, idle: number, size: number, slow?: boolean}} Job */
+
+const work = {
+  background: false, // the code now running was started by a background job
+  acting: false, // the code now running is a handler of our own event
+  waits: 0, // foreground requests and scripts under way
+  activity: 0, // rises whenever something happens that may lead to more
+  size: 0, // nodes added to the page, less nodes removed
+  /** @type {Map<string, Job>} the last job to finish, by signature */
+  finished: new Map(),
+  /** @type {(() => void) | null} */
+  wake: null,
+};
+
+function stir() {
+  work.activity++;
+  if (work.wake) work.wake();
+}
+
+/** Forget the last action's loops, but for those that proved endless. */
+function beginAction() {
+  for (const [signature, job] of work.finished) if (!job.background) work.finished.delete(signature);
+}
+
+/**
+ * A job that repeats an earlier one is a lap of a loop. After `patience` laps that add nothing, it is background.
+ * @param {string} signature @param {number} patience @returns {Job}
+ */
+function startJob(signature, patience) {
+  const last = work.acting ? undefined : work.finished.get(signature);
+  const job = { signature, background: work.background, laps: 0, idle: 0, size: work.size };
+  if (last) {
+    job.laps = last.laps + 1;
+    job.idle = work.size > last.size ? 0 : last.idle + (last.slow ? patience : 1);
+    job.background ||= last.background || job.idle >= patience || job.laps >= Math.max(patience, MAX_LAPS);
+  }
+  return job;
+}
+
+/** Call this just before the page's code hears that the job is done. @param {Job} job */
+function finishJob(job) {
+  if (work.finished.size > 5000) work.finished.clear();
+  work.finished.set(job.signature, job);
+  resume(job.background);
+}
+
+let resumptions = 0;
+
+/** What runs from here to the end of this task's promise callbacks is foreground or background. */
+function resume(/** @type {boolean} */ background) {
+  if (background !== work.background) takeMutations();
+  work.background = background;
+  const ours = ++resumptions;
+  if (!background) return stir();
+  (async () => {
+    for (let hop = 0; hop < 30; hop++) await null;
+    if (ours !== resumptions) return;
+    takeMutations();
+    work.background = false;
+  })();
+}
+
+/** Count a job as under way. Returns the function that ends it. @param {Job} job */
+function track(job) {
+  const began = realNow();
+  let open = true;
+  if (!job.background) work.waits++;
+  return () => {
+    if (!open) return;
+    open = false;
+    if (!job.background) work.waits--;
+    job.slow = realNow() - began > 1000;
+    finishJob(job);
+  };
+}

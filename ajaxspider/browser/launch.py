@@ -1,0 +1,118 @@
+"""Finds and starts Chromium through a scrapy-playwright browser provider."""
+
+import asyncio
+import json
+import logging
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+from playwright.async_api import Browser
+from playwright.async_api import Error as PlaywrightError
+
+from ajaxspider.errors import AjaxError
+
+if TYPE_CHECKING:
+    from scrapy_playwright.provider import BrowserProvider
+
+logger = logging.getLogger(__name__)
+
+EXECUTABLES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+FLAGS = (
+    "--remote-debugging-port=0",
+    "--block-new-web-contents",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-threaded-compositing",
+    "--disable-threaded-animation",
+    "--enable-features=NetworkServiceInProcess2",
+    # Each of the first four would replace a warm renderer or frame at every navigation. The gate decides about
+    # private addresses, and the browser cannot, since it never sees where a response came from.
+    "--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,PaintHolding,"
+    "LocalNetworkAccessChecks,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,Translate",
+)
+
+
+@dataclass
+class Launched:
+    provider: "BrowserProvider"
+    browser: Browser
+    endpoint: str
+    headers: dict[str, str]
+    process: psutil.Process | None  # None for a browser on another machine
+    profile: Path | None
+
+
+async def launch(config: Any, make_provider: Callable[[Any], "BrowserProvider"]) -> Launched:
+    """``config`` is scrapy-playwright's. Its launch options are completed in place."""
+    if config.browser_type_name != "chromium" or config.connect_url:
+        raise AjaxError("ajaxspider needs Chromium, started here or reached by PLAYWRIGHT_CDP_URL")
+    _complete(config.launch_options)
+    provider = make_provider(config)
+    await provider.start()
+    try:
+        browser = await _launch_browser(provider, config.launch_options)
+        if config.cdp_url:
+            headers = config.cdp_kwargs.get("headers") or {}
+            endpoint = await asyncio.to_thread(_remote_endpoint, config.cdp_url, headers)
+            return Launched(provider, browser, endpoint, headers, None, None)
+        return await _find_local(provider, browser)
+    except BaseException:
+        await provider.close()
+        raise
+
+
+def _complete(options: dict[str, Any]) -> None:
+    names = EXECUTABLES[1:] if options.get("headless") is False else EXECUTABLES
+    if "channel" not in options and not options.get("executable_path"):
+        options["executable_path"] = next(filter(None, map(shutil.which, names)), None)
+    options["args"] = list(dict.fromkeys((*FLAGS, *options.get("args", ()))))
+    # Chromium refuses to run as root with its sandbox.
+    options.setdefault("chromium_sandbox", not (hasattr(os, "geteuid") and os.geteuid() == 0))
+    for signal in ("sigint", "sigterm"):  # Scrapy stops the crawl, and only then the browser
+        options.setdefault(f"handle_{signal}", False)
+
+
+async def _launch_browser(provider: "BrowserProvider", options: dict[str, Any]) -> Browser:
+    try:
+        browser: Browser = await provider.launch_browser()
+    except PlaywrightError as error:
+        said = error.message.lower()
+        if options["chromium_sandbox"] and ("no usable sandbox" in said or "sandboxing failed" in said):
+            logger.warning("Chromium's sandbox cannot run on this machine, so pages will run without it")
+            options["chromium_sandbox"] = False
+            return await _launch_browser(provider, options)
+        if "executable doesn't exist" in said:
+            where = options.get("executable_path") or "PATH"
+            raise AjaxError(
+                f"No Chromium at {where}: install chromium-headless-shell, run 'playwright install chromium', "
+                "or set executable_path in PLAYWRIGHT_LAUNCH_OPTIONS"
+            ) from None
+        raise AjaxError(f"Chromium did not start: {error.message.splitlines()[0]}") from None
+    return browser
+
+
+async def _find_local(provider: "BrowserProvider", browser: Browser) -> Launched:
+    session = await browser.new_browser_cdp_session()
+    running = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+    process = psutil.Process(next(entry["id"] for entry in running if entry["type"] == "browser"))
+    flag = next(flag for flag in process.cmdline() if "--user-data-dir=" in flag)
+    profile = Path(flag.partition("--user-data-dir=")[2].partition(" --")[0])
+    address = profile / "DevToolsActivePort"
+    while len(lines := address.read_text().split() if address.exists() else []) < 2:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile)
+
+
+def _remote_endpoint(url: str, headers: dict[str, str]) -> str:
+    if url.startswith("ws"):
+        return url
+    request = Request(f"{url.rstrip('/')}/json/version", headers=headers)
+    with build_opener(ProxyHandler({})).open(request, timeout=20) as response:
+        return str(json.load(response)["webSocketDebuggerUrl"])

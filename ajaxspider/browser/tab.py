@@ -1,0 +1,177 @@
+"""One browser tab with the agent in each of its frames, and every request paused for the gate."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ajaxspider.browser.agent import agent_source, call
+from ajaxspider.browser.cdp import Connection, Params, ProtocolError
+from ajaxspider.browser.profile import Context
+from ajaxspider.errors import BrowserCrashed
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+
+class ScriptError(Exception):
+    """The agent threw, as it does where a page has wrecked the builtins."""
+
+
+@dataclass(eq=False, slots=True)
+class Frame:
+    """One document of a frame."""
+
+    id: str
+    session: str
+    context: int | None = None  # None for the main frame, whose default context is used
+
+
+class Tab:
+    def __init__(self, connection: Connection, context: Context, dispose: Callable[[], Awaitable[None]]) -> None:
+        self.connection = connection
+        self.context = context
+        self.dispose = dispose
+        self.main = Frame("", "")
+        self.subframes: dict[str, Frame] = {}
+        self.on_request: Callable[[Params, str], None] | None = None
+        self.page: Page | None = None  # only in a tab that Playwright opened
+        self.url = ""
+        self.visits = 0
+        self.crashed = False
+        self.over_memory: Callable[[], bool] = bool  # whether the crash was the watchdog's doing
+        self.spoiled = False  # it must not be used again
+        self._parents: dict[str, str] = {}  # the session that holds each subframe's element
+        self._sessions: set[str] = set()
+        self._watching: set[str] = set()
+
+    async def attach(self, target: str) -> None:
+        attached = await self.connection.call("Target.attachToTarget", {"targetId": target, "flatten": True})
+        self.main = Frame(target, attached["sessionId"])
+        await self._prepare(self.main.session)
+
+    def call(self, method: str, params: Params | None = None) -> asyncio.Future[Params]:
+        if self.crashed:
+            raise BrowserCrashed("the page's renderer has died")
+        return self.connection.call(method, params, self.main.session)
+
+    def evaluate(self, frame: Frame, expression: str) -> asyncio.Future[Params]:
+        """Pass the answer to ``value_of``."""
+        if self.crashed:
+            raise BrowserCrashed("the page's renderer has died")
+        params: Params = {"expression": expression, "awaitPromise": True, "returnByValue": True, "silent": True}
+        if frame.context is not None:
+            params["contextId"] = frame.context
+        return self.connection.call("Runtime.evaluate", params, frame.session)
+
+    def interrupt(self, frame: Frame) -> None:
+        """End the script that is running, and keep the DOM."""
+        self.spoiled = True
+        self.connection.send("Runtime.terminateExecution", {}, frame.session)
+
+    async def holder_of(self, frame: Frame) -> int | None:
+        """The mirror's node for a subframe's element."""
+        session = self._parents.get(frame.id, self.main.session)
+        owner = await self.connection.call("DOM.getFrameOwner", {"frameId": frame.id}, session)
+        element = await self.connection.call("DOM.resolveNode", {"backendNodeId": owner["backendNodeId"]}, session)
+        question = {
+            "objectId": element["object"]["objectId"],
+            "functionDeclaration": "function () { return __ajaxspider.idOf(this) }",
+            "returnByValue": True,
+        }
+        holder = value_of(await self.connection.call("Runtime.callFunctionOn", question, session))
+        return holder if isinstance(holder, int) else None
+
+    async def point_at(self, x: float, y: float, click: bool) -> None:
+        """Real input, which a page cannot tell from a reader's."""
+        await self.call("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y})
+        for kind in ("mousePressed", "mouseReleased") if click else ():
+            await self.call(
+                "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+            )
+
+    def retire_page(self) -> None:
+        self.on_request = None
+        for frame in () if self.crashed else (self.main, *self.subframes.values()):
+            self.evaluate(frame, call("retire"))
+
+    def detach(self, why: str = "the tab was closed") -> None:
+        for session in self._sessions:
+            self.connection.listeners.pop(session, None)
+            self.connection.abandon(session, BrowserCrashed(why))
+
+    def _prepare(self, session: str) -> asyncio.Future[Params]:
+        self._sessions.add(session)
+        self.connection.listeners[session] = self._on_event
+        commands: list[tuple[str, Params]] = [
+            ("Page.enable", {}),
+            ("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}),
+            *self.context.emulation(),
+            ("Page.addScriptToEvaluateOnNewDocument", {"source": self.context.script() + agent_source()}),
+        ]
+        for method, params in commands:
+            self.connection.send(method, params, session)
+        return self.connection.call("Fetch.enable", {"patterns": [{"urlPattern": "*"}]}, session)
+
+    def _watch_frames(self, session: str) -> None:
+        """Runtime events cost time on every page, so they are asked for only once a frame shows up."""
+        if session not in self._watching:
+            self._watching.add(session)
+            self.connection.send("Runtime.enable", {}, session)
+
+    def _on_event(self, event: str, params: Params, session: str) -> None:
+        if event == "Fetch.requestPaused":
+            if self.on_request:
+                self.on_request(params, session)
+            else:
+                failure = {"requestId": params["requestId"], "errorReason": "Aborted"}
+                self.connection.send("Fetch.failRequest", failure, session)
+        elif event == "Page.frameAttached":
+            self._parents[params["frameId"]] = session
+            self._watch_frames(session)
+        elif event == "Runtime.executionContextCreated":
+            about = params["context"].get("auxData") or {}
+            if about.get("isDefault") and about["frameId"] != self.main.id:
+                self.subframes[about["frameId"]] = Frame(about["frameId"], session, params["context"]["id"])
+        elif event == "Runtime.executionContextDestroyed":
+            self._drop_frames(session, params["executionContextId"])
+        elif event == "Runtime.executionContextsCleared":
+            self._drop_frames(session)
+        elif event == "Page.javascriptDialogOpening":
+            self.connection.send("Page.handleJavaScriptDialog", {"accept": params["type"] == "beforeunload"}, session)
+        elif event == "Target.attachedToTarget":
+            self._adopt(params["sessionId"], params["targetInfo"], session)
+        elif event == "Target.detachedFromTarget":
+            self._lose(params["sessionId"])
+        elif event in ("Inspector.targetCrashed", "Inspector.detached"):
+            self._lose(session)
+
+    def _adopt(self, session: str, target: Params, parent: str) -> None:
+        if session == self.main.session:
+            return
+        if target["type"] == "iframe":  # from another site, so in a process of its own
+            self._parents[target["targetId"]] = parent
+            self._prepare(session)
+            self._watch_frames(session)
+        self.connection.send("Runtime.runIfWaitingForDebugger", {}, session)
+
+    def _lose(self, session: str) -> None:
+        if session == self.main.session:
+            self.crashed = self.spoiled = True
+            self.detach("the page's renderer has died")
+        elif session in self._sessions:
+            self._sessions.discard(session)
+            self._drop_frames(session)
+            self.connection.listeners.pop(session, None)
+            self.connection.abandon(session, ProtocolError("the frame has gone"))
+
+    def _drop_frames(self, session: str, context: int | None = None) -> None:
+        for frame in list(self.subframes.values()):
+            if frame.session == session and context in (None, frame.context):
+                del self.subframes[frame.id]
+
+
+def value_of(answer: Params) -> Any:
+    if details := answer.get("exceptionDetails"):
+        raise ScriptError((details.get("exception") or {}).get("description") or details.get("text"))
+    return answer["result"].get("value")

@@ -1,0 +1,58 @@
+"""The planner's units: controls that are still to be fired, and the tree of causes that leads to them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ajaxspider.browser.control import Control, Role
+from ajaxspider.browser.state import Event
+
+
+class Key(NamedTuple):
+    """Names a control across redraws and reloads."""
+
+    kind: str
+    event: str
+    label: str
+    context: str
+    ordinal: int
+
+
+class Kind(NamedTuple):
+    """Controls of one kind are taken to behave alike."""
+
+    shape: str
+    event: str
+    role: Role
+
+
+Pair = tuple[Kind, Kind]  # an outer control, such as a tab, and an inner one that depends on it, such as a pager
+PAGING: frozenset[Role] = frozenset({"next", "number", "back"})
+
+
+@dataclass(eq=False, slots=True)
+class Task:
+    """One firing of one control. Once done, it is the cause of the tasks that it revealed."""
+
+    key: Key
+    control: Control
+    kind: Kind
+    cause: "Task | None" = None
+    batch: int = 0  # later batches go first, so that what an action revealed is explored before it is lost
+    depth: int = 1
+    streak: int = 0  # how often the control has just been fired
+    misses: int = 0  # firings in a row that showed only known text
+    armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
+    displaced_by: Pair | None = None  # an outer control has replaced the content that it was meant for
+    restart: bool = False  # scroll from the top
+    previous: "Task | None" = None  # the last task that changed the page before it was revealed
+    repeated: bool = False  # firing it again gave more
+    events: tuple[Event, ...] | None = None  # the way here, once a state has needed it
+
+    def chain(self, thorough: bool = False) -> list["Task"]:
+        """What to replay after a reload: its causes, or if those are not enough, all that happened before it."""
+        steps = []
+        step = self.previous if thorough else self.cause
+        while step is not None:
+            steps.append(step)
+            step = step.previous if thorough else step.cause
+        return steps[::-1]

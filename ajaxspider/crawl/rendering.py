@@ -1,0 +1,247 @@
+"""Turns a document into the states of its page, with the cheapest engine that is known to lose nothing."""
+
+import inspect
+import logging
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Hashable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urldefrag
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from ajaxspider.browser.document import Document
+from ajaxspider.browser.explorer import Job
+from ajaxspider.browser.guard import Guard
+from ajaxspider.browser.network import Network, PageReply
+from ajaxspider.browser.options import Options
+from ajaxspider.browser.profile import Profile
+from ajaxspider.browser.state import COMPLETE, Exploration
+from ajaxspider.browser.summary import note_wall, squeeze
+from ajaxspider.browser.words import Words
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.cookies import CookieBridge
+from ajaxspider.crawl.engines import Engines
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.templates import Trust, runs_scripts, template_of
+from ajaxspider.errors import AjaxError, BrowserCrashed
+from ajaxspider.terminal import printable
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+logger = logging.getLogger(__name__)
+
+CRASHED = "_ajax_crashed"  # meta key: the browser has died under this page
+FORCED = "_ajax_forced"  # meta key: a shortcut proved wrong, so this page needs Chromium
+MAX_TEMPLATES = 10_000
+INTERIM_STATUSES = frozenset({403, 412, 429, 503, 521})  # with a script, these may be a check that passes by itself
+
+Explore = Callable[[str], Awaitable[tuple[Exploration, int]]]
+
+
+class Renderer:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._settings = crawler.settings
+        self._engines = Engines(crawler.settings)
+        self._trust: OrderedDict[Hashable, Trust[Request]] = OrderedDict()
+
+    async def render(
+        self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
+    ) -> Response:
+        headers = [
+            (name.decode("latin-1"), it.decode("latin-1")) for name, all in response.headers.items() for it in all
+        ]
+        url = urldefrag(response.url).url + ("#" + fragment if (fragment := urldefrag(request.url).fragment) else "")
+        document = Document(url, PageReply(response.status, tuple(headers), response.body))
+        is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
+        if options.browser == "off" or (response.status >= 300 and not (is_interim and runs_scripts(document))):
+            exploration = self._as_served(document)
+        else:
+            explore = partial(self._explore, request, self._job(request, document, options, network), cookies)
+            exploration = await self._choose_engine(request, document, options, explore)
+        self._account(request, exploration, options)
+        first = exploration.states[0]
+        answer = AjaxResponse(
+            first.url if first.url.startswith("http") else url,
+            status=exploration.status,
+            headers=response.headers,
+            body=first.html,
+            encoding="utf-8",
+            flags=response.flags,
+            certificate=response.certificate,
+            ip_address=response.ip_address,
+            protocol=response.protocol,
+            exploration=exploration,
+        )
+        answer.headers.pop("Content-Length", None)
+        answer.headers["Content-Type"] = "text/html; charset=utf-8"
+        return answer
+
+    async def close(self) -> None:
+        await self._engines.close()
+
+    @cached_property
+    def _guard(self) -> Guard:
+        return Guard(Words.load(self._settings.getdict("AJAX_WORDS")))
+
+    def _as_served(self, document: Document) -> Exploration:
+        exploration = document.unexplored()
+        note_wall(exploration, self._guard.words, document.has_password_field)
+        return exploration
+
+    async def _choose_engine(
+        self, request: Request, document: Document, options: Options, explore: Explore
+    ) -> Exploration:
+        engine = self._settings["AJAX_ENGINE"]
+        if engine not in ("chromium", "light"):
+            raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
+        directed = options.steps or options.wait_for or _profile_needs_playwright(request, self._settings)
+        may_skip = options.browser == "auto" and not directed
+        if may_skip and not runs_scripts(document):
+            return self._as_served(document)
+        if directed or FORCED in request.meta or document.reply.status != 200 or not (may_skip or engine == "light"):
+            return (await explore("chromium"))[0]
+        template = (template_of(document), options)
+        in_browser = (
+            partial(self._lightly, request, template, explore) if engine == "light" else partial(explore, "chromium")
+        )
+        trust = self._trust_in(("none", template))
+        if not may_skip or trust.lost:
+            return (await in_browser())[0]
+        await trust.wait_for_samples()
+        if trust.allows():
+            trust.skipped(request)
+            return self._as_served(document)
+        passed = None
+        trust.begin_check()
+        try:
+            exploration, reads = await in_browser()
+            passed = not reads and _holds_all(document.unexplored(), exploration)
+        finally:
+            self._do_again(trust.end_check(passed))
+        return exploration
+
+    async def _lightly(self, request: Request, template: Hashable, explore: Explore) -> tuple[Exploration, int]:
+        """In the light engine, if it has given what Chromium gives on this template."""
+        trust = self._trust_in(("light", template))
+        await trust.wait_for_samples()
+        if trust.lost:
+            return await explore("chromium")
+        if trust.allows():
+            result = await _unless_it_dies(explore("light"))
+            if result and result[0].stop_reason in COMPLETE and not trust.lost:
+                trust.skipped(request)
+                return result
+            return await explore("chromium")
+        passed = None
+        trust.begin_check()
+        try:
+            result = await explore("chromium")
+            light = await _unless_it_dies(explore("light")) if result[0].stop_reason in COMPLETE else None
+            passed = light is not None and _holds_all(light[0], result[0])
+        finally:
+            self._do_again(trust.end_check(passed))
+        return result
+
+    def _trust_in(self, key: Hashable) -> Trust[Request]:
+        if key not in self._trust:
+            self._trust[key] = Trust()
+            if len(self._trust) > MAX_TEMPLATES:
+                self._trust.popitem(last=False)
+        self._trust.move_to_end(key)
+        return self._trust[key]
+
+    def _do_again(self, requests: list[Request]) -> None:
+        if requests and not internals.is_closing(self._crawler):
+            logger.info("Pages like %s need Chromium after all; doing %d again", requests[0].url, len(requests))
+            self._crawler.stats.inc_value("ajax/redone", len(requests))
+            for request in requests:
+                self._crawler.engine.crawl(request.replace(dont_filter=True, meta=request.meta | {FORCED: True}))
+
+    def _job(self, request: Request, document: Document, options: Options, network: Network) -> Job:
+        methods = request.meta.get("playwright_page_methods")
+        return Job(
+            document,
+            options,
+            self._settings.getint("AJAX_MAX_STATES") if options.max_states is None else options.max_states,
+            options.timeout or self._settings.getfloat("AJAX_PAGE_TIMEOUT"),
+            network,
+            self._guard,
+            partial(internals.is_closing, self._crawler),
+            partial(_run_page_methods, methods) if methods else None,
+        )
+
+    async def _explore(self, request: Request, job: Job, cookies: CookieBridge, engine: str) -> tuple[Exploration, int]:
+        name = request.meta.get("playwright_context", "default")
+        profile = Profile(
+            (cookies.key, name),
+            (request.headers.get("User-Agent") or b"").decode("latin-1"),
+            _profile_needs_playwright(request, self._settings),
+            _context_options(request, self._settings),
+            cookies.local_storage,
+        )
+        try:
+            return await self._engines.explore(engine, job, profile, cookies, alone=CRASHED in request.meta)
+        except BrowserCrashed as error:
+            if engine == "chromium":
+                request.meta[CRASHED] = True
+                self._crawler.stats.inc_value("ajax/crashes")
+                logger.warning("Lost the browser under %s: %s", request.url, error)
+            raise
+
+    def _account(self, request: Request, exploration: Exploration, options: Options) -> None:
+        stats = self._crawler.stats
+        stats.inc_value("ajax/pages")
+        stats.inc_value("ajax/states", len(exploration.states))
+        stats.inc_value("ajax/actions", exploration.actions)
+        stats.inc_value("ajax/page_requests", exploration.requests)
+        stats.inc_value(f"ajax/stop/{exploration.stop_reason}")
+        stats.inc_value(f"ajax/engine/{exploration.engine}")
+        for refusal in exploration.refusals:
+            stats.inc_value(f"ajax/refused/{refusal.guard}")
+        # With max_states=0 the user has asked for rendering alone.
+        if exploration.stop_reason not in COMPLETE and (exploration.stop_reason, options.max_states) != (
+            "max_states",
+            0,
+        ):
+            logger.warning("%s stopped (%s): %s", request.url, exploration.stop_reason, printable(exploration.detail))
+
+
+async def _unless_it_dies(exploring: Awaitable[tuple[Exploration, int]]) -> tuple[Exploration, int] | None:
+    try:
+        return await exploring
+    except BrowserCrashed:
+        return None
+
+
+def _holds_all(cheap: Exploration, full: Exploration) -> bool:
+    """Whether the cheap way gave every text and link that the full way did."""
+    if full.stop_reason not in COMPLETE or cheap.stop_reason not in COMPLETE:
+        return False
+    text = squeeze("".join(state.text for state in cheap.states))
+    links = {link.url for state in cheap.states for link in state.links}
+    return all(
+        all(squeeze(line) in text for line in state.text.split("\n"))
+        and all(link.url in links for link in state.links if link.url.startswith("http"))
+        for state in full.states
+    )
+
+
+def _context_options(request: Request, settings: Any) -> dict[str, Any]:
+    named = settings.getdict("PLAYWRIGHT_CONTEXTS").get(request.meta.get("playwright_context", "default"))
+    return dict(named or request.meta.get("playwright_context_kwargs") or {})
+
+
+def _profile_needs_playwright(request: Request, settings: Any) -> bool:
+    return bool(request.meta.get("playwright_page_methods") or _context_options(request, settings))
+
+
+async def _run_page_methods(methods: Any, page: "Page") -> None:
+    for each in methods.values() if isinstance(methods, dict) else methods:
+        method = partial(each.method, page) if callable(each.method) else getattr(page, each.method)
+        result = method(*each.args, **each.kwargs)
+        each.result = await result if inspect.isawaitable(result) else result
