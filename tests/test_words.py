@@ -72,6 +72,7 @@ def test_names_hints_and_aria_give_the_role(label, parts, role):
         ("{{ item.title }}", True),
         ("You need to enable JavaScript to run this app.", True),
         ("", False),
+        ("How to enable JavaScript", False),
         ("Loading docks of Hamburg", False),
         ("Write {{ x }} to print a variable in a template.", False),
         ("How to enable JavaScript. " + "Open the settings and look for it. " * 9, False),

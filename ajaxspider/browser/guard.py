@@ -132,7 +132,9 @@ class Guard:
         documents = graphql_documents(fields)
         operations = [value for name, value in fields if name == "operationName" and value]
         persisted = operations if len(operations) > len(documents) else []
-        if any(map(is_mutation, documents)) or any(self.endpoints.saying(WRITES, [name], True) for name in persisted):
+        if any(map(is_mutation, documents)) or any(
+            name.endswith("Mutation") or self.endpoints.saying(WRITES, [name], True) for name in persisted
+        ):
             return "it is a GraphQL mutation"
         return None
 

@@ -119,10 +119,11 @@ class Words:
         text = text.strip()
         if not text or len(text) > LONGEST_PLACEHOLDER:
             return False
+        said = self.plain(text)
         return (
             self.plain(ELLIPSIS.split(text)[0]) in self["loading"]
             or len(MOUSTACHE.sub("", text)) * 2 < len(text)
-            or self["needs_script"].within(self.plain(text))
+            or (self["needs_script"].within(said) and not self["title_words"].starts(said))
         )
 
     def wall(self, title: str, text: str, status: int, has_password_field: bool) -> str | None:
