@@ -16,7 +16,7 @@ from ajaxspider.browser.state import ControlReport, Exploration
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.routing import spider_options
 from ajaxspider.errors import AjaxError
-from ajaxspider.spiders.arguments import start_url
+from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.terminal import counted, printable
 
 
@@ -69,7 +69,7 @@ class Command(ScrapyCommand):
             raise UsageError
         assert self.crawler_process and self.settings is not None
         try:
-            url, options = start_url(args[0]), _options(opts)
+            url, options = parse_url(args[0]), _options(opts)
         except AjaxError as error:
             raise UsageError(str(error), print_help=False) from None
         overrides: dict[str, Any] = {"SCHEDULER": "scrapy.core.scheduler.Scheduler", "HTTPCACHE_ENABLED": False}
