@@ -15,6 +15,7 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
+LOG_VERSIONS: list[str] = []
 
 # Nobody asked for these two listeners. Remote control is left out whole, because importing it takes 0.15 s.
 TELNETCONSOLE_ENABLED = False
