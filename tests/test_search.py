@@ -25,7 +25,8 @@ def places(each_store, command):
     return search
 
 
-def test_chinese_is_found_exactly_where_it_occurs(each_store):
+def test_chinese_is_found_exactly_where_it_occurs(each_store, monkeypatch):
+    monkeypatch.setattr(search, "BLOCK", 3)  # so that the states span several windows
     chance = random.Random(1)
     texts = ["".join(chance.choices("天涯海角博客文章，", k=30)) for _ in range(60)]
     each_store.page("http://x.example/a", *texts)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from typing import Any
 
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, Engine, Select, select
 
-from ajaxspider.store import search
+from ajaxspider.store import bulk, search
 from ajaxspider.store.database import writing
 from ajaxspider.store.query import Term
 from ajaxspider.store.reading import Selection
@@ -53,21 +54,20 @@ def catch_up(engine: Engine) -> None:
 def find(connection: Connection, terms: Sequence[Term], selection: Selection, limit: int) -> Results:
     most = max(MAX_RANKED, limit)
     scored = list(islice(matches(connection, terms, selection), most + 1))
-    hits = [hit_of(connection, state_id, score, terms) for score, state_id in heapq.nlargest(limit, scored[:most])]
+    hits = list(hits_of(connection, heapq.nlargest(limit, scored[:most]), terms))
     return Results(hits, min(len(scored), most), len(scored) > most)
 
 
 def matches(connection: Connection, terms: Sequence[Term], selection: Selection) -> Iterator[tuple[float, int]]:
     """The score and id of each matching state, newest first."""
-    ids = search.candidates(connection, {token for term in terms for token in term.tokens})
-    if selection != Selection():
-        chosen = select(states.c.id).join(pages).where(selection.of_pages(), selection.in_period(states.c.first_seen))
-        ids &= search.ids_of(connection, chosen)
-    newest = sorted(ids, reverse=True)
-    texts = select(states.c.id, states.c.state_index, states.c.title, states.c.text).order_by(states.c.id.desc())
-    for start in range(0, len(newest), BATCH):
-        batch = connection.execute(texts.where(states.c.id.in_(newest[start : start + BATCH])))
-        for state_id, index, title, body in batch.all():
+    tokens = {token for term in terms for token in term.tokens}
+    chosen = select(states.c.id).join(pages).where(selection.of_pages(), selection.in_period(states.c.first_seen))
+    texts = select(*states.c["id", "state_index", "title", "text"])
+    for window in search.windows(connection):
+        ids = search.candidates(connection, tokens, window)
+        if ids and selection != Selection():
+            ids &= search.ids_of(connection, chosen.where(search.within(states.c.id, window)))
+        for state_id, index, title, body in rows_of(connection, texts, sorted(ids, reverse=True)):
             if score := score_of(terms, title, body, index):
                 yield score, state_id
 
@@ -85,10 +85,19 @@ def score_of(terms: Sequence[Term], title: str, body: str, index: int) -> float:
     return in_body + in_title if in_body or index == 0 else 0
 
 
-def hit_of(connection: Connection, state_id: int, score: float, terms: Sequence[Term]) -> Hit:
+def hits_of(connection: Connection, best: list[tuple[float, int]], terms: Sequence[Term]) -> Iterator[Hit]:
     query = select(states, pages.c.url.label("page_url"), pages.c.crawl_id).join_from(states, pages)
-    row = connection.execute(query.where(states.c.id == state_id)).one()
-    snippet = snippet_of(row.text, terms)
-    return Hit(
-        row.url, row.page_url, row.title, row.state_index, row.events, row.crawl_id, row.first_seen, score, snippet
-    )
+    rows = {row.id: row for row in rows_of(connection, query, [state_id for _, state_id in best])}
+    for score, state_id in best:
+        row = rows[state_id]
+        place = (row.url, row.page_url, row.title, row.state_index, row.events, row.crawl_id, row.first_seen)
+        yield Hit(*place, score, snippet_of(row.text, terms))
+
+
+def rows_of(connection: Connection, query: Select[Any], ids: list[int]) -> Iterator[Any]:
+    """The rows of these states, fetched only as far as they are read. The query's first column is the id."""
+    given = select(bulk.given(connection.dialect.name, states, "id"))
+    query = query.where(states.c.id.in_(given))
+    for start in range(0, len(ids), BATCH):
+        batch = bulk.encode([{"id": state_id} for state_id in ids[start : start + BATCH]])
+        yield from sorted(connection.execute(query, {"rows": batch}).all(), key=lambda row: -row[0])

@@ -7,28 +7,31 @@ on a store that it may not write to. The index may name states that no longer ma
 ``create_index`` is the migration step, and all that the rest of the store needs from this module.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, Text, cast, column, func, select, table, text
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, column, func, select, table, text
 
 from ajaxspider.store.query import tokens_of
 from ajaxspider.store.schema import Id, states
 
 BATCH = 200
+BLOCK = 4096  # state ids; part of the stored format
 INDEXING_LOCK = 0x66696E64  # "find"
 
+index = table("search_index")
 queue = table("search_queue", column("id", Id), column("state_id", Id))
 
 CHANGED = "old.digest <> new.digest OR old.title <> new.title"
 ENQUEUE = "INSERT INTO search_queue (state_id) VALUES (new.id)"
-DATE_INDEX = "CREATE INDEX states_first_seen ON states (first_seen, page_id)"
+# Lets a search's filters pass over states without reading their text.
+FILTER_INDEX = "CREATE INDEX states_filters ON states (id, page_id, first_seen)"
 DDL = {
     "sqlite": (
         "CREATE TABLE search_queue (id INTEGER PRIMARY KEY, state_id INTEGER NOT NULL)",
         "CREATE VIRTUAL TABLE search_index USING fts5(tokens, content='', columnsize=0, detail=none, tokenize=ascii)",
-        DATE_INDEX,
+        FILTER_INDEX,
         f"CREATE TRIGGER state_added AFTER INSERT ON states BEGIN {ENQUEUE}; END",
         f"CREATE TRIGGER state_changed AFTER UPDATE ON states WHEN {CHANGED} BEGIN {ENQUEUE}; END",
     ),
@@ -37,7 +40,7 @@ DDL = {
         "CREATE TABLE search_queue (id bigserial PRIMARY KEY, state_id bigint NOT NULL)",
         'CREATE TABLE search_index (state_id bigint PRIMARY KEY, tokens text[] COLLATE "C" NOT NULL)',
         "CREATE INDEX search_index_tokens ON search_index USING gin (tokens)",
-        DATE_INDEX,
+        FILTER_INDEX,
         "CREATE OR REPLACE FUNCTION search_enqueue() RETURNS trigger LANGUAGE plpgsql"
         f" AS 'BEGIN {ENQUEUE}; RETURN NULL; END'",
         "CREATE TRIGGER state_added AFTER INSERT ON states FOR EACH ROW EXECUTE FUNCTION search_enqueue()",
@@ -64,6 +67,8 @@ def create_index(connection: Connection) -> None:
 def index_states(connection: Connection, rows: Iterable[Mapping[Any, Any]]) -> None:
     """Index rows that have a state's ``id``, ``title`` and ``text``."""
     entries = [{"id": row["id"], "tokens": " ".join(tokens_of(f"{row['title']}\n{row['text']}"))} for row in rows]
+    if connection.dialect.name == "postgresql":
+        entries = [entry | {"tokens": f"{block_token(entry['id'])} {entry['tokens']}".strip()} for entry in entries]
     if entries:
         connection.execute(INSERT[connection.dialect.name], entries)
 
@@ -83,22 +88,39 @@ def index_batch(connection: Connection) -> int:
     return len(taken)
 
 
-def candidates(connection: Connection, tokens: set[str]) -> set[int]:
-    """The ids of all states that may have every token."""
+def windows(connection: Connection) -> Iterator[range]:
+    """Ever wider ranges of state ids, newest first, so that a common word need not be looked up in all of them."""
+    stop, width = (connection.scalar(select(func.max(states.c.id))) or 0) // BLOCK + 1, 2
+    while stop > 0:
+        yield range(max(0, stop - width) * BLOCK, stop * BLOCK)
+        stop, width = stop - width, width * 4
+
+
+def within(id_column: ColumnElement[int], window: range) -> ColumnElement[bool]:
+    return id_column.between(window[0], window[-1])
+
+
+def candidates(connection: Connection, tokens: set[str], window: range) -> set[int]:
+    """The ids of all states in the window that may have every token."""
     if not tokens:
-        return ids_of(connection, select(states.c.id))
+        return ids_of(connection, select(states.c.id).where(within(states.c.id, window)))
+    queued = ids_of(connection, select(queue.c.state_id).where(within(queue.c.state_id, window)))
     if connection.dialect.name == "sqlite":
         match = text("search_index MATCH :tokens").bindparams(tokens=" ".join(f'"{token}"' for token in tokens))
-        id_column = column("rowid", Id)
-    else:
-        # The planner does not know that reading a row's tokens costs far more than asking the index.
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
-        match = text("tokens @> string_to_array(:tokens, ' ')").bindparams(tokens=" ".join(tokens))
-        id_column = column("state_id", Id)
-    indexed = ids_of(connection, select(id_column).select_from(table("search_index")).where(match))
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = DEFAULT")
-    return indexed | ids_of(connection, select(queue.c.state_id))
+        rowid = column("rowid", Id)
+        return queued | ids_of(connection, select(rowid).select_from(index).where(match, within(rowid, window)))
+    match = text("tokens @> string_to_array(:tokens, ' ') AND tokens && string_to_array(:blocks, ' ')")
+    match = match.bindparams(tokens=" ".join(tokens), blocks=" ".join(map(block_token, window[::BLOCK])))
+    # The planner does not know that reading a row's tokens costs far more than asking the index.
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+    indexed = ids_of(connection, select(column("state_id", Id)).select_from(index).where(match))
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = DEFAULT")
+    return queued | indexed
+
+
+def block_token(state_id: int) -> str:
+    """Lets a GIN index, which knows no order, keep to a range of ids."""
+    return f"#{state_id // BLOCK}"
 
 
 def ids_of(connection: Connection, query: Select[Any]) -> set[int]:

@@ -1,0 +1,87 @@
+"""The Tianya crawl, through search, every export and the report."""
+
+import csv
+import json
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from ajaxspider.demo.tianya import Tianya
+from tests.filling import command, json_rows
+from tests.tianya import tianya_crawl
+from tests.viewing import opened
+
+__all__ = ["command", "tianya_crawl"]
+pytestmark = pytest.mark.browser
+
+COMMENTS_PER_PAGE = 50
+
+
+@pytest.fixture(scope="module")
+def site():
+    return Tianya()
+
+
+def everything_in(comments):
+    return "\n".join(f"{c.author}\n{c.text}{c.folded}\n{everything_in(c.replies)}" for c in comments)
+
+
+@pytest.fixture(scope="module")
+def buried(site):
+    """A post, one of its comments, and two characters of it that no post has before its second page of comments."""
+    in_sight = "\n".join(
+        "\n".join([post.title, *post.paragraphs, everything_in(post.comments[:COMMENTS_PER_PAGE])])
+        for post in site.posts.values()
+    )
+    return next(
+        (post, comment, word)
+        for post in site.posts.values()
+        for comment in post.comments[COMMENTS_PER_PAGE:]
+        for word in map("".join, pairwise(comment.author + "\n" + comment.text))
+        if word.isalpha() and not word.isascii() and word not in in_sight
+    )
+
+
+def test_search_finds_a_word_on_a_later_page_of_comments(tianya_crawl, command, buried):
+    post, _, word = buried
+    hits = json_rows(command(tianya_crawl.store, "search", word, "--json", "--limit=100"))
+    assert any(hit["url"].endswith(f"PostID={post.id}") for hit in hits)
+    for hit in hits:
+        assert hit["state"] > 0
+        assert "下一页" in hit["events"][0]
+        assert {hit["snippet"][start:end] for start, end in hit["highlights"]} == {word}
+
+
+def test_the_three_exports_hold_the_comments(tianya_crawl, command, site, buried, tmp_path):
+    for arguments in (["-o", "a.jsonl"], ["-o", "a.csv", "--type=PostCommentItem"], ["-o", "md", "--format=markdown"]):
+        assert command(tianya_crawl.store, "export", *arguments).code == 0
+    pages = [json.loads(line) for line in (tmp_path / "a.jsonl").read_bytes().splitlines()]
+    lines = {page["url"].rpartition("PostID=")[2]: Counter(page["text"].split("\n")) for page in pages}
+    for post in site.posts.values():
+        assert all(lines[str(post.id)][text] == count for text, count in Counter(post.paragraphs).items())
+        assert not Counter(comment.text + comment.folded for comment in post.comments) - lines[str(post.id)]
+
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        bodies = Counter(row["body"].removeprefix("'") for row in csv.DictReader(file) if not row["reply_to"])
+    assert bodies == Counter(comment.text + comment.folded for post in site.posts.values() for comment in post.comments)
+
+    post, _, word = buried
+    assert len(list((tmp_path / "md").iterdir())) == len(pages)
+    (file,) = (tmp_path / "md").glob(f"*-PostID-{post.id}-*.md")
+    assert word in file.read_text(encoding="utf-8")
+
+
+def test_the_report_draws_the_way_to_the_comment(tianya_crawl, command, buried, tmp_path):
+    post, comment, _ = buried
+    assert command(tianya_crawl.store, "report").code == 0
+    with opened(tmp_path / "report.html") as page:
+        expect(page.locator("#problems")).to_have_text("Every page was read to its end.")
+        page.fill("#filter", f"PostID={post.id}")
+        page.click(".row")
+        expect(page.locator("#page h3")).to_contain_text(post.title)
+        expect(page.locator(".node")).to_have_count((len(post.comments) - 1) // COMMENTS_PER_PAGE + 1)
+        expect(page.locator("#graph")).to_contain_text('click "下一页"')
+        page.locator(".node").nth(post.comments.index(comment) // COMMENTS_PER_PAGE).click()
+        expect(page.locator("#state .text")).to_contain_text(comment.text)
