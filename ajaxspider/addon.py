@@ -1,6 +1,5 @@
 """The add-on: all the set-up that a Scrapy project needs."""
 
-from importlib.util import find_spec
 from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
@@ -20,7 +19,10 @@ COMPONENTS = {
     },
     "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.transport.Transport": 0},
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
-    "SPIDER_MIDDLEWARES": {"ajaxspider.crawl.purification.PurificationMiddleware": 850},
+    "SPIDER_MIDDLEWARES": {
+        "ajaxspider.crawl.states.StatesMiddleware": 10,
+        "ajaxspider.crawl.purification.PurificationMiddleware": 850,
+    },
 }
 REPLACED_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": "ajaxspider.crawl.robots.RobotsMiddleware",
@@ -39,8 +41,6 @@ class Addon:
         for setting, components in COMPONENTS.items():
             for path, order in components.items():
                 settings[setting].setdefault(path, order)
-        if find_spec("ajaxspider.crawl.states"):
-            settings["SPIDER_MIDDLEWARES"].setdefault("ajaxspider.crawl.states.StatesMiddleware", 10)
         for stock, ours in REPLACED_MIDDLEWARES.items():
             _replace_middleware(settings, stock, ours)
         _wrap_handlers(settings)

@@ -2,12 +2,10 @@
 
 import logging
 import re
-from importlib.util import find_spec
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse, Response
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -25,9 +23,11 @@ from ajaxspider.crawl.bodies import (
     media_type,
 )
 from ajaxspider.crawl.cookies import CookieBridge
+from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.middleware import AjaxMiddleware
 from ajaxspider.crawl.network import PageNetwork
 from ajaxspider.crawl.redirects import is_redirect, refreshes_away
+from ajaxspider.crawl.rendering import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for
@@ -50,11 +50,7 @@ class AjaxHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._transport = Transport.of(crawler)
         self._transport.fallback.open()
-        self._renderer = None
-        if find_spec("ajaxspider.crawl.rendering"):
-            from ajaxspider.crawl.rendering import Renderer
-
-            self._renderer = Renderer(crawler)
+        self._renderer = Renderer(crawler)
         self._is_closed = False
 
     @classmethod
@@ -83,8 +79,7 @@ class AjaxHandler(BaseDownloadHandler):
     async def close(self) -> None:
         if not self._is_closed:
             self._is_closed = True
-            if self._renderer:
-                await self._renderer.close()
+            await self._renderer.close()
             await self._transport.close()
 
     async def _document(self, key: str, request: Request, options: Options) -> Response:
@@ -113,8 +108,6 @@ class AjaxHandler(BaseDownloadHandler):
         return document
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
-        if self._renderer is None:
-            return document
         internals.keep_cookies(self.crawler, request, document)
         middleware = self.crawler.get_downloader_middleware(AjaxMiddleware)
         cookies = CookieBridge(self.crawler, request, middleware.local_storage if middleware else None)
@@ -123,7 +116,7 @@ class AjaxHandler(BaseDownloadHandler):
             response = await self._renderer.render(request, document, options, network, cookies)
         except AjaxError as error:
             internals.fail(self.crawler, error)
-            raise IgnoreRequest(str(error)) from None
+            raise NotDownloaded(str(error)) from None
         cookies.drop_stale_headers(request, response)
         if isinstance(response, AjaxResponse):
             response.headers.pop("Content-Encoding", None)

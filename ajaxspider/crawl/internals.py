@@ -13,6 +13,7 @@ from weakref import WeakSet
 from scrapy import Request
 from scrapy.core.downloader import Slot
 from scrapy.crawler import Crawler, CrawlerRunnerBase
+from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
@@ -21,6 +22,7 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from scrapy.utils import _compression
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
+from tldextract import TLDExtract
 
 from ajaxspider.errors import AjaxError
 
@@ -34,6 +36,7 @@ _failed: WeakSet[Crawler] = WeakSet()
 
 async def scrape(crawler: Crawler, response: Response, request: Request) -> None:
     """Pass a response through the spider middlewares, the request's callback and the pipelines."""
+    response.request = request  # the scraper takes the callback from here
     await maybe_deferred_to_future(crawler.engine.scraper.enqueue_scrape(response, request))
 
 
@@ -96,6 +99,11 @@ def cookie_jar(crawler: Crawler, key: object) -> CookieJar | None:
     """None when cookies are off."""
     middleware = crawler.get_downloader_middleware(CookiesMiddleware)
     return middleware.jars[key] if middleware else None
+
+
+def use_bundled_suffix_list() -> None:
+    """At its first cookie, Scrapy would block the crawl to download the public suffix list, past any proxy in meta."""
+    cookies._split_domain = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
 
 def keep_cookies(crawler: Crawler, request: Request, response: Response) -> None:

@@ -12,7 +12,7 @@ from scrapy.http import Response
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.bodies import NOT_A_PAGE
 from ajaxspider.crawl.cookies import LocalStorage, from_browser
-from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.drops import NotDownloaded, drop
 from ajaxspider.crawl.login import read_login
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for, spider_options
@@ -23,16 +23,13 @@ from ajaxspider.politeness.pace import Stopping
 logger = logging.getLogger(__name__)
 
 
-class BadOptions(AjaxError, IgnoreRequest):
-    """One request's options are wrong. As an IgnoreRequest it reaches the errback without a traceback in the log."""
-
-
 class AjaxMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._transport = Transport.of(crawler)
         self._put_back: WeakSet[Request] = WeakSet()
         self.local_storage: LocalStorage = {}
+        internals.use_bundled_suffix_list()
         crawler.signals.connect(self._spider_opened, signals.spider_opened)
 
     @classmethod
@@ -44,7 +41,7 @@ class AjaxMiddleware:
             options = options_for(request, self._crawler.spider)
         except AjaxError as error:
             logger.error("Not downloading %s: %s", request, error)
-            raise BadOptions(str(error)) from None
+            raise NotDownloaded(str(error)) from None
         is_guarded = options is not None or "ajax_link" in request.meta or FOR_ROBOTS in request.meta
         if is_guarded and FROM_PUBLIC in request.meta:
             await self._check_address(request)

@@ -15,7 +15,7 @@ from twisted.internet.error import ConnectError, ConnectingCancelledError, Conne
 from twisted.web.client import RequestGenerationFailed, RequestTransmissionFailed
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.drops import NotDownloaded, drop
 from ajaxspider.crawl.transport import FROM_PUBLIC, Transport, header
 from ajaxspider.politeness.robots import Fetch, RobotsReply, Unreachable
 
@@ -45,10 +45,13 @@ class RobotsMiddleware:
         if request.meta.get("dont_obey_robotstxt") or not request.url.startswith(("http:", "https:")):
             return
         rules = await self._transport.robots.rules(request.url, robots_fetcher(partial(self._download, request)))
+        if rules.outage:
+            self._crawler.stats.inc_value("ajax/dropped/robots_unreachable")  # no url_dropped: it is not for good
+            raise NotDownloaded(rules.outage)
         if not rules.allow(request.url, self._transport.robots_agent(request)):
             self._crawler.stats.inc_value("robotstxt/forbidden")
-            drop(self._crawler, request, "robots_unreachable" if rules.outage else "robots")
-            raise IgnoreRequest(rules.outage or "Forbidden by robots.txt")
+            drop(self._crawler, request, "robots")
+            raise IgnoreRequest("Forbidden by robots.txt")
 
     async def _download(self, cause: Request, url: str, timeout: float) -> Response:
         """Through the engine, so that the project's middlewares and HTTP cache see it."""
