@@ -28,7 +28,6 @@ FLAGS = (
     "--block-new-web-contents",
     "--disable-gpu",
     "--disable-software-rasterizer",
-    "--disable-threaded-compositing",
     "--disable-threaded-animation",
     "--enable-features=NetworkServiceInProcess2",
     # Each of the first four would replace a warm renderer or frame at every navigation. The gate decides about

@@ -107,11 +107,12 @@ class Tab:
             ("Page.enable", {}),
             ("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}),
             *self.context.emulation(),
-            ("Page.addScriptToEvaluateOnNewDocument", {"source": self.context.script() + agent_source()}),
+            ("Fetch.enable", {"patterns": [{"urlPattern": "*"}]}),
         ]
         for method, params in commands:
             self.connection.send(method, params, session)
-        return self.connection.call("Fetch.enable", {"patterns": [{"urlPattern": "*"}]}, session)
+        script = {"source": self.context.script() + agent_source()}
+        return self.connection.call("Page.addScriptToEvaluateOnNewDocument", script, session)
 
     def _watch_frames(self, session: str) -> None:
         """Runtime events cost time on every page, so they are asked for only once a frame shows up."""
