@@ -75,4 +75,5 @@ def _wrap_fingerprinter(settings: BaseSettings) -> None:
 
 
 def _overrule(settings: BaseSettings, name: Any, value: object) -> None:
-    settings.set(name, value, priority=max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["addon"]))
+    # Without a reactor, Scrapy sets its default handlers at the project's priority, after the add-ons.
+    settings.set(name, value, priority=max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["project"]))
