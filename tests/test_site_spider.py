@@ -1,7 +1,8 @@
 import pytest
 from parsel import Selector
 from scrapy import Request
-from scrapy.utils.test import get_crawler
+from scrapy.crawler import Crawler
+from scrapy.statscollectors import MemoryStatsCollector
 
 from ajaxspider import AjaxError, AjaxResponse, Exploration, Link, State
 from ajaxspider.items import BlogItem
@@ -80,7 +81,9 @@ def test_an_elements_text_has_a_line_per_block():
 
 
 def spider_for(url, spider_class=SiteSpider):
-    return spider_class.from_crawler(get_crawler(), url=url)
+    crawler = Crawler(spider_class)
+    crawler.stats = MemoryStatsCollector(crawler)
+    return spider_class.from_crawler(crawler, url=url)
 
 
 def response_with(url, *links, text="text", **meta):

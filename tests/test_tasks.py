@@ -6,6 +6,7 @@ import pytest
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
+from scrapy.statscollectors import MemoryStatsCollector
 
 from ajaxspider import AjaxError, AjaxResponse, Exploration, State
 from ajaxspider.tasks.loader import TaskLoader
@@ -35,6 +36,7 @@ def load(tmp_path):
     def load(content, **arguments):
         (tmp_path / "job.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
         crawler = Crawler(TaskLoader(Settings({"AJAX_TASKS_DIR": tmp_path})).load("job"))
+        crawler.stats = MemoryStatsCollector(crawler)
         return crawler.spidercls.from_crawler(crawler, **arguments)
 
     return load

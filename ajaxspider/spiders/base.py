@@ -8,7 +8,7 @@ from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
-from scrapy.settings import BaseSettings, default_settings
+from scrapy.settings import default_settings
 
 from ajaxspider.addon import Addon
 from ajaxspider.browser.state import Link
@@ -45,13 +45,10 @@ class AjaxSpider(Spider):
         self._stored = Recent()
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        # Not in update_settings, after which the project's own ADDONS is applied again.
+        crawler.settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
         try:
             spider._configure()
         except AjaxError as error:
