@@ -390,3 +390,33 @@ def test_items_are_stored_without_the_frontier_and_fetch_leaves_the_store_alone(
     assert query(project.store, f"SELECT {counts}, run, finished_at IS NOT NULL FROM crawls") == [
         (PAGES, PAGES, 0, 1, 1)
     ]
+
+
+def test_an_incomplete_page_is_named_and_one_cut_off_by_shutdown_is_queued_again(project, server):
+    source = f"""
+        import scrapy
+        from ajaxspider import AjaxResponse, Exploration, State
+
+        class Explorer:
+            def process_response(self, request, response):
+                page = Exploration(request.url, 200, [State(0, request.url, "", "text")], response.text, "chromium")
+                return AjaxResponse(request.url, exploration=page)
+
+        class Stops(scrapy.Spider):
+            name = "stops"
+            start_urls = ["{server.url}/long"]
+            custom_settings = dict(DOWNLOADER_MIDDLEWARES={{Explorer: 1}})
+
+            def parse(self, response):
+                if response.exploration.stop_reason == "shutdown":
+                    raise scrapy.exceptions.CloseSpider("shutdown")
+                yield response.follow("/last")
+    """
+    server["/long"] = "timeout"
+    for stop_reason, fate in ("shutdown", "waiting"), ("exhausted", "done"):
+        server["/last"] = stop_reason
+        project.run_spider(source, **FRONTIER)
+        fates = query(project.store, "SELECT fate, reason FROM clean_urls ORDER BY id")
+        assert fates == [("incomplete", "timeout"), (fate, "")]
+        assert query(project.store, "SELECT stop_reason FROM pages ORDER BY id") == [("timeout",), (stop_reason,)]
+    assert [seen.path for seen in server.seen] == ["/long", "/last", "/last"]

@@ -112,6 +112,13 @@ def test_when_a_pager_shifts_only_the_new_comment_is_new(store):
     assert store.all(passages.c.text, where=passages.c.last_seen < later) == ["comment 4"]
 
 
+def test_a_page_that_was_cut_off_and_visited_again_has_no_line_twice(store):
+    store.visit("a\nb", stop_reason="shutdown")
+    store.visit("a\nb\nc")
+    assert store.all(states.c.text) == ["a\nb\nc"]
+    assert store.all(passages.c.text) == ["a\nb", "c"]
+
+
 def test_only_a_complete_visit_removes_states(store):
     store.visit("a", "b", "c")
     store.visit("a", stop_reason="timeout", detail="after 180 s")

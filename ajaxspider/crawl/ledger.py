@@ -93,7 +93,7 @@ class Ledger:
         self._changes, self._spilled, self._left, self._poll_at = Changes(), False, leaves, now + POLL_SECONDS
         if renews:
             self._renew_at = now + RENEWAL_SECONDS
-        wish = self._wish() if self.backlog and not leaves else None
+        wish = self._wish() if (self.backlog or self.others_busy) and not leaves else None
         holds_nothing = not (self.tickets.held or self.tickets.cut_short or self._wanted)
 
         def job(connection: Connection) -> Callable[[], None]:
@@ -126,7 +126,8 @@ class Ledger:
 
     def _committed(self, changes: Changes, answer: Answer, fates: dict[str, int]) -> None:
         for key in changes.wanted:
-            if (wanted := self._wanted.pop(key, None)) and key in answer.granted and key not in self.tickets.held:
+            is_repeat = key in self.tickets.held or key in self._changes.settled
+            if (wanted := self._wanted.pop(key, None)) and key in answer.granted and not is_repeat:
                 self.lost.discard(key)
                 self.tickets.queue(key, *wanted)
         for claim in answer.claims:

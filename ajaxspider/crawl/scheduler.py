@@ -160,7 +160,7 @@ class FrontierScheduler(BaseScheduler):
             ledger.spill(row)
 
     def _url_dropped(self, request: Request, reason: str) -> None:
-        if isinstance(request.errback, Ticket):
+        if isinstance(request.errback, Ticket) and request in request.errback.sent:
             request.errback.outcome = Outcome("dropped", reason)
         # Under a key of its own, because the same URL may yet be reached by a link that is allowed.
         elif self.ledger and self.seen.is_new(key := f"dropped:{digest(request.url)}"):

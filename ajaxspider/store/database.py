@@ -43,6 +43,9 @@ def writing(engine: Engine) -> Iterator[Connection]:
     with engine.begin() as connection:
         if engine.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            # A machine that vanished in the middle of a transaction must not keep its locks.
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
         yield connection
 
 

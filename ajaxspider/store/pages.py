@@ -51,7 +51,9 @@ class PageWriter:
             index_elements=["crawl_id", "digest"], set_={name: add.excluded[name] for name in latest}
         )
         add = bulk.insert_given(dialect, pages, PAGE, crawl_id=literal(crawl_id), **seen)
-        self.put_pages = add.on_conflict_do_update(index_elements=["crawl_id", "digest"], set_={"last_seen": NOW})
+        self.put_pages = add.on_conflict_do_update(
+            index_elements=["crawl_id", "digest"], set_={"last_seen": NOW}, where=pages.c.status.is_(None)
+        )
         digests = select(bulk.given(dialect, pages, "digest"))
         self.find_pages = bulk.gathered(
             dialect,

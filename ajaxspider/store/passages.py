@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW, Row
-from ajaxspider.store.schema import crawls, pages, passages
+from ajaxspider.store.schema import pages, passages
 
 
 class PassageWriter:
@@ -21,8 +21,7 @@ class PassageWriter:
             dialect,
             select(passages.c.page_id, passages.c.id, passages.c.text)
             .join_from(passages, pages)
-            .join(crawls)
-            .where(passages.c.page_id.in_(ids), passages.c.first_seen < crawls.c.started_at),
+            .where(passages.c.page_id.in_(ids), passages.c.first_seen < pages.c.last_seen),
         )
         part = bulk.given(dialect, passages, "id", "text", "digest")
         parts = select(passages.c.page_id, part.c.text, part.c.digest, passages.c.first_seen, passages.c.last_seen)
@@ -34,7 +33,7 @@ class PassageWriter:
         self.delete = passages.delete().where(passages.c.id.in_(ids))
 
     def write(self, connection: Connection, states: Sequence[Row], revisited: set[int]) -> None:
-        """Add the lines that no earlier run saw on their page, and mark the others as seen now."""
+        """Add the lines that no earlier visit saw on their page, and mark the others as seen now."""
         earlier: dict[int, dict[str, int]] = defaultdict(dict)
         for page, passage, text in bulk.read(connection, self.find_earlier, [{"id": page} for page in revisited]):
             earlier[page][text] = passage

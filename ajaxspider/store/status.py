@@ -34,7 +34,7 @@ class Status(Struct):
 
 
 def statuses(connection: Connection, crawl_ids: tuple[int, ...] | None, most_failures: int) -> list[Status]:
-    rows = connection.execute(select(crawls).order_by(crawls.c.started_at)).all()
+    rows = connection.execute(select(crawls).where(crawls.c.run > 0).order_by(crawls.c.started_at)).all()
     return [status(connection, row, most_failures) for row in rows if crawl_ids is None or row.id in crawl_ids]
 
 
