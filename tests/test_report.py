@@ -48,6 +48,15 @@ def test_figures_findings_and_the_graph(each_store, command, tmp_path):
         expect(page.locator(".row .badge")).to_have_text(["timeout"])
 
 
+def test_a_long_pager_with_side_branches_stays_narrow(stored, command, tmp_path):
+    edges = [edge(index, index + step, "next") for index in range(0, 200, 2) for step in (1, 2)]
+    stored.page("http://x.example/a", *map(str, range(201)), edges=edges)
+    command(stored.url, "report")
+    with opened(tmp_path / "report.html") as page:
+        columns = page.locator(".node").evaluate_all("nodes => nodes.map(node => node.offsetLeft)")
+        assert (len(columns), len(set(columns))) == (201, 2)
+
+
 def test_crawled_text_stays_text_and_many_pages_stay_in_reach(stored, command, tmp_path):
     hostile = "</script><!--<script>document.title=1</script><img src=x onerror=document.title=1> $data &amp; \"'"
     url = "javascript:document.title=1//" + hostile

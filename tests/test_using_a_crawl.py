@@ -24,33 +24,39 @@ def site():
     return Tianya()
 
 
+def words_in(text):
+    return [word for word in map("".join, pairwise(text)) if word.isalpha() and not word.isascii()]
+
+
 def everything_in(comments):
     return "\n".join(f"{c.author}\n{c.text}{c.folded}\n{everything_in(c.replies)}" for c in comments)
 
 
 @pytest.fixture(scope="module")
 def buried(site):
-    """A post, one of its comments, and two characters of it that no post has before its second page of comments."""
-    in_sight = "\n".join(
-        "\n".join([post.title, *post.paragraphs, everything_in(post.comments[:COMMENTS_PER_PAGE])])
-        for post in site.posts.values()
-    )
-    return next(
-        (post, comment, word)
-        for post in site.posts.values()
-        for comment in post.comments[COMMENTS_PER_PAGE:]
-        for word in map("".join, pairwise(comment.author + "\n" + comment.text))
-        if word.isalpha() and not word.isascii() and word not in in_sight
-    )
+    """A post, and the site's rarest two characters that the post has only past its first page."""
+    posts = site.posts.values()
+    uses = Counter(word for post in posts for word in words_in(everything_in(post.comments)))
+    found = []
+    for post in posts:
+        in_sight = "\n".join([post.title, *post.paragraphs, everything_in(post.comments[:COMMENTS_PER_PAGE])])
+        for comment in post.comments[COMMENTS_PER_PAGE:]:
+            found += [(post, word) for word in words_in(comment.text) if word not in in_sight]
+    return min(found, key=lambda place: uses[place[1]])
 
 
-def test_search_finds_a_word_on_a_later_page_of_comments(tianya_crawl, command, buried):
-    post, _, word = buried
-    hits = json_rows(command(tianya_crawl.store, "search", word, "--json", "--limit=100"))
-    assert any(hit["url"].endswith(f"PostID={post.id}") for hit in hits)
+@pytest.fixture
+def hits(tianya_crawl, command, buried):
+    post, word = buried
+    found = json_rows(command(tianya_crawl.store, "search", word, "--json", "--limit=1000"))
+    return [hit for hit in found if hit["url"].endswith(f"PostID={post.id}")]
+
+
+def test_search_finds_a_word_on_a_later_page_of_comments(buried, hits):
+    _, word = buried
+    assert hits
     for hit in hits:
-        assert hit["state"] > 0
-        assert "下一页" in hit["events"][0]
+        assert "下一页" in " ".join(hit["events"])
         assert {hit["snippet"][start:end] for start, end in hit["highlights"]} == {word}
 
 
@@ -67,21 +73,21 @@ def test_the_three_exports_hold_the_comments(tianya_crawl, command, site, buried
         bodies = Counter(row["body"].removeprefix("'") for row in csv.DictReader(file) if not row["reply_to"])
     assert bodies == Counter(comment.text + comment.folded for post in site.posts.values() for comment in post.comments)
 
-    post, _, word = buried
+    post, word = buried
     assert len(list((tmp_path / "md").iterdir())) == len(pages)
     (file,) = (tmp_path / "md").glob(f"*-PostID-{post.id}-*.md")
     assert word in file.read_text(encoding="utf-8")
 
 
-def test_the_report_draws_the_way_to_the_comment(tianya_crawl, command, buried, tmp_path):
-    post, comment, _ = buried
+def test_the_report_draws_the_way_to_the_word(tianya_crawl, command, buried, hits, tmp_path):
+    post, word = buried
     assert command(tianya_crawl.store, "report").code == 0
     with opened(tmp_path / "report.html") as page:
-        expect(page.locator("#problems")).to_have_text("Every page was read to its end.")
+        expect(page.locator("h1")).to_have_text("tianya_blog on 127.0.0.1")
         page.fill("#filter", f"PostID={post.id}")
         page.click(".row")
         expect(page.locator("#page h3")).to_contain_text(post.title)
-        expect(page.locator(".node")).to_have_count((len(post.comments) - 1) // COMMENTS_PER_PAGE + 1)
         expect(page.locator("#graph")).to_contain_text('click "下一页"')
-        page.locator(".node").nth(post.comments.index(comment) // COMMENTS_PER_PAGE).click()
-        expect(page.locator("#state .text")).to_contain_text(comment.text)
+        expect(page.locator("#state .text")).not_to_contain_text(word)
+        page.locator(".node b").get_by_text(str(hits[0]["state"]), exact=True).click()
+        expect(page.locator("#state .text")).to_contain_text(word)

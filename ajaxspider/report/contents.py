@@ -1,24 +1,23 @@
 """What the report shows, read from the store. js/types.d.ts describes the result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from ajaxspider.browser.state import COMPLETE, Event
+from ajaxspider.browser.state import COMPLETE
 from ajaxspider.errors import AjaxError
 from ajaxspider.report.findings import Findings
+from ajaxspider.report.page_view import Rows, View, engine_of, facts_of, graph_of
 from ajaxspider.store.reading import Selection, require_text
-from ajaxspider.store.schema import clean_urls, edges, pages, records, refusals, states
-from ajaxspider.terminal import counted
+from ajaxspider.store.schema import clean_urls, crawls, edges, pages, records, refusals, states
 
 PAGES_PER_CHUNK = 50
 MAX_TEXT = 20_000  # characters of one state
 TIMELINE_POINTS = 200
 
-ENGINES = {"none": "no browser"}
 STOP_REASONS = {
     "max_states": "Reached the limit on states",
     "max_depth": "Reached the limit on depth",
@@ -41,9 +40,6 @@ GUARDS = {
     "rule": "Rejected by a rule",
     "scheme": "Unsupported schemes refused",
 }
-
-View = dict[str, Any]
-Rows = Sequence[Row[Any]]
 
 
 class Contents:
@@ -85,7 +81,7 @@ class Contents:
         self.times.append((page.first_seen.timestamp(), len(states)))
         self.actions += page.actions
         self.hosts[page.host] += 1
-        self.engines[ENGINES.get(page.engine, page.engine)] += 1
+        self.engines[engine_of(page)] += 1
         self.endings[page.stop_reason] += 1
         hidden = page.script_characters + page.action_characters
         # A page that was never explored has no measures, and all its text was served.
@@ -113,6 +109,7 @@ class Contents:
             "failed": failed,
         }
         return {
+            "crawls": self.crawl_names(),
             "sites": [host for host, _ in self.hosts.most_common()],
             "footer": f"Written by scrapy report on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z}.",
             "totals": totals,
@@ -142,34 +139,17 @@ class Contents:
                 self.refusals.add(GUARDS.get(reason, f"Links not followed: {reason}"), url, "a link, not followed")
         return self.endings["failed"]
 
+    def crawl_names(self) -> list[str]:
+        query = select(crawls.c.name).where(self.selection.in_crawls(crawls.c.id))
+        if self.selection.host:
+            query = query.where(crawls.c.id.in_(select(pages.c.crawl_id).where(self.selection.of_pages())))
+        return sorted(self.connection.scalars(query.distinct()))
+
     def record_total(self) -> dict[str, int]:
         """Records belong to a crawl and not to a host."""
         query = select(func.count()).select_from(records).where(self.selection.in_crawls(records.c.crawl_id))
         count = None if self.selection.host else self.connection.scalar(query)
         return {"records": count} if count else {}
-
-
-def facts_of(page: Row[Any], refused: int) -> list[str]:
-    facts = [page.status and f"HTTP {page.status}", ENGINES.get(page.engine, page.engine)]
-    if page.engine != "none":
-        facts += [counted(page.actions, "action"), counted(page.requests, "request"), f"{page.seconds:.1f} s"]
-    ending = f"{page.stop_reason}: {page.detail}" if page.detail else page.stop_reason
-    return [fact for fact in (*facts, refused and f"{refused:,} refused", ending) if fact]
-
-
-def graph_of(page: Row[Any], states: Rows, edges: Rows) -> View:
-    # A state without text has no row, but edges may lead through it.
-    ends = {0, *(edge.source for edge in edges), *(edge.target for edge in edges)}
-    nodes = {index: {"url": page.url, "text": "", "characters": 0, "events": []} for index in ends}
-    nodes |= {state.state_index: {name: getattr(state, name) for name in nodes[0]} for state in states}
-    actions = (str(Event(edge.type, edge.label, edge.selector, edge.times)) for edge in edges)
-    return {
-        "states": [{"index": index, **nodes[index]} for index in sorted(nodes)],
-        "edges": [
-            {"source": edge.source, "target": edge.target, "action": action}
-            for edge, action in zip(edges, actions, strict=True)
-        ],
-    }
 
 
 def timeline_of(times: list[tuple[float, int]]) -> list[tuple[float, int, int]]:

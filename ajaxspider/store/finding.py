@@ -63,8 +63,9 @@ def matches(connection: Connection, terms: Sequence[Term], selection: Selection)
     tokens = {token for term in terms for token in term.tokens}
     chosen = select(states.c.id).join(pages).where(selection.of_pages(), selection.in_period(states.c.first_seen))
     texts = select(*states.c["id", "state_index", "title", "text"])
+    queued = search.queued(connection)
     for window in search.windows(connection):
-        ids = search.candidates(connection, tokens, window)
+        ids = search.candidates(connection, tokens, window) | {state_id for state_id in queued if state_id in window}
         if ids and selection != Selection():
             ids &= search.ids_of(connection, chosen.where(search.within(states.c.id, window)))
         for state_id, index, title, body in rows_of(connection, texts, sorted(ids, reverse=True)):

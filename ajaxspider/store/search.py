@@ -55,6 +55,11 @@ INSERT = {
         " ON CONFLICT (state_id) DO UPDATE SET tokens = excluded.tokens"
     ),
 }
+# GIN keeps new entries in a list that every query reads in full. Only the index's owner may merge it.
+MERGE_PENDING = text(
+    "SELECT gin_clean_pending_list(oid) FROM pg_class"
+    " WHERE oid = to_regclass('search_index_tokens') AND pg_has_role(relowner, 'USAGE')"
+)
 
 
 def create_index(connection: Connection) -> None:
@@ -77,6 +82,10 @@ def backlog(connection: Connection) -> int:
     return connection.scalar(select(func.count()).select_from(queue)) or 0
 
 
+def queued(connection: Connection) -> set[int]:
+    return ids_of(connection, select(queue.c.state_id))
+
+
 def index_batch(connection: Connection) -> int:
     """Index the head of the queue, inside a writing transaction. Returns the number of entries taken."""
     if connection.dialect.name == "postgresql":
@@ -85,6 +94,8 @@ def index_batch(connection: Connection) -> int:
     rows = select(states.c.id, states.c.title, states.c.text).where(states.c.id.in_(taken.values()))
     index_states(connection, connection.execute(rows.order_by(states.c.id)).mappings())
     connection.execute(queue.delete().where(queue.c.id.in_(taken)))
+    if len(taken) < BATCH and connection.dialect.name == "postgresql":
+        connection.execute(MERGE_PENDING)
     return len(taken)
 
 
@@ -101,21 +112,20 @@ def within(id_column: ColumnElement[int], window: range) -> ColumnElement[bool]:
 
 
 def candidates(connection: Connection, tokens: set[str], window: range) -> set[int]:
-    """The ids of all states in the window that may have every token."""
+    """The ids of the indexed states in the window that may have every token."""
     if not tokens:
         return ids_of(connection, select(states.c.id).where(within(states.c.id, window)))
-    queued = ids_of(connection, select(queue.c.state_id).where(within(queue.c.state_id, window)))
     if connection.dialect.name == "sqlite":
         match = text("search_index MATCH :tokens").bindparams(tokens=" ".join(f'"{token}"' for token in tokens))
         rowid = column("rowid", Id)
-        return queued | ids_of(connection, select(rowid).select_from(index).where(match, within(rowid, window)))
+        return ids_of(connection, select(rowid).select_from(index).where(match, within(rowid, window)))
     match = text("tokens @> string_to_array(:tokens, ' ') AND tokens && string_to_array(:blocks, ' ')")
     match = match.bindparams(tokens=" ".join(tokens), blocks=" ".join(map(block_token, window[::BLOCK])))
     # The planner does not know that reading a row's tokens costs far more than asking the index.
     connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
     indexed = ids_of(connection, select(column("state_id", Id)).select_from(index).where(match))
     connection.exec_driver_sql("SET LOCAL enable_seqscan = DEFAULT")
-    return queued | indexed
+    return indexed
 
 
 def block_token(state_id: int) -> str:

@@ -1,5 +1,5 @@
 // A page's state graph, drawn from top to bottom with a row for each state and each action.
-// A chain stays in one column and only branches are indented, so a thousand clicks on "next" still fit.
+// The longest line of states stays in one column and only side branches are indented, so a long pager fits.
 
 const [MARGIN, INDENT, RADIUS, NODE_HEIGHT, ACTION_HEIGHT] = [34, 34, 14, 40, 22];
 
@@ -11,7 +11,7 @@ function drawGraph(page, onChoose) {
   const lines = shape("svg", { width: 1 });
   graph.replaceChildren(lines);
   const states = new Map(page.states.map((state) => [state.index, state]));
-  const { branches, asides, roots } = spanningTree(page);
+  const { branches, asides, roots, sizeOf } = spanningTree(page);
   let [top, width] = [12, 0];
 
   /** @param {HTMLElement} made @param {number} x @param {number} height */
@@ -68,8 +68,10 @@ function drawGraph(page, onChoose) {
     const from = addNode(/** @type {StateView} */ (states.get(next.index)), next.x);
     for (const edge of asides.get(next.index) ?? []) addAside(edge, from);
     const edges = branches.get(next.index) ?? [];
-    const x = from.x + (edges.length > 1 ? INDENT : 0);
-    pending.push(...edges.map((edge) => ({ index: edge.target, x, edge, from })).reverse());
+    const trunk = edges.length === 1 ? edges[0] : edges.find((edge) => 2 * sizeOf(edge.target) > sizeOf(edge.source));
+    if (trunk) pending.push({ index: trunk.target, x: from.x, edge: trunk, from });
+    const sides = edges.filter((edge) => edge !== trunk);
+    pending.push(...sides.map((edge) => ({ index: edge.target, x: from.x + INDENT, edge, from })).reverse());
   }
   lines.setAttribute("width", String(width));
   lines.setAttribute("height", String(top + 12));
@@ -86,5 +88,11 @@ function spanningTree(page) {
     const first = edge.source < edge.target && branches.has(edge.source) && roots.delete(edge.target);
     (first ? branches : asides).get(edge.source)?.push(edge);
   }
-  return { branches, asides, roots: [...roots] };
+  const sizes = new Map();
+  /** The number of states that hang from this one, itself included. @param {number} index @returns {number} */
+  const sizeOf = (index) => sizes.get(index);
+  for (const [index, edges] of [...branches].reverse()) {
+    sizes.set(index, edges.reduce((size, edge) => size + sizeOf(edge.target), 1));
+  }
+  return { branches, asides, roots: [...roots], sizeOf };
 }

@@ -25,12 +25,14 @@ function drawGroups(id, groups, colour, overview, none) {
   }
 }
 
+/** @param {string[]} names */
+const firstFew = (names) => names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${figure(names.length - 2)} more` : "");
+
 /** @param {Overview} overview */
 function drawReport(overview) {
-  const { sites, timeline } = overview;
-  const name = sites.slice(0, 2).join(", ") + (sites.length > 2 ? ` and ${figure(sites.length - 2)} more` : "");
-  byId("sites").textContent = name;
-  document.title = `${name} · crawl report`;
+  const { crawls, sites, timeline } = overview;
+  byId("sites").append(firstFew(crawls), element("span", "muted", sites.length ? ` on ${firstFew(sites)}` : ""));
+  document.title = `${byId("sites").textContent} · crawl report`;
   if (timeline.length) {
     const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
     byId("period").textContent = format.formatRange(1000 * timeline[0][0], 1000 * timeline[timeline.length - 1][0]);

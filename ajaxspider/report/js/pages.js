@@ -14,6 +14,7 @@ function setUpPages(overview) {
   const list = byId("pages");
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
   const order = /** @type {HTMLSelectElement} */ (byId("order"));
+  const obvious = overview.sites.length > 1 ? /^https?:\/\// : /^https?:\/\/[^/]*/;
   const haystacks = overview.pages.map((page) => `${page.title} ${page.url} ${readable(page.url)}`.toLowerCase());
 
   /** @param {PageRow} page */
@@ -27,7 +28,7 @@ function setUpPages(overview) {
       open,
       element("span", "clip", page.title || "Untitled"),
       element("span", page.cut_off ? "badge bad" : "badge", page.cut_off || counted(page.states, "state")),
-      element("span", "clip small muted", readable(page.url).replace(/^https?:\/\//, "")),
+      element("span", "clip small muted", readable(page.url).replace(obvious, "")),
     );
     if (page.number === openNumber) row.setAttribute("aria-current", "true");
     return row;

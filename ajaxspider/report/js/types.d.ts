@@ -8,6 +8,7 @@ interface Entry { subject: string; detail: string; page: number | null; count: n
 interface Group { title: string; count: number; entries: Entry[] }
 
 interface Overview {
+  crawls: string[];
   sites: string[];
   footer: string;
   totals: Record<string, number>;
