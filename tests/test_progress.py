@@ -25,7 +25,7 @@ STATS = {
 }
 # It lasts until the progress line has been drawn or logged, however slow the machine is.
 SPIDER = """
-import asyncio, scrapy
+import asyncio, logging, scrapy
 
 class Counting(scrapy.Spider):
     name = "counting"
@@ -36,9 +36,9 @@ class Counting(scrapy.Spider):
         await asyncio.sleep(0.3)
         await asyncio.sleep(0.01)
         self.logger.warning("between the lines")
+        logging.getLogger("scrapy.crawler").info("Received SIGINT")
         yield {"done": True}
 """
-QUIET = {"ajaxspider.Addon": 500, "ajaxspider.crawl.quiet.QuietLog": 0}
 
 
 def test_the_line():
@@ -65,11 +65,13 @@ def test_the_summary():
 
 
 def test_a_log_gets_periodic_lines_and_ends_with_the_summary(project):
-    run = project.run_spider(SPIDER, ADDONS=QUIET, LOGSTATS_INTERVAL=0.1)
+    run = project.run_spider(SPIDER, LOGSTATS_INTERVAL=0.1)
     assert "INFO: counting: 2 pages done, 0 waiting, 5 states" in run.log
     assert "Crawl of counting finished in" in run.log.rpartition("INFO: ")[2]
     assert "Dumping Scrapy stats" in run.log
     assert "Enabled" not in run.log
+    assert "Overridden" not in run.log
+    assert "Received SIGINT" in run.log
     assert "\x1b" not in run.log
 
 
@@ -90,3 +92,4 @@ def test_a_terminal_gets_a_live_line_that_makes_way_for_the_log(project):
     assert re.search(r"\x1b\[Kcounting: 2 pages done, 0 waiting[^\n\r]*\r\x1b\[K\r[^\r]*between the lines", text)
     assert "pages done" not in text.partition("Crawl of counting finished in")[2]
     assert "Incomplete    nothing" in text
+    assert "Dumping Scrapy stats" not in text

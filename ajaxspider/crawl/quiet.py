@@ -7,18 +7,23 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from ajaxspider.terminal import is_terminal
 
-# At INFO these only list the components and settings in use.
 ANNOUNCERS = ("scrapy.addons", "scrapy.crawler", "scrapy.middleware")
+ANNOUNCEMENTS = ("Enabled ", "Overridden settings")
 
 
 class QuietLog:
-    """An add-on that leaves out Scrapy's announcements, unless the command line chose a log level."""
+    """An add-on that leaves Scrapy's lists of components out of an INFO log, unless the command line chose INFO."""
 
     def update_settings(self, settings: BaseSettings) -> None:
-        if (settings.getpriority("LOG_LEVEL") or 0) >= SETTINGS_PRIORITIES["cmdline"]:
+        chosen = (settings.getpriority("LOG_LEVEL") or 0) >= SETTINGS_PRIORITIES["cmdline"]
+        if chosen or settings["LOG_LEVEL"] not in ("INFO", logging.INFO):
             return
         for name in ANNOUNCERS:
-            logging.getLogger(name).setLevel(logging.WARNING)
+            logging.getLogger(name).addFilter(is_news)
         # A terminal has the live line and the summary. Tools that read log files need Scrapy's own figures.
         if is_terminal(sys.stderr) and not settings["LOG_FILE"]:
             settings.setdict({"LOGSTATS_INTERVAL": 0, "STATS_DUMP": False}, priority="addon")
+
+
+def is_news(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith(ANNOUNCEMENTS)
