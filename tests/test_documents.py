@@ -1,0 +1,167 @@
+"""The way of a flagged request up to the browser: links, redirects, files and mistakes. No browser starts here."""
+
+import gzip
+import json
+import signal
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from tests.running import Project
+from tests.server import Answer, Server, page
+from tests.test_network import endless, in_turn
+
+STATS = """
+import json, pathlib
+from ajaxspider.politeness import addresses
+from ajaxspider.spiders.site import SiteSpider
+
+addresses.is_private_address = lambda address: False  # so 127.0.0.1 is public, and localhost private by its name
+
+class Site(SiteSpider):
+    ajax = {"browser": "off", "accept": [{"url": "/allowed/"}]}
+    allowed_domains = ["localhost", "127.0.0.1"]
+    deny = ("/draft",)
+
+    def closed(self, reason):
+        pathlib.Path("stats.json").write_text(json.dumps(self.crawler.stats.get_stats(), default=str))
+"""
+
+
+def redirect(to, **headers):
+    return Answer(status=302, headers={"Location": to, **headers})
+
+
+def bounce(path, answer):
+    """Sends a visitor without its cookie back to the same address."""
+    cookie = f"seen{len(path)}=1"
+    again = redirect(path, **{"Set-Cookie": cookie})
+    return lambda seen: answer if cookie in (seen.headers["Cookie"] or "") else again
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Server() as server, Server() as private:
+        inside = private.url.replace("127.0.0.1", "localhost")
+        server["/post"] = page("<p>post-words")
+        server["/zipped"] = Answer(gzip.compress(b"<p>zipped-words"), headers={"Content-Encoding": "gzip"})
+        server["/untyped"] = Answer("<p>untyped-words</p><a href=/draft>Read</a>", "")
+        server["/trickle"] = endless(b"<p>trickle-words</p>", b" ", "text/html")
+        server["/archive"] = endless(b"PK\3\4", bytes(99), "application/zip")
+        server["/untyped-archive"] = endless(b"PK\3\4\0", bytes(99), "")
+        server["/bounce"] = bounce("/bounce", page("<p>bounce-words"))
+        server["/ping"] = redirect("/pong")
+        server["/onward"] = lambda seen: redirect(f"/onward?n={len(server.seen)}")
+        server["/refreshes"] = page("<p>refresh-words", head="<meta http-equiv=refresh content='60;url=/refreshes'>")
+        server["/leads-on"] = page("", head="<meta http-equiv=refresh content='0;url=/led-to'>")
+        server["/busy"] = in_turn(Answer(status=503, headers={"Retry-After": "1"}), page("<p>busy-words"))
+        server["/inward"] = redirect(f"{inside}/by-redirect")
+        server["/outward"] = redirect("http://sub.localhost:1/")
+        server["/to-file"] = redirect("file:///etc/hostname")
+        server["/allowed/delete"] = page("<p>allowed-words")
+        server["/to-forbidden"] = redirect("/forbidden")
+        links = [*server.routes, "/x/../%70ost?utm_source=x#top", "/a.pdf", "/ab/ab/ab/ab", "/logout", "/" + "x" * 3000]
+        links.append(f"{inside}/by-link")
+        server["/pong"] = redirect("/ping")
+        server["/led-to"] = page("<p>led-words")
+        server["/robots.txt"] = Answer("User-agent: *\nDisallow: /forbidden", "text/plain")
+        server["/"] = bounce("/", page("".join(f'<a href="{link}">Read</a> ' for link in links)))
+        project = Project(tmp_path_factory.mktemp("documents"))
+        run = project.run_spider(STATS, "-a", f"url={server.url}", AJAX_PAGE_TIMEOUT=2)
+        stats = json.loads((project.folder / "stats.json").read_text())
+        warnings = [line for line in run.log.splitlines() if "WARNING:" in line]
+        yield SimpleNamespace(server=server, private=private, run=run, stats=stats, warnings=warnings)
+
+
+@pytest.mark.parametrize(
+    "name", ["post", "zipped", "untyped", "trickle", "bounce", "refresh", "led", "busy", "allowed"]
+)
+def test_the_page_is_stored_once(site, name):
+    assert site.run.text.count(f"{name}-words") == 1
+
+
+def test_each_drop_has_its_reason(site):
+    dropped = {name.rpartition("/")[2]: n for name, n in site.stats.items() if name.startswith("ajax/dropped/")}
+    assert dropped == {"binary": 3, "private": 2, "duplicate": 2} | dict.fromkeys(
+        ("trap", "too_long", "read_only", "denied", "offsite", "robots"), 1
+    )
+    assert not [seen.path for seen in site.server.seen if seen.path in ("/forbidden", "/logout", "/draft", "/a.pdf")]
+    assert (site.run.code, "Traceback" in site.run.log) == (0, False)
+
+
+def test_a_public_page_leads_to_no_private_address(site):
+    assert site.private.seen == []
+
+
+@pytest.mark.parametrize(("path", "saying"), [("/ping", "loop"), ("/onward", "20 hops"), ("/trickle", "did not end")])
+def test_trouble_is_a_warning_with_the_url(site, path, saying):
+    assert [line for line in site.warnings if site.server.url + path in line and saying in line]
+
+
+def test_a_document_that_never_ended_is_incomplete(site):
+    assert [item["stop_reason"] for item in site.run.items if "trickle" in item["url"]] == ["incomplete"]
+
+
+OWN_SPIDER = """
+import scrapy
+
+class Own(scrapy.Spider):
+    name = "own"
+
+    async def start(self):
+        yield scrapy.Request(self.url + "/bad", meta={"ajax": {"acept": "a"}}, errback=self.failed)
+        yield scrapy.Request(self.url + "/file", meta={"ajax": True})
+        yield scrapy.Request(self.url + "/busy")
+        yield scrapy.Request(self.url + "/away", meta={"ajax": "off"}, headers={"X-Key": "k"})
+
+    def parse(self, response):
+        yield {"path": response.url.rpartition("/")[2], "got": type(response).__name__, "bytes": len(response.body)}
+
+    def failed(self, failure):
+        yield {"path": "bad", "got": str(failure.value), "bytes": 0}
+"""
+
+
+@pytest.mark.parametrize("has_reactor", [True, False])
+def test_a_spiders_own_requests(project, server, other_server, has_reactor):
+    server["/file"] = Answer(b"%PDF\1", "application/pdf")
+    server["/busy"] = in_turn(Answer(status=429, headers={"Retry-After": "1"}), "<p>Words")
+    server["/away"] = redirect(other_server.url + "/there")
+    other_server["/there"] = "<p>Words"
+    run = project.run_spider(OWN_SPIDER, "-a", f"url={server.url}", TWISTED_REACTOR_ENABLED=has_reactor)
+    results = {item["path"]: item for item in run.items}
+    assert {path: item["got"] for path, item in results.items()} == {
+        "bad": "Unknown ajax option 'acept': did you mean 'accept'?",
+        "file": "Response",
+        "busy": "HtmlResponse",
+        "there": "AjaxResponse",
+    }
+    assert results["file"]["bytes"] == 5
+    refused, retried = server.requests_to("/busy")
+    assert retried.at - refused.at >= 1
+    assert other_server.requests_to("/there")[0].headers["X-Key"] is None
+    assert "Traceback" not in run.log
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [('-aajax={"max_state": 1}', "did you mean 'max_states'"), ("-sAJAX_LOGIN=missing.json", "missing.json")],
+)
+def test_a_mistake_stops_the_crawl_before_it_starts(project, server, mistake, message):
+    run = project.run_spider(OWN_SPIDER, "-a", f"url={server.url}", mistake)
+    (error,) = [line for line in run.log.splitlines() if "ERROR:" in line]
+    assert (run.code, message in error, "Traceback" in run.log, server.seen) == (1, True, False, [])
+
+
+def test_ctrl_c_does_not_sit_out_the_hosts_pause(project, server):
+    server["/"] = page("".join(f"<a href=/post/{number}>Read</a>" for number in range(20)))
+    server["/post/*"] = Answer(status=429, headers={"Retry-After": "3000"})
+    process = project.start("crawl", "site", "-a", f"url={server.url}", "-a", "ajax=off")
+    while not server.requests_to("/post") and process.poll() is None:
+        time.sleep(0.05)
+    time.sleep(0.5)
+    process.send_signal(signal.SIGINT)
+    run = project.finish(process, timeout=60)
+    assert (run.code, "Traceback" in run.log) == (0, False)
+    assert len(server.requests_to("/post")) <= 4
