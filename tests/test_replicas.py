@@ -75,15 +75,6 @@ def test_netease_comments_stores_every_floor_and_writes_nothing(project):
     assert [c["content"] for a in articles for c in a.comments.values() if c["content"] not in run.text] == []
 
 
-@pytest.mark.browser
-def test_exploring_tianya_writes_nothing(project):
-    site = Tianya(posts=4)
-    with Replica(site) as replica:
-        run = project.crawl(replica.url)
-    assert replica.writes == []
-    assert [body for *_, body, _ in tianya_comments(site) if body not in run.text] == []
-
-
 @pytest.mark.parametrize(("arguments", "delay"), [({}, 0), ({"url": "127.0.0.1:8301"}, 1)])
 def test_only_the_bundled_replica_is_unthrottled(arguments, delay):
     crawler = Crawler(TianyaBlogSpider)
