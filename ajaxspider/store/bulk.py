@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import (
@@ -26,10 +26,13 @@ from sqlalchemy import (
     text,
     true,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import registry, sqlite
 from sqlalchemy.sql import Executable
 
 from ajaxspider.store.schema import Time
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 NOW = bindparam("now", type_=Time())
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -66,20 +69,26 @@ def given(dialect: str, table: Table, *names: str) -> Subquery:
         values = ", ".join(f"json_extract(value, '$.{name}') AS \"{name}\"" for name in names)
         source = f"SELECT {values} FROM json_each(:rows)"
     else:
-        kinds = ", ".join(f'"{name}" {table.c[name].type.compile(postgresql.dialect())}' for name in names)  # type: ignore[no-untyped-call]
+        kinds = ", ".join(f'"{name}" {table.c[name].type.compile(registry.load(dialect)())}' for name in names)
         source = f"SELECT * FROM json_to_recordset(CAST(:rows AS json)) AS given({kinds})"
     return text(source).columns(*(column(name, table.c[name].type) for name in names)).subquery("given")
 
 
-def insert_given(dialect: str, table: Table, names: Sequence[str], **shared: Any) -> sqlite.Insert | postgresql.Insert:
+def insert_given(
+    dialect: str, table: Table, names: Sequence[str], **shared: Any
+) -> "sqlite.Insert | postgresql.Insert":
     """An insert of the given rows, each with the ``shared`` values as well."""
     # Without a WHERE, SQLite reads ON CONFLICT as part of a join.
     source = select(given(dialect, table, *names), *shared.values()).where(true())
     return insert(dialect, table).from_select([*names, *shared], source)
 
 
-def insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+def insert(dialect: str, table: Table) -> "sqlite.Insert | postgresql.Insert":
+    if dialect == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql  # a fifth of SQLAlchemy's import time
+
+    return postgresql.insert(table)
 
 
 def gathered(dialect: str, query: Select[Any] | TextualSelect) -> Select[Any]:

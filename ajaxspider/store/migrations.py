@@ -18,6 +18,8 @@ def migrate(connection: Connection, version: int) -> None:
     """Bring a store up to date inside the caller's transaction. An empty database has version 0."""
     if version == 0:
         schema.metadata.create_all(connection, checkfirst=False)
+        for statement in schema.PARTIAL_INDEXES:
+            connection.exec_driver_sql(statement)
         connection.execute(schema.version.insert().values(version=1))
     for step in STEPS[max(version, 1) - 1 :]:
         step(connection)

@@ -11,7 +11,6 @@ from sqlalchemy import (
     Dialect,
     Double,
     ForeignKey,
-    Index,
     Integer,
     MetaData,
     Table,
@@ -152,13 +151,11 @@ clean_urls = Table(
     Column("finished_at", Time),
     UniqueConstraint("crawl_id", "key"),
 )
-Index(
-    "clean_urls_unclaimed",
-    *(clean_urls.c.crawl_id, clean_urls.c.host, clean_urls.c.priority.desc(), clean_urls.c.id),
-    sqlite_where=UNCLAIMED,
-    postgresql_where=UNCLAIMED,
+# Spelt out, because Index(postgresql_where=...) would import that dialect for every SQLite crawl.
+PARTIAL_INDEXES = (
+    f"CREATE INDEX clean_urls_unclaimed ON clean_urls (crawl_id, host, priority DESC, id) WHERE {UNCLAIMED.text}",
+    f"CREATE INDEX clean_urls_claimed ON clean_urls (worker_id) WHERE {CLAIMED.text}",
 )
-Index("clean_urls_claimed", clean_urls.c.worker_id, sqlite_where=CLAIMED, postgresql_where=CLAIMED)
 
 # Leases and turns are seconds since 1970 on the database's clock, so that the machines' clocks need not agree.
 workers = Table(
