@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import (
+    Column,
+    ColumnElement,
     Connection,
     Select,
     Subquery,
     Table,
     Text,
     TextualSelect,
+    any_,
     bindparam,
     cast,
     column,
@@ -72,6 +75,13 @@ def given(dialect: str, table: Table, *names: str) -> Subquery:
         kinds = ", ".join(f'"{name}" {table.c[name].type.compile(registry.load(dialect)())}' for name in names)
         source = f"SELECT * FROM json_to_recordset(CAST(:rows AS json)) AS given({kinds})"
     return text(source).columns(*(column(name, table.c[name].type) for name in names)).subquery("given")
+
+
+def among(dialect: str, key: Column[Any]) -> ColumnElement[bool]:
+    """Whether the column's value is one that the given rows have under its name."""
+    values = select(given(dialect, key.table, key.name))
+    # With IN, PostgreSQL reads a whole crawl for as long as its statistics say that the crawl is small.
+    return key.in_(values) if dialect == "sqlite" else key == any_(func.array(values.scalar_subquery()))
 
 
 def insert_given(

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, column, select, text
+from sqlalchemy import Connection, column, text
 
 from ajaxspider.store import bulk
 from ajaxspider.store.schema import UNCLAIMED, clean_urls
@@ -53,8 +53,7 @@ class Claimer:
         self.after = ""  # the hosts take turns, in the order of their names
         self.find_hosts = bulk.gathered(dialect, text(HOSTS).columns(column("host")))
         self.find_urls = bulk.gathered(dialect, text(CANDIDATES[dialect]).columns(*map(column, Claim._fields)))
-        ids = select(bulk.given(dialect, clean_urls, "id"))
-        self.take = clean_urls.update().where(clean_urls.c.id.in_(ids)).values(worker_id=worker_id)
+        self.take = clean_urls.update().where(bulk.among(dialect, clean_urls.c.id)).values(worker_id=worker_id)
 
     def claim(self, connection: Connection, wish: Wish) -> list[Claim]:
         hosts = [{"host": host} for host in self.next_hosts(connection, wish.hosts) if host not in wish.stocked]

@@ -51,7 +51,7 @@ class Frontier:
 
         self.ours = clean_urls.c.crawl_id == crawl_id
         mine = clean_urls.c.worker_id == self.worker.id
-        keyed = self.ours & clean_urls.c.key.in_(select(bulk.given(dialect, clean_urls, "key")))
+        keyed = self.ours & bulk.among(dialect, clean_urls.c.key)
         self.add = bulk.insert_given(dialect, clean_urls, COLUMNS, crawl_id=literal(crawl_id)).on_conflict_do_nothing()
         outcome = {"fate": bindparam("new_fate"), "reason": bindparam("new_reason"), "finished_at": NOW}
         self.settle = clean_urls.update().where(keyed, mine).values(worker_id=None, **outcome)

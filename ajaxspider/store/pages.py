@@ -54,19 +54,17 @@ class PageWriter:
         self.put_pages = add.on_conflict_do_update(
             index_elements=["crawl_id", "digest"], set_={"last_seen": NOW}, where=pages.c.status.is_(None)
         )
-        digests = select(bulk.given(dialect, pages, "digest"))
         self.find_pages = bulk.gathered(
             dialect,
             select(pages.c.digest, pages.c.id, pages.c.status).where(
-                pages.c.crawl_id == crawl_id, pages.c.digest.in_(digests)
+                pages.c.crawl_id == crawl_id, bulk.among(dialect, pages.c.digest)
             ),
         )
 
-        ids = select(bulk.given(dialect, pages, "id"))
         self.find_states = bulk.gathered(
             dialect,
             select(states.c.page_id, states.c.state_index, states.c.id, states.c.digest).where(
-                states.c.page_id.in_(ids)
+                bulk.among(dialect, states.c.page_id)
             ),
         )
         add = bulk.insert_given(dialect, states, ("page_id", "state_index", *STATE), **seen)
@@ -75,8 +73,8 @@ class PageWriter:
             index_elements=["page_id", "state_index"],
             set_={name: add.excluded[name] for name in (*STATE, "last_seen")} | {"first_seen": first_seen},
         )
-        self.delete_states = states.delete().where(states.c.id.in_(ids))
-        self.clear = {table: table.delete().where(table.c.page_id.in_(ids)) for table in (edges, refusals)}
+        self.delete_states = states.delete().where(bulk.among(dialect, states.c.id))
+        self.clear = {table: table.delete().where(bulk.among(dialect, table.c.page_id)) for table in (edges, refusals)}
         self.fill = {table: bulk.insert_given(dialect, table, table.c.keys()[1:]) for table in (edges, refusals)}
         self.passages = PassageWriter(dialect)
 
@@ -90,7 +88,7 @@ class PageWriter:
 
         rows = [state_row(page_ids[state.page_url], state) for state in found]
         current = {(row["page_id"], row["state_index"]): row for row in rows}
-        stored = bulk.read(connection, self.find_states, [{"id": page} for page in page_ids.values()])
+        stored = bulk.read(connection, self.find_states, [{"page_id": page} for page in page_ids.values()])
         gone = [
             {"id": state_id}
             for page, index, state_id, _ in stored
@@ -124,7 +122,7 @@ class PageWriter:
         return {urls[digest]: page for digest, page, _ in ids}, {page for _, page, status in ids if status is None}
 
     def replace(self, connection: Connection, table: Table, rows: dict[int, list[Row]]) -> None:
-        bulk.run(connection, self.clear[table], [{"id": page} for page in rows])
+        bulk.run(connection, self.clear[table], [{"page_id": page} for page in rows])
         bulk.run(connection, self.fill[table], [row | {"page_id": page} for page in rows for row in rows[page]])
 
 

@@ -16,12 +16,11 @@ class PassageWriter:
         add = bulk.insert_given(dialect, passages, ("page_id", "text", "digest"), first_seen=NOW, last_seen=NOW)
         self.put = add.on_conflict_do_update(index_elements=["page_id", "digest"], set_={"last_seen": NOW})
 
-        ids = select(bulk.given(dialect, passages, "id"))
         self.find_earlier = bulk.gathered(
             dialect,
             select(passages.c.page_id, passages.c.id, passages.c.text)
             .join_from(passages, pages)
-            .where(passages.c.page_id.in_(ids), passages.c.first_seen < pages.c.last_seen),
+            .where(bulk.among(dialect, passages.c.page_id), passages.c.first_seen < pages.c.last_seen),
         )
         part = bulk.given(dialect, passages, "id", "text", "digest")
         parts = select(passages.c.page_id, part.c.text, part.c.digest, passages.c.first_seen, passages.c.last_seen)
@@ -30,12 +29,12 @@ class PassageWriter:
             .from_select(passages.c.keys()[1:], parts.where(passages.c.id == part.c.id))
             .on_conflict_do_nothing()
         )
-        self.delete = passages.delete().where(passages.c.id.in_(ids))
+        self.delete = passages.delete().where(bulk.among(dialect, passages.c.id))
 
     def write(self, connection: Connection, states: Sequence[Row], revisited: set[int]) -> None:
         """Add the lines that no earlier visit saw on their page, and mark the others as seen now."""
         earlier: dict[int, dict[str, int]] = defaultdict(dict)
-        for page, passage, text in bulk.read(connection, self.find_earlier, [{"id": page} for page in revisited]):
+        for page, passage, text in bulk.read(connection, self.find_earlier, [{"page_id": page} for page in revisited]):
             earlier[page][text] = passage
         texts: dict[int, list[str]] = defaultdict(list)
         for state in states:

@@ -28,8 +28,7 @@ class RecordWriter:
             index_elements=["crawl_id", "digest"],
             set_={"data": add.excluded.data, "changed_at": changed_at, "last_seen": NOW},
         )
-        digests = select(bulk.given(dialect, records, "digest"))
-        written = select(records.c.id).where(records.c.crawl_id == crawl_id, records.c.digest.in_(digests))
+        written = select(records.c.id).where(records.c.crawl_id == crawl_id, bulk.among(dialect, records.c.digest))
         self.find_changed = bulk.gathered(dialect, written.where(records.c.changed_at == records.c.last_seen))
 
     def write(self, connection: Connection, found: Sequence[Record]) -> int:
