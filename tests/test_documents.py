@@ -154,6 +154,39 @@ def test_a_mistake_stops_the_crawl_before_it_starts(project, server, mistake, me
     assert (run.code, message in error, "Traceback" in run.log, server.seen) == (1, True, False, [])
 
 
+ROBOTS_SPIDER = """
+import scrapy
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+
+class Signing(HTTP11DownloadHandler):
+    async def download_request(self, request):
+        request.headers["X-Signed"] = "yes"
+        return await super().download_request(request)
+
+class Many(scrapy.Spider):
+    name = "many"
+
+    async def start(self):
+        for url in self.urls.split():
+            yield scrapy.Request(url, errback=self.failed)
+
+    def failed(self, failure):
+        yield {"text": str(failure.value)}
+"""
+
+
+def test_no_request_slips_past_robots_txt_and_the_projects_handler_fetches_it(project, server, other_server):
+    server["/robots.txt"] = lambda seen: time.sleep(0.3) or Answer("User-agent: *\nDisallow: /", "text/plain")
+    other_server["/robots.txt"] = Answer(status=503)
+    urls = " ".join([*(f"{server.url}/{number}" for number in range(10)), other_server.url])
+    run = project.run_spider(ROBOTS_SPIDER, "-a", f"urls={urls}", DOWNLOAD_HANDLERS={"http": "spider.Signing"})
+    assert [(seen.path, seen.headers["X-Signed"]) for seen in server.seen] == [("/robots.txt", "yes")]
+    assert [seen.path for seen in other_server.seen] == ["/robots.txt"] * 3
+    outage = f"{other_server.url}/robots.txt is unreachable (status 503)"
+    assert sorted(run.text.splitlines()) == ["Forbidden by robots.txt"] * 10 + [outage]
+    assert f"WARNING: {outage}" in run.log
+
+
 def test_ctrl_c_does_not_sit_out_the_hosts_pause(project, server):
     server["/"] = page("".join(f"<a href=/post/{number}>Read</a>" for number in range(20)))
     server["/post/*"] = Answer(status=429, headers={"Retry-After": "3000"})

@@ -46,12 +46,14 @@ class Probe(scrapy.Spider):
         facts["download_slot"] = [[slot.concurrency, slot.delay, slot.jitter] for slot in slots]
 
         internals.keep_cookies(crawler, request, Response(self.url, headers={"Set-Cookie": "kept=1"}))
-        facts["cookie_jar"] = [sorted(cookie.name for cookie in internals.cookie_jar(crawler, key)) for key in (None, 1)]
+        jars = [internals.cookie_jar(crawler, key) for key in (None, 1)]
+        facts["cookie_jar"] = [sorted(cookie.name for cookie in jar) for jar in jars]
 
         facts["use_bundled_suffix_list"] = [cookies._split_domain.suffix_list_urls, cookies._is_public_domain("com.cn")]
 
         routed = scrapy.Request("https://a.test")
-        internals.share_proxy(crawler, scrapy.Request(self.url, meta={"proxy": "http://old", "_scheme_proxy": True}), routed)
+        source = scrapy.Request(self.url, meta={"proxy": "http://127.0.0.1:2", "_scheme_proxy": True})
+        internals.share_proxy(crawler, source, routed)
         facts["share_proxy"] = [routed.meta["proxy"], routed.headers["Proxy-Authorization"].decode()]
 
         decompress, zipped = internals.decompressor(crawler), {"Content-Encoding": "gzip"}

@@ -28,7 +28,8 @@ class Page(scrapy.Spider):
         yield scrapy.Request(self.url, headers={"X-Key": "k", "Authorization": "Basic a"})
 
     async def parse(self, response):
-        network = PageNetwork(Transport.of(self.crawler), response.request, CookieBridge(self.crawler, response.request))
+        cookies = CookieBridge(self.crawler, response.request)
+        network = PageNetwork(Transport.of(self.crawler), response.request, cookies)
 
         async def fetch(url, kind):
             if kind == "plain":

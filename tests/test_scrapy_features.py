@@ -4,8 +4,11 @@ import base64
 import datetime
 import gzip
 import json
+import select
 import shutil
+import socket
 import ssl
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -15,7 +18,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from ajaxspider.browser.launch import EXECUTABLES
 from tests.running import Project
-from tests.server import Answer, Server, page
+from tests.server import Answer, Handler, Seen, Server, page
 from tests.test_documents import redirect
 from tests.test_network import in_turn
 
@@ -76,6 +79,18 @@ def basic(credentials):
     return "Basic " + base64.b64encode(credentials.encode()).decode()
 
 
+class Tunnelling(Handler):
+    def do_CONNECT(self):
+        self.server.seen.append(Seen(self.command, self.path, self.headers, b""))
+        self.close_connection = True
+        with socket.create_connection(("127.0.0.1", int(self.path.rpartition(":")[2]))) as site:
+            self.send_response(200)
+            self.end_headers()
+            across = {site: self.connection, self.connection: site}
+            while data := (ready := select.select(list(across), [], [])[0][0]).recv(65536):
+                across[ready].sendall(data)
+
+
 def self_signed(folder):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
@@ -109,11 +124,13 @@ def site(tmp_path_factory):
         (folder / "secret.txt").write_text("file-words")
         frames = f"<iframe src={private}/frame></iframe><iframe src=file://{folder}/secret.txt></iframe>"
         server["/nosy"] = loading(f"{private}/fetch", "/api/inward", f"file://{folder}/secret.txt") + frames
+        server["/waits"] = loading("/api/late")
+        server["/api/late"] = lambda seen: time.sleep(2) or "late-words"
         server["/api/inward"] = redirect(f"{private}/redirect")
         server["/playwright"] = page("<p>Served</p>", "document.body.innerHTML = '<p>script-' + 'words'")
         server["/api/*"] = server["/plain/*"] = proxy["/api/words"] = secure["/api/words"] = "api-words"
         other["/api/*"] = Answer("other-words", headers={"Access-Control-Allow-Origin": "*"})
-        proxy["/proxied"] = secure["/"] = loading("/api/words")
+        proxy["/proxied"] = secure["/"] = secure["/tunnelled"] = loading("/api/words")
         requests = [
             ("/cookies", {"cookies": {"given": "1", "gone": "1"}}),
             ("/plain/default", {"meta": {"ajax": False}}),
@@ -123,13 +140,17 @@ def site(tmp_path_factory):
             ("/again", {}),
             ("/headers", {"headers": {"X-Key": "k"}, "meta": {"http_user": "me", "http_pass": "hunter2"}}),
             ("/playwright", {"meta": {"playwright": True}}),
-            *((path, {}) for path in ("/old", "/flaky", "/large", "/sizes", "/zipped", "/nosy")),
+            *((path, {}) for path in ("/old", "/flaky", "/large", "/sizes", "/zipped", "/nosy", "/waits")),
         ]
         requests = [(server.url + path, arguments) for path, arguments in requests]
         through = {"meta": {"proxy": proxy.url.replace("//", "//me:hunter3@")}}
         requests += [(secure.url + "/", {}), ("http://site.test/proxied", through)]
+        requests.append((secure.url + "/tunnelled", through))
+        proxy.RequestHandlerClass = Tunnelling
         launch = {"executable_path": next(filter(None, map(shutil.which, EXECUTABLES)), None)}
-        run = crawl(Project(folder), requests, DOWNLOAD_MAXSIZE=100_000, PLAYWRIGHT_LAUNCH_OPTIONS=launch)
+        handlers = dict.fromkeys(("http", "https"), "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler")
+        settings = {"DOWNLOAD_MAXSIZE": 100_000, "PLAYWRIGHT_LAUNCH_OPTIONS": launch, "DOWNLOAD_HANDLERS": handlers}
+        run = crawl(Project(folder), requests, **settings)
         pages = {item["asked"].removeprefix(server.url): item for item in run.items}
         yield SimpleNamespace(
             server=server, other=other, proxy=proxy, secure=secure, pages=pages, folder=folder, run=run
@@ -156,10 +177,21 @@ def test_headers_and_http_auth_stay_with_the_origin(site):
 
 def test_a_proxy_with_credentials_carries_everything(site):
     assert "api-words" in site.pages["http://site.test/proxied"]["text"]
-    assert [seen.target for seen in site.proxy.seen] == [
+    assert [seen.target for seen in site.proxy.seen if seen.method == "GET"] == [
         f"http://site.test/{path}" for path in ("robots.txt", "proxied", "api/words")
     ]
     assert {seen.headers["Proxy-Authorization"] for seen in site.proxy.seen} == {basic("me:hunter3")}
+
+
+def test_https_goes_through_a_tunnel_and_the_site_never_sees_the_proxys_password(site):
+    assert "api-words" in site.pages[site.secure.url + "/tunnelled"]["text"]
+    assert {seen.target for seen in site.proxy.seen if seen.method == "CONNECT"} == {site.secure.url.partition("//")[2]}
+    assert {seen.headers["Proxy-Authorization"] for seen in site.secure.seen} == {None}
+
+
+def test_download_latency_leaves_out_the_time_in_the_browser(site):
+    assert "late-words" in site.pages["/waits"]["text"]
+    assert site.pages["/waits"]["latency"] < 2
 
 
 def test_secrets_stay_out_of_the_log(site):

@@ -94,7 +94,7 @@ class AjaxHandler(BaseDownloadHandler):
             with turn:
                 raise Stopping
         document = await transport.send(key, request, turn, body)
-        await transport.mark_if_public(request)
+        await transport.mark_if_public(request, document)
         if NOT_A_PAGE in document.flags or is_redirect(document):
             return document
         if TRUNCATED in document.flags:

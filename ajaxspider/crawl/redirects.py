@@ -73,7 +73,7 @@ class RedirectsMiddleware:
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if "cached" in response.flags and is_flagged(request, self._crawler.spider):
-            await Transport.of(self._crawler).mark_if_public(request)  # the download handler never saw it
+            await Transport.of(self._crawler).mark_if_public(request, response)  # the handler never saw it
         chain = self._chain(request)
         if chain and is_redirect(response) and len(chain) >= self._crawler.settings.getint("REDIRECT_MAX_TIMES"):
             logger.warning("Gave up on %s: it still redirects after %d hops", chain[0], len(chain))

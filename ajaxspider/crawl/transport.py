@@ -90,9 +90,11 @@ class Transport:
                 self.pacer.pause(key, retry_after(asked, header(response, "Date")))
         return response
 
-    async def mark_if_public(self, request: Request) -> None:
+    async def mark_if_public(self, request: Request, response: Response) -> None:
         """Redirects, links and the page's own requests inherit the mark."""
-        if FROM_PUBLIC in request.meta or not await self.is_private(request):
+        peer = _peer(request, response)
+        is_private = addresses.is_private_address(peer) if peer else await self.is_private(request)
+        if FROM_PUBLIC in request.meta or not is_private:
             request.meta[FROM_PUBLIC] = urlparse_cached(request).hostname
 
     async def check_address(self, request: Request) -> None:
@@ -130,8 +132,7 @@ class Transport:
         finally:
             del self._bodies[request]
         # A name can resolve to another address than it did when it was checked.
-        is_direct = response.ip_address is not None and not request.meta.get("proxy")
-        if is_direct and request.meta.get(FROM_PUBLIC) and addresses.is_private_address(str(response.ip_address)):
+        if FROM_PUBLIC in request.meta and (peer := _peer(request, response)) and addresses.is_private_address(peer):
             raise PrivateAddress
         response.flags.extend(body.flags)
         return response
@@ -162,6 +163,11 @@ class Transport:
         self.pacer.stop()
         for body in self._bodies.values():
             body.end_in(STOP_GRACE)
+
+
+def _peer(request: Request, response: Response) -> str | None:
+    """The site's address, where it is known."""
+    return None if response.ip_address is None or request.meta.get("proxy") else str(response.ip_address)
 
 
 def header(message: Request | Response, name: str) -> str:
