@@ -146,7 +146,11 @@ def test_a_spiders_own_requests(project, server, other_server, has_reactor):
 
 @pytest.mark.parametrize(
     ("mistake", "message"),
-    [('-aajax={"max_state": 1}', "did you mean 'max_states'"), ("-sAJAX_LOGIN=missing.json", "missing.json")],
+    [
+        ('-aajax={"max_state": 1}', "did you mean 'max_states'"),
+        ("-sAJAX_LOGIN=missing.json", "missing.json"),
+        ("-sAJAX_PAGE_TIMEOUT=3m", "seconds above 0, not '3m'"),
+    ],
 )
 def test_a_mistake_stops_the_crawl_before_it_starts(project, server, mistake, message):
     run = project.run_spider(OWN_SPIDER, "-a", f"url={server.url}", mistake)

@@ -1,6 +1,7 @@
 """The downloader middleware that decides what may become of a request. The download handler does the work."""
 
 import logging
+import math
 from typing import Self
 from weakref import WeakSet
 
@@ -8,6 +9,7 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.bodies import NOT_A_PAGE
@@ -75,6 +77,7 @@ class AjaxMiddleware:
     def _spider_opened(self, spider: Spider) -> None:
         try:
             spider_options(spider)
+            _check_limits(self._crawler.settings)
             if path := self._crawler.settings["AJAX_LOGIN"]:
                 self._log_in(path)
         except AjaxError as error:
@@ -91,3 +94,16 @@ class AjaxMiddleware:
         if expired := sum(cookie.is_expired() for cookie in cookies):
             logger.warning("AJAX_LOGIN: %d of the %d cookies in %s have expired", expired, len(cookies), path)
         self.local_storage = login.local_storage
+
+
+def _check_limits(settings: BaseSettings) -> None:
+    for name, read, least, wanted in (
+        ("AJAX_PAGE_TIMEOUT", settings.getfloat, 0.001, "a number of seconds above 0"),
+        ("AJAX_MAX_STATES", settings.getint, 0, "a whole number, 0 or more"),
+    ):
+        try:
+            is_valid = least <= read(name) < math.inf
+        except (TypeError, ValueError):
+            is_valid = False
+        if not is_valid:
+            raise AjaxError(f"{name} must be {wanted}, not {settings[name]!r}")
