@@ -70,7 +70,7 @@ class Agenda:
             return 5
         if kind.role in PAGING:
             return 2 if kind.role == "next" else 3
-        if kind in self._habits.site.replacing:
+        if kind in self._habits.site.replacing and not task.control.context:
             return 2 if task.streak else 4
         return 4 if task.control.group in self._nesting.turning and not task.control.context else 1
 

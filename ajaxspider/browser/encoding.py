@@ -6,6 +6,7 @@ from functools import cache
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
 CHINESE = ("gb18030", "big5hkscs")
+SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "cp950": "big5hkscs"}
 SAMPLE = 20_000
 
 
@@ -15,6 +16,7 @@ def detect_encoding(body: bytes, content_type: str) -> str:
         return marked
     declared = http_content_type_encoding(content_type) or html_body_declared_encoding(body)
     declared = declared and codecs.lookup(declared).name
+    declared = SUPERSETS.get(declared or "", declared)
     if body.isascii():
         return declared or "utf-8"
     as_utf8 = body.decode("utf-8", "replace")

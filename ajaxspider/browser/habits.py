@@ -17,7 +17,7 @@ KNOWN_PER_LOOK = 3
 KNOWN_PER_KIND = 5
 KNOWN_WHEN_EXPECTED = 2  # page numbers, "previous" and sorting
 EMPTY_PER_KIND = 30
-NOTHING_BEFORE_DOUBT = 30
+NOTHING_BEFORE_DOUBT = 12
 NOTHING_PER_KIND = 1000
 WEAK_PER_KIND = 3
 WASTE_PER_SITE = 8
@@ -123,11 +123,16 @@ class Habits:
         results = self._results.get(kind)
         return results is not None and not results["new"] and results["nothing"] >= NOTHING_BEFORE_DOUBT
 
+    def is_inert(self, kind: Kind) -> bool:
+        """It has been tried, has never had any effect on the text, and has no words that promise one."""
+        results = self._results.get(kind)
+        return results is not None and kind.role == "other" and results.keys() <= {"nothing", "refused"}
+
     def worth_going_back(self, task: Task) -> bool:
         if task.kind in self.site.fruitful:
             return task.kind.role not in ("close", "decline")
         unpromising = task.control.weak or task.kind.role in ("back", "arrange", "close", "decline")
-        return not unpromising and not self.doubts(task.kind)
+        return not unpromising and not self.is_inert(task.kind)
 
     def objection(self, task: Task) -> str | None:
         """Why the task is not worth firing."""
@@ -166,7 +171,8 @@ class Habits:
         expected = task.kind.role in ("number", "back", "arrange")
         if kind["known"] >= (KNOWN_WHEN_EXPECTED if expected else KNOWN_PER_KIND):
             return "its kind shows only known text"
-        limit = WEAK_PER_KIND if task.control.weak or task.control.href else NOTHING_PER_KIND
+        unlikely = task.control.weak or task.control.href or task.kind.event == "hover"
+        limit = WEAK_PER_KIND if unlikely else NOTHING_PER_KIND
         if kind["empty"] + kind["refused"] >= EMPTY_PER_KIND or kind.total() >= limit:
             return "its kind does nothing"
         return None

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
@@ -16,9 +16,6 @@ from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 
 from ajaxspider.errors import AjaxError
-
-if TYPE_CHECKING:
-    from scrapy_playwright.provider import BrowserProvider
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +35,19 @@ FLAGS = (
 )
 
 
+class BrowserProvider(Protocol):
+    """The part of scrapy-playwright's interface that is used here."""
+
+    async def start(self) -> None: ...
+
+    async def launch_browser(self) -> Browser: ...
+
+    async def close(self) -> None: ...
+
+
 @dataclass
 class Launched:
-    provider: "BrowserProvider"
+    provider: BrowserProvider
     browser: Browser
     endpoint: str
     headers: dict[str, str]
@@ -48,13 +55,16 @@ class Launched:
     profile: Path | None
 
 
-async def launch(config: Any, make_provider: Callable[[Any], "BrowserProvider"]) -> Launched:
+async def launch(config: Any, make_provider: Callable[[Any], BrowserProvider]) -> Launched:
     """``config`` is scrapy-playwright's. Its launch options are completed in place."""
     if config.browser_type_name != "chromium" or config.connect_url:
         raise AjaxError("ajaxspider needs Chromium, started here or reached by PLAYWRIGHT_CDP_URL")
     _complete(config.launch_options)
     provider = make_provider(config)
-    await provider.start()
+    try:
+        await provider.start()
+    except OSError as error:
+        raise AjaxError(f"Playwright's driver did not start: {error}") from None
     try:
         browser = await _launch_browser(provider, config.launch_options)
         if config.cdp_url:
@@ -78,9 +88,9 @@ def _complete(options: dict[str, Any]) -> None:
         options.setdefault(f"handle_{signal}", False)
 
 
-async def _launch_browser(provider: "BrowserProvider", options: dict[str, Any]) -> Browser:
+async def _launch_browser(provider: BrowserProvider, options: dict[str, Any]) -> Browser:
     try:
-        browser: Browser = await provider.launch_browser()
+        browser = await provider.launch_browser()
     except PlaywrightError as error:
         said = error.message.lower()
         if options["chromium_sandbox"] and ("no usable sandbox" in said or "sandboxing failed" in said):
@@ -97,7 +107,7 @@ async def _launch_browser(provider: "BrowserProvider", options: dict[str, Any]) 
     return browser
 
 
-async def _find_local(provider: "BrowserProvider", browser: Browser) -> Launched:
+async def _find_local(provider: BrowserProvider, browser: Browser) -> Launched:
     session = await browser.new_browser_cdp_session()
     running = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
     process = psutil.Process(next(entry["id"] for entry in running if entry["type"] == "browser"))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ajaxspider.browser.dom import to_html
 from ajaxspider.browser.effect import Effect
 from ajaxspider.browser.mirror import Change, Mirror
-from ajaxspider.browser.novelty import Novelty, ticks
+from ajaxspider.browser.novelty import Novelty, ticks, without_figures
 from ajaxspider.browser.state import Edge, Event, Link, State
 from ajaxspider.browser.text import Line, lines_of
 from ajaxspider.browser.words import Words
@@ -126,12 +126,16 @@ class Ledger:
 
     def _matters(self, line: Line) -> bool:
         """A state is not worth handing over for a spinner, or for the "load more" that was just clicked."""
-        if line.text in self.labels and self._words.label_role(line.text) == "more":
+        if len(line.text) < 30 and self._words.label_role(line.text) == "more":
             return False
         if is_placeholder(line, self._words):
             self._novelty.state_of.setdefault(line.text, self._current)
             return False
         return True
+
+    def _is_chrome(self, text: str, fired: str) -> bool:
+        """A line that is a control, or the short one that the fired control was in."""
+        return text in self.labels or (bool(fired) and fired in text and len(text) < len(fired) + 20)
 
     def _carry_over(self, removed: list[Line], added: list[Line]) -> None:
         """A line that was only drawn again still has to be saved."""
@@ -169,9 +173,12 @@ class Ledger:
         gained = [line for line in new if line not in background]
         if len(gained) == 1 and self._words.is_placeholder(gained[0].text):
             gained = []
-        lost = [line for line in gone if line not in background and line.text not in self.labels]
+        own = effect.event.label if effect.event else ""
+        lost = [line for line in gone if line not in background and not self._is_chrome(line.text, own)]
         before = {line.text for line in removed}
         shown = [line for line in added if line.text not in before and line not in background]
+        if _only_counters(gained, shown, gone):
+            gained = []
         effect.characters += sum(len(line.text) for line in gained)
         effect.sample = effect.sample or " ".join(line.text for line in gained[:3])[:80]
         effect.digest ^= hash(tuple(line.text for line in gained))
@@ -185,6 +192,13 @@ class Ledger:
                 # A change among the children of <body> would seem to cover the whole page.
                 place = owner.place()
                 effect.spots.add(place[:-1] if len(place) > 3 else place)
+
+
+def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> bool:
+    """ "Showing 11 to 20" over known rows is stored, but is no reason to go on."""
+    if not 0 < len(gained) <= 2 or len(shown) < 4 * len(gained):
+        return False
+    return {without_figures(line) for line in gained} <= {without_figures(line) for line in gone}
 
 
 def extended(events: tuple[Event, ...], event: Event) -> tuple[Event, ...]:

@@ -75,6 +75,8 @@ class Nesting:
         if pages and outer_pages and control.group == outer.control.group:
             return False
         inside, outer_inside = around.holds(place), own.holds(outer_place)
+        if outer.control.context and len(around.labels) < 2 and not outer_pages:
+            return inside and not control.context and not outer_inside  # a row rules only over the pane that it fills
         if pages and outer_pages:
             return inside and bool(own.spots) and not outer_inside
         if inside != outer_inside and own.spots:

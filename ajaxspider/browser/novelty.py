@@ -13,12 +13,15 @@ RECORD_LINES = 12  # a bigger subtree is a list or a layout, not one comment
 _FIGURES = re.compile(r"\d+")
 
 
+def without_figures(line: Line) -> str:
+    return _FIGURES.sub("0", line.text)
+
+
 def ticks(delta: Delta) -> bool:
     """Whether a change is a clock or a live figure moving on."""
     if not delta.added or not (delta.background or (delta.ambient and len(delta.added) == 1)):
         return False
-    before, after = ([_FIGURES.sub("0", line.text) for line in lines] for lines in (delta.removed, delta.added))
-    return before == after
+    return list(map(without_figures, delta.removed)) == list(map(without_figures, delta.added))
 
 
 class Novelty:

@@ -168,7 +168,7 @@ class Planner:
         """The task, if any, for a control that has just appeared."""
         control = self.inventory.present[key]
         kind = self._kinds.setdefault(key, self._rules.kind_of(control))
-        if control.weak and kind.role in ("next", "more"):
+        if control.weak and kind.role in ("next", "more") and (key.label or kind.role == "next"):
             control.weak = False
         self._nesting.notice(control)
         if kind.event == "scroll":
@@ -182,7 +182,7 @@ class Planner:
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
         if known in self._agenda.parked and known.displaced_by is None and (key.context or same_pager):
             return known
-        if cause and effect and effect.yielded and not (key.context or same_pager or cause.kind == kind):
+        if cause and effect and effect.yielded and not self.habits.is_inert(kind) and not (key.context or same_pager or cause.kind == kind):
             task = self._task(key, cause)
             task.armed_by = (cause.kind, kind)
             return task
@@ -197,7 +197,7 @@ class Planner:
             if key in appeared or key == outer.key or kind.event == "scroll" or self.habits.independent(pair):
                 continue
             pending = self._agenda.ready.get(key)
-            if control.weak and kind not in self.habits.site.fruitful:
+            if (control.weak and kind not in self.habits.site.fruitful) or self.habits.is_inert(kind):
                 continue
             if not self._nesting.is_inner(control, kind, outer):
                 continue

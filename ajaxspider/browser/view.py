@@ -200,9 +200,9 @@ class View:
         if report.root is not None:
             edits = self.mirror.replacement(self._holders[frame] or 0, report.root) + edits
         change = self.mirror.apply(report.nodes, edits)
-        self.inventory.update(report.controls, report.gone)
         if report.root is not None or self._tab.subframes or len(self._holders) > 1:
             self.inventory.drop_nodes(node.id for node in change.dropped)
+        self.inventory.update(report.controls, report.gone)
         self.ledger.labels.update(control.label for control in report.controls if not control.weak)
         url, title = (report.url, report.title) if is_main else (self.ledger.url, self.ledger.title)
         self.ledger.record(change, [Link(*link) for link in report.links], effect, url, title)

@@ -25,15 +25,10 @@ function sendPointer(element, types) {
   }
 }
 
-/** A reader's pointer lands on the innermost element, and delegated listeners may count on that. @param {Twin} twin */
+/** @param {Twin} twin */
 function targetOf(twin) {
-  if (handled(twin.element) & CLICK || / data-(?!v-)/.test(twin.attributes) || twin.evidence?.enclosed) return twin.element;
-  for (;;) {
-    const inside = twin.children.filter((child) => typeof child !== "string" || child.trim());
-    const only = inside[0];
-    if (inside.length !== 1 || typeof only === "string" || only.offered || only.evidence?.excluded) return twin.element;
-    twin = only;
-  }
+  while (twin.evidence?.lining && twins.has(twin.evidence.lining.id)) twin = twin.evidence.lining;
+  return twin.element;
 }
 
 /** @param {Element} element */

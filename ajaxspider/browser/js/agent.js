@@ -12,6 +12,8 @@ function report(status) {
   const { nodes, edits, root } = patch;
   const page = { url: location.href, title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
   const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations, popups, sockets: [...refusedSockets] });
+  mutationsBefore = mutations;
+  acted = { missing: false, moved: false };
   navigations = [];
   popups = [];
   refusedSockets.clear();
@@ -113,3 +115,4 @@ const agent = {
 };
 
 Object.defineProperty(window, "__ajaxspider", { value: Object.freeze(agent) });
+watchDocument();

@@ -23,14 +23,25 @@ function selectorOf(twin) {
   return selector;
 }
 
+/** How an element begins. The rows of a layout share a class, but not this. @param {Twin} twin */
+function buildOf(twin) {
+  let build = "";
+  let inner = twin.children.find((child) => typeof child !== "string");
+  for (let levels = 0; inner && levels < 2; levels++, inner = inner.children.find((child) => typeof child !== "string")) {
+    if (levels === 0 || inner.display >= BLOCK || inner.tag === "table") build += ` ${shapeOf(inner, 1)}`;
+  }
+  return build;
+}
+
 /** Whether an element is one of several rows, cards or comments. @param {Twin} twin */
 function isRecord(twin) {
   if (twin.record || /^(li|tr|article|dd)$/.test(twin.tag)) return true;
   const shape = shapeOf(twin, 1);
+  const build = buildOf(twin);
   const { previousElementSibling: before, nextElementSibling: after } = twin.element;
   return [before, after, before?.previousElementSibling, after?.nextElementSibling].some((sibling) => {
     const other = sibling && twinOf.get(sibling);
-    return other && other.tag === twin.tag && other.children.length > 0 && shapeOf(other, 1) === shape;
+    return other && other.tag === twin.tag && shapeOf(other, 1) === shape && buildOf(other) === build;
   });
 }
 
@@ -58,7 +69,7 @@ function contextOf(twin) {
     if (!isRecord(above)) continue;
     const record = (above.record ??= { context: null, controls: new Set() });
     record.controls.add(twin);
-    record.context ||= openingOf(above);
+    record.context ??= openingOf(above);
     if (record.context) return record.context;
   }
   return "";
@@ -106,12 +117,15 @@ function inLandmark(twin) {
   return found;
 }
 
+/** @param {Twin} twin */
+const isWordless = (twin) => !twin.evidence?.strong && textOf(twin, 200, 8)?.trim() === "";
+
 /** The element, its icons, and the small control that it is a part of. @param {Twin} twin */
 function partsOf(twin) {
   const parts = [twin];
   for (const part of parts) {
     for (const child of part.children.slice(0, 4)) {
-      if (typeof child !== "string" && parts.length < 5 && !child.evidence?.strong && !textOf(child, 200, 8)?.trim()) parts.push(child);
+      if (typeof child !== "string" && parts.length < 5 && (part.evidence?.lining === child || isWordless(child))) parts.push(child);
     }
   }
   if (twin.parent?.evidence?.strong && textOf(twin.parent, 20, 4) !== null) parts.push(twin.parent);
@@ -143,19 +157,27 @@ function ariaOf({ element, tag, attributes }, event) {
   return tag === "summary" || attributes.includes(" aria-expanded=") ? "expander" : "";
 }
 
+/** @param {Twin} twin */
+function labelOf(twin) {
+  const field = twin.tag === "input" ? /** @type {HTMLInputElement} */ (twin.element) : null;
+  return shorten(field ? (field.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value, 120);
+}
+
 /** The fields of control.py's Control. @param {Twin} twin @param {string} event @param {boolean} weak */
 function describe(twin, event, weak) {
   const element = /** @type {any} */ (twin.element);
-  const selector = selectorOf(twin);
+  const label = event === "scroll" ? "" : labelOf(twin);
+  // Classes come and go with a control's state, so it keeps the kind that it had first.
+  if (!twin.first || (twin.first.label !== label && event !== "scroll")) twin.first = { label, selector: selectorOf(twin) };
+  const selector = twin.first.selector;
   const basics = { node: twin.id, event, kind: selector, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
   const overlay = inOverlay(twin);
   if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin) };
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
   const context = contextOf(twin);
-  const label = twin.tag === "input" ? (element.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value;
   return {
     ...basics,
-    label: shorten(label, 120),
+    label,
     name: attributeValues(parts, NAMING),
     hints: attributeValues(parts, HINTING),
     aria: ariaOf(twin, event),

@@ -8,11 +8,12 @@
  * @property {boolean} strong it is surely a control
  * @property {boolean} enclosed it is, or is inside, something that acts as a whole, like a button
  * @property {boolean} excluded
+ * @property {Twin | null} lining its only child, if that is a part of the same control
  */
 
 const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio|combobox|link)$/;
 const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
-const FIELD_TAGS = /^(input|textarea|select)$/;
+const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgroup|thead|tbody|table)$/;
 const SCRIPTED_LINK = /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
 
 /** @param {Element} element @returns {string} */
@@ -64,15 +65,36 @@ function clickEvidence(twin, own, above, pointer) {
     return type === "checkbox" ? "weak" : null;
   }
   if (tag === "button" || tag === "summary") return "strong";
-  if (FIELD_TAGS.test(tag) || /^(html|body|option|form)$/.test(tag)) return null;
-  if (own & CLICK) return pointer || textOf(twin, 200, 40) !== null ? "strong" : "weak";
+  if (NEVER_CLICKED.test(tag)) return null;
+  if (above.lining === twin) return null;
+  if (own & CLICK) return pointer || !isContainer(twin) ? "strong" : "weak";
   if (above.enclosed || !(above.delegated & CLICK)) return null;
   if (CONTROL_ROLES.test(attribute(element, "role") ?? "") || attributes.includes(" aria-expanded=")) return "strong";
   if (pointer && !above.pointer) return "strong";
   if (/ data-(?!v-)/.test(attributes) && textOf(twin, 200, 12) !== null) return "weak";
   if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && !attributes) || (above.strong && twin.parent?.children.length === 1)) return null;
   const text = textOf(twin, 40, 12);
-  return text !== null && (text.trim() || attributes) ? "weak" : null;
+  return text !== null && (text.trim() || (attributes && hasArea(element))) ? "weak" : null;
+}
+
+/** @param {Element} element */
+function hasArea(element) {
+  const box = element.getBoundingClientRect();
+  return box.width > 0 && box.height > 0;
+}
+
+/** A listener on a list is most likely there for what is inside it. @param {Twin} twin */
+function isContainer(twin) {
+  const blocks = twin.children.filter((child) => typeof child !== "string" && (child.display >= BLOCK || /^(tr|tbody)$/.test(child.tag)));
+  return blocks.length > 2 || textOf(twin, 200, 40) === null;
+}
+
+/** @param {Twin} twin */
+function onlyChild(twin) {
+  const shown = twin.children.filter((child) => (typeof child === "string" ? child.trim() : !INERT_TAGS.test(child.tag)));
+  const only = shown[0];
+  const plain = shown.length === 1 && typeof only !== "string" && !/^(a|button|input|select|summary|iframe)$/.test(only.tag);
+  return plain && !/ data-ajax-| aria-expanded=| role=/.test(only.attributes) && textOf(only, 200, 12) !== null ? only : null;
 }
 
 /** Scrolling matters only where some script could notice it. @param {Twin} twin @param {number} own */
@@ -85,7 +107,7 @@ function scrollEvidence(twin, own) {
 /** @param {Twin} twin @returns {Evidence} */
 function inherited(twin) {
   const delegated = handled(window) | handled(document);
-  return twin.parent?.evidence ?? { delegated, pointer: false, strong: false, enclosed: false, excluded: false };
+  return twin.parent?.evidence ?? { delegated, pointer: false, strong: false, enclosed: false, excluded: false, lining: null };
 }
 
 /** The events worth sending to an element, each with whether the evidence is weak. @param {Twin} twin */
@@ -99,7 +121,10 @@ function weigh(twin) {
   const click = clickEvidence(twin, own, above, pointer);
   const whole = /^(button|summary|select|svg)$/.test(tag) || (tag === "a" && twin.attributes.includes(" href="));
   const excluded = above.excluded || twin.attributes.includes(" data-ajax-skip=");
-  twin.evidence = { delegated, pointer, strong: click === "strong", enclosed: above.enclosed || whole, excluded };
+  // A reader's pointer lands on the innermost element. A delegated listener may want the one that holds the data.
+  const wraps = above.lining === twin || (click === "strong" && !whole && (own & CLICK || !/ data-(?!v-)/.test(twin.attributes)));
+  const lining = wraps && tag !== "svg" ? onlyChild(twin) : null;
+  twin.evidence = { delegated, pointer, strong: click === "strong", enclosed: above.enclosed || whole, excluded, lining };
 
   /** @type {Map<string, boolean>} */
   const events = new Map();

@@ -12,6 +12,7 @@
  * @property {boolean} [ambient] the background has changed it before
  * @property {Evidence} [evidence]
  * @property {Map<string, string>} [offered] its controls as last reported, by event
+ * @property {{label: string, selector: string}} [first] what it was when it first had this label
  * @property {RecordInfo} [record]
  */
 
@@ -40,7 +41,17 @@ let hasPasswordField = false;
 
 const observer = new MutationObserver(noteMutations);
 const OBSERVED = { childList: true, subtree: true, characterData: true, attributes: true };
-observer.observe(document, OBSERVED);
+
+/** @type {Document | null} */
+let watched = null;
+
+/** A frame's first real document takes over the window of its blank one, and this agent with it. */
+function watchDocument() {
+  if (watched === document) return;
+  watched = document;
+  observer.observe(document, OBSERVED);
+  listen(document, "readystatechange", stir);
+}
 
 function takeMutations() {
   noteMutations(observer.takeRecords());

@@ -80,7 +80,7 @@ function collectAround(/** @type {Twin} */ twin, /** @type {Set<Twin>} */ found)
   for (let /** @type {Twin | null} */ at = twin; at; at = at.parent) {
     if (levels++ === 0 || (at.offered && levels < 5)) found.add(at);
     // A record stays the same record when its own control changes it.
-    if (!at.record?.context || contains(at, lastFired)) continue;
+    if (!at.record || at.record.context === null || contains(at, lastFired)) continue;
     at.record.context = null;
     for (const control of at.record.controls) found.add(control);
     at.record.controls.clear();
@@ -106,7 +106,7 @@ function collectLink(twin, links) {
   if (!address || knownLinks.has(address) || !leadsAway(twin)) return;
   knownLinks.add(address);
   const parts = partsOf(twin);
-  links.push([address, shorten(leadingText(twin, 120, 40).value, 120) || attributeValues(parts, NAMING), attributeValues(parts, HINTING)]);
+  links.push([address, labelOf(twin) || attributeValues(parts, NAMING), attributeValues(parts, HINTING)]);
 }
 
 /** @param {Twin} twin @param {Map<string, boolean>} events @param {object[]} controls */

@@ -45,7 +45,6 @@ function nextStir(limit) {
     };
   });
 }
-listen(document, "readystatechange", stir);
 
 /** Jump to the end of transitions: pages load their content when a panel has finished opening. */
 function finishAnimations() {
@@ -87,6 +86,7 @@ async function settle(slice, long) {
   for (;;) {
     const activity = work.activity;
     await nextTask();
+    watchDocument();
     if (leaving) return "leaving";
     if (realNow() > end) return "busy";
     if (work.waits > 0 || document.readyState !== "complete") {
