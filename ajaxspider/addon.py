@@ -15,6 +15,7 @@ DEFAULTS = {
 COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
         "ajaxspider.crawl.middleware.AjaxMiddleware": 60,
+        "ajaxspider.crawl.reach.ReachMiddleware": 61,
         "ajaxspider.crawl.redirects.RedirectsMiddleware": 610,
     },
     "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.transport.Transport": 0},

@@ -3,6 +3,7 @@
 import gzip
 import json
 import signal
+import socket
 import time
 from types import SimpleNamespace
 
@@ -189,6 +190,15 @@ def test_no_request_slips_past_robots_txt_and_the_projects_handler_fetches_it(pr
     outage = f"{other_server.url}/robots.txt is unreachable (status 503)"
     assert sorted(run.text.splitlines()) == ["Forbidden by robots.txt"] * 10 + [outage]
     assert f"WARNING: {outage}" in run.log
+
+
+def test_a_crawl_that_reaches_no_site_fails(project):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        run = project.crawl(url)
+    assert (run.code, "Traceback" in run.log) == (1, False)
+    assert f"ERROR: Cannot reach {url}: connection refused" in run.log
 
 
 def test_ctrl_c_does_not_sit_out_the_hosts_pause(project, server):
