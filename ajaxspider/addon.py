@@ -21,6 +21,7 @@ COMPONENTS = {
     "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.transport.Transport": 0},
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
+        "ajaxspider.crawl.articles.ArticlesMiddleware": 950,
         "ajaxspider.crawl.states.StatesMiddleware": 10,
         "ajaxspider.crawl.purification.PurificationMiddleware": 850,
     },

@@ -168,7 +168,8 @@ class Explorer:
         effect = await self._fire(task)
         if effect is None or effect.missing:
             self._planner.passed(None)
-            return self._journal.skipped(task, "it went before it could be fired")
+            self._journal.skipped(task, "it went before it could be fired")
+            return
         if effect.silent and task.kind.event != "scroll":
             effect = await self._insist(task, effect)
         self._changes += bool(effect.characters or effect.shown)

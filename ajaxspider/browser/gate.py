@@ -83,11 +83,13 @@ class Gate:
             self._expected = None if is_main else self._expected
             return
         if (request.kind == "media" and not self._media) or len(self._under_way) >= MAX_UNDER_WAY:
-            return self._answer(paused, session, None)
+            self._answer(paused, session, None)
+            return
         address = _CACHE_BUSTER.sub("", f"{request.url} {request.body[:500]!r}")
         self._asked[address] += 1
         if self._asked[address] > MAX_POLLS:
-            return self._answer(paused, session, NO_CONTENT if is_main else None)
+            self._answer(paused, session, NO_CONTENT if is_main else None)
+            return
         polling = self._asked[address] > POLLING_AFTER and not is_main
         task = asyncio.create_task(self._serve(paused, session, request, is_main, polling))
         if polling:

@@ -11,6 +11,7 @@ class Inventory:
         self.present: dict[Key, Control] = {}
         self._keys: dict[tuple[int, str], Key] = {}
         self._free: dict[Key, int] = {}  # for each first of several alike, the lowest ordinal that may be free
+        self._usual: dict[tuple[Key, str], Key] = {}
         self._before: dict[Key, bool] = {}  # whether a key that has been touched was present at the last take()
 
     def update(self, controls: list[Control], gone: Iterable[tuple[int, str]]) -> None:
@@ -19,16 +20,24 @@ class Inventory:
                 del self.present[key]
                 self._before.setdefault(key, True)
                 first = key._replace(ordinal=0)
-                self._free[first] = min(self._free[first], key.ordinal)
-        for control in controls:
-            key = first = Key(control.kind, control.event, control.label or control.name, control.context, 0)
-            ordinal = self._free.get(first, 0)
-            while (key := Key(*first[:4], ordinal) if ordinal else first) in self.present:
-                ordinal += 1
-            self._free[first] = ordinal + 1
+                self._free[first] = min(self._free.get(first, 0), key.ordinal)
+        # Of two lists with the same pager, each keeps its own ordinal when the other's goes.
+        firsts = [Key(it.kind, it.event, it.label or it.name, it.context, 0) for it in controls]
+        usual = [self._usual.get((first, control.group)) for first, control in zip(firsts, controls, strict=True)]
+        reserved = set(usual)
+        for control, first, own in zip(controls, firsts, usual, strict=True):
+            key = self._spare_key(first, reserved) if own is None or own in self.present else own
+            self._usual.setdefault((first, control.group), key)
             self.present[key] = control
             self._keys[control.node, control.event] = key
             self._before.setdefault(key, False)
+
+    def _spare_key(self, first: Key, reserved: set[Key | None]) -> Key:
+        ordinal = self._free.get(first, 0)
+        while (key := first._replace(ordinal=ordinal) if ordinal else first) in self.present or key in reserved:
+            ordinal += 1
+        self._free[first] = ordinal + 1
+        return key
 
     def drop_nodes(self, nodes: Iterable[int]) -> None:
         """A document that is gone cannot report the loss of its controls."""

@@ -52,7 +52,7 @@ class Lightpanda:
         )
         engine = cls(guardian, socket)
         for _ in range(1000):
-            if socket.exists():  # noqa: ASYNC240
+            if socket.exists():
                 return engine
             await asyncio.sleep(0.01)
         await engine.close()

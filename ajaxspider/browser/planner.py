@@ -182,7 +182,13 @@ class Planner:
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
         if known in self._agenda.parked and known.displaced_by is None and (key.context or same_pager):
             return known
-        if cause and effect and effect.yielded and not self.habits.is_inert(kind) and not (key.context or same_pager or cause.kind == kind):
+        if (
+            cause
+            and effect
+            and effect.yielded
+            and not self.habits.is_inert(kind)
+            and not (key.context or same_pager or cause.kind == kind)
+        ):
             task = self._task(key, cause)
             task.armed_by = (cause.kind, kind)
             return task

@@ -160,7 +160,9 @@ class Renderer:
             logger.info("Pages like %s need Chromium after all; doing %d again", requests[0].url, len(requests))
             self._crawler.stats.inc_value("ajax/redone", len(requests))
             for request in requests:
-                self._crawler.engine.crawl(request.replace(dont_filter=True, meta=request.meta | {FORCED: True}))
+                self._crawler.engine.crawl(
+                    request.replace(dont_filter=True, meta=request.meta | {FORCED: True, "dont_cache": True})
+                )
 
     def _job(self, request: Request, document: Document, options: Options, network: Network) -> Job:
         methods = request.meta.get("playwright_page_methods")

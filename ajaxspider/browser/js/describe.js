@@ -80,7 +80,7 @@ const places = new Map();
 
 /** Where an element is, by its position among its siblings. @param {Twin} twin @returns {string} */
 function placeOf(twin) {
-  if (!twin.parent) return "";
+  if (!twin.parent) return window === window.top ? "" : withoutHash(location.href);
   let place = places.get(twin);
   if (place === undefined) places.set(twin, (place = `${placeOf(twin.parent)}/${twin.parent.children.indexOf(twin)}`));
   return place;

@@ -105,7 +105,7 @@ wrap(window, "cancelIdleCallback", (_original, _self, [id]) => window.clearTimeo
 const nativeDateNow = Date.now;
 Date.now = () => nativeDateNow() + Math.ceil(skew);
 performance.now = pageNow;
-window.Date = new Proxy(Date, {
+globalThis.Date = new Proxy(Date, {
   construct: (target, args, subclass) => construct(target, args.length ? args : [Date.now()], subclass),
 });
 Date.prototype.constructor = Date;
