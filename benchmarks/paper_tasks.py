@@ -14,6 +14,7 @@ from ajaxspider.demo.tianya import Tianya
 from benchmarks.harness import crawling, megabytes, plot, print_header, print_row, temporary_project
 
 POSTS = 1200
+FEATURED = 5  # the home page leads first to the busiest posts, which would fill a short window
 
 
 class CountedTianya:
@@ -45,7 +46,7 @@ def measure(tianya, tasks, concurrency, options):
                 if process.poll() is not None:
                     sys.exit(f"{project.finish(process).log[-3000:]}\nA task ended before its window did.")
 
-        while any(len(site.posts) <= concurrency for site in sites):
+        while any(len(site.posts) <= FEATURED + concurrency for site in sites):
             pause()
         started, before, peak = time.monotonic(), sum(len(site.posts) for site in sites), 0
         while time.monotonic() < started + options.window:
