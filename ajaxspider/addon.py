@@ -18,7 +18,7 @@ COMPONENTS = {
         "ajaxspider.crawl.reach.ReachMiddleware": 61,
         "ajaxspider.crawl.redirects.RedirectsMiddleware": 610,
     },
-    "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.transport.Transport": 0},
+    "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.download.transport.Transport": 0},
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
         "ajaxspider.crawl.articles.ArticlesMiddleware": 950,
@@ -30,7 +30,7 @@ REPLACED_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": "ajaxspider.crawl.robots.RobotsMiddleware",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": "ajaxspider.crawl.redirects.MetaRefreshMiddleware",
 }
-HANDLER = "ajaxspider.crawl.handler.AjaxHandler"
+HANDLER = "ajaxspider.crawl.download.handler.AjaxHandler"
 FINGERPRINTER = "ajaxspider.crawl.fingerprints.Fingerprinter"
 ASYNCIO_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
 

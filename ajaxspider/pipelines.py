@@ -11,11 +11,11 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from sqlalchemy import Connection
 
-from ajaxspider.crawl import rows
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.storage import is_one_off, stores_items
-from ajaxspider.crawl.writer import Job, Writer, writer_of
+from ajaxspider.crawl.storing import rows
+from ajaxspider.crawl.storing.target import is_one_off, stores_items
+from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
 from ajaxspider.store.crawls import begin_run, finish_run

@@ -6,7 +6,7 @@ NEWSPIDER_MODULE = "ajaxspider.spiders"
 ADDONS = {"ajaxspider.Addon": 500, "ajaxspider.crawl.quiet.QuietLog": 510}
 SPIDER_LOADER_CLASS = "ajaxspider.tasks.loader.TaskLoader"
 COMMANDS_MODULE = "ajaxspider.commands"
-SCHEDULER = "ajaxspider.crawl.scheduler.FrontierScheduler"
+SCHEDULER = "ajaxspider.crawl.frontier.scheduler.FrontierScheduler"
 
 USER_AGENT = "ajaxspider/0.1 (a read-only crawler built on Scrapy)"
 ROBOTSTXT_OBEY = True

@@ -19,7 +19,7 @@ from benchmarks.harness import print_header, print_row, temporary_project
 from tests.databases import PostgreSQL, opened
 from tests.server import Server, page
 
-FRONTIER = {"SCHEDULER": "ajaxspider.crawl.scheduler.FrontierScheduler"}
+FRONTIER = {"SCHEDULER": "ajaxspider.crawl.frontier.scheduler.FrontierScheduler"}
 SMALL = 10_000
 CLAIMED = 5000
 SLOTS = 20

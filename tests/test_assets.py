@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from ajaxspider.browser.network import PageReply
-from ajaxspider.crawl.assets import LIFETIME, AssetCache, lifetime
+from ajaxspider.crawl.download.assets import LIFETIME, AssetCache, lifetime
 
 
 class Origin:

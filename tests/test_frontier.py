@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from ajaxspider.crawl import scheduler
-from ajaxspider.crawl.lanes import Lanes
+from ajaxspider.crawl.frontier import scheduler
+from ajaxspider.crawl.frontier.lanes import Lanes
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.claims import Wish
 from ajaxspider.store.crawls import find_crawl

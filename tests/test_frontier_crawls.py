@@ -19,7 +19,7 @@ from tests.server import Answer, page
 pytest_plugins = ["tests.databases"]
 
 PAGES = 120
-FRONTIER = {"SCHEDULER": "ajaxspider.crawl.scheduler.FrontierScheduler", "ROBOTSTXT_OBEY": False}
+FRONTIER = {"SCHEDULER": "ajaxspider.crawl.frontier.scheduler.FrontierScheduler", "ROBOTSTXT_OBEY": False}
 TREE_SPIDER = """
     import scrapy
     from ajaxspider import PageItem
@@ -142,8 +142,8 @@ def test_kills_at_several_points_lose_no_page_and_then_a_new_run_begins(project,
 
     # With little room in memory, the links go through the table.
     small = """
-        from ajaxspider.crawl import ledger, scheduler
-        scheduler.MOST_SEEN = scheduler.MOST_REQUESTS = ledger.MOST_REQUESTS = ledger.MOST_UNWRITTEN = 3
+        from ajaxspider.crawl.frontier import holdings, scheduler
+        scheduler.MOST_SEEN = scheduler.MOST_REQUESTS = holdings.MOST_REQUESTS = holdings.MOST_UNWRITTEN = 3
     """
     before = tree.fetches()
     again = tree.crawl(project, small)

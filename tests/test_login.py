@@ -3,8 +3,8 @@ import json
 import pytest
 
 from ajaxspider import AjaxError
-from ajaxspider.crawl.cookies import from_browser, to_browser
-from ajaxspider.crawl.login import read_login
+from ajaxspider.crawl.download.cookies import from_browser, to_browser
+from ajaxspider.crawl.download.login import read_login
 
 COOKIES = [
     {"name": "id", "value": "s3cret", "domain": ".a.test", "path": "/", "secure": True, "httpOnly": True},

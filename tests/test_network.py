@@ -17,9 +17,9 @@ import asyncio, json
 from contextlib import nullcontext
 import scrapy
 from ajaxspider.browser.network import PageRequest, Refused, Unanswered
-from ajaxspider.crawl.cookies import CookieBridge
-from ajaxspider.crawl.network import PageNetwork
-from ajaxspider.crawl.transport import Transport
+from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.network import PageNetwork
+from ajaxspider.crawl.download.transport import Transport
 
 class Page(scrapy.Spider):
     name = "page"

@@ -101,7 +101,10 @@ def test_the_addon_wraps_what_the_project_has_set(priority):
         DOWNLOADER_MIDDLEWARES={STOCK_ROBOTS: 123},
         RETRY_EXCEPTIONS=["their.Error"],
     )
-    assert dict(settings["DOWNLOAD_HANDLERS"]) == {"http": None, "https": "ajaxspider.crawl.handler.AjaxHandler"}
+    assert dict(settings["DOWNLOAD_HANDLERS"]) == {
+        "http": None,
+        "https": "ajaxspider.crawl.download.handler.AjaxHandler",
+    }
     assert settings["_AJAX_WRAPPED_HANDLERS"] == {"https": "their.Handler"}
     assert [settings["DOWNLOADER_MIDDLEWARES"][path] for path in (STOCK_ROBOTS, OUR_ROBOTS)] == [None, 123]
     assert settings["RETRY_EXCEPTIONS"] == ["their.Error", "ajaxspider.errors.BrowserCrashed"]

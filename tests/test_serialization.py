@@ -8,7 +8,7 @@ from scrapy import Request, Spider
 from scrapy.http import JsonRequest
 
 from ajaxspider import Link
-from ajaxspider.crawl.serialization import Unstorable, dump_request, load_request
+from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request, load_request
 
 
 class Shop(Spider):

@@ -8,7 +8,7 @@ import pytest
 from scrapy.settings import Settings
 from sqlalchemy import create_engine
 
-from ajaxspider.crawl.storage import store_url, stores_items
+from ajaxspider.crawl.storing.target import store_url, stores_items
 from ajaxspider.errors import AjaxError
 from ajaxspider.store import migrations
 from ajaxspider.store.crawls import find_crawl

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from ajaxspider import Edge, Event, Exploration, PageItem, Refusal, State
-from ajaxspider.crawl import rows
+from ajaxspider.crawl.storing import rows
 from ajaxspider.store.crawls import begin_run, find_crawl
 from ajaxspider.store.database import writing
 from ajaxspider.store.pages import PageWriter

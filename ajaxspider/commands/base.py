@@ -56,7 +56,7 @@ class StoreCommand(PlainCommand):
 
     @property
     def store_url(self) -> str:
-        from ajaxspider.crawl.storage import store_url
+        from ajaxspider.crawl.storing.target import store_url
 
         assert self.settings is not None
         return store_url(self.settings)

@@ -16,7 +16,7 @@ from ajaxspider.browser.profile import Profile
 from ajaxspider.browser.state import Exploration
 
 if TYPE_CHECKING:
-    from ajaxspider.crawl.cookies import CookieBridge
+    from ajaxspider.crawl.download.cookies import CookieBridge
 
 MAX_SITES = 1000
 DEFAULT_TABS = 16

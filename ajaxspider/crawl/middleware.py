@@ -12,13 +12,13 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.bodies import NOT_A_PAGE
-from ajaxspider.crawl.cookies import LocalStorage, from_browser
+from ajaxspider.crawl.download.bodies import NOT_A_PAGE
+from ajaxspider.crawl.download.cookies import LocalStorage, from_browser
+from ajaxspider.crawl.download.login import read_login
+from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport
 from ajaxspider.crawl.drops import NotDownloaded, drop
-from ajaxspider.crawl.login import read_login
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for, spider_options
-from ajaxspider.crawl.transport import FROM_PUBLIC, PrivateAddress, Transport
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.pace import Stopping
 

@@ -14,7 +14,7 @@ from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.utils.asyncio import create_looping_call
 
 from ajaxspider.browser.state import COMPLETE
-from ajaxspider.crawl.storage import is_one_off
+from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
 logger = logging.getLogger(__name__)

@@ -14,9 +14,9 @@ from ajaxspider.browser.options import Options, Rule
 from ajaxspider.browser.state import Link
 from ajaxspider.browser.words import Words
 from ajaxspider.crawl import internals
+from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.routing import options_for
-from ajaxspider.crawl.transport import FROM_PUBLIC
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Scope, canonical, flaw
 

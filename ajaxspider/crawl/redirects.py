@@ -11,11 +11,11 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.response import get_meta_refresh
 
+from ajaxspider.crawl.download.headers import is_custom
+from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.drops import drop
-from ajaxspider.crawl.headers import is_custom
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.routing import is_flagged
-from ajaxspider.crawl.transport import Transport
 from ajaxspider.politeness.urls import Scope, origin
 
 logger = logging.getLogger(__name__)

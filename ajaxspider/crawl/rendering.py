@@ -22,7 +22,7 @@ from ajaxspider.browser.state import COMPLETE, Exploration
 from ajaxspider.browser.summary import note_wall, squeeze
 from ajaxspider.browser.words import Words
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.cookies import CookieBridge
+from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.engines import Engines
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.templates import Trust, runs_scripts, template_of

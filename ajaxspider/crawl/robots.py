@@ -15,8 +15,8 @@ from twisted.internet.error import ConnectError, ConnectingCancelledError, Conne
 from twisted.web.client import RequestGenerationFailed, RequestTransmissionFailed
 
 from ajaxspider.crawl import internals
+from ajaxspider.crawl.download.transport import FROM_PUBLIC, Transport, header
 from ajaxspider.crawl.drops import NotDownloaded, drop
-from ajaxspider.crawl.transport import FROM_PUBLIC, Transport, header
 from ajaxspider.politeness.robots import Fetch, RobotsReply, Unreachable
 
 FOR_ROBOTS = "_ajax_robots"  # meta key

@@ -12,8 +12,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from ajaxspider.browser.state import Link
+from ajaxspider.crawl.frontier.serialization import without_login
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.serialization import without_login
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Scope
 from ajaxspider.spiders.arguments import parse_flag, parse_url

@@ -9,7 +9,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.project import project_data_dir
 
-from ajaxspider.crawl.serialization import without_login
+from ajaxspider.crawl.frontier.serialization import without_login
 from ajaxspider.errors import AjaxError
 
 

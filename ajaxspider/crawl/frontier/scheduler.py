@@ -14,15 +14,15 @@ from scrapy.utils.httpobj import urlparse_cached
 from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred
 
+from ajaxspider.crawl.download.network import pacer_of
+from ajaxspider.crawl.frontier.holdings import MOST_HOSTS, MOST_REQUESTS, Holdings
+from ajaxspider.crawl.frontier.lanes import Lanes
+from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request, without_login
+from ajaxspider.crawl.frontier.tickets import Ticket, Tickets
 from ajaxspider.crawl.internals import download_slot, fail
-from ajaxspider.crawl.lanes import Lanes
-from ajaxspider.crawl.ledger import MOST_HOSTS, MOST_REQUESTS, Ledger
-from ajaxspider.crawl.network import pacer_of
-from ajaxspider.crawl.serialization import Unstorable, dump_request, without_login
 from ajaxspider.crawl.signals import url_dropped
-from ajaxspider.crawl.storage import is_one_off
-from ajaxspider.crawl.tickets import Ticket, Tickets
-from ajaxspider.crawl.writer import writer_of
+from ajaxspider.crawl.storing.target import is_one_off
+from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.bulk import Row, digest
 from ajaxspider.store.frontier import Frontier, Mode, Outcome
@@ -58,7 +58,7 @@ class FrontierScheduler(BaseScheduler):
         self.crawler = crawler
         self.seen = Seen()
         self.tickets = Tickets(crawler, Lanes(self._host_limit))
-        self.ledger: Ledger | None = None  # None if the store could not be opened
+        self.holdings: Holdings | None = None  # None if the store could not be opened
         self._warned = False
 
     @classmethod
@@ -79,10 +79,10 @@ class FrontierScheduler(BaseScheduler):
         except AjaxError as error:
             fail(self.crawler, error)
             return
-        self.ledger = Ledger(writer, frontier, self.tickets)
+        self.holdings = Holdings(writer, frontier, self.tickets)
         self.seen.complete = entry == "began" and not frontier.shared
-        self.ledger.backlog = entry != "began"
-        writer.attach(self.ledger)
+        self.holdings.backlog = entry != "began"
+        writer.attach(self.holdings)
         self.crawler.signals.connect(self._url_dropped, url_dropped)
         if frontier.shared:
             pacer_of(self.crawler).shared = self._book_turn
@@ -92,29 +92,29 @@ class FrontierScheduler(BaseScheduler):
             logger.info(message, verb, frontier.run, fates["done"], fates["waiting"], hint)
 
     def close(self, reason: str) -> Deferred[None] | None:
-        if not self.ledger:
+        if not self.holdings:
             return None
-        if lost := len(self.ledger.lost):
+        if lost := len(self.holdings.lost):
             logger.warning("%s could not be resumed; scrapy status says which and why", counted(lost, "request"))
-        return deferred_from_coro(self.ledger.leave(finished=reason == "finished"))
+        return deferred_from_coro(self.holdings.leave(finished=reason == "finished"))
 
     def has_pending_requests(self) -> bool:
         # Without a store the crawl must not end as "finished" before it is closed as failed.
-        return not self.ledger or self.ledger.writer.broken or self.ledger.has_pending()
+        return not self.holdings or self.holdings.writer.broken or self.holdings.has_pending()
 
     def __len__(self) -> int:
         return self.tickets.lanes.size
 
     def next_request(self) -> Request | None:
-        if not self.ledger or self.ledger.writer.broken or not (sent := self.tickets.send()):
+        if not self.holdings or self.holdings.writer.broken or not (sent := self.tickets.send()):
             return None
         ticket, request = sent
-        self.ledger.refill(ticket.host)
+        self.holdings.refill(ticket.host)
         self.crawler.stats.inc_value("scheduler/dequeued")
         return request
 
     def enqueue_request(self, request: Request) -> bool:
-        if not self.ledger or self.ledger.writer.broken:
+        if not self.holdings or self.holdings.writer.broken:
             return False
         key = self.crawler.request_fingerprinter.fingerprint(request).hex()
         source = request.errback if isinstance(request.errback, Ticket) else None
@@ -128,7 +128,7 @@ class FrontierScheduler(BaseScheduler):
             elif not self.seen.is_new(key):
                 self.crawler.stats.inc_value("dupefilter/filtered")
                 return False
-            self._add(self.ledger, key, request)
+            self._add(self.holdings, key, request)
         self.crawler.stats.inc_value("scheduler/enqueued")
         return True
 
@@ -138,7 +138,7 @@ class FrontierScheduler(BaseScheduler):
             return f"{fingerprint}:{secrets.token_hex(8)}"
         return next(key for number in count() if self.seen.is_new(key := f"{fingerprint}:start{number}"))
 
-    def _add(self, ledger: Ledger, key: str, request: Request) -> None:
+    def _add(self, holdings: Holdings, key: str, request: Request) -> None:
         try:
             text, whole = dump_request(request, self.spider)
         except Unstorable as error:
@@ -150,21 +150,21 @@ class FrontierScheduler(BaseScheduler):
                 )
         row, lanes = row_for(key, request), self.tickets.lanes
         row["request"] = text
-        has_room = not ledger.backlog and lanes.size < MOST_REQUESTS and lanes.has_room_for(row["host"], MOST_HOSTS)
+        has_room = not holdings.backlog and lanes.size < MOST_REQUESTS and lanes.has_room_for(row["host"], MOST_HOSTS)
         is_urgent = lanes.size < 2 * MOST_REQUESTS and lanes.outranks(row["host"], request.priority)
         if self.seen.complete and (has_room or is_urgent or not whole):
-            ledger.hold(row, request)
-        elif not whole or (is_urgent and not ledger.frontier.shared):
-            ledger.hold_if_new(row, request)
+            holdings.hold(row, request)
+        elif not whole or (is_urgent and not holdings.frontier.shared):
+            holdings.hold_if_new(row, request)
         else:
-            ledger.spill(row)
+            holdings.spill(row)
 
     def _url_dropped(self, request: Request, reason: str) -> None:
         if isinstance(request.errback, Ticket) and request in request.errback.sent:
             request.errback.outcome = Outcome("dropped", reason)
         # Under a key of its own, because the same URL may yet be reached by a link that is allowed.
-        elif self.ledger and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
-            self.ledger.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
+        elif self.holdings and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
+            self.holdings.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
 
     def _host_limit(self, host: str) -> int:
         """A few more than the host's concurrency, so that the downloader never waits for the scheduler."""
@@ -172,9 +172,9 @@ class FrontierScheduler(BaseScheduler):
         return concurrency + min(concurrency, 4)
 
     async def _book_turn(self, host: str, delay: float) -> float:
-        assert self.ledger
+        assert self.holdings
         try:
-            return await asyncio.to_thread(book_turn, self.ledger.writer.engine, host, delay)
+            return await asyncio.to_thread(book_turn, self.holdings.writer.engine, host, delay)
         except DBAPIError:
             return delay  # the writer reports the fault, and the worker soon runs out of requests
 

@@ -12,9 +12,9 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.assets import AssetCache
-from ajaxspider.crawl.bodies import Body
-from ajaxspider.crawl.fallback import Fallback
+from ajaxspider.crawl.download.assets import AssetCache
+from ajaxspider.crawl.download.bodies import Body
+from ajaxspider.crawl.download.fallback import Fallback
 from ajaxspider.politeness import addresses
 from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
 from ajaxspider.politeness.robots import RobotsCache

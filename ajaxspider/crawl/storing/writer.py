@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.crawl.internals import fail
-from ajaxspider.crawl.storage import crawl_key, store_url
+from ajaxspider.crawl.storing.target import crawl_key, store_url
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.crawls import find_crawl
 from ajaxspider.store.database import cause_of, display_url, is_passing, open_store, writing

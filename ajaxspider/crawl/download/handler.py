@@ -12,7 +12,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from ajaxspider.browser.options import Options
 from ajaxspider.browser.state import COMPLETE
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.bodies import (
+from ajaxspider.crawl.download.bodies import (
     MAX_BYTES,
     NOT_A_PAGE,
     PAGE_TYPES,
@@ -22,16 +22,16 @@ from ajaxspider.crawl.bodies import (
     DocumentBody,
     media_type,
 )
-from ajaxspider.crawl.cookies import CookieBridge
+from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.network import PageNetwork
+from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.middleware import AjaxMiddleware
-from ajaxspider.crawl.network import PageNetwork
 from ajaxspider.crawl.redirects import is_redirect, refreshes_away
 from ajaxspider.crawl.rendering import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.robots import FOR_ROBOTS
 from ajaxspider.crawl.routing import options_for
-from ajaxspider.crawl.transport import Transport
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Stopping

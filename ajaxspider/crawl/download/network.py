@@ -15,11 +15,11 @@ from scrapy.utils.misc import load_object
 
 from ajaxspider.browser.network import PageReply, PageRequest, Refused, Unanswered
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.bodies import MAX_BYTES, TRUNCATED, Body, PageRequestBody, media_type
-from ajaxspider.crawl.cookies import CookieBridge
-from ajaxspider.crawl.headers import PageHeaders
+from ajaxspider.crawl.download.bodies import MAX_BYTES, TRUNCATED, Body, PageRequestBody, media_type
+from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.headers import PageHeaders
+from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
 from ajaxspider.crawl.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
-from ajaxspider.crawl.transport import FROM_PUBLIC, PrivateAddress, Transport, header
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Pacer, Stopping, Waiting
 

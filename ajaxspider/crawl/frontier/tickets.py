@@ -11,10 +11,10 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from ajaxspider.browser.state import COMPLETE
+from ajaxspider.crawl.frontier.lanes import Lanes
+from ajaxspider.crawl.frontier.serialization import without_logins
 from ajaxspider.crawl.internals import is_active, is_closing, wake
-from ajaxspider.crawl.lanes import Lanes
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.serialization import without_logins
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.frontier import Outcome
 

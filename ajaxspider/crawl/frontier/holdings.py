@@ -6,10 +6,10 @@ from time import monotonic
 from scrapy import Request
 from sqlalchemy import Connection
 
+from ajaxspider.crawl.frontier.serialization import Unstorable, load_request
+from ajaxspider.crawl.frontier.tickets import Tickets
 from ajaxspider.crawl.internals import is_closing, wake
-from ajaxspider.crawl.serialization import Unstorable, load_request
-from ajaxspider.crawl.tickets import Tickets
-from ajaxspider.crawl.writer import Job, Writer
+from ajaxspider.crawl.storing.writer import Job, Writer
 from ajaxspider.store.bulk import Row
 from ajaxspider.store.claims import Claim, Wish
 from ajaxspider.store.frontier import LOST, Answer, Changes, Frontier, Outcome
@@ -23,7 +23,7 @@ POLL_SECONDS = 0.25
 RENEWAL_SECONDS = 2
 
 
-class Ledger:
+class Holdings:
     def __init__(self, writer: Writer, frontier: Frontier, tickets: Tickets) -> None:
         self.writer = writer
         self.crawler = writer.crawler

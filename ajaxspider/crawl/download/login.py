@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from ajaxspider.crawl.cookies import BrowserCookie, LocalStorage
+from ajaxspider.crawl.download.cookies import BrowserCookie, LocalStorage
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import origin
 

@@ -1,0 +1,1 @@
+"""How the items of a crawl get into its store."""
