@@ -1,4 +1,5 @@
 import asyncio
+from urllib.parse import quote
 
 import pytest
 
@@ -88,6 +89,29 @@ def test_only_the_crawlers_own_group_applies():
     site = Site(RobotsReply(200, b"User-agent: scrapy\nDisallow: /\n\nUser-agent: mine\nDisallow: /private"))
     assert site.verdicts("mine/1.0 (built on Scrapy)") == [True, False]
     assert product_token("Mozilla/5.0 (compatible; Mine/1.0)") == "Mine"
+
+
+@pytest.mark.parametrize(
+    ("group", "applies"),
+    [("ajaxspider", True), ("AjaxSpider/2.0 # us", True), ("ajax*", True), ("ajax", False), ("spider", False)],
+)
+def test_a_group_is_chosen_by_the_whole_name(group, applies):
+    site = Site(RobotsReply(200, f"User-agent: {group}\r\nDisallow: /private\r\n".encode()))
+    assert site.verdicts("ajaxspider/0.1") == [True, not applies]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("escaped", [True, False])
+def test_paths_are_compared_by_their_octets(encoding, escaped):
+    path = quote("/天涯", encoding=encoding).lower() if escaped else "/天涯"
+    rules = Site(RobotsReply(200, f"User-agent: *\nDisallow: {path}\n".encode(encoding))).rules()
+    allowed = [rules.allow(SITE + quote(each, encoding=encoding), "bot") for each in ("/天涯/1", "/天下", "/海角")]
+    assert allowed == [False, True, True]
+
+
+def test_wide_spaces_and_bare_carriage_returns_are_layout():
+    text = "\u3000User-agent:\xa0*\rDisallow: \u3000/private\xa0\r" + "#" * robots.MAX_BYTES
+    assert Site(RobotsReply(200, text.encode())).verdicts() == [True, False]
 
 
 @pytest.mark.parametrize(("written", "seconds"), [(b"1.5", 1.5), (b"-3", 0), (b"slow", 0), (b"86400", 300)])

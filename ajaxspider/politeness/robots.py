@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -22,6 +23,12 @@ MAX_SITES = 10_000
 LIFETIME = 24 * 3600.0
 UNREACHABLE_LIFETIME = 60.0
 
+HIGH_OCTET = re.compile(rb"%([89a-fA-F][0-9a-fA-F])|[\x80-\xff]")
+WIDE_SPACE = re.compile(rb"(?m)(^|:)(?:[ \t]*+(?:\xc2\xa0|\xe3\x80\x80))++|(?:\xc2\xa0|\xe3\x80\x80){1,40}+(?=\s|\Z)")
+# Protego would apply the group of "ajax" to ajaxspider, and not that of "ajaxspider/1.0". So names get an end mark.
+AGENT_LINE = re.compile(r"(?im)^([ \t]*+user[- ]?agent[ \t:]++[\w-]++)(?!\*).*")
+NAME_END = "/"
+
 
 class Unreachable(Exception):
     """No answer came."""
@@ -38,7 +45,7 @@ Fetch = Callable[[str], Awaitable[RobotsReply]]
 
 
 @dataclass(frozen=True)
-class Rules:
+class RobotsRules:
     """What one site's robots.txt says. ``outage`` tells why it could not be read, which forbids everything."""
 
     expires: float
@@ -48,10 +55,10 @@ class Rules:
     def allow(self, url: str, user_agent: str) -> bool:
         if self.parsed is None:
             return not self.outage
-        return self.parsed.can_fetch(url.partition("#")[0], product_token(user_agent))
+        return self.parsed.can_fetch(_by_octet(url.partition("#")[0].encode()), product_token(user_agent) + NAME_END)
 
     def crawl_delay(self, user_agent: str) -> float:
-        delay = self.parsed.crawl_delay(product_token(user_agent)) if self.parsed else None
+        delay = self.parsed.crawl_delay(product_token(user_agent) + NAME_END) if self.parsed else None
         return min(delay, MAX_CRAWL_DELAY) if delay and delay > 0 else 0.0
 
 
@@ -66,14 +73,14 @@ class RobotsCache:
     """Each site's rules, fetched once however many requests ask at the same moment."""
 
     def __init__(self) -> None:
-        self._rules: dict[str, Rules] = {}
-        self._loading: dict[str, asyncio.Task[Rules]] = {}
+        self._rules: dict[str, RobotsRules] = {}
+        self._loading: dict[str, asyncio.Task[RobotsRules]] = {}
 
-    def known(self, url: str) -> Rules | None:
+    def known(self, url: str) -> RobotsRules | None:
         rules = self._rules.get(origin(url))
         return rules if rules and rules.expires > monotonic() else None
 
-    async def rules(self, url: str, fetch: Fetch) -> Rules:
+    async def rules(self, url: str, fetch: Fetch) -> RobotsRules:
         if rules := self.known(url):
             return rules
         site = origin(url)
@@ -87,9 +94,9 @@ class RobotsCache:
             task.cancel()
         await asyncio.gather(*self._loading.values(), return_exceptions=True)
 
-    async def _load(self, site: str, fetch: Fetch) -> Rules:
+    async def _load(self, site: str, fetch: Fetch) -> RobotsRules:
         try:
-            rules = Rules(monotonic() + LIFETIME, await _download(f"{site}/robots.txt", fetch))
+            rules = RobotsRules(monotonic() + LIFETIME, await _download(f"{site}/robots.txt", fetch))
         except Unreachable as error:
             rules = self._during_outage(site, str(error))
         finally:
@@ -100,13 +107,13 @@ class RobotsCache:
             del self._rules[next(iter(self._rules))]
         return rules
 
-    def _during_outage(self, site: str, cause: str) -> Rules:
+    def _during_outage(self, site: str, cause: str) -> RobotsRules:
         expires = monotonic() + UNREACHABLE_LIFETIME
         if earlier := self._rules.get(site):
             return replace(earlier, expires=expires)
         outage = f"{site}/robots.txt is unreachable ({cause})"
         logger.warning("%s, so nothing is requested from that site until it answers", outage)
-        return Rules(expires, outage=outage)
+        return RobotsRules(expires, outage=outage)
 
 
 async def _download(url: str, fetch: Fetch) -> Protego | None:
@@ -129,7 +136,15 @@ async def _download(url: str, fetch: Fetch) -> Protego | None:
 
 def _text(body: bytes) -> str:
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return body[:MAX_BYTES].decode("utf-16", "replace")
+        body = body[: 2 * MAX_BYTES].decode("utf-16", "replace").encode()
     if len(body) > MAX_BYTES:
-        body = body[:MAX_BYTES].rpartition(b"\n")[0]  # half a rule would forbid or allow too much
-    return body.decode("utf-8-sig", "replace")
+        # Half a rule would forbid or allow too much.
+        body = body[: max(body.rfind(ending, 0, MAX_BYTES) for ending in (b"\n", b"\r")) + 1]
+    # Spaces that an input method or a web page put there are layout, and no part of a path.
+    text = _by_octet(WIDE_SPACE.sub(rb"\1 ", body.removeprefix(BOM_UTF8)))
+    return AGENT_LINE.sub(rf"\1{NAME_END}", text.replace("\r", "\n"))
+
+
+def _by_octet(written: bytes) -> str:
+    """Protego reads escapes as UTF-8, under which all paths in GBK look alike. Escaped twice, each stays itself."""
+    return HIGH_OCTET.sub(lambda found: b"%25" + (found[1] or found[0].hex().encode()).upper(), written).decode()
