@@ -1,10 +1,15 @@
 """The add-on: all the set-up that a Scrapy project needs."""
 
-from typing import Any
+from typing import Any, Self
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 from scrapy.utils.python import global_object_name
+from scrapy.utils.reactor import is_asyncio_reactor_installed, is_reactor_installed
 
+from ajaxspider.crawl.internals import report_failure
 from ajaxspider.errors import AjaxError
 
 DEFAULTS = {
@@ -33,12 +38,29 @@ REPLACED_MIDDLEWARES = {
 HANDLER = "ajaxspider.crawl.download.handler.AjaxHandler"
 FINGERPRINTER = "ajaxspider.crawl.fingerprints.Fingerprinter"
 ASYNCIO_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
+# A crawl that cannot start must not empty an earlier feed, or leave a run in the store.
+TOUCH_NOTHING = {
+    "FEEDS": {},
+    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": None},
+    "SCHEDULER": default_settings.SCHEDULER,
+    "STATS_DUMP": False,
+}
 
 
 class Addon:
+    def __init__(self, crawler: Crawler | None = None) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
     def update_settings(self, settings: BaseSettings) -> None:
-        if settings.getbool("TWISTED_REACTOR_ENABLED") and settings["TWISTED_REACTOR"] not in (ASYNCIO_REACTOR, None):
-            raise AjaxError(f"ajaxspider needs TWISTED_REACTOR to be {ASYNCIO_REACTOR}, which is Scrapy's default")
+        if self._crawler and not _runs_on_asyncio(settings):
+            # Raised from here it would be a traceback.
+            settings.setdict(TOUCH_NOTHING, priority="cmdline")
+            self._crawler.signals.connect(self._refuse_reactor, signals.spider_opened)
+            return
         settings.setdict(DEFAULTS, priority="addon")
         for setting, components in COMPONENTS.items():
             for path, order in components.items():
@@ -48,6 +70,20 @@ class Addon:
         _wrap_handlers(settings)
         _wrap_fingerprinter(settings)
         settings.add_to_list("RETRY_EXCEPTIONS", "ajaxspider.errors.BrowserCrashed")
+
+    def _refuse_reactor(self) -> None:
+        assert self._crawler
+        error = AjaxError(f"ajaxspider needs TWISTED_REACTOR to be {ASYNCIO_REACTOR}, which is Scrapy's default")
+        report_failure(self._crawler, error)
+        raise CloseSpider("ajax_error")
+
+
+def _runs_on_asyncio(settings: BaseSettings) -> bool:
+    if not settings.getbool("TWISTED_REACTOR_ENABLED"):
+        return True
+    if is_reactor_installed():
+        return is_asyncio_reactor_installed()
+    return bool(settings["TWISTED_REACTOR"] == ASYNCIO_REACTOR)
 
 
 def _replace_middleware(settings: BaseSettings, stock: str, ours: str) -> None:

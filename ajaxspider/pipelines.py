@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import msgspec
 from itemadapter import is_item
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -11,20 +12,23 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from sqlalchemy import Connection
 
+from ajaxspider.browser.state import Refusal
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import link_refused
 from ajaxspider.crawl.storing import rows
 from ajaxspider.crawl.storing.target import is_one_off, stores_items
 from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
+from ajaxspider.store.bulk import Row
 from ajaxspider.store.crawls import begin_run, finish_run
 from ajaxspider.store.pages import PageState, PageWriter, Visit
 from ajaxspider.store.records import Record, RecordWriter
 
 # Past either, an item waits until the store has caught up.
-MOST_ITEMS = 2000
-MOST_CHARACTERS = 8_000_000
+MAX_ITEMS = 2000
+MAX_CHARACTERS = 8_000_000
 
 
 @dataclass
@@ -32,10 +36,11 @@ class Batch:
     visits: list[Visit] = field(default_factory=list)
     states: list[PageState] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
+    refused_links: list[tuple[str, Row]] = field(default_factory=list)  # each with its page's URL
     characters: int = 0
 
     def __len__(self) -> int:
-        return len(self.visits) + len(self.states) + len(self.records)
+        return len(self.visits) + len(self.states) + len(self.records) + len(self.refused_links)
 
 
 class StorePipeline:
@@ -68,6 +73,7 @@ class StorePipeline:
         self.ends_run = False
         writer.attach(self)
         self.crawler.signals.connect(self.response_received, signals.response_received)
+        self.crawler.signals.connect(self.link_refused, link_refused)
 
     async def close_spider(self) -> None:
         if self.writer:
@@ -78,6 +84,9 @@ class StorePipeline:
         if isinstance(response, AjaxResponse) and (visit := rows.visit(response.exploration)):
             self.batch.visits.append(visit)
 
+    def link_refused(self, page_url: str, refusal: Refusal) -> None:
+        self.batch.refused_links.append((page_url, msgspec.structs.asdict(refusal)))
+
     async def process_item(self, item: Any) -> Any:
         if not self.writer:
             return item
@@ -86,7 +95,7 @@ class StorePipeline:
             self.batch.characters += len(state.text)
         elif is_item(item):
             self.batch.records.append(rows.record(item))
-        if len(self.batch) >= MOST_ITEMS or self.batch.characters >= MOST_CHARACTERS:
+        if len(self.batch) >= MAX_ITEMS or self.batch.characters >= MAX_CHARACTERS:
             await self.writer.flush()
         return item
 
@@ -102,6 +111,7 @@ class StorePipeline:
                 **self.pages.write(connection, batch.visits, batch.states),
                 "records": self.records.write(connection, batch.records),
             }
+            self.pages.add_refusals(connection, batch.refused_links)
             if ends_run:
                 finish_run(connection, self.writer.crawl_id)
             return lambda: self.count(counts)

@@ -11,6 +11,7 @@ import pytest
 
 from tests.running import Project
 from tests.server import Answer, Server, page
+from tests.stored import rows
 from tests.test_network import endless, in_turn
 
 STATS = """
@@ -72,7 +73,9 @@ def site(tmp_path_factory):
         run = project.run_spider(STATS, "-a", f"url={server.url}", AJAX_PAGE_TIMEOUT=2)
         stats = json.loads((project.folder / "stats.json").read_text())
         warnings = [line for line in run.log.splitlines() if "WARNING:" in line]
-        yield SimpleNamespace(server=server, private=private, run=run, stats=stats, warnings=warnings)
+        yield SimpleNamespace(
+            server=server, private=private, run=run, stats=stats, warnings=warnings, store=project.store
+        )
 
 
 @pytest.mark.parametrize(
@@ -89,6 +92,14 @@ def test_each_drop_has_its_reason(site):
     )
     assert not [seen.path for seen in site.server.seen if seen.path in ("/forbidden", "/logout", "/draft", "/a.pdf")]
     assert (site.run.code, "Traceback" in site.run.log) == (0, False)
+
+
+def test_a_refused_link_is_recorded_with_its_page(site):
+    query = "SELECT pages.url, guard, reason, control, request FROM refusals JOIN pages ON pages.id = page_id"
+    home = site.server.url
+    assert rows(site.store, query) == [
+        (f"{home}/", "read_only", "its address says 'logout'", 'link "Read"', f"GET {home}/logout")
+    ]
 
 
 def test_a_public_page_leads_to_no_private_address(site):
@@ -151,12 +162,37 @@ def test_a_spiders_own_requests(project, server, other_server, has_reactor):
         ('-aajax={"max_state": 1}', "did you mean 'max_states'"),
         ("-sAJAX_LOGIN=missing.json", "missing.json"),
         ("-sAJAX_PAGE_TIMEOUT=3m", "seconds above 0, not '3m'"),
+        ("-sTWISTED_REACTOR=twisted.internet.selectreactor.SelectReactor", "needs TWISTED_REACTOR"),
+        ("-sTWISTED_REACTOR=", "needs TWISTED_REACTOR"),
     ],
 )
 def test_a_mistake_stops_the_crawl_before_it_starts(project, server, mistake, message):
     run = project.run_spider(OWN_SPIDER, "-a", f"url={server.url}", mistake)
     (error,) = [line for line in run.log.splitlines() if "ERROR:" in line]
     assert (run.code, message in error, "Traceback" in run.log, server.seen) == (1, True, False, [])
+
+
+def test_the_rules_of_a_page_hold_for_its_links(project, server):
+    source = """
+        import scrapy
+
+        class Links(scrapy.Spider):
+            name = "links"
+
+            async def start(self):
+                rules = {"browser": "off", "accept": {"url": "/report/delete"}, "reject": {"label": "Advert"}}
+                yield scrapy.Request(self.url, meta={"ajax": rules})
+
+            def parse(self, response):
+                for link in response.state.links:
+                    yield scrapy.Request(link.url, self.ignore, meta={"ajax_link": link})
+
+            def ignore(self, response):
+                pass
+    """
+    server["/"] = page("<a href=/report/delete>Read</a> <a href=/post/delete>Read</a> <a href=/buy>Advert</a>")
+    project.run_spider(source, "-a", f"url={server.url}", ROBOTSTXT_OBEY=False)
+    assert [seen.path for seen in server.seen] == ["/", "/report/delete"]
 
 
 ROBOTS_SPIDER = """

@@ -176,7 +176,7 @@ def test_a_busy_host_leaves_room_for_the_others():
 
 
 def test_the_memory_of_keys_is_bounded_and_knows_when_it_has_forgotten(monkeypatch):
-    monkeypatch.setattr(scheduler, "MOST_SEEN", 2)
+    monkeypatch.setattr(scheduler, "MAX_SEEN", 2)
     seen = scheduler.Seen()
     seen.complete = True
     assert [seen.is_new(key) for key in "abac"] == [True, True, False, True]

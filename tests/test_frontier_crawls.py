@@ -19,7 +19,7 @@ from tests.server import Answer, page
 pytest_plugins = ["tests.databases"]
 
 PAGES = 120
-FRONTIER = {"SCHEDULER": "ajaxspider.crawl.frontier.scheduler.FrontierScheduler", "ROBOTSTXT_OBEY": False}
+FRONTIER = {"SCHEDULER": "ajaxspider.FrontierScheduler", "ROBOTSTXT_OBEY": False}
 TREE_SPIDER = """
     import scrapy
     from ajaxspider import PageItem
@@ -143,7 +143,7 @@ def test_kills_at_several_points_lose_no_page_and_then_a_new_run_begins(project,
     # With little room in memory, the links go through the table.
     small = """
         from ajaxspider.crawl.frontier import holdings, scheduler
-        scheduler.MOST_SEEN = scheduler.MOST_REQUESTS = holdings.MOST_REQUESTS = holdings.MOST_UNWRITTEN = 3
+        scheduler.MAX_SEEN = scheduler.MAX_REQUESTS = holdings.MAX_REQUESTS = holdings.MAX_UNWRITTEN = 3
     """
     before = tree.fetches()
     again = tree.crawl(project, small)
@@ -318,6 +318,39 @@ def test_the_hosts_pace_holds_across_workers(postgresql, workers, server):
     # Two workers that each kept their own pace would need half as long.
     times = [seen.at for seen in server.requests_to("/page/")]
     assert max(times) - min(times) > 13 * 0.2
+
+
+@pytest.mark.services
+@pytest.mark.browser
+def test_the_hosts_pace_holds_across_workers_for_the_requests_of_pages(postgresql, workers, server):
+    source = f"""
+        import scrapy
+
+        class Paced(scrapy.Spider):
+            name = "paced"
+            start_urls = [f"{server.url}/page/{{number}}" for number in range(6)]
+            ajax = True
+
+            def parse(self, response):
+                yield dict(text=response.state.text)
+    """
+    store, both_ready = postgresql.new_database(), threading.Barrier(2)
+    script = "fetch('/ready.js').then(() => [1, 2, 3].forEach(n => fetch('/api/' + n + location.pathname)))"
+    server["/page/*"] = page("<p>Words</p>", script)
+    # Each worker's first page waits for the other's, so that their requests overlap.
+    server["/ready.js"] = lambda seen: str(len(server.requests_to("/ready")) <= 2 and both_ready.wait(100))
+    server["/api/*"] = []
+    members, processes = workers(2, store), []
+    pace = {"DOWNLOAD_DELAY": 0.25, "DOWNLOAD_DELAY_JITTER": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 1}
+    for member in members:
+        (member.folder / "spider.py").write_text(textwrap.dedent(source))
+        processes.append(member.start("runspider", "spider.py", "-O", member.feed, **FRONTIER, **pace))
+    counts = [len(member.finish(process).items) for member, process in zip(members, processes, strict=True)]
+    assert (sum(counts), min(counts) > 0) == (6, True)
+    # Two workers that each kept their own pace would send their first three requests side by side.
+    times = sorted(seen.at for seen in server.requests_to("/api/"))
+    assert len(times) == 18
+    assert times[5] - times[0] > 3.5 * 0.25
 
 
 @pytest.mark.services

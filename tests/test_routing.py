@@ -78,6 +78,23 @@ def test_fingerprints():
     assert len({of(request) for request in [*different, Request(URL), flagged("", method="POST")]}) == 9
 
 
+def test_a_requests_own_options_make_it_another_request():
+    of = fingerprinter()
+    searches = [flagged("", {"steps": [{"css": "#q", "text": word}]}) for word in ("cats", "dogs")]
+    assert len({of(request) for request in [*searches, flagged("")]}) == 3
+    assert of(flagged("", {"media": False})) == of(flagged("", "always")) == of(flagged(""))
+
+
+@pytest.mark.parametrize("change", [{"ajax": {"reject": ".share"}}, {"AJAX_MAX_STATES": 5}])
+def test_the_crawls_options_change_the_key_of_the_http_cache_but_not_that_of_the_frontier(change):
+    def keys(ajax=True, **settings):
+        crawler = Crawler(Spider, settings_with_addon(**settings))
+        crawler.spider = spider_with(ajax)
+        return Fingerprinter(crawler).fingerprint(Request(URL)), Fingerprinter(crawler).identity(Request(URL))
+
+    assert [before == after for before, after in zip(keys(), keys(**change), strict=True)] == [False, True]
+
+
 def test_the_ignored_parameters_are_a_setting():
     of = fingerprinter(AJAX_IGNORED_PARAMETERS="ref*")
     assert of(flagged("?referrer=1")) == of(flagged("")) != of(flagged("?utm_source=x"))

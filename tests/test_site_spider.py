@@ -5,8 +5,9 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import MemoryStatsCollector
 
 from ajaxspider import AjaxError, AjaxResponse, Exploration, Link, State
+from ajaxspider.crawl.flag import overlay
 from ajaxspider.items import BlogItem
-from ajaxspider.spiders.arguments import parse_flag, parse_url
+from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.recent import Recent
 from ajaxspider.spiders.site import SiteSpider
 from ajaxspider.spiders.text import text_of
@@ -50,10 +51,10 @@ def test_an_error_does_not_repeat_a_password():
 
 
 def test_the_ajax_argument_is_laid_over_the_spiders_own():
-    assert parse_flag("OFF", "auto") == "off"
-    assert parse_flag('{"reject": [".x"]}', "auto") == {"browser": "auto", "reject": [".x"]}
-    assert parse_flag("always", {"reject": [".x"]}) == {"browser": "always", "reject": [".x"]}
-    assert parse_flag("auto", False) == "auto"
+    assert overlay("OFF", "auto") == "off"
+    assert overlay('{"reject": [".x"]}', "auto") == {"browser": "auto", "reject": [".x"]}
+    assert overlay("always", {"reject": [".x"]}) == {"browser": "always", "reject": [".x"]}
+    assert overlay("auto", False) == "auto"
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_the_ajax_argument_is_laid_over_the_spiders_own():
 )
 def test_a_bad_ajax_argument_is_named(written, message):
     with pytest.raises(AjaxError, match=message):
-        parse_flag(written, "auto")
+        overlay(written, "auto")
 
 
 def test_recent_keeps_what_keeps_coming_and_forgets_the_rest():

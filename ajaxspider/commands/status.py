@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ajaxspider.store.status import Status
 
 KEY_LENGTH = 100
-MOST_REASONS = 10
+MAX_REASONS = 10
 
 
 class Command(StoreCommand, ScrapyCommand):
@@ -77,4 +77,4 @@ def describe(status: "Status") -> Iterator[str]:
 
 
 def listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in islice(counts.items(), MOST_REASONS))
+    return ", ".join(f"{count:,} {name}" for name, count in islice(counts.items(), MAX_REASONS))

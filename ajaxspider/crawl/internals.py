@@ -61,15 +61,19 @@ def wake(crawler: Crawler) -> None:
 
 def fail(crawler: Crawler, error: AjaxError) -> None:
     """Log one line, close the spider and make the process exit with 1. Safe while the crawl is still starting."""
-    if crawler in _failed:
-        return
+    if crawler not in _failed:
+        report_failure(crawler, error)
+        asyncio.get_event_loop().call_soon(_close_once_running, crawler)
+
+
+def report_failure(crawler: Crawler, error: AjaxError) -> None:
+    """The line and the exit code of ``fail``, for a caller that closes the spider itself."""
     _failed.add(crawler)
     logger.error("%s", error)
     # Commands take their exit code from the runner, to which a crawler keeps no reference.
     for runner in gc.get_objects():
         if CrawlerRunnerBase in type(runner).__mro__ and crawler in runner.crawlers:
             runner.bootstrap_failed = True
-    asyncio.get_event_loop().call_soon(_close_once_running, crawler)
 
 
 def _close_once_running(crawler: Crawler) -> None:

@@ -10,15 +10,17 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from ajaxspider.browser.guard import Guard
-from ajaxspider.browser.options import Options, Rule
-from ajaxspider.browser.state import Link
+from ajaxspider.browser.options import Rule
+from ajaxspider.browser.state import Link, Refusal
 from ajaxspider.browser.words import Words
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
+from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.routing import options_for
+from ajaxspider.crawl.signals import link_refused
 from ajaxspider.errors import AjaxError
-from ajaxspider.politeness.urls import Scope, canonical, flaw
+from ajaxspider.politeness.urls import Scope, canonical, flaw, without_login
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         except ValueError:
             drop(self.crawler, request, "malformed")
             return None
-        if reason := flaw(url, self._max_length) or self._scope_refusal(url) or self._link_refusal(request):
+        if reason := flaw(url, self._max_length) or self._scope_refusal(url) or self._link_refusal(request, response):
             drop(self.crawler, request, reason)
             return None
         if response is not None and response.meta.get(FROM_PUBLIC):
@@ -52,20 +54,31 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         scope = getattr(self.crawler.spider, "scope", None)
         return scope.refusal(url) if isinstance(scope, Scope) else None
 
-    def _link_refusal(self, request: Request) -> str | None:
+    def _link_refusal(self, request: Request, response: Response | None) -> str | None:
         link = request.meta["ajax_link"]
         if not isinstance(link, Link):
             link = Link(request.url)
+        if not (verdict := self._judge(link, request, response.request if response else None)):
+            return None
+        guard, reason = verdict
+        logger.debug("Not following %r to %s: %s", link.text, without_login(request.url), reason)
+        if isinstance(response, AjaxResponse):
+            control = f'link "{link.text}"' if link.text else "link"
+            refusal = Refusal(guard, reason, control, f"GET {without_login(request.url)}")
+            self.crawler.signals.send_catch_log(link_refused, page_url=response.exploration.url, refusal=refusal)
+        return guard
+
+    def _judge(self, link: Link, *requests: Request | None) -> tuple[str, str] | None:
+        """By the rules of the link's own request and of the page that has the link."""
         try:
-            options = options_for(request, self.crawler.spider) or Options()
+            ruling = [options for each in requests if each and (options := options_for(each, self.crawler.spider))]
         except AjaxError:
             return None  # the downloader reports it to the errback
-        if _matches(options.reject, link):
-            return "rule"
-        if not _matches(options.accept, link) and (reason := self._guard.link_refusal(link)):
-            logger.debug("Not following %r to %s: %s", link.text, request.url, reason)
-            return "read_only"
-        return None
+        if any(_matches(options.reject, link) for options in ruling):
+            return "rule", "a reject rule matches it"
+        if any(_matches(options.accept, link) for options in ruling):
+            return None
+        return ("read_only", reason) if (reason := self._guard.link_refusal(link)) else None
 
     @cached_property
     def _guard(self) -> Guard:

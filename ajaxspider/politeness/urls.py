@@ -22,6 +22,7 @@ MAX_NUMBER_REPEATS = 8  # dates, tiles and filters repeat figures honestly
 ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
 UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 EDGES = "".join(map(chr, range(0x21)))
+LOGIN = re.compile(r"^((?:[a-z][a-z0-9+.-]*://)?)[^/?#]*@", re.IGNORECASE)
 PATH_PARAMETER = re.compile(r";([^/;=]+)=[^/;]*")
 
 
@@ -69,6 +70,15 @@ def origin(url: str) -> str:
     parts = urlsplit(url)
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{DEFAULT_PORTS.get(parts.scheme)}")
     return f"{parts.scheme}://{host}"
+
+
+def without_login(url: str) -> str:
+    return LOGIN.sub(r"\1", url) if "@" in url else url
+
+
+def without_logins(text: str) -> str:
+    """For a message that may quote URLs."""
+    return re.sub(r"://[^/?#\s]*@", "://", text)
 
 
 class Identity:

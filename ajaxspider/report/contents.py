@@ -54,6 +54,7 @@ class Contents:
         self.origins = Counter(served=0, scripts=0, actions=0)
         self.hosts, self.engines, self.endings = Counter[str](), Counter[str](), Counter[str]()
         self.problems, self.refusals = Findings(), Findings()
+        self.refused_links: set[str] = set()
 
     def chunks(self) -> Iterator[list[View]]:
         query = select(pages).where(self.selection.of_pages()).order_by(pages.c.id)
@@ -93,6 +94,8 @@ class Contents:
             title = GUARDS.get(refusal.guard, f"Refused: {refusal.guard}")
             subject = " → ".join(filter(None, (refusal.control, refusal.request)))
             self.refusals.add(title, subject or page.url, refusal.reason, number)
+            if refusal.control.startswith("link"):
+                self.refused_links.add(refusal.request)
         return {"facts": facts_of(page, len(refusals)), **graph_of(page, states, edges)}
 
     def overview(self) -> View:
@@ -135,7 +138,7 @@ class Contents:
                 self.problems.add("Failed", url, reason)
                 self.endings["failed"] += 1
                 self.hosts[host] += 1
-            else:
+            elif f"GET {url}" not in self.refused_links:  # or it is listed already, with its page
                 self.refusals.add(GUARDS.get(reason, f"Links not followed: {reason}"), url, "a link, not followed")
         return self.endings["failed"]
 

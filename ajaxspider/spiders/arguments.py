@@ -1,20 +1,13 @@
-"""What people type after ``-a`` or in a list of URLs, checked and made exact."""
+"""URLs as people type them after ``-a`` or in a list, checked and made exact."""
 
-import json
 import re
-from collections.abc import Mapping
-from typing import Any
 from urllib.parse import urlsplit
 
 from w3lib.url import safe_url_string
 
-from ajaxspider.browser.options import parse_options
 from ajaxspider.errors import AjaxError
 
-Flag = bool | str | Mapping[str, Any]
-
 MAX_URL_LENGTH = 8192
-MODES = ("auto", "always", "off")
 # "example.org:8080" has a port and "mailto:me" has a scheme.
 SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:[/?#]|$))|[a-z0-9+.-]+://", re.IGNORECASE)
 HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|[0-9a-f.]*:[0-9a-f:.]+")
@@ -45,27 +38,3 @@ def parse_url(written: str) -> str:
 def bad_url(written: str, cause: str) -> AjaxError:
     without_password = re.sub(r":[^/@:]*@", ":***@", written[:MAX_URL_LENGTH])
     return AjaxError(f"Bad URL {without_password[:200]!r}: {cause}")
-
-
-def parse_flag(written: Flag | None, default: Flag) -> Flag:
-    """Lay ``-a ajax=``, a mode or a JSON object of options, over the spider's own ``ajax``."""
-    if written is None and isinstance(default, bool):
-        return default
-    options = as_options(default) | as_options({} if written is None else written)
-    parse_options(options)
-    return options["browser"] if options.keys() == {"browser"} else options
-
-
-def as_options(flag: Flag) -> dict[str, Any]:
-    if isinstance(flag, Mapping):
-        return dict(flag)
-    word = str(flag).strip()
-    if word.startswith("{"):
-        try:
-            return dict(json.loads(word))
-        except (ValueError, RecursionError) as error:
-            raise AjaxError(f"Bad ajax argument: it starts as JSON does, but is not JSON ({error})") from None
-    mode = {"true": "always", "1": "always", "false": "off", "0": "off"}.get(word.lower(), word.lower())
-    if mode not in MODES:
-        raise AjaxError(f"Bad ajax argument {flag!r}: give auto, always, off or a JSON object of options")
-    return {"browser": mode}

@@ -8,25 +8,17 @@ from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
-from scrapy.settings import default_settings
 
-from ajaxspider.addon import Addon
+from ajaxspider.addon import TOUCH_NOTHING, Addon
 from ajaxspider.browser.state import Link
+from ajaxspider.crawl.flag import Flag, overlay
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
 from ajaxspider.politeness.urls import Scope
-from ajaxspider.spiders.arguments import Flag, parse_flag, parse_url
+from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.recent import Recent
-
-# A crawl that cannot start must not empty an earlier feed, or leave a run in the store.
-TOUCH_NOTHING = {
-    "FEEDS": {},
-    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": None},
-    "SCHEDULER": default_settings.SCHEDULER,
-    "STATS_DUMP": False,
-}
 
 
 class AjaxSpider(Spider):
@@ -67,7 +59,7 @@ class AjaxSpider(Spider):
 
     def _choose_flag(self, own: Flag) -> None:
         """The argument is laid over the AJAX setting, and that over the spider's own flag."""
-        self.ajax = parse_flag(vars(self).get("ajax"), parse_flag(self.settings.get("AJAX"), own))
+        self.ajax = overlay(vars(self).get("ajax"), overlay(self.settings.get("AJAX"), own))
 
     async def start(self) -> AsyncIterator[Any]:
         if self._mistake:

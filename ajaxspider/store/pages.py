@@ -104,6 +104,13 @@ class PageWriter:
         first_states = {page for page, index in current if index == 0}
         return {"pages": len(visited) + len(unexplored & first_states), "states": len(changed)}
 
+    def add_refusals(self, connection: Connection, found: Sequence[tuple[str, Row]]) -> None:
+        """Add to the latest visits of the pages with these URLs. A page's links are judged after it is stored."""
+        wanted = [{"digest": bulk.digest(url)} for url in dict(found)]
+        ids = {digest: page for digest, page, _ in bulk.read(connection, self.find_pages, wanted)}
+        rows = [row | {"page_id": page} for url, row in found if (page := ids.get(bulk.digest(url)))]
+        bulk.run(connection, self.fill[refusals], rows)
+
     def write_pages(
         self, connection: Connection, visits: dict[str, Visit], found: Sequence[PageState]
     ) -> tuple[dict[str, int], set[int]]:

@@ -12,11 +12,11 @@ from scrapy import Request
 from scrapy.http import Response
 
 from ajaxspider.browser.state import Link
-from ajaxspider.crawl.frontier.serialization import without_login
+from ajaxspider.crawl.flag import overlay
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
-from ajaxspider.politeness.urls import Scope
-from ajaxspider.spiders.arguments import parse_flag, parse_url
+from ajaxspider.politeness.urls import Scope, without_login
+from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.base import AjaxSpider, host_of
 from ajaxspider.tasks.files import read_text
 from ajaxspider.tasks.format import Task, parse_task
@@ -33,7 +33,7 @@ class TaskSpider(AjaxSpider):
     def _configure(self) -> None:
         with naming(self.folder / self.file_name):
             self.task = task = parse_task(read_text(self.folder / self.file_name, max_megabytes=1))
-            own_flag = parse_flag(task.ajax, "always" if task.browser_urls else "auto")
+            own_flag = overlay(task.ajax, "always" if task.browser_urls else "auto")
             self.sitemaps = [parse_url(url) for url in task.sitemaps]
             self.start_urls = [parse_url(url) for url in task.start_urls]
             hosts = [host_of(parse_url(host)) for host in task.hosts]

@@ -122,6 +122,8 @@ class AjaxHandler(BaseDownloadHandler):
             response.headers.pop("Content-Encoding", None)
             if TRUNCATED in document.flags and response.exploration.stop_reason in COMPLETE:
                 _mark_truncated(response)
+            if response.exploration.stop_reason == "shutdown":
+                request.meta["dont_cache"] = True  # or the next crawl would replay half a page
         return response
 
 

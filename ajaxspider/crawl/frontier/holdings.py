@@ -15,10 +15,10 @@ from ajaxspider.store.claims import Claim, Wish
 from ajaxspider.store.frontier import LOST, Answer, Changes, Frontier, Outcome
 
 # What a lone worker keeps in memory. One of several takes only what it will soon send, and leaves the rest to others.
-MOST_REQUESTS = 2000
-MOST_HOSTS = 200
+MAX_REQUESTS = 2000
+MAX_HOSTS = 200
 WELL_STOCKED = 200
-MOST_UNWRITTEN = 5000
+MAX_UNWRITTEN = 5000
 POLL_SECONDS = 0.25
 RENEWAL_SECONDS = 2
 
@@ -67,7 +67,7 @@ class Holdings:
     def note(self, row: Row) -> None:
         self._changes.added.append(row)
         # Scrapy may read start() to its end without a pause in which a timer could run.
-        if len(self._changes.added) >= MOST_UNWRITTEN:
+        if len(self._changes.added) >= MAX_UNWRITTEN:
             self.writer.catch_up()
 
     def refill(self, host: str) -> None:
@@ -110,11 +110,11 @@ class Holdings:
     def _wish(self) -> Wish | None:
         hosts, limit = self.lanes.hosts(), self.lanes.limit
         if self.frontier.shared:
-            most_hosts = 2 * (self.crawler.settings.getint("CONCURRENT_REQUESTS") or MOST_HOSTS)
+            most_hosts = 2 * (self.crawler.settings.getint("CONCURRENT_REQUESTS") or MAX_HOSTS)
             wish = Wish(most_hosts, limit(""), stocked={host for host in hosts if hosts[host] >= limit(host)})
         else:
             stocked = {host for host in hosts if hosts[host] >= max(WELL_STOCKED, limit(host))}
-            wish = Wish(MOST_HOSTS, 2 * limit(""), (MOST_REQUESTS - self.lanes.size) // 2, stocked)
+            wish = Wish(MAX_HOSTS, 2 * limit(""), (MAX_REQUESTS - self.lanes.size) // 2, stocked)
         return None if len(hosts) >= wish.hosts or is_closing(self.crawler) else wish
 
     def _count(self, connection: Connection) -> dict[str, int]:

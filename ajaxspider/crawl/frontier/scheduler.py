@@ -15,15 +15,17 @@ from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred
 
 from ajaxspider.crawl.download.network import pacer_of
-from ajaxspider.crawl.frontier.holdings import MOST_HOSTS, MOST_REQUESTS, Holdings
+from ajaxspider.crawl.fingerprints import Fingerprinter
+from ajaxspider.crawl.frontier.holdings import MAX_HOSTS, MAX_REQUESTS, Holdings
 from ajaxspider.crawl.frontier.lanes import Lanes
-from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request, without_login
+from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request
 from ajaxspider.crawl.frontier.tickets import Ticket, Tickets
 from ajaxspider.crawl.internals import download_slot, fail
 from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.urls import without_login
 from ajaxspider.store.bulk import Row, digest
 from ajaxspider.store.frontier import Frontier, Mode, Outcome
 from ajaxspider.store.workers import book_turn
@@ -31,7 +33,7 @@ from ajaxspider.terminal import counted
 
 logger = logging.getLogger(__name__)
 
-MOST_SEEN = 50_000
+MAX_SEEN = 50_000
 
 
 class Seen:
@@ -46,7 +48,7 @@ class Seen:
         if key in self._recent:
             return False
         new = key not in self._older
-        if len(self._recent) >= MOST_SEEN:
+        if len(self._recent) >= MAX_SEEN:
             self.complete &= not self._older
             self._older, self._recent = self._recent, set()
         self._recent.add(key)
@@ -60,6 +62,10 @@ class FrontierScheduler(BaseScheduler):
         self.tickets = Tickets(crawler, Lanes(self._host_limit))
         self.holdings: Holdings | None = None  # None if the store could not be opened
         self._warned = False
+        fingerprinter = crawler.request_fingerprinter
+        self._identify = (
+            fingerprinter.identity if isinstance(fingerprinter, Fingerprinter) else fingerprinter.fingerprint
+        )
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -116,7 +122,7 @@ class FrontierScheduler(BaseScheduler):
     def enqueue_request(self, request: Request) -> bool:
         if not self.holdings or self.holdings.writer.broken:
             return False
-        key = self.crawler.request_fingerprinter.fingerprint(request).hex()
+        key = self._identify(request).hex()
         source = request.errback if isinstance(request.errback, Ticket) else None
         if source:
             self.tickets.pass_on(source, request)
@@ -150,8 +156,8 @@ class FrontierScheduler(BaseScheduler):
                 )
         row, lanes = row_for(key, request), self.tickets.lanes
         row["request"] = text
-        has_room = not holdings.backlog and lanes.size < MOST_REQUESTS and lanes.has_room_for(row["host"], MOST_HOSTS)
-        is_urgent = lanes.size < 2 * MOST_REQUESTS and lanes.outranks(row["host"], request.priority)
+        has_room = not holdings.backlog and lanes.size < MAX_REQUESTS and lanes.has_room_for(row["host"], MAX_HOSTS)
+        is_urgent = lanes.size < 2 * MAX_REQUESTS and lanes.outranks(row["host"], request.priority)
         if self.seen.complete and (has_room or is_urgent or not whole):
             holdings.hold(row, request)
         elif not whole or (is_urgent and not holdings.frontier.shared):

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from scrapy import Request, Spider
 
 from ajaxspider.browser.state import Link
+from ajaxspider.politeness.urls import without_login
 
-LOGIN = re.compile(r"^((?:[a-z][a-z0-9+.-]*://)?)[^/?#]*@", re.IGNORECASE)
 SECRET_HEADER = re.compile(rb"cookie|authorization|api-?key|token", re.IGNORECASE)
 SECRET_BODY = re.compile(rb"passw(or)?d|pwd", re.IGNORECASE)
 SECRET_META = ("http_pass", "ftp_password")
@@ -30,14 +30,6 @@ class Unstorable(Exception):
 class Stored(NamedTuple):
     text: str
     whole: bool  # no secret had to be left out
-
-
-def without_login(url: str) -> str:
-    return LOGIN.sub(r"\1", url) if "@" in url else url
-
-
-def without_logins(text: str) -> str:
-    return re.sub(r"://[^/?#\s]*@", "://", text)
 
 
 def dump_request(request: Request, spider: Spider) -> Stored:

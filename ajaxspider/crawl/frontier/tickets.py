@@ -12,10 +12,10 @@ from twisted.python.failure import Failure
 
 from ajaxspider.browser.state import COMPLETE
 from ajaxspider.crawl.frontier.lanes import Lanes
-from ajaxspider.crawl.frontier.serialization import without_logins
 from ajaxspider.crawl.internals import is_active, is_closing, wake
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.urls import without_logins
 from ajaxspider.store.frontier import Outcome
 
 DONE = Outcome("done")

@@ -9,8 +9,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.project import project_data_dir
 
-from ajaxspider.crawl.frontier.serialization import without_login
 from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.urls import without_login
 
 
 def store_url(settings: BaseSettings) -> str:
