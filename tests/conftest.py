@@ -2,6 +2,11 @@ import pytest
 
 from tests.running import Project
 from tests.server import Server
+from tests.visiting import plan_of, visit_all
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "visits: the site that the visit fixture explores; see tests/visiting.py")
 
 
 @pytest.fixture
@@ -19,3 +24,20 @@ def other_server():
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def module_project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture(scope="module")
+def module_visits(request, module_project):
+    """Only the sites of the selected tests are crawled, with the module's SETTINGS."""
+    plans = [plan_of(test) for test in request.session.items if test.path == request.path]
+    return visit_all(module_project, dict.fromkeys(filter(None, plans)), getattr(request.module, "SETTINGS", {}))
+
+
+@pytest.fixture
+def visit(request, module_visits):
+    return module_visits[plan_of(request.node)]

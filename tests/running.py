@@ -5,11 +5,21 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 UNTHROTTLED = {"DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 4, "AUTOTHROTTLE_ENABLED": False}
+
+
+def wait_until(condition, timeout=90):
+    """Returns what the condition gave."""
+    deadline = time.monotonic() + timeout
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
 
 
 @dataclass
@@ -56,6 +66,9 @@ class Project:
     def crawl(self, url, *arguments, **settings):
         return self.scrapy("crawl", "site", "-a", f"url={url}", "-O", self.feed, *arguments, **settings)
 
-    def run_spider(self, source, *arguments, **settings):
+    def start_spider(self, source, *arguments, **settings):
         (self.folder / "spider.py").write_text(textwrap.dedent(source))
-        return self.scrapy("runspider", "spider.py", "-O", self.feed, *arguments, **settings)
+        return self.start("runspider", "spider.py", "-O", self.feed, *arguments, **settings)
+
+    def run_spider(self, source, *arguments, **settings):
+        return self.finish(self.start_spider(source, *arguments, **settings))

@@ -1,5 +1,6 @@
 """The options of one exploration: what users write in ``meta["ajax"]``, a spider's ``ajax`` or a task."""
 
+import math
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -14,6 +15,17 @@ from ajaxspider.browser.state import EventType
 from ajaxspider.errors import AjaxError
 
 Count = Annotated[int, Meta(ge=0)]
+
+_STRING = re.compile(r"""\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
+# Browsers allow more in these than cssselect does, so their arguments are left for the browser to check.
+_NESTING = re.compile(r":(?:not|is|where|has|nth-[a-z-]+)\([^()]+\)")
+_BY_TEXT = re.compile(r":(?:contains|has-text|text|text-is|text-matches)\(")
+_XPATH_CALL = re.compile(r"((?:[a-z]+:)?[a-z][a-z-]*)\s*\(")
+_XPATH_WORDS = frozenset(
+    """and boolean ceiling comment concat contains count div false floor id lang last local-name mod name namespace-uri
+    node normalize-space not number or position processing-instruction round starts-with string string-length
+    substring substring-after substring-before sum text translate true""".split()
+)
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -43,6 +55,8 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     wait_for: str | None = None
 
     def __post_init__(self) -> None:
+        if self.event == "type" and self.text is None:
+            raise ValueError("a step that types needs text")
         check_css(self.css)
         check_css(self.wait_for)
 
@@ -62,6 +76,8 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     media: bool = False
 
     def __post_init__(self) -> None:
+        if self.timeout == math.inf:
+            raise ValueError("timeout must be a finite number of seconds")
         check_css(self.wait_for)
 
 
@@ -83,19 +99,39 @@ def parse_options(written: Mapping[str, Any]) -> Options:
 
 
 def check_css(selector: str | None) -> None:
+    if selector is not None and (fault := _css_fault(selector)):
+        raise ValueError(f"{selector!r} is not a CSS selector ({fault})")
+
+
+def _css_fault(selector: str) -> str | None:
+    """The browser matches it, so what only Scrapy or Playwright understands is a mistake too."""
+    plain = _STRING.sub("x", selector)
+    if plain.startswith(("/", "./", "(")):
+        return 'give an XPath as {"xpath": ...}'
+    if _BY_TEXT.search(plain):
+        return 'to match by text, give {"label": ...}'
+    if "::" in plain:
+        return "it must match elements, and no pseudo-element"
+    while _NESTING.search(plain):
+        plain = _NESTING.sub(":root", plain)
     try:
-        if selector is not None:
-            parse(selector)
+        parse(plain)
     except SelectorSyntaxError as error:
-        raise ValueError(f"{selector!r} is not a CSS selector ({error})") from None
+        return str(error).partition(", got")[0]
+    return None
 
 
 def check_xpath(expression: str | None) -> None:
+    if expression is None:
+        return
+    if unknown := set(_XPATH_CALL.findall(re.sub(r"'[^']*'|\"[^\"]*\"", "", expression))) - _XPATH_WORDS:
+        raise ValueError(f"{expression!r} calls {min(unknown)}(), which is not in XPath 1.0")
     try:
-        if expression is not None:
-            etree.XPath(expression)
-    except etree.XPathSyntaxError:
+        found = etree.XPath(expression)(etree.Element("html"))
+    except etree.XPathError:
         raise ValueError(f"{expression!r} is not an XPath expression") from None
+    if not isinstance(found, list):
+        raise ValueError(f"{expression!r} gives a value, and must select elements")
 
 
 def check_pattern(pattern: str | None) -> None:
