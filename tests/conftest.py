@@ -33,9 +33,10 @@ def module_project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def module_visits(request, module_project):
-    """Only the sites of the selected tests are crawled, with the module's SETTINGS."""
+    """Only the sites of the selected tests are crawled, with the module's SETTINGS and after its PRELUDE."""
     plans = [plan_of(test) for test in request.session.items if test.path == request.path]
-    return visit_all(module_project, dict.fromkeys(filter(None, plans)), getattr(request.module, "SETTINGS", {}))
+    settings, prelude = getattr(request.module, "SETTINGS", {}), getattr(request.module, "PRELUDE", "")
+    return visit_all(module_project, dict.fromkeys(filter(None, plans)), settings, prelude)
 
 
 @pytest.fixture

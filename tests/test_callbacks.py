@@ -32,7 +32,9 @@ ROUTER = page(
     "<a href=#/tea>Tea</a> <a href=#!/rice>Rice</a> <a href=#top>Top</a><p class=word></p>",
     "(onhashchange = () => document.querySelector('p').textContent = location.hash.split('/')[1] ?? 'home')()",
 )
-ENDLESS = page("<p class=word>row 0</p><button onclick=\"out.innerHTML += `<p>row ${++n}`\">More</button><div id=out></div>", "n = 0")
+ENDLESS = page(
+    '<p class=word>row 0</p><button onclick="out.innerHTML += `<p>row ${++n}`">More</button><div id=out></div>', "n = 0"
+)
 
 SPIDER = """
 import asyncio
@@ -170,7 +172,9 @@ def run(module_project):
         add_pager(server)
         server["/index"] = page("<a href=/pager?ruled>List</a>")
         server["/detail/*"] = lambda seen: page(f"<p class=word>{seen.path.split('/')[-1]}")
-        server["/posted"] = lambda seen: page("<p class=word></p>", f"document.querySelector('p').append('{seen.body.decode()}')")
+        server["/posted"] = lambda seen: page(
+            "<p class=word></p>", f"document.querySelector('p').append('{seen.body.decode()}')"
+        )
         server["/router"] = ROUTER
         server["/locale"] = page("<p class=word></p>", "document.querySelector('p').append(navigator.language)")
         server["/locked"] = page(
@@ -353,7 +357,9 @@ def running_browser(tmp_path):
     profile = tmp_path / "profile"
     flags = ["--headless", "--no-sandbox", "--remote-debugging-port=0", "--disable-background-networking"]
     process = subprocess.Popen(
-        [program, *flags, f"--user-data-dir={profile}", "about:blank"], stderr=subprocess.DEVNULL, start_new_session=True
+        [program, *flags, f"--user-data-dir={profile}", "about:blank"],
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
     )
     try:
         address = profile / "DevToolsActivePort"
@@ -367,7 +373,9 @@ def running_browser(tmp_path):
 @browser
 def test_a_running_browser_is_used_and_left_as_it_was(project, server, running_browser):
     process, address = running_browser
-    run = run_small(project, server, PLAYWRIGHT_CDP_URL=address, PLAYWRIGHT_LAUNCH_OPTIONS={"executable_path": "absent"})
+    run = run_small(
+        project, server, PLAYWRIGHT_CDP_URL=address, PLAYWRIGHT_LAUNCH_OPTIONS={"executable_path": "absent"}
+    )
     assert (run.code, words(run.items), process.poll()) == (0, WORDS, None), run.log
     with build_opener(ProxyHandler({})).open(address + "/json/list") as tabs:
         assert [tab["url"] for tab in json.load(tabs) if tab["type"] == "page"] == ["about:blank"]

@@ -23,7 +23,7 @@ SHOP = page(
     <div id=host></div>
     <footer><button id=theme onclick="document.body.classList.toggle('dark')">Theme</button>
     <button onclick="fetch('/api/like', {method: 'POST'})">Like</button>
-    <button onclick="fetch('/api/thing', {method: 'DELETE'})">Thing</button></footer>""",
+    <button onclick=thing()>Thing</button></footer>""",
     f"const ESCAPES = {json.dumps(ESCAPES)};"
     """
     async function show(kind, number) {
@@ -31,6 +31,7 @@ SHOP = page(
       list.innerHTML = await (await fetch(`/api/list?kind=${kind}&page=${number}`)).text() + next;
     }
     show("tea", 1);
+    const thing = () => fetch("/api/thing", {method: "DELETE"});
     odd.textContent = "Odd" + ESCAPES;
     notes.firstChild.onclick = () => {
       notes.innerHTML = "<p>item notes</p><button class=inner>Footnote</button>";
@@ -82,7 +83,7 @@ def items(exploration):
         r"Stopped: exhausted",
         r"\d+ states, \d+ actions, \d+ requests, [\d.]+ s",
         r'  \+ click "Notes": gave text or links, \d+ characters, [\d.]+ s  \[.*button\.fold\]',
-        r'    \+ click "Footnote": .*',
+        r'    \+ click "Footnote".*',
         r" +> item footnote",
         r" +GET http://127.0.0.1:\d+/api/list\?kind=coffee&page=1",
         r'  \. click "Theme".*: gave nothing.*',

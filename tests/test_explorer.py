@@ -86,7 +86,10 @@ CASES = [
     case(
         "details that load when opened",
         "a b",
-        "".join(f"<details ontoggle=\"put(lastChild, '{it}')\"><summary>On {it}</summary><div></div></details>" for it in "ab"),
+        "".join(
+            f"<details ontoggle=\"put(lastChild, '{it}')\"><summary>On {it}</summary><div></div></details>"
+            for it in "ab"
+        ),
     ),
     case(
         "accordion with one fold open at a time",
@@ -145,7 +148,8 @@ CASES = [
     case(
         "radios",
         "a b",
-        "".join(f"<label><input type=radio name=r onchange=\"put(out, '{it}')\">Kind {it}</label>" for it in "ab") + "<div id=out></div>",
+        "".join(f"<label><input type=radio name=r onchange=\"put(out, '{it}')\">Kind {it}</label>" for it in "ab")
+        + "<div id=out></div>",
     ),
     case(
         "hover cards after a delay",
@@ -234,7 +238,9 @@ CASES = [
         "<iframe src=/outer></iframe><iframe srcdoc='<p>got written'></iframe>",
         routes={
             "/outer": page("<p>got outer</p><iframe src=/inner></iframe>"),
-            "/inner": page("<div id=out></div><button onclick=put(out,'inner2')>Next</button>", HELPERS + "put(out, 'inner1')"),
+            "/inner": page(
+                "<div id=out></div><button onclick=put(out,'inner2')>Next</button>", HELPERS + "put(out, 'inner1')"
+            ),
         },
     ),
     case(
@@ -247,7 +253,8 @@ CASES = [
     case(
         "frame that buttons point elsewhere",
         "a b c",
-        "".join(f"<button onclick=\"$('iframe').src = '/api/{it}'\">Part {it}</button>" for it in "bc") + "<iframe src=/api/a></iframe>",
+        "".join(f"<button onclick=\"$('iframe').src = '/api/{it}'\">Part {it}</button>" for it in "bc")
+        + "<iframe src=/api/a></iframe>",
     ),
     case(
         "open and closed shadow roots",
@@ -271,7 +278,9 @@ CASES = [
           document.head.append(Object.assign(document.createElement("script"), {src: `/jsonp?n=${n}&callback=${name}`}));
         }
         turn()""",
-        routes={"/jsonp": lambda seen: Answer('{callback}({{"text": "got {n}"}})'.format(**seen.query), "text/javascript")},
+        routes={
+            "/jsonp": lambda seen: Answer('{callback}({{"text": "got {n}"}})'.format(**seen.query), "text/javascript")
+        },
     ),
     case(
         "synchronous request, timer and worker",
@@ -280,7 +289,9 @@ CASES = [
         """a.onclick = () => { const it = new XMLHttpRequest(); it.open("GET", "/api/sync", false); it.send(); x.innerHTML = it.response };
         b.onclick = () => setTimeout(() => put(y, "timer"), 3000);
         c.onclick = () => new Worker("/worker.js").onmessage = event => z.innerHTML = event.data""",
-        routes={"/worker.js": Answer("fetch('/api/worker').then(it => it.text()).then(postMessage)", "text/javascript")},
+        routes={
+            "/worker.js": Answer("fetch('/api/worker').then(it => it.text()).then(postMessage)", "text/javascript")
+        },
     ),
     case(
         "pager that keeps its place in the address",
@@ -307,7 +318,10 @@ def test_all_the_text_comes_once(visit, expected):
     assert (visit.stop_reason, visit.warnings) == ("exhausted", [])
 
 
-@site("<div id=out></div><button>Load more</button>", "let n = 0; $('button').onclick = () => { add(out, ++n); if (n == 12) $('button').remove() }")
+@site(
+    "<div id=out></div><button>Load more</button>",
+    "let n = 0; $('button').onclick = () => { add(out, ++n); if (n == 12) $('button').remove() }",
+)
 def test_load_more_gives_one_state(visit):
     (state,) = visit.states
     assert visit.starting("got ") == got(*numbered(12))
@@ -379,7 +393,9 @@ def test_clocks_and_polling_are_no_news(visit):
     assert len(visit.states) == 4
 
 
-@site("<p id=price>price 10</p><select onchange=\"price.textContent = 'price ' + value\"><option value=10>S<option value=12>L</select>")
+@site(
+    "<p id=price>price 10</p><select onchange=\"price.textContent = 'price ' + value\"><option value=10>S<option value=12>L</select>"
+)
 def test_a_price_is_news(visit):
     assert visit.starting("price") == ["price 10", "price 12"]
 
@@ -387,7 +403,9 @@ def test_a_price_is_news(visit):
 def comments(change):
     pages = [[("Ann", "+1"), ("Bo", "+1")], [("Cy", "+1"), ("Di", "Fine")], [("Ed", "Fine"), ("Flo", "+1")]]
     rows = ["".join(f"<li><div>{name}</div><p>{text}</p></li>" for name, text in it) for it in pages]
-    script = f"const rows = {json.dumps(rows)}; const go = () => rows.length && (out.innerHTML {change} rows.shift()); go()"
+    script = (
+        f"const rows = {json.dumps(rows)}; const go = () => rows.length && (out.innerHTML {change} rows.shift()); go()"
+    )
     return site("<ul id=out></ul><button onclick=go()>Next</button>", script)
 
 

@@ -101,9 +101,7 @@ def test_only_a_url_rule_lets_a_refused_request_through(visit, expected):
     assert (visit.starting("got "), bool(visit.asked())) == (expected, bool(expected))
 
 
-PLAIN = page(
-    fold("plain", "<b>Plain</b>"), GET + "onclick = event => event.target.localName == 'b' && show('plain')"
-)
+PLAIN = page(fold("plain", "<b>Plain</b>"), GET + "onclick = event => event.target.localName == 'b' && show('plain')")
 
 
 @browser
@@ -296,7 +294,15 @@ def test_a_mistake_is_named(options, named):
 
 @pytest.mark.parametrize(
     "selector",
-    ["a:not(.b, .c)", "a:not(nav a)", "li:has(> a, > b)", "[title='a::b' i]", "li:nth-child(2 of .x)", r".md\:flex", ".下一页"],
+    [
+        "a:not(.b, .c)",
+        "a:not(nav a)",
+        "li:has(> a, > b)",
+        "[title='a::b' i]",
+        "li:nth-child(2 of .x)",
+        r".md\:flex",
+        ".下一页",
+    ],
 )
 def test_a_selector_that_browsers_know_is_no_mistake(selector):
     assert parse_options({"accept": selector}).accept[0].css == selector

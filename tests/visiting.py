@@ -94,14 +94,14 @@ def plan_of(test):
     return mark and mark.args[0]
 
 
-def visit_all(project, plans, settings):
+def visit_all(project, plans, settings, prelude):
     with ExitStack() as stack:
         servers = {plan: stack.enter_context(Server()) for plan in plans}
         for plan, server in servers.items():
             server.routes.update(plan.routes)
         requests = [(server.url + plan.path, plan.ajax) for plan, server in servers.items()]
         (project.folder / "visits.json").write_text(json.dumps(requests))
-        run = project.run_spider(SPIDER, **settings)
+        run = project.run_spider(prelude + SPIDER, **settings)
     assert (run.code, "Traceback" in run.log) == (0, False), run.log
     items = {item["visit"]: item for item in run.items}
     found = {}

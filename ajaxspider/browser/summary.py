@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from ajaxspider.browser.document import Document
 from ajaxspider.browser.ledger import is_placeholder
 from ajaxspider.browser.state import COMPLETE, Exploration
+from ajaxspider.browser.text import Line
 from ajaxspider.browser.words import Words
 
 WALL_SAMPLE = 5000
@@ -50,8 +51,12 @@ def _lost_text(document: Document, rendered: str, words: Words, complete: bool) 
     if all(line.text in exact for line in document.lines):
         return ""
     kept = squeeze(rendered)
-    lines = [line.text for line in document.lines_with_attributes() if not is_placeholder(line, words)]
+    lines = [line.text for line in document.lines_with_attributes() if not _is_meant_to_go(line, words)]
     missing = [text for text in lines if text not in exact and squeeze(text) not in kept]
     lost, served = sum(map(len, missing)), sum(map(len, lines))
     wiped = lost == served or (lost * 2 > served and len(rendered) < served * 2)
     return "\n".join(missing) if wiped or not complete or lost > 200 else ""
+
+
+def _is_meant_to_go(line: Line, words: Words) -> bool:
+    return is_placeholder(line, words) or (len(line.text) < 30 and words.label_role(line.text) == "more")
