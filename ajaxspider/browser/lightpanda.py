@@ -52,7 +52,8 @@ class Lightpanda:
         )
         engine = cls(guardian, socket)
         for _ in range(1000):
-            if socket.exists():
+            with suppress(OSError):  # the socket's file is there before anything listens to it
+                (await asyncio.open_unix_connection(socket))[1].close()
                 return engine
             await asyncio.sleep(0.01)
         await engine.close()
