@@ -3,7 +3,7 @@
 BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
 NEWSPIDER_MODULE = "ajaxspider.spiders"
-ADDONS = {"ajaxspider.Addon": 500, "ajaxspider.crawl.quiet.QuietLog": 510}
+ADDONS = {"ajaxspider.Addon": 500, "ajaxspider.QuietLog": 510}
 SPIDER_LOADER_CLASS = "ajaxspider.tasks.loader.TaskLoader"
 COMMANDS_MODULE = "ajaxspider.commands"
 SCHEDULER = "ajaxspider.crawl.frontier.scheduler.FrontierScheduler"

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ajaxspider.browser.control import Control
 
 SCRIPTS = (
-    *("natives", "work", "timers", "requests", "listeners", "navigation", "mirror"),
+    *("natives", "drawing", "work", "timers", "requests", "listeners", "navigation", "mirror"),
     *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
 )
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
@@ -39,7 +39,7 @@ class Edit(Struct, array_like=True):
 class Report(Struct):
     """What changed in a frame since its last report. settle.js explains the statuses; "new" asks for ``start``."""
 
-    status: Literal["quiet", "later", "busy", "leaving", "new"]
+    status: Literal["quiet", "later", "busy", "leaving", "draw", "new"]
     url: str = ""
     title: str = ""
     size: int = 0

@@ -18,6 +18,7 @@ from ajaxspider.browser.launch import Launched, launch
 from ajaxspider.browser.limits import MAX_MEMORY
 from ajaxspider.browser.profile import NO_NETWORK, VIEWPORT, Context, Profile
 from ajaxspider.browser.tab import Tab
+from ajaxspider.browser.window import Window
 from ajaxspider.errors import AjaxError, BrowserCrashed
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class Chromium:
         return not self._connection.closed
 
     async def open_tab(self, profile: Profile) -> Tab:
-        page = None
+        page, window = None, None
         try:
             async with self._opening:
                 context = self._contexts.get(profile)
@@ -63,12 +64,12 @@ class Chromium:
                 session = await page.context.new_cdp_session(page)
                 target = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
             else:
-                where = {"url": "about:blank", "browserContextId": context.id, "newWindow": True, **VIEWPORT}
-                target = (await self._connection.call("Target.createTarget", where))["targetId"]
+                target, window = await self._open_window(context)
         except PlaywrightError as error:
             raise BrowserCrashed(error.message.splitlines()[0]) from error
         tab = Tab(self._connection, context, partial(self._close_tab, target, context))
         tab.page, tab.over_memory = page, lambda: monotonic() - self._last_memory_kill < 2 * WATCH_INTERVAL
+        tab.window = Window(self._connection, window)
         await tab.attach(target)
         return tab
 
@@ -88,6 +89,15 @@ class Chromium:
             await asyncio.wait_for(launched.provider.close(), CLOSE_TIMEOUT)
         if launched.profile:
             shutil.rmtree(launched.profile, ignore_errors=True)
+
+    async def _open_window(self, context: Context) -> tuple[str, int | None]:
+        """Its target, and its id if it is minimised."""
+        where = {"url": "about:blank", "browserContextId": context.id, "newWindow": True, **VIEWPORT}
+        if not self._launched.is_unseen:
+            return (await self._connection.call("Target.createTarget", where))["targetId"], None
+        target = await self._connection.call("Target.createTarget", where | {"windowState": "minimized"})
+        window = await self._connection.call("Browser.getWindowForTarget", target)
+        return target["targetId"], window["windowId"]
 
     async def _open_context(self, profile: Profile) -> Context:
         if not profile.needs_playwright:

@@ -98,6 +98,8 @@ class Driver:
             expression = call("settle", False)
             if report.status == "new":
                 expression, leaving_since = start(), None
+            elif report.status == "draw":
+                self._tab.window.draw()
             elif report.status == "leaving":
                 leaving_since = leaving_since or self._clock.elapsed()
                 if await self._drain(everything=False):

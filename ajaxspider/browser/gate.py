@@ -26,6 +26,8 @@ MAX_POLLS = 25
 MAX_UNDER_WAY = 500
 MAX_REMEMBERED_BYTES = 64 << 20
 NO_CONTENT = PageReply(204, (), b"")  # which leaves the current document in place
+# Cheaper than refusing each of them here.
+NO_MEDIA = ("Content-Security-Policy", "img-src data: blob:; media-src data: blob:; font-src data: blob:")
 _CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{6,}")  # loose, since a mistake only changes how long we wait
 _TIMESTAMP = re.compile(r"[?&]_=\d+$")
 
@@ -64,7 +66,7 @@ class Gate:
 
     def expect(self, document: Document, first: bool) -> None:
         """The next navigation gets this document, which Scrapy has already fetched."""
-        self.document, self._expected, self._documents = document, document.for_browser(first), 0
+        self.document, self._expected, self._documents = document, self._for_browser(document, first), 0
 
     def pending(self, everything: bool) -> list[asyncio.Task[None]]:
         """Requests under way. The page itself waits for its fetches, and knows which are background."""
@@ -144,7 +146,11 @@ class Gate:
         document = Document(request.url, reply)
         if self.control is None:
             self.document = document
-        return document.for_browser(first=True)
+        return self._for_browser(document, first=True)
+
+    def _for_browser(self, document: Document, first: bool) -> PageReply:
+        reply = document.for_browser(first)
+        return reply if self._media else PageReply(reply.status, (*reply.headers, NO_MEDIA), reply.body)
 
     async def _fetch(self, request: PageRequest, polling: bool) -> PageReply:
         key = (request.method, _TIMESTAMP.sub("", request.url), request.body)

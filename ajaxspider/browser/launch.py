@@ -53,6 +53,7 @@ class Launched:
     headers: dict[str, str]
     process: psutil.Process | None  # None for a browser on another machine
     profile: Path | None
+    is_unseen: bool = False  # it is ours and headless, so nobody minds what becomes of its windows
 
 
 async def launch(config: Any, make_provider: Callable[[Any], BrowserProvider]) -> Launched:
@@ -66,12 +67,10 @@ async def launch(config: Any, make_provider: Callable[[Any], BrowserProvider]) -
     except OSError as error:
         raise AjaxError(f"Playwright's driver did not start: {error}") from None
     try:
-        browser = await _launch_browser(provider, config.launch_options)
         if config.cdp_url:
-            headers = config.cdp_kwargs.get("headers") or {}
-            endpoint = await asyncio.to_thread(_remote_endpoint, config.cdp_url, headers)
-            return Launched(provider, browser, endpoint, headers, None, None)
-        return await _find_local(provider, browser)
+            return await _connect(provider, config.cdp_url, config.cdp_kwargs.get("headers") or {})
+        browser = await _launch_browser(provider, config.launch_options)
+        return await _find_local(provider, browser, config.launch_options.get("headless") is not False)
     except BaseException:
         await provider.close()
         raise
@@ -107,7 +106,7 @@ async def _launch_browser(provider: BrowserProvider, options: dict[str, Any]) ->
     return browser
 
 
-async def _find_local(provider: BrowserProvider, browser: Browser) -> Launched:
+async def _find_local(provider: BrowserProvider, browser: Browser, headless: bool) -> Launched:
     session = await browser.new_browser_cdp_session()
     running = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
     process = psutil.Process(next(entry["id"] for entry in running if entry["type"] == "browser"))
@@ -116,7 +115,17 @@ async def _find_local(provider: BrowserProvider, browser: Browser) -> Launched:
     address = profile / "DevToolsActivePort"
     while len(lines := address.read_text().split() if address.exists() else []) < 2:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
-    return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile)
+    return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile, headless)
+
+
+async def _connect(provider: BrowserProvider, url: str, headers: dict[str, str]) -> Launched:
+    try:
+        browser = await provider.launch_browser()
+        endpoint = await asyncio.to_thread(_remote_endpoint, url, headers)
+    except (PlaywrightError, OSError, KeyError, ValueError):
+        # Neither the address nor the error is shown, as both may hold a token.
+        raise AjaxError("No Chromium answers at the address in PLAYWRIGHT_CDP_URL") from None
+    return Launched(provider, browser, endpoint, headers, None, None)
 
 
 def _remote_endpoint(url: str, headers: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ajaxspider.browser.agent import agent_source, call
 from ajaxspider.browser.cdp import Connection, Params, ProtocolError
 from ajaxspider.browser.profile import Context
+from ajaxspider.browser.window import Window
 from ajaxspider.errors import BrowserCrashed
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Tab:
         self.connection = connection
         self.context = context
         self.dispose = dispose
+        self.window = Window(connection)
         self.main = Frame("", "")
         self.subframes: dict[str, Frame] = {}
         self.on_request: Callable[[Params, str], None] | None = None
@@ -92,6 +94,7 @@ class Tab:
 
     def retire_page(self) -> None:
         self.on_request = None
+        self.window.turn_page()
         for frame in () if self.crashed else (self.main, *self.subframes.values()):
             self.evaluate(frame, call("retire"))
 
@@ -130,6 +133,7 @@ class Tab:
         elif event == "Page.frameAttached":
             self._parents[params["frameId"]] = session
             self._watch_frames(session)
+            self.window.draw()  # a lazy frame loads once it is seen
         elif event == "Runtime.executionContextCreated":
             about = params["context"].get("auxData") or {}
             if about.get("isDefault") and about["frameId"] != self.main.id:

@@ -88,6 +88,8 @@ class View:
     async def act(self, control: Control, effect: Effect, expression: str) -> Effect:
         began = monotonic()
         self._begin(control, effect)
+        if control.event == "scroll":
+            self._tab.window.draw()
         await self._settle(self.frame_of(control), expression)
         self._end()
         effect.seconds += monotonic() - began
@@ -97,6 +99,7 @@ class View:
         """With the browser's own input, for a page that ignores synthetic events."""
         main = self._tab.main
         self._begin(control, effect)
+        self._tab.window.draw()
         with suppress(Hung, ProtocolError):
             if self.frame_of(control) is main and (point := await self.driver.ask(main, call("aim", control.node))):
                 pointing = self._tab.point_at(point[0], point[1], control.event == "click")

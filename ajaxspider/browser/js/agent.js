@@ -71,7 +71,9 @@ const agent = {
 
   /** @param {string} selector @param {string} event @param {string | null} text */
   async step(selector, event, text) {
-    const twin = prepare(find(selector));
+    const found = find(selector);
+    const rejected = found && (found.evidence?.excluded || matchingRules(found).some((index) => !selectorRules[index].accept));
+    const twin = prepare(rejected ? undefined : found);
     if (twin && text !== null) fill(twin.element, text);
     else if (twin && event === "scroll") await scrollUntilChange(twin, false, SLICE);
     else if (twin) fire(twin, event);

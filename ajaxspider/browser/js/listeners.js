@@ -19,6 +19,8 @@ const EVENT_FAMILIES = new Map([
   ["scrollend", SCROLL],
 ]);
 
+const FRAME_EVENTS = /^(webkit)?(transition|animation|contentvisibility)/i;
+
 /** @type {WeakMap<object, number>} */
 const listeners = new WeakMap();
 /** @type {WeakMap<Element, ShadowRoot>} */
@@ -31,6 +33,7 @@ wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
   const known = listeners.get(target) ?? 0;
   if (family === SCROLL && (args[2] === true || args[2]?.capture)) watching.anyScroll = true;
   if (args[0] === "hashchange") watching.hash = true;
+  else if (!family && FRAME_EVENTS.test(args[0])) drawing.wanted = true;
   if (family && !(known & family)) {
     listeners.set(target, known | family);
     touch(target === window || target === document ? document.documentElement : target, restyled);

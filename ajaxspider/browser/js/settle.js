@@ -2,7 +2,6 @@
 
 const BUSY_PATIENCE = 10000;
 
-let frameNeeded = false;
 let framesLeft = 0;
 let busySince = 0;
 /** @type {WeakSet<Element>} */
@@ -18,19 +17,6 @@ function nextTask() {
   return new Promise((resolve) => {
     afterTask.push(resolve);
     apply(nativePost, channel.port2, [0]);
-  });
-}
-
-/** Scroll, resize, intersection and transition events are sent when a frame is drawn. @returns {Promise<void>} */
-function nextFrame() {
-  frameNeeded = false;
-  return new Promise((resolve) => {
-    // A frame that is out of sight is never drawn.
-    const fallback = nativeSetTimeout(resolve, window === window.top ? 1000 : 100);
-    nativeRequestFrame(() => {
-      nativeClearTimeout(fallback);
-      nativeSetTimeout(resolve);
-    });
   });
 }
 
@@ -79,7 +65,7 @@ function startSettling() {
  * take text away again; `long` lets the first of them run.
  * @param {number} slice milliseconds after which to answer "busy", so that Python knows that the page is alive
  * @param {boolean} long
- * @returns {Promise<"quiet" | "later" | "busy" | "leaving">}
+ * @returns {Promise<"quiet" | "later" | "busy" | "leaving" | "draw">}
  */
 async function settle(slice, long) {
   const end = realNow() + slice;
@@ -88,6 +74,7 @@ async function settle(slice, long) {
     await nextTask();
     watchDocument();
     if (leaving) return "leaving";
+    if (mustAskToDraw()) return "draw";
     if (realNow() > end) return "busy";
     if (work.waits > 0 || document.readyState !== "complete") {
       await nextStir(end - realNow());
@@ -98,7 +85,8 @@ async function settle(slice, long) {
     if (timer) {
       long &&= timer.delay <= SHORT_TIMER;
       runEarly(timer);
-    } else if (framesLeft > 0 && (finishAnimations() || frameNeeded)) {
+    } else if (framesLeft > 0 && (frameNeeded = finishAnimations() || frameNeeded)) {
+      if (mustAskToDraw()) return "draw";
       framesLeft--;
       await nextFrame();
     } else if (isBusy()) {

@@ -88,6 +88,7 @@ wrap(window, "requestAnimationFrame", (_original, _self, [callback]) => {
   };
   const id = nativeRequestFrame(run);
   const timer = addTimer(-id, callback, 16, IDLE_FRAMES, run);
+  drawing.wanted ||= timer.job.background; // it will not be run early
   return id;
 });
 
