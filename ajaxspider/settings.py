@@ -4,14 +4,16 @@ BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
 NEWSPIDER_MODULE = "ajaxspider.spiders"
 ADDONS = {"ajaxspider.Addon": 500, "ajaxspider.QuietLog": 510}
-SPIDER_LOADER_CLASS = "ajaxspider.tasks.loader.TaskLoader"
+SPIDER_LOADER_CLASS = "ajaxspider.TaskLoader"
 COMMANDS_MODULE = "ajaxspider.commands"
-SCHEDULER = "ajaxspider.crawl.frontier.scheduler.FrontierScheduler"
+SCHEDULER = "ajaxspider.FrontierScheduler"
 
 USER_AGENT = "ajaxspider/0.1 (a read-only crawler built on Scrapy)"
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 1
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
+# Scrapy starts this many tasks for every response, which at its default of 100 is a third of a fast crawl's work.
+CONCURRENT_ITEMS = 2
 
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from ajaxspider.browser.cdp import Connection
+from ajaxspider.browser.limits import MAX_MEMORY
 from ajaxspider.browser.profile import NO_NETWORK, Context, Profile
 from ajaxspider.browser.tab import Tab
 from ajaxspider.errors import AjaxError, BrowserCrashed
@@ -21,7 +22,20 @@ GUARDIAN = '"$@" & read _; kill -9 $!; wait; rm -rf "$AJAX_SOCKET_FOLDER"'
 FLAGS = (
     *("--cdp-max-connections", "256", "--cdp-max-message-size", str(256 << 20), "--disable-metrics"),
     *("--load-resources", "stylesheet", "--load-resources", "iframe", "--load-resources", "worker"),
-    *("--http-proxy", NO_NETWORK["server"], "--log-level", "fatal"),
+    # What escapes the gate gets nowhere, and what waits for the host's pace is not given up.
+    *(
+        "--http-proxy",
+        NO_NETWORK["server"],
+        "--block-cidrs",
+        "0.0.0.0/0",
+        "--block-cidrs",
+        "::/0",
+        "--http-timeout",
+        "0",
+    ),
+    *("--watchdog-ms", "10000", "--v8-max-heap-mb", str(MAX_MEMORY >> 20), "--log-level", "fatal"),
+    # With incremental marking it would collect all garbage after every page.
+    *("--v8-flags-unsafe", "--no-incremental-marking --single-threaded --min-semi-space-size=16 --no-flush-bytecode"),
 )
 
 

@@ -2,8 +2,7 @@
 
 import inspect
 import logging
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urldefrag
@@ -19,13 +18,14 @@ from ajaxspider.browser.network import Network, PageReply
 from ajaxspider.browser.options import Options
 from ajaxspider.browser.profile import Profile
 from ajaxspider.browser.state import COMPLETE, Exploration
-from ajaxspider.browser.summary import note_wall, squeeze
+from ajaxspider.browser.summary import note_wall
 from ajaxspider.browser.words import Words
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.engines import Engines
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.templates import Trust, runs_scripts, template_of
+from ajaxspider.crawl.shortcuts import Candidate, Result, Shortcuts
+from ajaxspider.crawl.templates import runs_scripts
 from ajaxspider.errors import AjaxError, BrowserCrashed
 from ajaxspider.terminal import printable
 
@@ -36,10 +36,7 @@ logger = logging.getLogger(__name__)
 
 CRASHED = "_ajax_crashed"  # meta key: the browser has died under this page
 FORCED = "_ajax_forced"  # meta key: a shortcut proved wrong, so this page needs Chromium
-MAX_TEMPLATES = 10_000
 INTERIM_STATUSES = frozenset({403, 412, 429, 503, 521})  # with a script, these may be a check that passes by itself
-
-Explore = Callable[[str], Awaitable[tuple[Exploration, int]]]
 
 
 class Renderer:
@@ -47,7 +44,6 @@ class Renderer:
         self._crawler = crawler
         self._settings = crawler.settings
         self._engines = Engines(crawler.settings)
-        self._trust: OrderedDict[Hashable, Trust[Request]] = OrderedDict()
 
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
@@ -61,8 +57,11 @@ class Renderer:
         if options.browser == "off" or (response.status >= 300 and not (is_interim and runs_scripts(document))):
             exploration = self._as_served(document)
         else:
-            explore = partial(self._explore, request, self._job(request, document, options, network), cookies)
-            exploration = await self._choose_engine(request, document, options, explore)
+            job = self._job(request, document, options, network)
+            explore = partial(self._explore, request, job, cookies)
+            exploration = await self._choose_engine(Candidate(request, document, options, job.timeout, explore))
+        if FORCED in request.meta:
+            request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         self._account(request, exploration, options)
         first = exploration.states[0]
         answer = AjaxResponse(
@@ -88,72 +87,29 @@ class Renderer:
     def _guard(self) -> Guard:
         return Guard(Words.load(self._settings.getdict("AJAX_WORDS")))
 
+    @cached_property
+    def _shortcuts(self) -> Shortcuts:
+        engine = self._settings["AJAX_ENGINE"]
+        if engine not in ("chromium", "light"):
+            raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
+        return Shortcuts(engine == "light", self._do_again)
+
     def _as_served(self, document: Document) -> Exploration:
         exploration = document.unexplored()
         note_wall(exploration, self._guard.words, document.has_password_field)
         return exploration
 
-    async def _choose_engine(
-        self, request: Request, document: Document, options: Options, explore: Explore
-    ) -> Exploration:
-        engine = self._settings["AJAX_ENGINE"]
-        if engine not in ("chromium", "light"):
-            raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
-        directed = options.steps or options.wait_for or _profile_needs_playwright(request, self._settings)
-        may_skip = options.browser == "auto" and not directed
-        if may_skip and not runs_scripts(document):
-            return self._as_served(document)
-        if directed or FORCED in request.meta or document.reply.status != 200 or not (may_skip or engine == "light"):
-            return (await explore("chromium"))[0]
-        template = (template_of(document), options)
-        in_browser = (
-            partial(self._lightly, request, template, explore) if engine == "light" else partial(explore, "chromium")
-        )
-        trust = self._trust_in(("none", template))
-        if not may_skip or trust.lost:
-            return (await in_browser())[0]
-        await trust.wait_for_samples()
-        if trust.allows():
-            trust.skipped(request)
-            return self._as_served(document)
-        passed = None
-        trust.begin_check()
-        try:
-            exploration, reads = await in_browser()
-            passed = not reads and _holds_all(document.unexplored(), exploration)
-        finally:
-            self._do_again(trust.end_check(passed))
-        return exploration
-
-    async def _lightly(self, request: Request, template: Hashable, explore: Explore) -> tuple[Exploration, int]:
-        """In the light engine, if it has given what Chromium gives on this template."""
-        trust = self._trust_in(("light", template))
-        await trust.wait_for_samples()
-        if trust.lost:
-            return await explore("chromium")
-        if trust.allows():
-            result = await _unless_it_dies(explore("light"))
-            if result and result[0].stop_reason in COMPLETE and not trust.lost:
-                trust.skipped(request)
-                return result
-            return await explore("chromium")
-        passed = None
-        trust.begin_check()
-        try:
-            result = await explore("chromium")
-            light = await _unless_it_dies(explore("light")) if result[0].stop_reason in COMPLETE else None
-            passed = light is not None and _holds_all(light[0], result[0])
-        finally:
-            self._do_again(trust.end_check(passed))
-        return result
-
-    def _trust_in(self, key: Hashable) -> Trust[Request]:
-        if key not in self._trust:
-            self._trust[key] = Trust()
-            if len(self._trust) > MAX_TEMPLATES:
-                self._trust.popitem(last=False)
-        self._trust.move_to_end(key)
-        return self._trust[key]
+    async def _choose_engine(self, page: Candidate) -> Exploration:
+        request, options = page.request, page.options
+        if options.steps or options.wait_for or _profile_needs_playwright(request, self._settings):
+            return (await page.explore("chromium"))[0]
+        if options.browser == "auto" and not runs_scripts(page.document):
+            return self._as_served(page.document)
+        if FORCED in request.meta or page.document.reply.status != 200:
+            return (await page.explore("chromium"))[0]
+        if options.browser == "auto":
+            return await self._shortcuts.without_browser(page) or self._as_served(page.document)
+        return (await self._shortcuts.in_browser(page))[0]
 
     def _do_again(self, requests: list[Request]) -> None:
         if requests and not internals.is_closing(self._crawler):
@@ -177,7 +133,10 @@ class Renderer:
             partial(_run_page_methods, methods) if methods else None,
         )
 
-    async def _explore(self, request: Request, job: Job, cookies: CookieBridge, engine: str) -> tuple[Exploration, int]:
+    async def _explore(
+        self, request: Request, job: Job, cookies: CookieBridge, engine: str, timeout: float | None = None
+    ) -> Result:
+        job = replace(job, timeout=timeout or job.timeout)
         name = request.meta.get("playwright_context", "default")
         profile = Profile(
             (cookies.key, name),
@@ -206,31 +165,9 @@ class Renderer:
         for refusal in exploration.refusals:
             stats.inc_value(f"ajax/refused/{refusal.guard}")
         # With max_states=0 the user has asked for rendering alone.
-        if exploration.stop_reason not in COMPLETE and (exploration.stop_reason, options.max_states) != (
-            "max_states",
-            0,
-        ):
+        is_wanted = exploration.stop_reason == "max_states" and options.max_states == 0
+        if exploration.stop_reason not in COMPLETE and not is_wanted:
             logger.warning("%s stopped (%s): %s", request.url, exploration.stop_reason, printable(exploration.detail))
-
-
-async def _unless_it_dies(exploring: Awaitable[tuple[Exploration, int]]) -> tuple[Exploration, int] | None:
-    try:
-        return await exploring
-    except BrowserCrashed:
-        return None
-
-
-def _holds_all(cheap: Exploration, full: Exploration) -> bool:
-    """Whether the cheap way gave every text and link that the full way did."""
-    if full.stop_reason not in COMPLETE or cheap.stop_reason not in COMPLETE:
-        return False
-    text = squeeze("".join(state.text for state in cheap.states))
-    links = {link.url for state in cheap.states for link in state.links}
-    return all(
-        all(squeeze(line) in text for line in state.text.split("\n"))
-        and all(link.url in links for link in state.links if link.url.startswith("http"))
-        for state in full.states
-    )
 
 
 def _context_options(request: Request, settings: Any) -> dict[str, Any]:
