@@ -127,7 +127,10 @@ class Callbacks(CrawlSpider):
         return item(response)
 
     def kind(self, response):
-        yield item(response, kind=type(response).__name__) if "pager" in response.url else {"case": "json", **response.json()}
+        if "pager" in response.url:
+            yield item(response, kind=type(response).__name__)
+        else:
+            yield {"case": "json", **response.json()}
 
     def routes(self, response):
         yield item(response)

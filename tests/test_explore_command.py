@@ -19,7 +19,8 @@ SHOP = page(
     <div id=list></div>
     <div id=notes><button class=fold>Notes</button></div>
     <div><span><b id=odd onclick="told.textContent = 'item odd' + ESCAPES"></b></span></div><p id=told></p>
-    <div><select onchange="sized.textContent = 'item ' + value"><option>small<option>large</select></div><p id=sized></p>
+    <div><select onchange="sized.textContent = 'item ' + value"><option>small<option>large</select></div>
+    <p id=sized></p>
     <div id=host></div>
     <footer><button id=theme onclick="document.body.classList.toggle('dark')">Theme</button>
     <button onclick="fetch('/api/like', {method: 'POST'})">Like</button>

@@ -48,7 +48,8 @@ CASES = [
         """async function go(n) {
           await put(out, n);
           const near = [n - 2, n - 1, n, n + 1, n + 2].filter(it => it > 0 && it < 13);
-          $("nav").innerHTML = near.map(it => it == n ? `<b>${it}</b>` : `<a href=javascript:go(${it})>${it}</a>`).join(" ");
+          const link = it => it == n ? `<b>${it}</b>` : `<a href=javascript:go(${it})>${it}</a>`;
+          $("nav").innerHTML = near.map(link).join(" ");
         }
         go(1)""",
     ),
@@ -110,7 +111,8 @@ CASES = [
             const node = list.appendChild(document.createElement("li"));
             node.innerHTML = `<span></span>${await get(name)}<ul></ul>`;
             const inner = node.lastChild;
-            if (name.length < 3) node.firstChild.onclick = () => inner.firstChild ? inner.replaceChildren() : branch(inner, name);
+            const toggle = () => inner.firstChild ? inner.replaceChildren() : branch(inner, name);
+            if (name.length < 3) node.firstChild.onclick = toggle;
           }
         }
         branch(tree, "")""",
@@ -126,7 +128,8 @@ CASES = [
     case(
         "consent wall",
         "declined",
-        """<div id=wall style="position: fixed; inset: 0">We use cookies <button onclick="leave('agreed')">Accept all</button>
+        """<div id=wall style="position: fixed; inset: 0">We use cookies
+        <button onclick="leave('agreed')">Accept all</button>
         <button onclick="leave('declined')">Reject all</button></div>
         <button onclick="choice && put(out, choice)">Show</button><div id=out></div>""",
         "let choice; const leave = how => { choice = how; wall.remove() }",
@@ -141,8 +144,10 @@ CASES = [
     case(
         "select that fills another",
         "a1 a2 b1 b2",
-        "<select id=province><option value=''>省份<option>a<option>b</select><select id=city></select><div id=out></div>",
-        """province.onchange = () => city.innerHTML = "<option value=''>城市" + [1, 2].map(n => `<option>${province.value}${n}`).join("");
+        "<select id=province><option value=''>省份<option>a<option>b</select>"
+        "<select id=city></select><div id=out></div>",
+        """province.onchange = () => city.innerHTML = "<option value=''>城市"
+          + [1, 2].map(n => `<option>${province.value}${n}`).join("");
         city.onchange = () => city.value.length > 1 && put(out, city.value)""",
     ),
     case(
@@ -275,7 +280,8 @@ CASES = [
           if (n == 3) return;
           const name = "cb" + Date.now() + ++n;
           window[name] = data => out.textContent = data.text;
-          document.head.append(Object.assign(document.createElement("script"), {src: `/jsonp?n=${n}&callback=${name}`}));
+          const src = `/jsonp?n=${n}&callback=${name}`;
+          document.head.append(Object.assign(document.createElement("script"), {src}));
         }
         turn()""",
         routes={
@@ -285,8 +291,10 @@ CASES = [
     case(
         "synchronous request, timer and worker",
         "sync timer worker",
-        "<button id=a>Alpha</button><button id=b>Beta</button><button id=c>Gamma</button><div id=x></div><div id=y></div><div id=z></div>",
-        """a.onclick = () => { const it = new XMLHttpRequest(); it.open("GET", "/api/sync", false); it.send(); x.innerHTML = it.response };
+        "<button id=a>Alpha</button><button id=b>Beta</button><button id=c>Gamma</button>"
+        "<div id=x></div><div id=y></div><div id=z></div>",
+        """a.onclick = () => { const it = new XMLHttpRequest(); it.open("GET", "/api/sync", false);
+          it.send(); x.innerHTML = it.response };
         b.onclick = () => setTimeout(() => put(y, "timer"), 3000);
         c.onclick = () => new Worker("/worker.js").onmessage = event => z.innerHTML = event.data""",
         routes={
@@ -305,7 +313,8 @@ CASES = [
         [f"{n}{it}{reply}" for n in (1, 2) for it in "ab" for reply in ("", "-reply")],
         "<ul id=out></ul><button onclick='n < 2 && go()'>Next</button>",
         """let n = 0;
-        const row = name => `<li><p>got ${name}</p><a href=# onclick="put(nextSibling, '${name}-reply'); return false">View 1 reply</a><div></div>`;
+        const row = name => `<li><p>got ${name}</p><a href=#
+          onclick="put(nextSibling, '${name}-reply'); return false">View 1 reply</a><div></div>`;
         const go = () => out.innerHTML = row(++n + "a") + row(n + "b");
         go()""",
     ),
@@ -371,7 +380,8 @@ def test_a_postback_is_a_state(visit):
 
 @site(
     """<button onclick="window.open('/popup')">Window</button><button onclick="location = '/moved'">Story</button>
-    <a href=/blank target=_blank>Blank</a><form action=/filter><input type=hidden name=k value=1><button>Show</button></form>
+    <a href=/blank target=_blank>Blank</a>
+    <form action=/filter><input type=hidden name=k value=1><button>Show</button></form>
     <button onclick="put(out, 'a')">Details</button><div id=out></div>"""
 )
 def test_navigations_and_popups_are_links_and_the_page_goes_on(visit):
@@ -394,7 +404,8 @@ def test_clocks_and_polling_are_no_news(visit):
 
 
 @site(
-    "<p id=price>price 10</p><select onchange=\"price.textContent = 'price ' + value\"><option value=10>S<option value=12>L</select>"
+    "<p id=price>price 10</p>"
+    "<select onchange=\"price.textContent = 'price ' + value\"><option value=10>S<option value=12>L</select>"
 )
 def test_a_price_is_news(visit):
     assert visit.starting("price") == ["price 10", "price 12"]

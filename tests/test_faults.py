@@ -262,7 +262,8 @@ def test_the_limit_on_hangs(visit):
 @visits(
     page(
         "<p>served</p><div id=out></div>",
-        "let at = out; for (let n = 0; n < 1500; n++) at = at.appendChild(document.createElement('div')); at.append('deep')",
+        "let at = out; for (let n = 0; n < 1500; n++) at = at.appendChild(document.createElement('div'));"
+        "at.append('deep')",
     )
 )
 def test_deep_nesting(visit):

@@ -39,7 +39,8 @@ WRITING_LABELS = (
 READING_LABELS = (
     "View 4 replies|3 replies|1 reply|Reply (3)|展开回复|共 4 条回复，点击查看|回复(3)|Comments|How to delete a file"
     "|Delete a file|Archive|Reports|Report 2023|Follow-up study|Followers|Likes|Most liked|Saved searches|Address"
-    "|支持的格式|顶部|关注度排行|招标信息|删除文件的方法|赞助商|回复列表|React|已发布|支持|🔥 Hot|★ Featured|Go|Reject all|✕|◇|+|2"
+    "|支持的格式|顶部|关注度排行|招标信息|删除文件的方法|赞助商|回复列表|React|已发布|支持"
+    "|🔥 Hot|★ Featured|Go|Reject all|✕|◇|+|2"
 )
 
 

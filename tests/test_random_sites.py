@@ -59,11 +59,11 @@ def widgets(draw, depth):
     return {"kind": kind, "wordless": draw(st.booleans()), "redrawn": draw(st.booleans()), "size": size, "panes": panes}
 
 
-def random_layouts():
+def random_layouts(number=2013, pages=PAGES):
     layouts = []
 
-    @seed(2013)
-    @settings(max_examples=PAGES, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck))
+    @seed(number)
+    @settings(max_examples=pages, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck))
     @given(st.lists(widgets(depth=2), min_size=1, max_size=2))
     def collect(layout):
         layouts.append(layout)

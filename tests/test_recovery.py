@@ -34,7 +34,8 @@ class Pages(scrapy.Spider):
 PAGER = page(
     "<p id=out></p><button onclick=turn()>Next</button>",
     """let n = 0;
-    const turn = async () => n < 3 && (out.textContent = await (await fetch(`/api${location.pathname}?n=${++n}`)).text());
+    const turn = async () =>
+      n < 3 && (out.textContent = await (await fetch(`/api${location.pathname}?n=${++n}`)).text());
     turn()""",
 )
 

@@ -29,7 +29,8 @@ class Control(Struct):
     label: str = ""  # its visible text, cut at 120 characters
     name: str = ""  # aria-label, title, alt and value, its icons' too
     hints: str = ""  # id, classes, rel, data-* and on* attributes, its icons' too
-    aria: str = ""  # "tab" (also options and radios), "expander" (aria-expanded, summary), "popup", "toggle" or ""
+    # "tab" (also options and radios), "expander", "popup", "toggle", "arranger" (a column's head, a page size) or ""
+    aria: str = ""
     href: str = ""  # the address that it would go to without scripts, if any
     form: str = ""  # for a submit button: "get", "post", or "typed" if the form has a field to type in
     context: str = ""  # the first words of the row, card or comment that it belongs to

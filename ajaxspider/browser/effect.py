@@ -20,6 +20,8 @@ class Effect:
     lost: int = 0  # lines that went; counted up to a few
     spots: set[Place] = field(default_factory=set)  # where lines appeared
     returned_to: int | None = None  # the state whose text it showed again
+    counted: bool = False  # a figure went up or down by one
+    acknowledged: bool = False  # the data that it fetched was no more than "ok"
     filed: bool = False  # its event is among those of a state
 
     requests: list[str] = field(default_factory=list)

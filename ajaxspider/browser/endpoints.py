@@ -38,6 +38,9 @@ class Endpoints:
         """The values of the fields that one of the word lists names."""
         return [value for name, value in fields if value and self._key(name[:LONGEST_NAME]) in self.words[names]]
 
+    def without(self, fields: Fields, names: str) -> Fields:
+        return [field for field in fields if self._key(field[0][:LONGEST_NAME]) not in self.words[names]]
+
     def saying(self, meanings: tuple[Meaning, ...], names: list[str], loosely: bool) -> str | None:
         """The first of the names that has one of the meanings, unless a later one takes it back: /like/count."""
         said = [self.meaning(name[:LONGEST_NAME], loosely) for name in names]
@@ -108,6 +111,9 @@ class Endpoints:
         path = tuple("*" if IDENTITY.fullmatch(part) else part for part in segments(url))
         names = frozenset(self._key(name[:LONGEST_NAME]) for name, _ in fields)
         return urlsplit(url).netloc, path, names, frozenset(self.values(fields, "action_fields"))
+
+    def exact_shape(self, url: str, fields: Fields) -> Hashable:
+        return self.shape(url, fields), frozenset(self.values(fields, "kind_fields"))
 
     def _is_folder(self, name: str) -> bool:
         return name.lower() in self.words["folder_names"]

@@ -5,14 +5,15 @@ A control is refused when it plainly says that it writes. One in doubt fires, an
 
 import re
 from collections.abc import Hashable
+from urllib.parse import urlsplit
 
 from ajaxspider.browser.control import Control
-from ajaxspider.browser.endpoints import WRITES, Endpoints, segments
+from ajaxspider.browser.endpoints import ITEM_NUMBER, WRITES, Endpoints, segments
 from ajaxspider.browser.network import PageRequest
 from ajaxspider.browser.payload import Fields, fields_of, graphql_documents, is_mutation, is_upload, query_fields
 from ajaxspider.browser.phrases import name_parts
 from ajaxspider.browser.state import Link
-from ajaxspider.browser.words import Words, width
+from ajaxspider.browser.words import LIGATURE, Words, width
 
 READING_ROLES = frozenset({"next", "number", "back", "more", "tab", "arrange"})
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
@@ -21,6 +22,7 @@ POSTBACK_STATE = frozenset({"__VIEWSTATE", "__EVENTTARGET"})
 LONGEST_ORDER = 24  # in Latin letters; a longer label that starts with a verb is a title
 LONGEST_NEUTRAL = 12
 
+ASKS_FIRST = re.compile(r"\bconfirm ?\(|\bdata-(?:[a-z]+-)?(?:confirm\b|method (?:post|put|patch|delete)\b)", re.I)
 # The heading of an operation in API documentation.
 OPERATION = re.compile(r"\s*(?:get|post|put|patch|delete|del|head|options)[\s\u200b]*/", re.I)
 
@@ -52,6 +54,8 @@ class Guard:
         return None
 
     def link_refusal(self, link: Link) -> str | None:
+        if ASKS_FIRST.search(link.hints):
+            return "it asks for confirmation, or stands for another method than GET"
         if self.endpoints.is_topic(link.url):
             return None
         fields = query_fields(link.url)
@@ -99,6 +103,8 @@ class Guard:
 
     def _hints_write(self, label: str, hints: str) -> bool:
         """Hints count where a label says little. A card's may be those of the icons inside it."""
+        if LIGATURE.fullmatch(label):
+            label, hints = "", f"{hints} {label}"
         if not self.words.has_words(label):
             return bool(self.words.hinted(hints) & {"write_hints", "write_icons"})
         neutral = width(self.words.plain(label)) <= LONGEST_NEUTRAL or self.words.starts_to_write(label)
@@ -169,11 +175,13 @@ class Guard:
             return f"it says {word!r}"
         shape = endpoints.shape(url, fields)
         # An icon of unknown purpose must also match in parameters such as type=2, which a tab is free to change.
-        exact = shape, frozenset(endpoints.values(fields, "kind_fields"))
+        exact = endpoints.exact_shape(url, fields)
         if control:
             if not (reading or paged) and self._may_write(control):
                 return "it comes from a control that may write"
-            if (shape if reading or self.words.has_words(control.label) else exact) not in known:
+            # A tree asks for its roots with no id, and for a branch with one.
+            rooted = endpoints.exact_shape(url, endpoints.without(fields, "node_fields"))
+            if known.isdisjoint((shape if reading or self.words.has_words(control.label) else exact, rooted)):
                 if control.form == "typed" or endpoints.values(fields, "text_fields"):
                     return "it carries typed input"
                 if not self._vouches(control, url, fields):
@@ -185,6 +193,14 @@ class Guard:
         """Evidence that a POST of a new shape reads."""
         if self.endpoints.says_read(url, fields):
             return True
+        # A choice in a row that names the row sets something: an order's status.
+        if (
+            control.aria == "tab"
+            and control.context
+            and control.event == "select"
+            and not self.endpoints.is_paged(fields)
+        ):
+            return not (self.endpoints.values(fields, "node_fields") or ITEM_NUMBER.search(urlsplit(url).path))
         # A bare figure may be a count of likes.
         if self.words.role(control) == "number" and not self.endpoints.is_paged(fields):
             return control.label.strip() in (*segments(url), *(value for _, value in fields))

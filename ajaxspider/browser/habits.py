@@ -9,7 +9,8 @@ from ajaxspider.browser.effect import Effect
 from ajaxspider.browser.task import Key, Kind, Pair, Task
 
 # "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
-Result = Literal["new", "link", "known", "empty", "nothing", "refused", "hung"]
+# "wrote" is a request that passed the guard, and then only moved a count or brought a receipt.
+Result = Literal["new", "link", "known", "empty", "nothing", "refused", "wrote", "hung"]
 Look = tuple[Kind, str]  # a kind, and a label less its figures
 
 # How many firings may go unrewarded before a kind is dropped. Cheap and ambiguous failures get more.
@@ -21,6 +22,8 @@ NOTHING_BEFORE_DOUBT = 12
 NOTHING_PER_KIND = 1000
 WEAK_PER_KIND = 3
 WASTE_PER_SITE = 8
+ARRANGING_PER_SITE = 4  # all kinds together, since each column may sort by a kind of its own
+WRITES_PER_LOOK = 2
 MISSES_PER_PAIR = 3
 MAX_LESSONS = 20_000
 
@@ -35,6 +38,8 @@ class SiteHabits:
 
     fruitful: set[Kind] = field(default_factory=set)
     waste: Counter[Kind] = field(default_factory=Counter)
+    arranged_in_vain: int = 0
+    suspects: Counter[Look] = field(default_factory=Counter)  # how often each seemed to write
     replacing: set[Kind] = field(default_factory=set)
     displaces: defaultdict[Kind, set[Kind]] = field(default_factory=lambda: defaultdict(set))
     once: defaultdict[Kind, set[str]] = field(default_factory=lambda: defaultdict(set))  # labels of toggles and tabs
@@ -42,7 +47,7 @@ class SiteHabits:
     shared: dict[Key, tuple[int, int]] = field(default_factory=dict)  # what it gave, and on how many pages
 
     def __len__(self) -> int:
-        return len(self.waste) + len(self.shared) + len(self.fruitful) + len(self.trusted)
+        return len(self.waste) + len(self.shared) + len(self.fruitful) + len(self.trusted) + len(self.suspects)
 
 
 class Habits:
@@ -64,6 +69,10 @@ class Habits:
             self.site.replacing.add(kind)
         if result in ("new", "link"):
             self.site.fruitful.add(kind)
+        if result == "wrote":
+            self.site.suspects[look_of(task)] += 1
+        if kind.role == "arrange" and result in ("known", "empty"):
+            self.site.arranged_in_vain += 1
         if task.streak == 0 or result in ("refused", "hung"):
             self._results[kind][result] += 1
             self._results[look_of(task)][result] += 1
@@ -86,6 +95,8 @@ class Habits:
             return "hung"
         if effect.refused:
             return "refused"
+        if self._seems_to_write(task, effect):
+            return "wrote"
         if effect.yielded:
             return "new"
         if effect.found_page and not task.control.href:
@@ -95,6 +106,14 @@ class Habits:
         if effect.shown and (task.kind.role in ("number", "back", "arrange") or (effect.shown > 1 and not own_subject)):
             return "known"
         return "empty" if effect.requests else "nothing"
+
+    def _seems_to_write(self, task: Task, effect: Effect) -> bool:
+        if not effect.requests or effect.links or effect.destinations or task.kind.event != "click" or task.streak:
+            return False
+        counted = effect.counted and effect.shown == 1
+        # Rows may have nothing to show, so a receipt counts only against an icon that has never shown anything.
+        bare = not any(map(str.isalpha, task.control.label)) and task.kind not in self.site.fruitful
+        return task.kind.role in ("other", "number") and (counted or (effect.acknowledged and bare))
 
     def _undid_or_redid(self, effect: Effect) -> bool:
         if effect.requests:
@@ -142,9 +161,17 @@ class Habits:
             return "gives the same whatever is chosen around it"
         if task.kind not in self.site.fruitful and self.site.waste[task.kind] >= WASTE_PER_SITE:
             return "its kind gave nothing on this site"
+        if self.site.suspects[look_of(task)] >= WRITES_PER_LOOK:
+            return "its like seemed to write"
+        if self._arranges_in_vain(task):
+            return "sorting and the like gave nothing on this site"
         if self._is_shared(task):
             return "gave the same text on other pages"
         return self._kind_objection(task)
+
+    def _arranges_in_vain(self, task: Task) -> bool:
+        spent = task.kind.role == "arrange" and self.site.arranged_in_vain >= ARRANGING_PER_SITE
+        return spent and task.kind not in self.site.fruitful
 
     def _is_shared(self, task: Task) -> bool:
         given, pages = self.site.shared.get(task.key, (0, 0))

@@ -16,6 +16,7 @@ OUTCOMES: dict[Result, str] = {
     "empty": "made a request, but gave no text",
     "nothing": "gave nothing",
     "refused": "its request was refused",
+    "wrote": "its request may have written",
     "hung": "hung the page",
 }
 
@@ -29,7 +30,7 @@ class Journal:
 
     def fired(self, task: Task, effect: Effect, result: Result) -> None:
         entry = self._entry(task)
-        if not entry.characters:
+        if not entry.characters or result == "wrote":
             entry.outcome = OUTCOMES[result]
         entry.event = replace(entry.event, times=entry.event.times + 1)
         entry.characters += effect.characters

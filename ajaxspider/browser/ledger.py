@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from ajaxspider.browser.dom import to_html
 from ajaxspider.browser.effect import Effect
 from ajaxspider.browser.mirror import Change, Mirror
-from ajaxspider.browser.novelty import Novelty, ticks, without_figures
+from ajaxspider.browser.novelty import FIGURES, Novelty, ticks, without_figures
 from ajaxspider.browser.state import Edge, Event, Link, State
 from ajaxspider.browser.text import Line, lines_of
 from ajaxspider.browser.words import Words
@@ -72,9 +71,10 @@ class Ledger:
         self._links.setdefault(self._current, []).append(link)
         return True
 
-    def conclude(self, event: Event | None, effect: Effect, data: Iterable[Any]) -> None:
+    def conclude(self, event: Event | None, effect: Effect, data: list[Any]) -> None:
         """An action is over: draw its edge, and file the data that it fetched."""
         source = self._current
+        effect.acknowledged = bool(data) and not effect.shown and all(map(_is_receipt, data))
         if self._open is not None and (effect.characters or effect.links or event is None):
             self._current = self._open.index
             self._data.setdefault(self._current, []).extend(data)
@@ -137,6 +137,10 @@ class Ledger:
         """A line that is a control, or the short one that the fired control was in."""
         return text in self.labels or (bool(fired) and fired in text and len(text) < len(fired) + 20)
 
+    def _is_way_back(self, text: str) -> bool:
+        """A switch that now says "Light mode" or "Collapse" has given no content."""
+        return len(text) < 20 and self._words.label_role(text) in ("arrange", "back")
+
     def _carry_over(self, removed: list[Line], added: list[Line]) -> None:
         """A line that was only drawn again still has to be saved."""
         owed = Counter(line.text for line in removed if line.unsaved)
@@ -171,7 +175,7 @@ class Ledger:
         background: set[Line],
     ) -> None:
         gained = [line for line in new if line not in background]
-        if len(gained) == 1 and self._words.is_placeholder(gained[0].text):
+        if len(gained) == 1 and (self._words.is_placeholder(gained[0].text) or self._is_way_back(gained[0].text)):
             gained = []
         own = effect.event.label if effect.event else ""
         lost = [line for line in gone if line not in background and not self._is_chrome(line.text, own)]
@@ -179,6 +183,7 @@ class Ledger:
         shown = [line for line in added if line.text not in before and line not in background]
         if _only_counters(gained, shown, gone):
             gained = []
+        effect.counted |= len(shown) == len(gone) == 1 and _counts_one(gone[0], shown[0])
         effect.characters += sum(len(line.text) for line in gained)
         effect.sample = effect.sample or " ".join(line.text for line in gained[:3])[:80]
         effect.digest ^= hash(tuple(line.text for line in gained))
@@ -199,6 +204,20 @@ def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> b
     if not 0 < len(gained) <= 2 or len(shown) < 4 * len(gained):
         return False
     return {without_figures(line) for line in gained} <= {without_figures(line) for line in gone}
+
+
+def _counts_one(old: Line, new: Line) -> bool:
+    if len(new.text) > 200 or without_figures(old) != without_figures(new):
+        return False
+    pairs = zip(FIGURES.findall(old.text), FIGURES.findall(new.text), strict=True)
+    return sum(abs(int(before[-9:]) - int(after[-9:])) for before, after in pairs) == 1
+
+
+def _is_receipt(value: object) -> bool:
+    """A read that finds nothing answers with an empty list or text. A write answers with a status."""
+    if isinstance(value, dict):
+        return len(value) <= 4 and all(map(_is_receipt, value.values()))
+    return not isinstance(value, list) and (not isinstance(value, str) or 0 < len(value) <= 20)
 
 
 def extended(events: tuple[Event, ...], event: Event) -> tuple[Event, ...]:

@@ -66,7 +66,8 @@ class Nesting:
         if self.apart(control, outer.control):
             return False
         own, around = self._regions[group_of(control)], self._regions[group_of(outer.control)]
-        if kind == outer.kind and (own.labels == around.labels or min(len(own.labels), len(around.labels)) < 2):
+        alike = kind == outer.kind or (control.context and control.selector == outer.control.selector)
+        if alike and (own.labels == around.labels or min(len(own.labels), len(around.labels)) < 2):
             return False  # the rows of one list, which share a pane or a dialog
         if own.spots and not own.replaces:
             return True

@@ -10,11 +10,11 @@ from ajaxspider.browser.mirror import Delta
 from ajaxspider.browser.text import Line, lines_of
 
 RECORD_LINES = 12  # a bigger subtree is a list or a layout, not one comment
-_FIGURES = re.compile(r"\d+")
+FIGURES = re.compile(r"\d+")
 
 
 def without_figures(line: Line) -> str:
-    return _FIGURES.sub("0", line.text)
+    return FIGURES.sub("0", line.text)
 
 
 def ticks(delta: Delta) -> bool:

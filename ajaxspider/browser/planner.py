@@ -36,6 +36,7 @@ class Planner:
         self._kinds: dict[Key, Kind] = {}
         self._latest: dict[Key, Task] = {}
         self._scrollers: set[Key] = set()
+        self._lookups: set[Key] = set()
         self._exits: dict[Key, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[Key] = set()
         self._last: Task | None = None
@@ -53,7 +54,8 @@ class Planner:
                 self._journal.skipped(task, "not worth going back for")
             elif self._approve(task):
                 harmless = self.habits.independent(task.displaced_by) and task.key in self.inventory.present
-                return task, not harmless
+                undisturbed = task.streak > 0 and task.cause is self._last and task.key in self.inventory.present
+                return task, not (harmless or undisturbed)
         return None
 
     def exit_before(self, task: Task) -> Task | None:
@@ -101,7 +103,8 @@ class Planner:
         if task.streak and task.cause and effect.yielded:
             task.cause.repeated = True
         self._batch += 1
-        self._repeat(task, effect)
+        if result != "wrote":
+            self._repeat(task, effect)
         appeared, vanished = self._take_stock(task, effect)
         if not effect.yielded and task.control.overlay and task.key in vanished:
             self._proven_exits.add(task.key)
@@ -109,6 +112,8 @@ class Planner:
             self._rearm(task, effect, set(appeared))
         if effect.yielded and task.kind.event != "scroll":
             self._rearm_scrollers(task, effect)
+        if task.kind.event == "select" and not (effect.shown or effect.refused or effect.destinations):
+            self._arm_lookup(task)
 
     def _approve(self, task: Task) -> bool:
         if refusal := self._rules.refusal(task.control):
@@ -155,6 +160,7 @@ class Planner:
         self._batch += 1
         for key in reversed(vanished):
             self._scrollers.discard(key)
+            self._lookups.discard(key)
             self._exits.pop(key, None)
             if task := self._agenda.ready.get(key):
                 self._agenda.park(task)
@@ -173,6 +179,8 @@ class Planner:
         self._nesting.notice(control)
         if kind.event == "scroll":
             self._scrollers.add(key)
+        if self._rules.looks_up(control):
+            self._lookups.add(key)
         preference = 0 if key in self._proven_exits else self._rules.exit_preference(control, kind.role, cause is None)
         if preference is not None:
             self._exits[key] = preference
@@ -215,6 +223,14 @@ class Planner:
                 armed.append(self._task(key, outer))
                 armed[-1].armed_by = pair
         self._agenda.add(armed)
+
+    def _arm_lookup(self, choice: Task) -> None:
+        """A choice that shows nothing by itself may be waiting for the button after it."""
+        present = self.inventory.present
+        buttons = [key for key in self._lookups if present[key].node > choice.control.node]
+        if buttons:
+            self._last = choice
+            self._agenda.add([self._task(min(buttons, key=lambda key: present[key].node), choice)])
 
     def _rearm_scrollers(self, cause: Task, effect: Effect) -> None:
         for key in self._scrollers:

@@ -47,6 +47,8 @@ class Rules:
             return None, "no accept rule matches it"
         if self._options.mode == "annotated" and not (accepted or control.marked):
             return None, "it is not annotated"
+        if control.aria != "tab" and self._words.plain(control.label or control.name) in self._words["tools"]:
+            return None, "it only copies, prints or zooms"
         reason = None if control.event == "scroll" else self._guard.control_refusal(control)
         return ("read_only", reason) if reason else None
 
@@ -57,6 +59,12 @@ class Rules:
             return None
         reason = self._guard.request_refusal(request, control, self._known_reads)
         return ("read_only", reason) if reason else None
+
+    def looks_up(self, control: Control) -> bool:
+        """Whether it is a button that shows what the selects around it have chosen."""
+        if control.event != "click" or control.aria or control.href:
+            return False
+        return control.form == "get" or self._words.plain(control.label or control.name) in self._words["lookup"]
 
     def too_deep(self, depth: int) -> bool:
         return self._options.max_depth is not None and depth > self._options.max_depth

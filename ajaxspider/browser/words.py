@@ -17,9 +17,13 @@ LONGEST_LABEL = 40  # in Latin letters; a longer label is content
 LONGEST_PLACEHOLDER = 200
 LONGEST_WALL = 500  # three times that for a page that comes with an error status
 
-PAGE_NUMBER = re.compile(r"[\[(.… ]*(?!(?:19|20)\d\d\b)\d{1,6}[\]).… ]*|(?:go to )?page \d+|第 ?\d+ ?[页頁]", re.I)
+PAGE_NUMBER = re.compile(
+    r"[\[(.… ]*(?!(?:19|20)\d\d\b)\d{1,6}[\]).… ]*|(?:(?:go ?to|show) )?page \d+|第 ?\d+ ?[页頁]", re.I
+)
 PAGE_SIZE = re.compile(r"\d+ ?/ ?(?:page|页|頁)", re.I)
 IDENTIFIER = re.compile(r"[A-Za-z][\w-]*")
+# An icon font draws "favorite_border" as a heart.
+LIGATURE = re.compile(r"[a-z]+(?:_[a-z]+)+(?: ?\d+)?")
 # A handler that tidies the page does not write to the site.
 DOM_CALL = re.compile(r"classList\.\w+|\.remove\(\)")
 MOUSTACHE = re.compile(r"\{\{.*?\}\}")
@@ -75,8 +79,9 @@ class Words:
         label = control.label.strip()
         worded = self.has_words(label)
         said, named = self.label_role(label), self.label_role(control.name)
-        if said == "other" and named == "arrange":  # a column's header, with "activate to sort" as its name
-            return named
+        # A column's header may have "activate to sort" as its name.
+        if control.aria == "arranger" or (said == "other" and named == "arrange"):
+            return "arrange"
         if control.aria == "tab" and said != "arrange":
             return "tab"
         # A name explains a symbol or a figure: "»" may be the last page, and "3" a count of replies.
@@ -88,7 +93,7 @@ class Words:
             return "more"
         if width(label) > LONGEST_LABEL:
             return "other"
-        hinted = self.hinted(control.hints)
+        hinted = self.hinted(f"{control.hints} {label}" if LIGATURE.fullmatch(label) else control.hints)
         if not worded and (hinted & {"write_hints", "write_icons"} or self.starts_to_write(control.name)):
             return "other"
         for role in HINTED_ROLES:

@@ -10,7 +10,7 @@ function report(status) {
   if (status !== "quiet" && status !== "later") return encode({ status });
   const patch = makePatch();
   const { nodes, edits, root } = patch;
-  const page = { url: location.href, title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
+  const page = { url: pageAddress(), title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
   const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations, popups, sockets: [...refusedSockets] });
   mutationsBefore = mutations;
   acted = { missing: false, moved: false };

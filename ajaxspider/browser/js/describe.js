@@ -13,14 +13,19 @@ function shapeOf({ element, tag }, classes = 4) {
   return tag + (id && plain(id) && !/\d/.test(id) ? `#${id}` : "") + ["", ...names.filter(plain).slice(0, classes)].join(".");
 }
 
-/** A CSS selector for all controls of this kind. @param {Twin} twin */
-function selectorOf(twin) {
-  let selector = shapeOf(twin);
-  let above = twin.parent;
-  for (let levels = 0; above && above.tag !== "html" && levels < 2; levels++, above = above.parent) {
-    selector = `${shapeOf(above, 1)} > ${selector}`;
+/** A control's kind, and a CSS selector for all of that kind, which cannot leave a shadow root. @param {Twin} twin */
+function kindOf(twin) {
+  let kind = shapeOf(twin);
+  let selector = kind;
+  for (let levels = 0, below = twin; below.parent && below.parent.tag !== "html" && levels < 2; levels++, below = below.parent) {
+    const unbroken = selector === kind && parentNodeOf(below.element) === below.parent.element;
+    kind = `${shapeOf(below.parent, 1)} > ${kind}`;
+    if (unbroken) selector = kind;
   }
-  return selector;
+  // A pager inside a page of another is built alike, and does not behave alike.
+  let depth = 0;
+  for (let above = twin.parent; above; above = above.parent) depth++;
+  return { kind: `${kind} @${depth}`, selector };
 }
 
 /** How an element begins. The rows of a layout share a class, but not this. @param {Twin} twin */
@@ -62,17 +67,27 @@ function openingOf(record) {
   return pieces.join(" ");
 }
 
+/** A branch of a tree is all controls, and its icon is known by the one name beside it. @param {Twin} record */
+function captionOf(record) {
+  const names = record.children.flatMap((child) =>
+    typeof child === "string" || /^(ul|ol)$/.test(child.tag) ? [] : leadingText(child, 40, 12).value.trim() || [],
+  );
+  return names.length === 1 ? shorten(names[0], 40) : "";
+}
+
 /** The opening of the nearest record around a control that has one. @param {Twin} twin */
-function contextOf(twin) {
+function contextOf(twin, wordless = false) {
   let above = twin.parent;
+  let caption = "";
   for (let levels = 0; above && above.tag !== "body" && levels < 8; levels++, above = above.parent) {
     if (!isRecord(above)) continue;
     const record = (above.record ??= { context: null, controls: new Set() });
     record.controls.add(twin);
     record.context ??= openingOf(above);
-    if (record.context) return record.context;
+    if (record.context) return caption + record.context;
+    if (wordless && levels < 2) caption ||= captionOf(above);
   }
-  return "";
+  return caption;
 }
 
 /** @type {Map<Twin, string>} */
@@ -128,8 +143,22 @@ function partsOf(twin) {
       if (typeof child !== "string" && parts.length < 5 && (part.evidence?.lining === child || isWordless(child))) parts.push(child);
     }
   }
-  if (twin.parent?.evidence?.strong && textOf(twin.parent, 20, 4) !== null) parts.push(twin.parent);
+  if (twin.parent && wraps(twin.parent, twin)) parts.push(twin.parent);
   return parts;
+}
+
+/** Whether an element is no more than a control's frame, perhaps with a count. @param {Twin} parent @param {Twin} twin */
+function wraps(parent, twin) {
+  const text = parent.tag === "body" ? null : textOf(parent, 20, 4);
+  if (text === null || parent.evidence?.strong) return text !== null;
+  const others = parent.children.filter((child) => typeof child !== "string" && child !== twin);
+  return /^[\s\d(),.]*$/.test(text) ? !others.some((other) => /** @type {Twin} */ (other).evidence?.strong) : !others.length;
+}
+
+/** The names of the pictures that stand in for a label: zan.gif. @param {Twin[]} parts */
+function pictureNames(parts) {
+  const addresses = parts.map(({ element, tag }) => (/^(img|input)$/.test(tag) ? attribute(element, "src") : styleOf(element).backgroundImage));
+  return addresses.map((address) => /([\w-]+)\.(gif|png|svg|jpe?g|webp)\b/.exec(address?.slice(0, 300) ?? "")?.[1] ?? "").join(" ");
 }
 
 /** @param {Twin[]} parts @param {RegExp} wanted */
@@ -149,12 +178,34 @@ function attributeValues(parts, wanted) {
 const NAMING = /^(aria-label|title|alt|value)$/;
 const HINTING = /^(id|class|rel|name|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
 
+/** A list of 10, 20, 50 is a choice of page sizes. @param {HTMLSelectElement | null} select */
+function listsSizes(select) {
+  if (!select || select.options.length > 10) return false;
+  const texts = [...select.options].map((option) => option.text).filter((text) => /\d/.test(text));
+  const sizes = texts.map((text) => Number(/^\s*(\d{1,4})\s*(条|條|行|rows|items|entries)?\s*$/.exec(text)?.[1]));
+  return sizes.length > 1 && sizes[0] <= 50 && [5, 6].some((step) => sizes.every((size) => size % step === 0));
+}
+
+/** @param {Twin} twin */
+function sorts(twin) {
+  let /** @type {Twin | null} */ at = twin;
+  for (let levels = 0; at && levels < 5; levels++, at = at.parent) if (isSortingHeader(at)) return true;
+  return false;
+}
+
 /** @param {Twin} twin @param {string} event */
-function ariaOf({ element, tag, attributes }, event) {
+function ariaOf(twin, event) {
+  const { element, tag, attributes } = twin;
+  if (event === "select" ? listsSizes(element.closest("select")) : sorts(twin)) return "arranger";
   if (event === "select" || / (role|type)="(tab|radio|option|menuitemradio)"/.test(attributes)) return "tab";
   if (/ aria-pressed=| (role|type)="(checkbox|switch)"/.test(attributes)) return "toggle";
   if ((attribute(element, "aria-haspopup") ?? "false") !== "false") return "popup";
   return tag === "summary" || attributes.includes(" aria-expanded=") ? "expander" : "";
+}
+
+/** @param {Twin[]} parts @param {string} label */
+function hintsOf(parts, label) {
+  return attributeValues(parts, HINTING) + (/\p{L}/u.test(label) ? "" : ` ${pictureNames(parts)}`.trimEnd());
 }
 
 /** @param {Twin} twin */
@@ -163,23 +214,27 @@ function labelOf(twin) {
   return shorten(field ? (field.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value, 120);
 }
 
+/** @type {WeakMap<Twin, {label: string, kind: string, selector: string}>} what each was when it first had its label */
+const firstLooks = new WeakMap();
+
 /** The fields of control.py's Control. @param {Twin} twin @param {string} event @param {boolean} weak */
 function describe(twin, event, weak) {
   const element = /** @type {any} */ (twin.element);
   const label = event === "scroll" ? "" : labelOf(twin);
   // Classes come and go with a control's state, so it keeps the kind that it had first.
-  if (!twin.first || (twin.first.label !== label && event !== "scroll")) twin.first = { label, selector: selectorOf(twin) };
-  const selector = twin.first.selector;
-  const basics = { node: twin.id, event, kind: selector, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
+  let first = firstLooks.get(twin);
+  if (!first || (first.label !== label && event !== "scroll")) firstLooks.set(twin, (first = { label, ...kindOf(twin) }));
+  const { kind, selector } = first;
+  const basics = { node: twin.id, event, kind, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
   const overlay = inOverlay(twin);
   if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin) };
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
-  const context = contextOf(twin);
+  const context = contextOf(twin, !/[\p{L}\d]/u.test(label));
   return {
     ...basics,
     label,
     name: attributeValues(parts, NAMING),
-    hints: attributeValues(parts, HINTING),
+    hints: hintsOf(parts, label),
     aria: ariaOf(twin, event),
     href: leadsAway(twin) ? addressOf(element) : "",
     form: /^(submit|image)$/.test(element.type) ? formKind(element.form) : "",

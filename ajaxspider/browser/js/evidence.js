@@ -27,12 +27,33 @@ function routeOf(url) {
   return /#([/!][^?]*)/.exec(url)?.[1].replace(/^!?\/?$/, "") ?? "";
 }
 
+/** The address less a hash that only looks like a route: it is the id of a section. @param {string} url */
+function withoutSection(url) {
+  const id = /#([/!].*)/.exec(url)?.[1];
+  return id && document.getElementById(id) ? withoutHash(url) : url;
+}
+
+const pageAddress = () => withoutSection(location.href);
+
 /** Whether a link leads to another page, and not to a place or a view in this one. @param {Twin} twin */
 function leadsAway({ element, tag }) {
   const address = tag === "a" || tag === "area" ? addressOf(element) : "";
   if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(attribute(element, "href") ?? "")) return false;
   if (withoutHash(address) !== withoutHash(location.href)) return true;
-  return !address.includes("#") || (/#[/!]/.test(address) && routeOf(address) !== routeOf(location.href));
+  return !address.includes("#") || (/#[/!]/.test(withoutSection(address)) && routeOf(address) !== routeOf(pageAddress()));
+}
+
+/** The head of a column that sorts by it. @param {Twin} twin */
+function isSortingHeader({ tag, attributes }) {
+  return attributes.includes(' role="columnheader"') || (tag === "th" && / aria-sort=| class="([^"]*[ _-])?(sort|orderable)/.test(attributes));
+}
+
+/** Whether a click on any of its parts is a click on it. @param {Twin} twin @param {boolean} strong */
+function actsAsWhole(twin, strong) {
+  const { tag, attributes } = twin;
+  if (/^(button|summary|select|svg)$/.test(tag) || (tag === "a" && attributes.includes(" href="))) return true;
+  if (isSortingHeader(twin)) return true;
+  return strong && / role="(button|tab|option|radio)"/.test(attributes) && textOf(twin, 80, 8) !== null;
 }
 
 /** @param {Twin} twin */
@@ -117,9 +138,10 @@ function weigh(twin) {
   const shadow = shadowOf(element);
   const own = handled(element) | (above.delegated ? handledByFramework(element) : 0);
   const delegated = above.delegated | own | (shadow ? handled(shadow) : 0);
-  const pointer = !!(delegated & CLICK) && styleOf(element).cursor === "pointer";
+  const cursor = delegated & CLICK ? styleOf(element).cursor : "";
+  const pointer = cursor === "pointer";
   const click = clickEvidence(twin, own, above, pointer);
-  const whole = /^(button|summary|select|svg)$/.test(tag) || (tag === "a" && twin.attributes.includes(" href="));
+  const whole = actsAsWhole(twin, click === "strong");
   const excluded = above.excluded || twin.attributes.includes(" data-ajax-skip=");
   // A reader's pointer lands on the innermost element. A delegated listener may want the one that holds the data.
   const wraps = above.lining === twin || (click === "strong" && !whole && (own & CLICK || !/ data-(?!v-)/.test(twin.attributes)));
@@ -129,8 +151,9 @@ function weigh(twin) {
   /** @type {Map<string, boolean>} */
   const events = new Map();
   if (excluded) return events;
-  if (click) events.set("click", click === "weak");
-  if (own & HOVER && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
+  const handle = cursor?.endsWith("-resize");
+  if (click && !handle) events.set("click", click === "weak");
+  if (own & HOVER && !handle && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
   if (tag === "option" && isChoice(twin)) events.set("select", false);
   if (scrollEvidence(twin, own)) events.set("scroll", false);
   for (const event of requestedEvents(twin, events)) events.set(event, false);

@@ -12,7 +12,6 @@
  * @property {boolean} [ambient] the background has changed it before
  * @property {Evidence} [evidence]
  * @property {Map<string, string>} [offered] its controls as last reported, by event
- * @property {{label: string, selector: string}} [first] what it was when it first had this label
  * @property {RecordInfo} [record]
  */
 

@@ -106,7 +106,8 @@ function collectLink(twin, links) {
   if (!address || knownLinks.has(address) || !leadsAway(twin)) return;
   knownLinks.add(address);
   const parts = partsOf(twin);
-  links.push([address, labelOf(twin) || attributeValues(parts, NAMING), attributeValues(parts, HINTING)]);
+  const label = labelOf(twin);
+  links.push([address, label || attributeValues(parts, NAMING), label ? attributeValues(parts, HINTING) : hintsOf(parts, label)]);
 }
 
 /** @param {Twin} twin @param {Map<string, boolean>} events @param {object[]} controls */

@@ -106,7 +106,7 @@ wrap(window, "cancelIdleCallback", (_original, _self, [id]) => window.clearTimeo
 const nativeDateNow = Date.now;
 Date.now = () => nativeDateNow() + Math.ceil(skew);
 performance.now = pageNow;
-globalThis.Date = new Proxy(Date, {
+/** @type {any} */ (window).Date = new Proxy(Date, {
   construct: (target, args, subclass) => construct(target, args.length ? args : [Date.now()], subclass),
 });
 Date.prototype.constructor = Date;
