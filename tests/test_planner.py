@@ -1,0 +1,114 @@
+"""The choice of the next action, on pages that are only lists of controls."""
+
+from collections import Counter
+
+from ajaxspider.browser.control import Control
+from ajaxspider.browser.effect import Effect
+from ajaxspider.browser.guard import Guard
+from ajaxspider.browser.habits import ARRANGING_PER_SITE, SiteHabits
+from ajaxspider.browser.inventory import Inventory
+from ajaxspider.browser.journal import Journal
+from ajaxspider.browser.options import Options
+from ajaxspider.browser.planner import Planner
+from ajaxspider.browser.rules import Rules
+from ajaxspider.browser.words import Words
+
+WORDS = Words.load({})
+
+
+def button(node, label, **more):
+    return Control(node, "click", f"button.{label}", f"button.{label}", label, **more)
+
+
+def adds():
+    return Effect(characters=50, shown=5, changed=True, requests=["GET /rows"])
+
+
+class Page:
+    def __init__(self, *controls, site=None, max_streak=100, **options):
+        self.journal = Journal()
+        self.inventory = Inventory()
+        rules = Rules(Options(**options), WORDS, Guard(WORDS))
+        site = SiteHabits() if site is None else site
+        self.planner = Planner(self.inventory, rules, site, self.journal, self.locate, max_streak)
+        self.fired = []
+        self.returns = 0
+        self.show(*controls)
+        self.planner.loaded()
+
+    def locate(self, control):
+        return (control.node,)
+
+    def show(self, *controls):
+        self.inventory.update(list(controls), [])
+
+    def explore(self, react):
+        """``react`` gets a control and how often it has now been fired, and returns the effect."""
+        while choice := self.planner.choose():
+            task, elsewhere = choice
+            self.returns += elsewhere
+            self.fired.append(task.control.label)
+            assert len(self.fired) < 100, "it does not end"
+            self.planner.fired(task, react(task.control, self.fired.count(task.control.label)))
+        return self.fired
+
+
+def test_a_control_is_fired_until_it_gives_nothing():
+    assert Page(button(1, "More")).explore(lambda _, times: adds() if times <= 5 else Effect()) == ["More"] * 6
+
+
+def test_independent_controls_cost_their_sum():
+    page = Page(button(1, "More"), button(2, "Expand"))
+    fired = page.explore(lambda _, times: adds() if times <= 4 else Effect())
+    assert Counter(fired) == {"More": 5, "Expand": 5}
+
+
+def test_what_adds_comes_before_what_turns_the_page():
+    page = Page(button(1, "Next"), button(2, "Details"), button(3, "Previous"))
+    assert page.explore(lambda *_: Effect()) == ["Details", "Next", "Previous"]
+
+
+def test_what_an_action_reveals_is_explored_before_the_action_is_repeated():
+    page = Page(button(1, "More"))
+
+    def react(control, times):
+        if control.label != "More" or times > 2:
+            return Effect()
+        page.show(button(1 + times, "Details", context=f"row {times}"))
+        return adds()
+
+    assert page.explore(react) == ["More", "Details", "More", "Details", "More"]
+
+
+def test_a_long_list_gives_way_and_then_goes_on_without_a_reload():
+    page = Page(button(1, "More"), max_streak=3)
+    assert len(page.explore(lambda _, times: adds() if times < 8 else Effect())) == 8
+    assert page.returns == 0
+
+
+def test_a_control_that_writes_is_refused_and_recorded():
+    page = Page(button(1, "Delete"), button(2, "Details"))
+    assert page.explore(lambda *_: Effect()) == ["Details"]
+    assert [refusal.guard for refusal in page.journal.refusals] == ["read_only"]
+
+
+def test_a_chain_ends_at_the_depth_limit():
+    page = Page(button(1, "Level1"), max_depth=2)
+
+    def react(control, times):
+        if times > 1:
+            return Effect()
+        page.show(button(control.node + 1, f"Level{control.node + 1}"))
+        return adds()
+
+    assert set(page.explore(react)) == {"Level1", "Level2"}
+    assert page.journal.cut_by_depth
+
+
+def test_sorting_is_given_up_for_the_whole_site():
+    site = SiteHabits()
+    fired = []
+    for _ in range(5):
+        page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
+        fired += page.explore(lambda control, _: Effect(shown=5, lost=5, changed=True, requests=[control.label]))
+    assert len(fired) == ARRANGING_PER_SITE
