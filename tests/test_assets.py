@@ -11,7 +11,7 @@ from ajaxspider.crawl.download.assets import LIFETIME, AssetCache, lifetime
 
 class Origin:
     def __init__(self, headers=(), status=200, is_whole=True, max_bytes=100_000):
-        self.answer = PageReply(status, headers, b"x" * 10_000), is_whole
+        self.answer = PageReply(status, headers, b"x" * 10_000, is_whole)
         self.cache = AssetCache(Mock(), max_bytes)
         self.asked = Counter()
 

@@ -133,7 +133,7 @@ def test_the_printed_rules_do_not_unlock_a_control_that_writes(project, server):
     ("arguments", "saying"),
     [
         (["ftp://127.0.0.1/"], "Bad URL"),
-        (["{url}", "--rules", "{{oops"], "not valid JSON"),
+        (["{url}", "--rules", "{{oops"], "is not JSON"),
         (["{url}", "--rules", '{{"mod": 1}}'], "did you mean 'mode'"),
         (["{url}", "--reject", "a["], "'a[' is not a CSS selector"),
         (["{url}", "--jsno"], "--jsno"),

@@ -55,12 +55,12 @@ CASES = [
     ),
     case(
         "wordless pager with a delegated listener",
-        numbered(5),
+        "a b c d e",
         "<div id=out></div><div id=bar><i class=l></i><i class=r></i></div>",
-        """let n = 1; put(out, n);
+        """let n = 1; put(out, "a");
         document.addEventListener("click", ({target}) => {
           const to = n + ({l: -1, r: 1}[target.className] ?? 0);
-          if (to != n && to > 0 && to < 6) put(out, n = to);
+          if (to != n && to > 0 && to < 6) put(out, " abcde"[n = to]);
         })""",
         style=POINTER,
     ),

@@ -89,6 +89,7 @@ def test_a_stalled_script(visit):
 @visits(between_two_folds("load(out, '/api')"), {"/api": endless(b"partial")}, IMPATIENT)
 def test_an_endless_body_gives_what_came(visit):
     assert {"first", "last", "partial"} <= set(visit.lines)
+    assert visit.stop_reason != "exhausted"
 
 
 @pytest.mark.parametrize(
@@ -108,10 +109,15 @@ def test_a_failed_read_is_retried(visit, pause):
     assert second.at - first.at >= pause
 
 
+# Twisted sends a request once more by itself when a connection that was kept alive drops.
+NO_KEEP_ALIVE = {"Connection": "close"}
+READER = Answer(page("<p>served</p><p id=out>", LOAD + "load(out, '/api')"), headers=NO_KEEP_ALIVE)
+
+
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=visits(page("<p>served</p><p id=out>", LOAD + "load(out, '/api')"), {"/api": answer}))
+        pytest.param(name, marks=visits(READER, {"/api": answer}))
         for name, answer in [("5xx", Answer(status=500)), ("dropped", hang_up)]
     ],
 )
@@ -281,7 +287,7 @@ def encoded(text, codec, header, meta):
     html = f"{label}<p>{text}</p><script>{write}</script><script src=/script.js></script><iframe src=/frame></iframe>"
     routes = {
         "/script.js": Answer(write.encode(codec), "text/javascript"),
-        "/frame": Answer(f"{label}<p>{text}".encode(codec), content_type),
+        "/frame": Answer(f"{label}<p>1. {text}".encode(codec), content_type),
     }
     return pytest.param(
         text, id=f"{codec} as {header} and {meta}", marks=visits(Answer(html.encode(codec), content_type), routes)
@@ -301,7 +307,7 @@ def encoded(text, codec, header, meta):
     ],
 )
 def test_chinese_under_a_wrong_or_missing_label(visit, text):
-    assert visit.lines == [text] * 4
+    assert visit.lines == [text, text, text, f"1. {text}"]
 
 
 @visits(

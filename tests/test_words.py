@@ -104,10 +104,10 @@ def test_walls(title, text, status, password, expected):
 
 
 def test_users_extend_the_lists_without_changing_the_defaults():
-    words = Words.load({"next": ["Nächste Seite"], "write": ["Gefällt mir", "c++ (it"]})
-    assert words.role(control("NÄCHSTE SEITE ›")) == "next"
-    assert words.writes("Gefällt mir (3)")
-    assert not Words.load().writes("Gefällt mir")
+    words = Words.load({"next": ["Nästa sida"], "write": ["Lubię to", "c++ (it"]})
+    assert words.role(control("NÄSTA SIDA ›")) == "next"
+    assert words.writes("Lubię to (3)")
+    assert not Words.load().writes("Lubię to")
 
 
 @pytest.mark.parametrize(

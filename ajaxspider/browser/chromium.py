@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -14,7 +13,7 @@ from playwright.async_api import BrowserContext
 from playwright.async_api import Error as PlaywrightError
 
 from ajaxspider.browser.cdp import Connection, ProtocolError
-from ajaxspider.browser.launch import Launched, launch
+from ajaxspider.browser.launch import CLOSE_TIMEOUT, Launched, launch
 from ajaxspider.browser.limits import MAX_MEMORY
 from ajaxspider.browser.profile import NO_NETWORK, VIEWPORT, Context, Profile
 from ajaxspider.browser.tab import Tab
@@ -25,7 +24,6 @@ logger = logging.getLogger(__name__)
 
 WATCH_INTERVAL = 1.0
 FROZEN_AFTER = 10.0
-CLOSE_TIMEOUT = 3.0
 TABS_PER_CONTEXT = 25  # what pages store in a context is freed only with it
 
 
@@ -80,15 +78,7 @@ class Chromium:
             for context in self._contexts.values():
                 await self._close_context(context)
         self._connection.close()
-        # Nothing in the browser is worth an orderly exit, and a frozen one would never make it.
-        with suppress(psutil.Error):
-            for process in (launched.process, *launched.process.children(recursive=True)) if launched.process else ():
-                with suppress(psutil.Error):
-                    process.kill()
-        with suppress(PlaywrightError, TimeoutError, OSError):
-            await asyncio.wait_for(launched.provider.close(), CLOSE_TIMEOUT)
-        if launched.profile:
-            shutil.rmtree(launched.profile, ignore_errors=True)
+        await launched.end()
 
     async def _open_window(self, context: Context) -> tuple[str, int | None]:
         """Its target, and its id if it is minimised."""
@@ -106,15 +96,16 @@ class Chromium:
             id = made["browserContextId"]
             self._connection.send("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": id})
             return Context(self._connection, id, profile)
+        if "user_data_dir" in profile.context_options:
+            raise AjaxError("A persistent context (user_data_dir) cannot be used: keep the login in AJAX_LOGIN")
         options = {"viewport": VIEWPORT, **profile.context_options, "proxy": NO_NETWORK, "accept_downloads": False}
         try:
             theirs = await self._launched.browser.new_context(**options)
         except (TypeError, OSError) as error:
             raise AjaxError(f"A context in PLAYWRIGHT_CONTEXTS cannot be used: {error}") from None
         probe = await theirs.new_page()
-        id = (await (await theirs.new_cdp_session(probe)).send("Target.getTargetInfo"))["targetInfo"][
-            "browserContextId"
-        ]
+        session = await theirs.new_cdp_session(probe)
+        id = (await session.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
         await probe.close()
         self._playwright_contexts[id] = theirs
         return Context(self._connection, id, profile)

@@ -33,6 +33,7 @@ class Effect:
     missing: bool = False
     refused: bool = False
     hung: bool = False
+    stalled: bool = False  # an answer was cut off because it did not end
     seconds: float = 0.0
 
     @property

@@ -114,8 +114,12 @@ class Gate:
                 if refusal := self._rules.request_refusal(request, control):
                     raise Refused(*refusal)
                 reply = await self._fetch(request, polling)
-                if request.kind == "data" and not polling and (value := data_in(reply)) is not None:
-                    data.append(value)
+                if request.kind == "data" and not polling:
+                    effect.stalled |= not reply.is_whole
+                    if (value := data_in(reply)) is not None:
+                        data.append(value)
+                elif request.kind == "document" and not is_main and _is_page(reply):
+                    reply = self._for_browser(Document(request.url, reply), first=True)
         except Refused as refused:
             effect.refused |= request.kind != "beacon" and same_host(request.url, self._tab.url)
             label = str(control.as_event()) if control else ""
@@ -139,8 +143,7 @@ class Gate:
     def _as_main_document(self, request: PageRequest, reply: PageReply | None) -> PageReply:
         if reply and reply.status in (301, 302, 303, 307, 308):
             return reply
-        is_page = reply and "html" in (reply.header("content-type") or "html") and reply.status not in (204, 205)
-        if not reply or not is_page or reply.header("content-disposition").startswith("attachment"):
+        if not reply or not _is_page(reply):
             self.stopped_navigation = True
             return NO_CONTENT
         document = Document(request.url, reply)
@@ -161,6 +164,8 @@ class Gate:
         reply = await self._network.fetch(request, self._clock.request_timeout, waiting)
         if reply.status >= 500 or reply.status in (408, 429):
             self._note_failure(request, f"status {reply.status}", polling)
+        elif not reply.is_whole:
+            self._note_failure(request, "its answer did not end", polling)
         elif self._may_remember(request, reply):
             self._remembered += len(reply.body)
             self._memory[key] = PageReply(
@@ -184,6 +189,12 @@ class Gate:
         self._tab.connection.send(method, params | {"requestId": paused["requestId"]}, session)
 
 
+def _is_page(reply: PageReply) -> bool:
+    is_html = "html" in (reply.header("content-type") or "html")
+    is_file = reply.header("content-disposition").startswith("attachment")
+    return is_html and not is_file and reply.status not in (204, 205)
+
+
 def _digest(request: PageRequest) -> str:
     """Tells POSTs to one address apart, without keeping what they hold."""
     return f" (body {hash(request.body) & 0xFFFFFF:06x})" if request.body else ""
@@ -191,7 +202,6 @@ def _digest(request: PageRequest) -> str:
 
 def same_host(url: str, other: str) -> bool:
     with suppress(ValueError):
-        return (urlsplit(url).hostname or "").removeprefix("www.") == (urlsplit(other).hostname or "").removeprefix(
-            "www."
-        )
+        one, two = ((urlsplit(it).hostname or "").removeprefix("www.") for it in (url, other))
+        return one == two
     return False

@@ -23,6 +23,7 @@ NOTHING_PER_KIND = 1000
 WEAK_PER_KIND = 3
 WASTE_PER_SITE = 8
 ARRANGING_PER_SITE = 4  # all kinds together, since each column may sort by a kind of its own
+REWINDS_PER_SITE = 3
 WRITES_PER_LOOK = 2
 MISSES_PER_PAIR = 3
 MAX_LESSONS = 20_000
@@ -39,6 +40,7 @@ class SiteHabits:
     fruitful: set[Kind] = field(default_factory=set)
     waste: Counter[Kind] = field(default_factory=Counter)
     arranged_in_vain: int = 0
+    rewound_in_vain: Counter[Kind] = field(default_factory=Counter)
     suspects: Counter[Look] = field(default_factory=Counter)  # how often each seemed to write
     replacing: set[Kind] = field(default_factory=set)
     displaces: defaultdict[Kind, set[Kind]] = field(default_factory=lambda: defaultdict(set))
@@ -73,6 +75,8 @@ class Habits:
             self.site.suspects[look_of(task)] += 1
         if kind.role == "arrange" and result in ("known", "empty"):
             self.site.arranged_in_vain += 1
+        if task.rewinds and result != "new":
+            self.site.rewound_in_vain[kind] += 1
         if task.streak == 0 or result in ("refused", "hung"):
             self._results[kind][result] += 1
             self._results[look_of(task)][result] += 1
@@ -150,6 +154,8 @@ class Habits:
     def worth_going_back(self, task: Task) -> bool:
         if task.kind in self.site.fruitful:
             return task.kind.role not in ("close", "decline")
+        if task.rewinds:
+            return self.site.rewound_in_vain[task.kind] < REWINDS_PER_SITE
         unpromising = task.control.weak or task.kind.role in ("back", "arrange", "close", "decline")
         return not unpromising and not self.is_inert(task.kind)
 

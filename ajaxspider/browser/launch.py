@@ -1,13 +1,16 @@
-"""Finds and starts Chromium through a scrapy-playwright browser provider."""
+"""Finds, starts and ends Chromium through a scrapy-playwright browser provider."""
 
 import asyncio
 import json
 import logging
 import os
 import shutil
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -19,6 +22,7 @@ from ajaxspider.errors import AjaxError
 
 logger = logging.getLogger(__name__)
 
+CLOSE_TIMEOUT = 3.0
 EXECUTABLES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 FLAGS = (
     "--remote-debugging-port=0",
@@ -54,6 +58,30 @@ class Launched:
     process: psutil.Process | None  # None for a browser on another machine
     profile: Path | None
     is_unseen: bool = False  # it is ours and headless, so nobody minds what becomes of its windows
+    driver: psutil.Process | None = None  # Playwright's
+
+    async def end(self) -> None:
+        """Nothing in the browser is worth an orderly exit, and a frozen one would never make it."""
+        if self.process:
+            _kill_browser(self.process)
+        with suppress(PlaywrightError, TimeoutError, OSError):
+            await asyncio.wait_for(self.provider.close(), CLOSE_TIMEOUT)
+        if self.driver:
+            with suppress(psutil.Error):
+                self.driver.kill()  # it has gone by now, unless it is frozen
+        if self.profile:
+            shutil.rmtree(self.profile, ignore_errors=True)
+
+
+def _kill_browser(browser: psutil.Process) -> None:
+    # Playwright makes it the leader of a group, which still holds a frozen renderer after the browser has died.
+    if hasattr(os, "killpg") and (browser.is_running() or not psutil.pid_exists(browser.pid)):
+        with suppress(OSError):
+            os.killpg(browser.pid, signal.SIGKILL)
+    with suppress(psutil.Error):
+        for process in (browser, *browser.children(recursive=True)):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 async def launch(config: Any, make_provider: Callable[[Any], BrowserProvider]) -> Launched:
@@ -69,7 +97,10 @@ async def launch(config: Any, make_provider: Callable[[Any], BrowserProvider]) -
     try:
         if config.cdp_url:
             return await _connect(provider, config.cdp_url, config.cdp_kwargs.get("headers") or {})
-        browser = await _launch_browser(provider, config.launch_options)
+        # Nothing is downloaded or traced, and a driver that is killed would leave its own empty folder behind.
+        with TemporaryDirectory(prefix="ajaxspider-") as unused:
+            config.launch_options.setdefault("artifacts_dir", unused)
+            browser = await _launch_browser(provider, config.launch_options)
         return await _find_local(provider, browser, config.launch_options.get("headless") is not False)
     except BaseException:
         await provider.close()
@@ -83,8 +114,8 @@ def _complete(options: dict[str, Any]) -> None:
     options["args"] = list(dict.fromkeys((*FLAGS, *options.get("args", ()))))
     # Chromium refuses to run as root with its sandbox.
     options.setdefault("chromium_sandbox", not (hasattr(os, "geteuid") and os.geteuid() == 0))
-    for signal in ("sigint", "sigterm"):  # Scrapy stops the crawl, and only then the browser
-        options.setdefault(f"handle_{signal}", False)
+    for name in ("sigint", "sigterm"):  # Scrapy stops the crawl, and only then the browser
+        options.setdefault(f"handle_{name}", False)
 
 
 async def _launch_browser(provider: BrowserProvider, options: dict[str, Any]) -> Browser:
@@ -115,7 +146,8 @@ async def _find_local(provider: BrowserProvider, browser: Browser, headless: boo
     address = profile / "DevToolsActivePort"
     while len(lines := address.read_text().split() if address.exists() else []) < 2:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
-    return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile, headless)
+    driver = next((above for above in process.parents() if above.ppid() == os.getpid()), None)
+    return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile, headless, driver)
 
 
 async def _connect(provider: BrowserProvider, url: str, headers: dict[str, str]) -> Launched:

@@ -42,7 +42,7 @@ class Ledger:
 
     def record(self, change: Change, links: list[Link], effect: Effect, url: str, title: str) -> None:
         """Account for a change that the mirror has just made, and add what it means to ``effect``."""
-        removed, added, background = self._without_ticks(change)
+        removed, added, background, ticked = self._without_ticks(change)
         links = [link for link in links if link.url not in self._known_links]
         staying = Counter(line.text for line in added)
         gone = []
@@ -56,6 +56,8 @@ class Ledger:
             self.hand_over()
             change.swap()
         self.url, self.title = url, title
+        for old, newer in ticked:
+            newer.unsaved = old.unsaved
 
         new = self._novelty.new_lines(removed, added, self.labels)
         self._carry_over(removed, added)
@@ -109,20 +111,20 @@ class Ledger:
             state.data = tuple(self._data.get(state.index, ()))
         return self.states
 
-    def _without_ticks(self, change: Change) -> tuple[list[Line], list[Line], set[Line]]:
+    def _without_ticks(self, change: Change) -> tuple[list[Line], list[Line], set[Line], list[tuple[Line, Line]]]:
         removed: list[Line] = []
         added: list[Line] = []
         background: set[Line] = set()
+        ticked: list[tuple[Line, Line]] = []
         for delta in change.deltas:
             if ticks(delta):
-                for old, new in zip(delta.removed, delta.added, strict=True):
-                    new.unsaved = old.unsaved
+                ticked += zip(delta.removed, delta.added, strict=True)
                 continue
             removed += delta.removed
             added += delta.added
             if delta.background:
                 background.update(delta.removed, delta.added)
-        return removed, added, background
+        return removed, added, background, ticked
 
     def _matters(self, line: Line) -> bool:
         """A state is not worth handing over for a spinner, or for the "load more" that was just clicked."""

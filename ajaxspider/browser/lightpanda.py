@@ -23,16 +23,8 @@ FLAGS = (
     *("--cdp-max-connections", "256", "--cdp-max-message-size", str(256 << 20), "--disable-metrics"),
     *("--load-resources", "stylesheet", "--load-resources", "iframe", "--load-resources", "worker"),
     # What escapes the gate gets nowhere, and what waits for the host's pace is not given up.
-    *(
-        "--http-proxy",
-        NO_NETWORK["server"],
-        "--block-cidrs",
-        "0.0.0.0/0",
-        "--block-cidrs",
-        "::/0",
-        "--http-timeout",
-        "0",
-    ),
+    *("--http-proxy", NO_NETWORK["server"], "--block-cidrs", "0.0.0.0/0", "--block-cidrs", "::/0"),
+    *("--http-timeout", "0"),
     *("--watchdog-ms", "10000", "--v8-max-heap-mb", str(MAX_MEMORY >> 20), "--log-level", "fatal"),
     # With incremental marking it would collect all garbage after every page.
     *("--v8-flags-unsafe", "--no-incremental-marking --single-threaded --min-semi-space-size=16 --no-flush-bytecode"),
@@ -52,7 +44,7 @@ class Lightpanda:
     async def start(cls) -> Self:
         package = find_spec("lightpanda")
         if package is None or package.origin is None or sys.platform == "win32":
-            raise AjaxError("AJAX_ENGINE=light needs Linux or macOS, and the extra: pip install '.[light]'")
+            raise AjaxError("AJAX_ENGINE=light needs Linux or macOS, and the extra: pip install 'ajaxspider[light]'")
         folder = tempfile.mkdtemp(prefix="ajaxspider-")
         socket = Path(folder) / "cdp"
         command = [str(Path(package.origin).with_name("lightpanda")), "serve", "--unix-socket", str(socket), *FLAGS]

@@ -28,6 +28,7 @@ class PageReply:
     status: int
     headers: tuple[tuple[str, str], ...]
     body: bytes
+    is_whole: bool = True
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key.lower() == name), "")

@@ -103,6 +103,8 @@ class Planner:
         if task.streak and task.cause and effect.yielded:
             task.cause.repeated = True
         self._batch += 1
+        if effect.yielded and effect.replaced and task.kind.role in ("next", "number") and not task.streak:
+            self._save_rewinds(task)
         if result != "wrote":
             self._repeat(task, effect)
         appeared, vanished = self._take_stock(task, effect)
@@ -150,10 +152,18 @@ class Planner:
             return
         repeat = self._task(task.key, task)
         repeat.streak, repeat.misses = task.streak + 1, misses
-        if repeat.streak == self._max_streak:
+        if repeat.streak == self._max_streak or effect.stalled:
             self._agenda.park(repeat, last=True)  # an endless list must leave the other controls their turn
         else:
             self._agenda.add([repeat])
+
+    def _save_rewinds(self, paging: Task) -> None:
+        """A "previous" that was there before a pager moved would show only known pages from here on."""
+        if paging.cause is None or paging.cause.kind.role not in PAGING:
+            for task in list(self._agenda.ready.values()):
+                if task.cause is paging.cause and self._rules.turns_back(task.control, task.kind):
+                    task.rewinds = True
+                    self._agenda.park(task)
 
     def _take_stock(self, cause: Task | None, effect: Effect | None) -> tuple[list[Key], list[Key]]:
         appeared, vanished = self.inventory.take()
@@ -189,7 +199,7 @@ class Planner:
             return self._task(key, cause)
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
         if known in self._agenda.parked and known.displaced_by is None and (key.context or same_pager):
-            return known
+            return None if known.rewinds else known
         if (
             cause
             and effect

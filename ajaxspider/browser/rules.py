@@ -47,7 +47,8 @@ class Rules:
             return None, "no accept rule matches it"
         if self._options.mode == "annotated" and not (accepted or control.marked):
             return None, "it is not annotated"
-        if control.aria != "tab" and self._words.plain(control.label or control.name) in self._words["tools"]:
+        is_tool = self._words.plain(control.label or control.name) in self._words["tools"]
+        if is_tool and control.aria != "tab" and not control.marked:
             return None, "it only copies, prints or zooms"
         reason = None if control.event == "scroll" else self._guard.control_refusal(control)
         return ("read_only", reason) if reason else None
@@ -65,6 +66,9 @@ class Rules:
         if control.event != "click" or control.aria or control.href:
             return False
         return control.form == "get" or self._words.plain(control.label or control.name) in self._words["lookup"]
+
+    def turns_back(self, control: Control, kind: Kind) -> bool:
+        return kind.role == "back" and self._words.turns_back(control)
 
     def too_deep(self, depth: int) -> bool:
         return self._options.max_depth is not None and depth > self._options.max_depth

@@ -43,6 +43,7 @@ class Task:
     misses: int = 0  # firings in a row that showed only known text
     armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
     displaced_by: Pair | None = None  # an outer control has replaced the content that it was meant for
+    rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
     restart: bool = False  # scroll from the top
     previous: "Task | None" = None  # the last task that changed the page before it was revealed
     repeated: bool = False  # firing it again gave more

@@ -69,6 +69,7 @@ class Words:
             if not isinstance(entries, list | tuple) or not all(isinstance(entry, str) for entry in entries):
                 raise AjaxError(f"AJAX_WORDS[{name!r}] must be a list of strings, not {entries!r}")
             lists[name] = [*lists[name], *entries]
+        lists["back"] = [*lists["back"], *lists["previous"]]
         characters = bundled()["characters"]
         return cls(lists, str.maketrans(characters["traditional"], characters["simplified"]))
 
@@ -101,6 +102,11 @@ class Words:
             if f"{role}_hints" in hinted and (role != "close" or control.overlay):
                 return role
         return "other" if control.aria == "toggle" else said
+
+    def turns_back(self, control: Control) -> bool:
+        """Of the controls whose role is "back", those that lead to the page before."""
+        said = self.plain(control.name or control.label)
+        return self["previous"].starts(said) or "prev" in control.hints.lower()
 
     def has_words(self, label: str) -> bool:
         """The letter of a count such as 1.2k is no word."""

@@ -77,7 +77,7 @@ class AjaxMiddleware:
     def _spider_opened(self, spider: Spider) -> None:
         try:
             spider_options(spider)
-            _check_limits(self._crawler.settings)
+            _check_settings(self._crawler.settings)
             if path := self._crawler.settings["AJAX_LOGIN"]:
                 self._log_in(path)
         except AjaxError as error:
@@ -96,7 +96,9 @@ class AjaxMiddleware:
         self.local_storage = login.local_storage
 
 
-def _check_limits(settings: BaseSettings) -> None:
+def _check_settings(settings: BaseSettings) -> None:
+    if (engine := settings["AJAX_ENGINE"]) not in ("chromium", "light"):
+        raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
     for name, read, least, wanted in (
         ("AJAX_PAGE_TIMEOUT", settings.getfloat, 0.001, "a number of seconds above 0"),
         ("AJAX_MAX_STATES", settings.getint, 0, "a whole number, 0 or more"),

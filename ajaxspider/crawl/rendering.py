@@ -26,7 +26,7 @@ from ajaxspider.crawl.engines import Engines
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.shortcuts import Candidate, Result, Shortcuts
 from ajaxspider.crawl.templates import runs_scripts
-from ajaxspider.errors import AjaxError, BrowserCrashed
+from ajaxspider.errors import BrowserCrashed
 from ajaxspider.terminal import printable
 
 if TYPE_CHECKING:
@@ -89,10 +89,7 @@ class Renderer:
 
     @cached_property
     def _shortcuts(self) -> Shortcuts:
-        engine = self._settings["AJAX_ENGINE"]
-        if engine not in ("chromium", "light"):
-            raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
-        return Shortcuts(engine == "light", self._do_again)
+        return Shortcuts(self._settings["AJAX_ENGINE"] == "light", self._do_again)
 
     def _as_served(self, document: Document) -> Exploration:
         exploration = document.unexplored()

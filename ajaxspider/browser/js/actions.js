@@ -82,10 +82,23 @@ function fill(field, text) {
 /** @param {Twin} twin */
 const scrollerOf = (twin) => (twin === rootTwin && document.scrollingElement) || twin.element;
 
-/** Scroll by most of a screen, down or else across. False at the end. @param {Element} box */
+/** @type {WeakMap<Element, "down" | "down, then up" | "up">} */
+const directions = new WeakMap();
+
+/** A chat starts at its end, and loads as the reader goes up. @param {Element} box */
+function directionOf(box) {
+  if (!directions.has(box)) {
+    const startsLow = box.scrollTop > 0 || styleOf(box).flexDirection === "column-reverse";
+    directions.set(box, startsLow ? "down, then up" : "down");
+  }
+  return directions.get(box);
+}
+
+/** Scroll by most of a screen, or else across. False at the end. @param {Element} box */
 function scrollStep(box) {
   const { scrollTop: top, scrollLeft: left } = box;
-  box.scrollTo({ top: top + Math.max(20, box.clientHeight * 0.8), behavior: "instant" });
+  const sign = directionOf(box) === "up" ? -1 : 1;
+  box.scrollTo({ top: top + sign * Math.max(20, box.clientHeight * 0.8), behavior: "instant" });
   if (box.scrollTop === top) box.scrollTo({ left: left + Math.max(20, box.clientWidth * 0.8), behavior: "instant" });
   return box.scrollTop !== top || box.scrollLeft !== left;
 }
@@ -97,6 +110,7 @@ const triedAtEnd = new WeakMap();
 async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
   const box = scrollerOf(twin);
   const end = realNow() + slice;
+  if (restart && directionOf(box) !== "down") directions.set(box, "down, then up");
   if (restart) {
     box.scrollTo({ top: 0, left: 0, behavior: "instant" });
     triedAtEnd.delete(box);
@@ -106,7 +120,11 @@ async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} *
     if (!scrollStep(box)) {
       // A list that grew too little to scroll, or is shorter than its box, still waits for an event.
       const size = `${box.scrollHeight} ${box.scrollWidth} ${work.size}`;
-      if (triedAtEnd.get(box) === size) return false;
+      if (triedAtEnd.get(box) === size) {
+        if (directionOf(box) !== "down, then up") return false;
+        directions.set(box, "up");
+        continue;
+      }
       triedAtEnd.set(box, size);
       if (watching.visibility && box.scrollTop > 0) {
         box.scrollTo({ top: box.scrollTop - box.clientHeight, behavior: "instant" });

@@ -7,6 +7,7 @@ const LANDMARK = /^(header|footer)$|role="(banner|contentinfo)"|(class|id)="(sit
 
 /** Its tag, and whatever else tells it from its neighbours without changing with its state. @param {Twin} twin */
 function shapeOf({ element, tag }, classes = 4) {
+  if (tag === "body") return tag; // its classes tell the page, the theme, or that a dialog is open
   const id = attribute(element, "id");
   const names = (attribute(element, "class") ?? "").split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
   const plain = (/** @type {string} */ name) => /^[a-z_][\w-]*$/i.test(name);

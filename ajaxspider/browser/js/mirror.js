@@ -49,7 +49,10 @@ function watchDocument() {
   if (watched === document) return;
   watched = document;
   observer.observe(document, OBSERVED);
-  listen(document, "readystatechange", stir);
+  listen(document, "readystatechange", () => {
+    hasLoaded();
+    stir();
+  });
 }
 
 function takeMutations() {

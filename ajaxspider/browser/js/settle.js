@@ -54,6 +54,15 @@ function isBusy() {
 
 let patience = BUSY_PATIENCE;
 
+/** @type {Document | null} */
+let loaded = null;
+
+/** A late document.write opens the document again, and nothing may ever close it. */
+function hasLoaded() {
+  if (document.readyState === "complete") loaded = document;
+  return loaded === document;
+}
+
 function startSettling() {
   beginAction();
   messages = 0;
@@ -76,7 +85,7 @@ async function settle(slice, long) {
     if (leaving) return "leaving";
     if (mustAskToDraw()) return "draw";
     if (realNow() > end) return "busy";
-    if (work.waits > 0 || document.readyState !== "complete") {
+    if (work.waits > 0 || !hasLoaded()) {
       await nextStir(end - realNow());
       continue;
     }

@@ -16,8 +16,7 @@ MAX_BYTES = 64 * 1024 * 1024
 ENTRY_BYTES = 1024  # what an entry costs besides its body
 LIFETIME = 3600.0  # of a file whose headers do not say
 
-# Gives the reply, and whether it is whole.
-Download = Callable[[], Awaitable[tuple[PageReply, bool]]]
+Download = Callable[[], Awaitable[PageReply]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +45,14 @@ class AssetCache:
         if entry and entry.expires > monotonic():
             self._entries.move_to_end(key)
             if entry.reply is None:
-                return (await download())[0]
+                return await download()
             self._stats.inc_value("ajax/network/cached")
             return entry.reply
         # After a download that failed, those who waited for it try side by side and not one after another.
         done = self._loading[key] = asyncio.Event()
         try:
-            reply, is_whole = await download()
-            if is_whole and reply.status == 200:
+            reply = await download()
+            if reply.is_whole and reply.status == 200:
                 self._keep(key, reply)
             return reply
         finally:

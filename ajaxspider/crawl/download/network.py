@@ -65,7 +65,7 @@ class PageNetwork:
             outgoing = self._outgoing(request)
             await self._check(outgoing, timeout)
             if request.kind != "asset" or request.method != "GET" or "Range" in outgoing.headers:
-                return (await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting))[0]
+                return await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting)
             key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
             return await self._transport.assets.get(
                 (*key, FROM_PUBLIC in self._meta), lambda: self._download(outgoing, False, timeout, waiting), waiting
@@ -106,20 +106,18 @@ class PageNetwork:
         await self._check_address(request, timeout)
         return await self._response(request, False, Body, timeout, nullcontext, max_bytes=robots.MAX_BYTES)
 
-    async def _download(
-        self, request: Request, delayed: bool, timeout: float, waiting: Waiting
-    ) -> tuple[PageReply, bool]:
+    async def _download(self, request: Request, delayed: bool, timeout: float, waiting: Waiting) -> PageReply:
         response = await self._response(request, delayed, PageRequestBody, timeout, waiting)
         body, is_whole = response.body, TRUNCATED not in response.flags
         if not is_whole and media_type(response.headers) == "text/event-stream":
-            body = NO_RECONNECT + body
+            body, is_whole = NO_RECONNECT + body, True
         headers = tuple(
             (name.decode("latin-1"), _header_text(name, value))
             for name, values in response.headers.items()
             if name not in HOP_HEADERS and (self._cookies.enabled or name != b"Set-Cookie")
             for value in values
         )
-        return PageReply(response.status, headers, body), is_whole
+        return PageReply(response.status, headers, body, is_whole)
 
     async def _response(
         self,
