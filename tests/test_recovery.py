@@ -77,7 +77,7 @@ class Crawl:
         with suppress(AssertionError):
             wait_until(lambda: not any(map(is_alive, self.known)), 10)
         left = [process for process in self.known if is_alive(process)]
-        names = [process.name() for process in left]
+        names = [(process.status(), process.cmdline()[:2]) for process in left]
         for process in left:
             with suppress(psutil.Error):
                 process.kill()

@@ -147,6 +147,8 @@ async def _find_local(provider: BrowserProvider, browser: Browser, headless: boo
     while len(lines := address.read_text().split() if address.exists() else []) < 2:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
     driver = next((above for above in process.parents() if above.ppid() == os.getpid()), None)
+    if driver:  # Debian starts Chromium through a shell script, which then heads its processes
+        process = next((above for above in process.parents() if above.parent() == driver), process)
     return Launched(provider, browser, f"ws://127.0.0.1:{lines[0]}{lines[1]}", {}, process, profile, headless, driver)
 
 
