@@ -1,5 +1,7 @@
 """Settings of the bundled project. Another project needs only ajaxspider.Addon in its ADDONS."""
 
+import gc
+
 BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
 NEWSPIDER_MODULE = "ajaxspider.spiders"
@@ -19,6 +21,9 @@ FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []
 
-# Nobody asked for these two listeners. Remote control is left out whole, because importing it takes 0.15 s.
+# Nobody asked for these two listeners.
 TELNETCONSOLE_ENABLED = False
-EXTENSIONS = {"scrapy.extensions.remote_control.RemoteControl": None}
+REMOTE_CONTROL_ENABLED = False
+
+# At its default the collector takes a tenth of a fast crawl's time. The add-on leaves this to a project's owner.
+gc.set_threshold(10_000)

@@ -31,6 +31,7 @@ class Change:
         for node, other in self._earlier.items():
             self._earlier[node] = (node.attributes, node.children, node.flow)
             node.attributes, node.children, node.flow = other
+            node.forget_html()
 
 
 class Mirror:
@@ -76,6 +77,7 @@ class Mirror:
 
     def _splice(self, node: Node, edit: Edit, change: Change) -> bool:
         change.remember(node)
+        node.forget_html()
         node.attributes = edit.attributes
         if edit.start == edit.end and not edit.children:
             return False

@@ -12,7 +12,7 @@ from ajaxspider.browser.profile import Profile
 from ajaxspider.browser.tab import Tab
 from ajaxspider.errors import AjaxError, BrowserCrashed
 
-TABS_PER_CORE = 2
+TABS_PER_CORE = 4  # a page waits for its site for most of its time
 GROW_AFTER = 1.0  # seconds in which no tab came free: they are waiting for sites, not computing
 VISITS_PER_TAB = 200
 START_TIMEOUT = 60.0
