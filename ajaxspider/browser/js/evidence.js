@@ -127,8 +127,9 @@ function scrollEvidence(twin, own) {
 
 /** @param {Twin} twin @returns {Evidence} */
 function inherited(twin) {
+  if (twin.parent?.evidence) return twin.parent.evidence;
   const delegated = handled(window) | handled(document);
-  return twin.parent?.evidence ?? { delegated, pointer: false, strong: false, enclosed: false, excluded: false, lining: null };
+  return { delegated, pointer: false, strong: false, enclosed: false, excluded: false, lining: null };
 }
 
 /** The events worth sending to an element, each with whether the evidence is weak. @param {Twin} twin */
