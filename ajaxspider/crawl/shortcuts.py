@@ -67,11 +67,10 @@ class Shortcuts:
     async def in_browser(self, page: Candidate) -> Result:
         if not self._light:
             return await page.explore("chromium")
-        # Many templates have only one page, and a sample would be wasted on it.
-        is_first = ("light", page.template) not in self._trust
         trust = self._trust_in(("light", page.template))
+        trust.pages += 1
         await trust.wait_for_samples()
-        if is_first or trust.lost:
+        if trust.lost:
             return await page.explore("chromium")
         if not trust.allows():
             return await self._sample(page, trust)
@@ -86,6 +85,8 @@ class Shortcuts:
         trust.begin_check()
         try:
             result = await page.explore("chromium")
+            if trust.pages == 1:  # many templates have only one page, and a sample would be wasted on it
+                return result
             full, passed = result[0], False
             if full.stop_reason in COMPLETE and (
                 light := await _lightly(page, LEAST_SAMPLE_SECONDS + 2 * full.seconds)

@@ -17,6 +17,7 @@ class Trust(Generic[T]):
 
     def __init__(self) -> None:
         self.lost = False
+        self.pages = 0  # that have asked for the shortcut
         self._passed = 0
         self._checking = 0
         self._until_check = self._gap = FIRST_GAP
