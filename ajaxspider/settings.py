@@ -1,6 +1,9 @@
 """Settings of the bundled project. Another project needs only ajaxspider.Addon in its ADDONS."""
 
+import atexit
 import gc
+
+from scrapy.settings import default_settings
 
 BOT_NAME = "ajaxspider"
 SPIDER_MODULES = ["ajaxspider.spiders"]
@@ -21,9 +24,12 @@ FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "INFO"
 LOG_VERSIONS: list[str] = []
 
-# Nobody asked for these two listeners.
+# Nobody asked for these two listeners. Scrapy imports the second even when it is disabled, which takes 0.15 s.
 TELNETCONSOLE_ENABLED = False
-REMOTE_CONTROL_ENABLED = False
+EXTENSIONS_BASE = {
+    path: order for path, order in default_settings.EXTENSIONS_BASE.items() if "remote_control" not in path
+}
 
-# At its default the collector takes a tenth of a fast crawl's time. The add-on leaves this to a project's owner.
+# Collecting garbage, as the crawl runs and again at its exit, would take a tenth of a fast crawl's time.
 gc.set_threshold(10_000)
+atexit.register(gc.freeze)
