@@ -82,7 +82,8 @@ class Guard:
         if reason := self._plain_write(request, fields):
             return reason
         if graphql_documents(fields):
-            return None
+            word = method == "POST" and self.endpoints.write_word(request.url, [], posted=True)
+            return f"it says {word!r}" if word else None
         if method == "GET":
             return self._get_refusal(request.url, fields, control) if control else None
         if word := self.endpoints.write_word(request.url, fields, posted=True):

@@ -12,6 +12,10 @@ Fields = list[tuple[str, str]]
 PART = re.compile(r'; name="([^"\r\n]*)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]*)')
 UPLOAD = re.compile(rb'content-disposition:[^\r\n]*filename\*?=(?!"")', re.I)
 XML_ELEMENT = re.compile(r"<(?:\w+:)?(\w+)[^<>]*>([^<]*)")
+LITERAL = r""""[^"]*"|'[^']*'|-?\d[\d.]*|(?:true|false|null)\b"""
+# An object as it is written in a script, which ASP.NET takes for JSON. In GraphQL a name follows a colon.
+LOOSE_OBJECT = re.compile(rf"""[\[\s]*\{{\s*["']?\w+["']?\s*:\s*(?:[\[{{]|{LITERAL})""")
+LOOSE_FIELD = re.compile(rf"""\b(\w+)["']?\s*:[\s\[]*({LITERAL})""")
 GRAPHQL_NOISE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#[^\n]*')
 GRAPHQL_START = re.compile(r"\s*(?:(?:query|mutation|subscription|fragment)\b[^{]*)?\{\s*[A-Za-z_.]")
 GRAPHQL_MUTATION = re.compile(r"(?:^|\})[\s,]*mutation\b")
@@ -40,7 +44,8 @@ def unpacked(name: str, value: str) -> Fields:
         try:
             return list(leaves(name, json.loads(value)))
         except (ValueError, RecursionError):
-            pass
+            if LOOSE_OBJECT.match(value):
+                return [(key, literal.strip("\"'")) for key, literal in LOOSE_FIELD.findall(value)]
     return [(name, value)]
 
 
