@@ -453,3 +453,29 @@ def test_an_incomplete_page_is_named_and_one_cut_off_by_shutdown_is_queued_again
         assert fates == [("incomplete", "timeout"), (fate, "")]
         assert query(project.store, "SELECT stop_reason FROM pages ORDER BY id") == [("timeout",), (stop_reason,)]
     assert [seen.path for seen in server.seen] == ["/long", "/last", "/last"]
+
+
+@pytest.mark.services
+def test_urls_behind_an_unreachable_robots_txt_hold_up_no_worker_and_can_be_retried(postgresql, workers, server):
+    source = f"""
+        import scrapy
+
+        class Waiting(scrapy.Spider):
+            name = "waiting"
+            start_urls = [f"{server.url}/{{number}}" for number in range(40)]
+
+            def parse(self, response):
+                yield {{"text": response.url}}
+    """
+    store, joined = postgresql.new_database(), threading.Event()
+    server["/*"] = page("")
+    server["/robots.txt"] = lambda seen: joined.wait(60) and Answer(status=503)
+    members = workers(2, store)
+    processes = [member.start_spider(source, RETRY_TIMES=0) for member in members]
+    wait_until(lambda: len(server.requests_to("/robots.txt")) == 2)
+    joined.set()
+    for member, process in zip(members, processes, strict=True):
+        member.finish(process, timeout=60)
+    assert query(store, "SELECT fate, count(*) FROM clean_urls GROUP BY fate") == [("failed", 40)]
+    server["/robots.txt"] = Answer(status=404)
+    assert len(members[0].run_spider(source, AJAX_RUN="retry").items) == 40

@@ -66,6 +66,10 @@ def fail(crawler: Crawler, error: AjaxError) -> None:
         asyncio.get_event_loop().call_soon(_close_once_running, crawler)
 
 
+def has_failed(crawler: Crawler) -> bool:
+    return crawler in _failed
+
+
 def report_failure(crawler: Crawler, error: AjaxError) -> None:
     """The line and the exit code of ``fail``, for a caller that closes the spider itself."""
     _failed.add(crawler)
@@ -94,7 +98,7 @@ def download_slot(crawler: Crawler, key: str) -> Slot:
     own = downloader.per_slot_settings.get(key, {})
     return Slot(
         own.get("concurrency", downloader.domain_concurrency),
-        own.get("delay", crawler.settings.getfloat("DOWNLOAD_DELAY")),
+        own.get("delay", downloader._delay),
         float(own.get("jitter", downloader._jitter)),
     )
 

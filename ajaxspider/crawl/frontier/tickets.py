@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 
 from ajaxspider.browser.state import COMPLETE
 from ajaxspider.crawl.frontier.lanes import Lanes
-from ajaxspider.crawl.internals import is_active, is_closing, wake
+from ajaxspider.crawl.internals import has_failed, is_active, is_closing, wake
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import without_logins
@@ -47,8 +47,9 @@ class Ticket:
             if self.outcome.fate != "incomplete":
                 self.outcome = Outcome("failed", f"HTTP {error.response.status}")
         elif self.outcome.fate != "dropped":
-            self.outcome = Outcome("dropped", describe(error)) if isinstance(error, IgnoreRequest) else failed(error)
-            self.cut_short = isinstance(error, AjaxError) or is_closing(self.tickets.crawler)
+            is_for_good = isinstance(error, IgnoreRequest) and not isinstance(error, AjaxError)
+            self.outcome = Outcome("dropped", describe(error)) if is_for_good else failed(error)
+            self.cut_short = has_failed(self.tickets.crawler) or is_closing(self.tickets.crawler)
         return self.errback(failure) if self.errback else failure
 
 
