@@ -320,3 +320,37 @@ go.append("x".repeat(119) + "😀"); go.onclick = () => out.textContent = "f\udc
 def test_nul_and_lone_surrogates(visit):
     assert_ends(visit, "exhausted", "ab", "cd\ufffde😀", "f\ufffdg")
     assert "\0" not in visit.states[0].title + visit.states[0].html
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        pytest.param(40, id=name, marks=visits(page("", script), {"/api*": lambda seen: {"asked": str(seen.body)}}))
+        for name, script in {
+            "long ids at once": "for (let n = 10; n < 50; n++) fetch('/api/48123456789010' + n)",
+            "long ids in turn": "(async () => { for (let n = 10; n < 50; n++) await fetch('/api/48123456' + n) })()",
+            "long bodies": "for (let n = 0; n < 40; n++) fetch('/api', {method: 'POST', body: 'x'.repeat(600) + n})",
+        }.items()
+    ],
+)
+def test_reads_that_differ_are_no_polling(visit, count):
+    assert len(visit.asked()) == len(visit.states[0].data) == count
+
+
+@visits(page("<p>served", "(async () => { for (;;) await fetch(`/api?t=${Date.now()}&r=${Math.random()}`) })()"))
+def test_reads_that_differ_only_in_the_time_are_polling(visit):
+    assert_ends(visit, "exhausted", "served")
+    assert len(visit.asked()) <= 25
+
+
+@visits(
+    page(
+        "<p>served",
+        "fetch('/like?id=7&access_token=hunter2', {method: 'PUT'}); fetch('/api?keyword=kept&sign=hunter2')",
+    ),
+    {"/api": Answer(status=500)},
+)
+def test_tokens_in_a_pages_requests_are_masked(visit):
+    assert visit.exploration.refusals[0].request.endswith("/like?id=7&access_token=***")
+    assert "/api?keyword=kept&sign=*** failed" in visit.exploration.detail
+    assert "hunter2" not in str(visit.log)

@@ -55,6 +55,8 @@ def test_a_request_comes_back_the_same():
         {"headers": {"authorization": "hunter2"}},
         {"headers": {"Proxy-Authorization": "hunter2"}},
         {"headers": {"X-Api-Key": "hunter2"}},
+        {"headers": {"X-Auth": "hunter2"}},
+        {"meta": {"playwright_context_kwargs": {"http_credentials": {"username": "me", "password": "hunter2"}}}},
         {"cookies": {"id": "hunter2"}},
         {"meta": {"proxy": "http://me:hunter2@proxy.test:8080"}},
         {"meta": {"http_pass": "hunter2"}},

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import Counter
 from contextlib import nullcontext, suppress
+from time import time
 from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
@@ -14,7 +15,7 @@ from ajaxspider.browser.effect import Effect
 from ajaxspider.browser.interception import data_in, fulfilment, request_of
 from ajaxspider.browser.journal import Journal
 from ajaxspider.browser.limits import MAX_DOCUMENTS_WHILE_LOADING, Clock
-from ajaxspider.browser.network import Network, PageReply, PageRequest, Refused, Unanswered
+from ajaxspider.browser.network import Network, PageReply, PageRequest, Refused, Unanswered, masked
 from ajaxspider.browser.rules import Rules
 from ajaxspider.browser.state import Refusal
 from ajaxspider.browser.tab import Tab
@@ -28,7 +29,9 @@ MAX_REMEMBERED_BYTES = 64 << 20
 NO_CONTENT = PageReply(204, (), b"")  # which leaves the current document in place
 # Cheaper than refusing each of them here.
 NO_MEDIA = ("Content-Security-Policy", "img-src data: blob:; media-src data: blob:; font-src data: blob:")
-_CACHE_BUSTER = re.compile(r"\d{10,}|0\.\d{6,}")  # loose, since a mistake only changes how long we wait
+# requests.js has the same two.
+_RANDOM = re.compile(r"0\.\d{6,}|\b(?:_|r|rnd|rand|random|nocache)=\d{6,}")
+_TIME = re.compile(r"(?<!\d)(\d{10})(?:\d{3})?(?:\.\d+)?(?!\d)")
 _TIMESTAMP = re.compile(r"[?&]_=\d+$")
 
 
@@ -55,7 +58,7 @@ class Gate:
         self._remembered = 0
         self._expected: PageReply | None = None
         self._documents = 0
-        self._asked: Counter[str] = Counter()
+        self._asked: Counter[int] = Counter()
         self._under_way: dict[asyncio.Task[None], bool] = {}  # with whether the page counts it itself
         self._polls: set[asyncio.Task[None]] = set()
         tab.on_request = self._on_request
@@ -85,9 +88,10 @@ class Gate:
             self._expected = None if is_main else self._expected
             return
         if (request.kind == "media" and not self._media) or len(self._under_way) >= MAX_UNDER_WAY:
+            self._note_failure(request, f"{MAX_UNDER_WAY} other requests were under way", polling=False)
             self._answer(paused, session, None)
             return
-        address = _CACHE_BUSTER.sub("", f"{request.url} {request.body[:500]!r}")
+        address = hash(_without_cache_busters(f"{request.url} {request.body.decode('latin-1')}"))
         self._asked[address] += 1
         if self._asked[address] > MAX_POLLS:
             self._answer(paused, session, NO_CONTENT if is_main else None)
@@ -181,7 +185,7 @@ class Gate:
         # Advertisers' and counters' scripts fail all the time, and cost no text.
         ours = same_host(request.url, self._tab.url)
         if not polling and request.kind not in ("media", "stream") and (ours or request.kind == "data"):
-            self.failures.append(f"{request.url} failed: {why}")
+            self.failures.append(f"{masked(request.url)} failed: {why}")
 
     def _answer(self, paused: Params, session: str, reply: PageReply | None, shared: bool = False) -> None:
         params = fulfilment(reply, shared) if reply else {"errorReason": "BlockedByClient"}
@@ -193,6 +197,11 @@ def _is_page(reply: PageReply) -> bool:
     is_html = "html" in (reply.header("content-type") or "html")
     is_file = reply.header("content-disposition").startswith("attachment")
     return is_html and not is_file and reply.status not in (204, 205)
+
+
+def _without_cache_busters(address: str) -> str:
+    """Random figures and the present time go. Any other long figure may be an id."""
+    return _TIME.sub(lambda found: "" if abs(int(found[1]) - time()) < 3600 else found[0], _RANDOM.sub("", address))
 
 
 def _digest(request: PageRequest) -> str:

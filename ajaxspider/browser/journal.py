@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from ajaxspider.browser.effect import Effect
 from ajaxspider.browser.habits import Result
+from ajaxspider.browser.network import masked
 from ajaxspider.browser.state import ControlReport, Refusal
 from ajaxspider.browser.task import Key, Task
 
@@ -35,7 +36,7 @@ class Journal:
         entry.event = replace(entry.event, times=entry.event.times + 1)
         entry.characters += effect.characters
         entry.sample = entry.sample or effect.sample or " ".join(effect.destinations[:1])
-        entry.requests = (*entry.requests, *effect.requests)[:MAX_REQUESTS_SHOWN]
+        entry.requests = (*entry.requests, *map(masked, effect.requests))[:MAX_REQUESTS_SHOWN]
         entry.seconds += effect.seconds
 
     def skipped(self, task: Task, why: str) -> None:
@@ -56,7 +57,7 @@ class Journal:
 
     def refuse(self, refusal: Refusal) -> None:
         if len(self.refusals) < MAX_ENTRIES:
-            self.refusals[refusal] = None
+            self.refusals[replace(refusal, request=masked(refusal.request))] = None
 
     def _entry(self, task: Task) -> ControlReport:
         if task.key in self._indexes:

@@ -1,5 +1,6 @@
 """The browser's only way out. It opens no connection itself: a Network fetches everything for it."""
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -7,6 +8,16 @@ from typing import Literal, Protocol
 
 # "data" is fetch, XHR and JSONP; "asset" is any other script or style; "stream" is an EventSource.
 RequestKind = Literal["document", "data", "asset", "media", "stream", "beacon"]
+_SECRET = re.compile(
+    r"([?&;](?:[\w.-]{0,40}(?:token|secret|passw|session|csrf|xsrf|ticket|signature|api_?key)[\w.-]{0,40}"
+    r"|(?:[\w-]{0,40}[_-])?(?:key|auth|sid|sign|pwd))=)[^&#\s]+",
+    re.IGNORECASE,
+)
+
+
+def masked(text: str) -> str:
+    """For the log and the store: a page may put the user's login into the addresses that it asks for."""
+    return _SECRET.sub(r"\1***", text)
 
 
 @dataclass(frozen=True, slots=True)

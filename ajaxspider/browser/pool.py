@@ -100,7 +100,7 @@ class Pool:
             async with asyncio.timeout(START_TIMEOUT):
                 tab = await (await self._running_engine()).open_tab(profile)
         except (TimeoutError, ProtocolError) as error:
-            raise BrowserCrashed(f"the browser did not open a tab ({error or 'no answer'})") from error
+            raise BrowserCrashed(f"the browser did not open a tab ({str(error) or 'no answer'})") from error
         self._last_turnover = monotonic()
         return tab
 

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from ajaxspider.browser.guard import Guard
+from ajaxspider.browser.network import masked
 from ajaxspider.browser.options import Rule
 from ajaxspider.browser.state import Link, Refusal
 from ajaxspider.browser.words import Words
@@ -61,10 +62,11 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         if not (verdict := self._judge(link, request, response.request if response else None)):
             return None
         guard, reason = verdict
-        logger.debug("Not following %r to %s: %s", link.text, without_login(request.url), reason)
+        shown = masked(without_login(request.url))
+        logger.debug("Not following %r to %s: %s", link.text, shown, reason)
         if isinstance(response, AjaxResponse):
             control = f'link "{link.text}"' if link.text else "link"
-            refusal = Refusal(guard, reason, control, f"GET {without_login(request.url)}")
+            refusal = Refusal(guard, reason, control, f"GET {shown}")
             self.crawler.signals.send_catch_log(link_refused, page_url=response.exploration.url, refusal=refusal)
         return guard
 

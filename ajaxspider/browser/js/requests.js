@@ -7,10 +7,17 @@ let backgroundRequests = 0;
 /** @type {Set<string>} */
 const refusedSockets = new Set();
 
+/** Random figures and the present time go. Any other long figure may be an id. @param {string} address */
+function withoutCacheBusters(address) {
+  return address
+    .replace(/0\.\d{6,}|\b(?:_|r|rnd|rand|random|nocache)=\d{6,}/g, "")
+    .replace(/(?<!\d)(\d{10})(?:\d{3})?(?:\.\d+)?(?!\d)/g, (all, seconds) => (Math.abs(seconds - nativeDateNow() / 1000) < 3600 ? "" : all));
+}
+
 /** Null for a request that should not be sent. @param {unknown} url @param {unknown} body */
 function startRequest(url, body) {
   const address = `${url} ${typeof body === "string" || body instanceof URLSearchParams ? body : ""}`;
-  const job = startJob(address.replace(/\d{10,}|0\.\d{6,}/g, ""), IDLE_POLLS); // less its cache-busters
+  const job = startJob(withoutCacheBusters(address), IDLE_POLLS);
   if (job.background && runningTimer) runningTimer.job.background = true;
   return retired || (job.background && ++backgroundRequests > MAX_BACKGROUND_REQUESTS) ? null : job;
 }

@@ -11,9 +11,10 @@ from scrapy import Request, Spider
 from ajaxspider.browser.state import Link
 from ajaxspider.politeness.urls import without_login
 
-SECRET_HEADER = re.compile(rb"cookie|authorization|api-?key|token", re.IGNORECASE)
+SECRET_HEADER = re.compile(rb"cookie|auth|api-?key|token|secret|session", re.IGNORECASE)
 SECRET_BODY = re.compile(rb"passw(or)?d|pwd", re.IGNORECASE)
 SECRET_META = ("http_pass", "ftp_password")
+SECRET_CONTEXT_OPTIONS = ("http_credentials", "storage_state", "extra_http_headers", "proxy", "client_certificates")
 TAG = "$"
 UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "dict": dict,
@@ -68,6 +69,10 @@ def without_secrets(values: dict[str, Any]) -> dict[str, Any]:
         meta = public["meta"] = {name: value for name, value in values["meta"].items() if name not in SECRET_META}
         if isinstance(meta.get("proxy"), str):
             meta["proxy"] = without_login(meta["proxy"])
+        if isinstance(options := meta.get("playwright_context_kwargs"), dict):
+            meta["playwright_context_kwargs"] = {
+                name: value for name, value in options.items() if name not in SECRET_CONTEXT_OPTIONS
+            }
         if "redirect_urls" in meta:
             meta["redirect_urls"] = [without_login(url) for url in meta["redirect_urls"]]
     return public
