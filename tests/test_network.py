@@ -180,3 +180,25 @@ def test_scrapy_and_the_page_share_the_hosts_delay(project, server, robots, sett
     assert len(moments) == 5
     # The server's threads note their moments late on a busy machine. Without the limiter a gap is near zero.
     assert min(later - earlier for earlier, later in pairwise(moments)) > 0.15
+
+
+def test_a_read_fails_while_its_hosts_robots_txt_is_unreachable(project, server, other_server):
+    other_server["/robots.txt"] = Answer(status=503)
+    replies = fetch(project, server, [[(url := f"{other_server.url}/api", "data")]], RETRY_TIMES=0)
+    assert (replies[url]["error"], other_server.requests_to("/api")) == ("unanswered", [])
+
+
+def test_a_page_does_not_sit_out_another_hosts_long_pause(project, server, other_server):
+    other_server["/ad*"] = Answer(status=429, headers={"Retry-After": "3600"})
+    other = other_server.url.replace("127.0.0.1", "localhost")
+    replies = fetch(project, server, [[(f"{other}/ad.js", "asset")], [(f"{other}/ad.json", "data")]])
+    assert [reply["error"] for reply in replies.values()] == ["unanswered"] * 2
+    assert len(other_server.requests_to("/ad")) == 1
+
+
+def test_autothrottle_paces_a_host_that_only_pages_ask(project, server, other_server):
+    url = other_server.url.replace("127.0.0.1", "localhost") + "/api"
+    throttle = {"AUTOTHROTTLE_ENABLED": True, "AUTOTHROTTLE_START_DELAY": 0.3, "DOWNLOAD_DELAY_JITTER": 0}
+    fetch(project, server, [[(url, "data")] * 3], **throttle)
+    first, second, third = (seen.at for seen in other_server.requests_to("/api"))
+    assert min(second - first, third - second) > 0.15

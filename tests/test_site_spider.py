@@ -44,9 +44,10 @@ def test_bad_urls_are_named(written):
         parse_url(written)
 
 
-def test_an_error_does_not_repeat_a_password():
-    with pytest.raises(AjaxError) as caught:
-        parse_url("ftp://me:secret@a.example")
+@pytest.mark.parametrize(("scheme", "cause"), [("ftp", "only http"), ("http", "HTTPAUTH_USER")])
+def test_an_error_does_not_repeat_a_password(scheme, cause):
+    with pytest.raises(AjaxError, match=cause) as caught:
+        parse_url(f"{scheme}://me:secret@a.example")
     assert "secret" not in str(caught.value)
 
 
@@ -160,3 +161,30 @@ def test_links_and_redirects_to_another_host_are_not_requested(project, server, 
     run = project.crawl(server.url, "-a", "ajax=off")
     assert (run.text, len(server.requests_to("/leave")), other_server.seen) == ("home", 1, [])
     assert "ERROR" not in run.log
+
+
+REDIRECTED = """
+import scrapy
+from ajaxspider import AjaxSpider
+
+class Redirected(AjaxSpider):
+    name = "redirected"
+    ajax = "off"
+    allowed_domains = ["a.example"]
+
+    async def start(self):
+        # As a link that waited in the frontier, to a host that this process has not admitted yet.
+        self.crawler.engine.crawl(scrapy.Request(self.link, meta={"ajax_link": True, "allow_offsite": True}))
+        yield scrapy.Request(self.away, self.slot, meta={"allow_offsite": True})
+
+    def slot(self, response):
+        yield {"text": response.meta["download_slot"]}
+"""
+
+
+def test_a_redirect_may_stay_on_its_links_host_and_keeps_the_pace_of_the_host_it_reaches(project, server):
+    server["/link"] = Answer(status=301, headers={"Location": "/link/"})
+    server["/away"] = Answer(status=301, headers={"Location": f"http://localhost:{server.server_port}/there"})
+    server["/link/"] = server["/there"] = page("arrived")
+    run = project.run_spider(REDIRECTED, "-a", f"link={server.url}/link", "-a", f"away={server.url}/away")
+    assert sorted(run.text.split()) == ["arrived", "localhost"], run.log

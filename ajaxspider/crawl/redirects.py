@@ -1,7 +1,9 @@
 """What a flagged request needs of a redirect, beyond what Scrapy's middlewares do."""
 
 import logging
+from dataclasses import replace
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -16,7 +18,7 @@ from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.routing import is_flagged
-from ajaxspider.politeness.urls import Scope, origin
+from ajaxspider.politeness.urls import Scope, origin, without_login
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +70,8 @@ class RedirectsMiddleware:
         if not (chain := self._chain(request)):
             return
         if chain.count(request.url) >= MAX_VISITS:
-            logger.warning("Gave up on %s: it redirects in a loop through %s", chain[0], request.url)
+            first, last = without_login(chain[0]), without_login(request.url)
+            logger.warning("Gave up on %s: it redirects in a loop through %s", first, last)
             raise IgnoreRequest("Redirect loop")
 
     async def process_response(self, request: Request, response: Response) -> Response:
@@ -76,18 +79,18 @@ class RedirectsMiddleware:
             await Transport.of(self._crawler).mark_if_public(request, response)  # the handler never saw it
         chain = self._chain(request)
         if chain and is_redirect(response) and len(chain) >= self._crawler.settings.getint("REDIRECT_MAX_TIMES"):
-            logger.warning("Gave up on %s: it still redirects after %d hops", chain[0], len(chain))
+            logger.warning("Gave up on %s: it still redirects after %d hops", without_login(chain[0]), len(chain))
         return response
 
     def _request_scheduled(self, request: Request) -> None:
         """A redirect skips the remaining middlewares, so this is the only look at it before the dupe filter's."""
         if not (chain := self._chain(request)):
             return
-        scope = getattr(self._crawler.spider, "scope", None)
-        reason = scope.refusal(request.url) if isinstance(scope, Scope) and "ajax_link" in request.meta else None
-        if reason in ("offsite", "denied"):
+        if (reason := self._scope_refusal(request, chain[0])) in ("offsite", "denied"):
             drop(self._crawler, request, reason)
             raise IgnoreRequest(reason)
+        if request.meta.get("download_slot") == urlsplit(chain[-1]).hostname:
+            request.meta.pop("download_slot", None)  # Scrapy would hold another host to the last one's pace
         source = origin(chain[-1])
         if origin(request.url) not in (source, source.replace("http:", "https:", 1)):
             for name in [name for name in request.headers if is_custom(name.decode("latin-1").lower())]:
@@ -96,6 +99,14 @@ class RedirectsMiddleware:
             fingerprint = self._crawler.request_fingerprinter.fingerprint
             if any(fingerprint(request.replace(url=url)) == fingerprint(request) for url in chain):
                 request.dont_filter = request.meta[REVISIT] = True
+
+    def _scope_refusal(self, request: Request, link: str) -> str | None:
+        scope = getattr(self._crawler.spider, "scope", None)
+        if not isinstance(scope, Scope) or "ajax_link" not in request.meta:
+            return None
+        # The link's own host was in scope when it was queued, which a resumed crawl may not have learnt again yet.
+        is_same_site = urlsplit(link).netloc == urlsplit(request.url).netloc
+        return (replace(scope, hosts=frozenset()) if is_same_site else scope).refusal(request.url)
 
     def _chain(self, request: Request) -> list[str]:
         chain: list[str] = request.meta.get("redirect_urls", [])

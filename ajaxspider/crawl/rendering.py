@@ -27,6 +27,7 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.shortcuts import Candidate, Result, Shortcuts
 from ajaxspider.crawl.templates import runs_scripts
 from ajaxspider.errors import BrowserCrashed
+from ajaxspider.politeness.urls import without_login
 from ajaxspider.terminal import printable
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ class Renderer:
         headers = [
             (name.decode("latin-1"), it.decode("latin-1")) for name, all in response.headers.items() for it in all
         ]
-        url = urldefrag(response.url).url + ("#" + fragment if (fragment := urldefrag(request.url).fragment) else "")
+        url = without_login(urldefrag(response.url).url)
+        url += "#" + fragment if (fragment := urldefrag(request.url).fragment) else ""
         document = Document(url, PageReply(response.status, tuple(headers), response.body))
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         if options.browser == "off" or (response.status >= 300 and not (is_interim and runs_scripts(document))):
@@ -110,7 +112,9 @@ class Renderer:
 
     def _do_again(self, requests: list[Request]) -> None:
         if requests and not internals.is_closing(self._crawler):
-            logger.info("Pages like %s need Chromium after all; doing %d again", requests[0].url, len(requests))
+            logger.info(
+                "Pages like %s need Chromium after all; doing %d again", without_login(requests[0].url), len(requests)
+            )
             self._crawler.stats.inc_value("ajax/redone", len(requests))
             for request in requests:
                 self._crawler.engine.crawl(
@@ -148,7 +152,7 @@ class Renderer:
             if engine == "chromium":
                 request.meta[CRASHED] = True
                 self._crawler.stats.inc_value("ajax/crashes")
-                logger.warning("Lost the browser under %s: %s", request.url, error)
+                logger.warning("Lost the browser under %s: %s", job.document.url, error)
             raise
 
     def _account(self, request: Request, exploration: Exploration, options: Options) -> None:
@@ -164,7 +168,12 @@ class Renderer:
         # With max_states=0 the user has asked for rendering alone.
         is_wanted = exploration.stop_reason == "max_states" and options.max_states == 0
         if exploration.stop_reason not in COMPLETE and not is_wanted:
-            logger.warning("%s stopped (%s): %s", request.url, exploration.stop_reason, printable(exploration.detail))
+            logger.warning(
+                "%s stopped (%s): %s",
+                without_login(request.url),
+                exploration.stop_reason,
+                printable(exploration.detail),
+            )
 
 
 def _context_options(request: Request, settings: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One limiter for each host: the gap between requests, how many run at once, and pauses that the host asks for."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -17,6 +18,10 @@ Waiting = Callable[[], AbstractContextManager[None]]
 
 class Stopping(Exception):
     """The crawl is ending, and the request was not made."""
+
+
+class Paused(Exception):
+    """The host has asked for a longer pause than the request may wait."""
 
 
 class Host:
@@ -96,17 +101,18 @@ class Pacer:
         *,
         spaced: float | None = None,
         waiting: Waiting = nullcontext,
+        patience: float = math.inf,
     ) -> Turn:
         """Wait, first come first served. ``delay`` is asked when the request is next, so it may change meanwhile.
 
         ``spaced`` marks a request that another limiter has already delayed after the last one so marked. It is the
-        least gap between two of those, and saves them a second delay.
+        least gap between two of those, and saves them a second delay. A pause longer than ``patience`` raises Paused.
         """
         host = self._host(name)
         host.concurrency = max(concurrency, 1)
         if delay is None or not (host.line.locked() or delay()):
             with nullcontext() if host.has_room() and host.paused_until <= monotonic() else waiting():
-                await self._enter(host)
+                await self._enter(host, patience)
             if delay:
                 host.last_left, host.last_was_spaced = monotonic(), False
             return Turn(host, holds_line=False)
@@ -116,7 +122,7 @@ class Pacer:
                 seconds = delay()
                 gap = spaced if spaced is not None and host.last_was_spaced else seconds
                 await self._sleep_until(host.last_left + gap)
-                await self._enter(host)
+                await self._enter(host, patience)
             except BaseException:
                 host.line.release()
                 raise
@@ -139,8 +145,10 @@ class Pacer:
         """Make long waits, present and future, raise Stopping."""
         self._stopping.set()
 
-    async def _enter(self, host: Host) -> None:
+    async def _enter(self, host: Host, patience: float) -> None:
         while True:
+            if (seconds := host.paused_until - monotonic()) > patience:
+                raise Paused(f"its host has asked for a pause of {seconds:.0f} s more")
             await self._sleep_until(host.paused_until)
             await host.enter()
             if host.paused_until <= monotonic():

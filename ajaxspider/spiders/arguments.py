@@ -32,6 +32,10 @@ def parse_url(written: str) -> str:
         raise bad_url(written, "only http:// and https:// addresses can be crawled")
     if not HOST.fullmatch(parts.hostname or ""):
         raise bad_url(written, "it has no valid host name")
+    if "@" in parts.netloc:
+        raise bad_url(
+            written, "Scrapy does not send a login that is in the address; set HTTPAUTH_USER, _PASS and _DOMAIN"
+        )
     return url if parts.path else parts._replace(path="/").geturl()
 
 

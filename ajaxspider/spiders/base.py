@@ -16,7 +16,7 @@ from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
-from ajaxspider.politeness.urls import Scope
+from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.recent import Recent
 
@@ -118,7 +118,7 @@ class AjaxSpider(Spider):
         meta = response.meta
         if meta.get("is_start_request"):
             self._admit(host_of(response.url))
-        elif link := meta.get("ajax_link"):
+        elif isinstance(link := meta.get("ajax_link"), Link):
             self._admit(host_of(link.url))
 
     def _admit(self, *hosts: str) -> None:
@@ -141,5 +141,6 @@ def page_item(response: Response) -> PageItem | None:
     content_type = (response.headers.get("Content-Type") or b"").lower()
     if isinstance(response, TextResponse) and content_type.startswith((b"text/plain", b"text/markdown")):
         text = response.text.replace("\0", "").replace("\r\n", "\n").strip()
-        return PageItem(response.url, "", text, response.url) if text else None
+        url = without_login(response.url)
+        return PageItem(url, "", text, url) if text else None
     return None

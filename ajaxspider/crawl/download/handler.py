@@ -35,6 +35,7 @@ from ajaxspider.crawl.routing import options_for
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Stopping
+from ajaxspider.politeness.urls import without_login
 
 logger = logging.getLogger(__name__)
 
@@ -99,7 +100,9 @@ class AjaxHandler(BaseDownloadHandler):
             return document
         if TRUNCATED in document.flags:
             limits = f"{seconds:g} s (AJAX_PAGE_TIMEOUT) or {MAX_BYTES >> 20} MiB"
-            logger.warning("%s did not end within the limit of %s; keeping what came", request.url, limits)
+            logger.warning(
+                "%s did not end within the limit of %s; keeping what came", without_login(request.url), limits
+            )
         document = transport.decompress(request, document)
         if media_type(document.headers) in UNTYPED and HTML_START.match(document.body):
             document.headers["Content-Type"] = "text/html"

@@ -1,6 +1,7 @@
 """Fetches what a page asks for, with the manners and the identity of the request that loaded the page."""
 
 import asyncio
+import math
 from contextlib import nullcontext
 from functools import cache
 from typing import Any
@@ -21,9 +22,12 @@ from ajaxspider.crawl.download.headers import PageHeaders
 from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
 from ajaxspider.crawl.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
 from ajaxspider.politeness import robots
-from ajaxspider.politeness.pace import Pacer, Stopping, Waiting
+from ajaxspider.politeness.pace import Pacer, Paused, Stopping, Waiting
 
 FIRST_BACKOFF = 0.25  # seconds
+# The longest Retry-After that a page sits out for another host.
+PATIENCE_WITH_DATA = 120
+PATIENCE_WITH_ASSETS = 10
 HOP_HEADERS = frozenset({b"Content-Length", b"Transfer-Encoding", b"Connection", b"Keep-Alive", b"Alt-Svc"})
 PRINTABLE = bytes(range(0x20, 0x7F))
 NO_RECONNECT = b"retry: 86400000\n\n"  # a stream that we ended would be opened again and repeat itself
@@ -48,7 +52,7 @@ class PageNetwork:
         self._retries = meta.get("max_retry_times", settings.getint("RETRY_TIMES")) if may_retry else 0
         self._retry_codes = {int(code) for code in settings.getlist("RETRY_HTTP_CODES")}
         self._retry_errors = _loaded(tuple(settings.getlist("RETRY_EXCEPTIONS")))
-        self._errors: tuple[type[Exception], ...] = (Stopping, *DOWNLOAD_ERRORS, *self._retry_errors)
+        self._errors: tuple[type[Exception], ...] = (Stopping, Paused, *DOWNLOAD_ERRORS, *self._retry_errors)
         self._meta = {
             "verbatim_url": True,
             "download_timeout": meta.get("download_timeout", settings.getfloat("DOWNLOAD_TIMEOUT")),
@@ -89,7 +93,7 @@ class PageNetwork:
             async with asyncio.timeout(timeout):
                 rules = await self._transport.robots.rules(request.url, robots_fetcher(self._download_robots))
         if rules.outage:
-            raise Refused("robots", rules.outage)
+            raise Unanswered(rules.outage)
         if not rules.allow(request.url, self._transport.robots_agent(request)):
             raise Refused("robots", "robots.txt forbids it")
 
@@ -128,9 +132,13 @@ class PageNetwork:
         waiting: Waiting,
         max_bytes: int = MAX_BYTES,
     ) -> Response:
-        key, retries = self._slot_key(request), 0
+        key, retries, patience = urlparse_cached(request).hostname or "", 0, math.inf
+        if key == urlparse_cached(self._document).hostname:
+            key = self._document.meta.get("download_slot", key)
+        else:  # an advertiser must not hold up the crawl
+            patience = PATIENCE_WITH_DATA if delayed else PATIENCE_WITH_ASSETS
         while True:
-            turn = await self._transport.turn(key, request, delayed=delayed, waiting=waiting)
+            turn = await self._transport.turn(key, request, delayed=delayed, waiting=waiting, patience=patience)
             self._stats.inc_value("ajax/network/requests")
             try:
                 response = await self._transport.send(key, request, turn, watch(timeout, max_bytes))
@@ -145,11 +153,6 @@ class PageNetwork:
             with waiting():
                 await asyncio.sleep(FIRST_BACKOFF * 2 ** min(retries, 4))
             retries += 1
-
-    def _slot_key(self, request: Request) -> str:
-        host = urlparse_cached(request).hostname or ""
-        is_own_host = host == urlparse_cached(self._document).hostname
-        return str(self._document.meta.get("download_slot", host)) if is_own_host else host
 
 
 @cache

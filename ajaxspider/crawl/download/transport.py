@@ -1,6 +1,8 @@
 """The one way out of a crawl, shared by Scrapy's requests and those of the pages."""
 
 import asyncio
+import logging
+import math
 from contextlib import nullcontext
 from typing import Any, Self, cast
 
@@ -19,9 +21,12 @@ from ajaxspider.politeness import addresses
 from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
 from ajaxspider.politeness.robots import RobotsCache
 
+logger = logging.getLogger(__name__)
+
 FROM_PUBLIC = "_ajax_from_public"  # meta key: the public host whose page or redirect led to this request
 STOP_POLL = 0.25  # seconds
 STOP_GRACE = 2.0
+NOTABLE_PAUSE = 30.0
 
 
 class PrivateAddress(IgnoreRequest):
@@ -62,12 +67,19 @@ class Transport:
         return str(settings["ROBOTSTXT_USER_AGENT"] or header(request, "User-Agent") or settings["USER_AGENT"] or "")
 
     async def turn(
-        self, key: str, request: Request, *, delayed: bool = True, spaced: bool = False, waiting: Waiting = nullcontext
+        self,
+        key: str,
+        request: Request,
+        *,
+        delayed: bool = True,
+        spaced: bool = False,
+        waiting: Waiting = nullcontext,
+        patience: float = math.inf,
     ) -> Turn:
         """Wait for the pace of a download slot. ``spaced`` says that the slot itself has delayed the request."""
         slot = internals.download_slot(self.crawler, key)
         if not delayed:
-            return await self.pacer.turn(key, slot.concurrency, waiting=waiting)
+            return await self.pacer.turn(key, slot.concurrency, waiting=waiting, patience=patience)
         rules = self.robots.known(request.url)
         least = max(rules.crawl_delay(self.robots_agent(request)) if rules else 0, self._delays_at_stop.get(key, 0))
         return await self.pacer.turn(
@@ -76,6 +88,7 @@ class Transport:
             lambda: max(slot.download_delay(), least, self._delays_at_stop.get(key, 0)),
             spaced=max(slot.delay * (1 - slot.jitter), least) if spaced else None,
             waiting=waiting,
+            patience=patience,
         )
 
     async def send(self, key: str, request: Request, turn: Turn, body: Body | None = None) -> Response:
@@ -87,7 +100,11 @@ class Transport:
                 response = await self._watched(request, turn, body)
             # Before the turn ends, or the next request would slip out.
             if response.status in (429, 503) and (asked := header(response, "Retry-After")):
-                self.pacer.pause(key, retry_after(asked, header(response, "Date")))
+                self.pacer.pause(key, seconds := retry_after(asked, header(response, "Date")))
+                if seconds >= NOTABLE_PAUSE:
+                    logger.warning(
+                        "%s asks for a pause of %d s (Retry-After), and gets no request until then", key, seconds
+                    )
         return response
 
     async def mark_if_public(self, request: Request, response: Response) -> None:
