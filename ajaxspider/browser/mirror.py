@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ajaxspider.browser.agent import Edit, NewNode
 from ajaxspider.browser.dom import Node
-from ajaxspider.browser.text import SILENT_TAGS, Line, lines_of, make_flow
+from ajaxspider.browser.text import ALL, SILENT_TAGS, Line, lines_of, make_flow
 
 
 @dataclass(slots=True)
@@ -50,17 +50,17 @@ class Mirror:
             node = known[new.id] = Node(new.tag, new.attributes, new.display, new.id)
             node.children = self._adopt(node, new.children)
         change = Change()
-        blocks: dict[Node, tuple[bool, bool]] = {}
+        blocks: dict[Node, list[Edit]] = {}
         for edit in edits:
             if (edited := known.get(edit.id)) is not None and self._splice(edited, edit, change):
                 block = _block_around(edited)
                 if block is not None:
-                    background, ambient = blocks.get(block, (True, False))
-                    blocks[block] = (background and edit.background, ambient or edit.ambient)
-        for block, origin in blocks.items():
+                    blocks.setdefault(block, []).append(edit)
+        for block, made in blocks.items():
             if block.id in known:
                 change.remember(block)
-                change.deltas.append(Delta(*_reflow(block), *origin))
+                origin = all(edit.background for edit in made), any(edit.ambient for edit in made)
+                change.deltas.append(Delta(*_reflow(block, made), *origin))
         return change
 
     def replacement(self, holder: int, *root: int) -> list[Edit]:
@@ -96,17 +96,36 @@ def _block_around(node: Node | None) -> Node | None:
     return node
 
 
-def _reflow(block: Node) -> tuple[list[Line], list[Line]]:
-    before = block.flow or []
-    after = make_flow(block)
+def _reflow(block: Node, edits: list[Edit]) -> tuple[list[Line], list[Line]]:
+    flow = block.flow or []
+    children, stale = _between_blocks(block, edits)
+    before, after = flow[stale], make_flow(block, children)
     spare: dict[str, list[Line]] = {}
     for line in [entry for entry in before if isinstance(entry, Line)][::-1]:
         spare.setdefault(line.text, []).append(line)
     if spare:
         after = [spare[new.text].pop() if isinstance(new, Line) and spare.get(new.text) else new for new in after]
-    block.flow = after
+    block.flow = flow.copy()
+    block.flow[stale] = after
     kept = set(before).intersection(after)
     return _lines([old for old in before if old not in kept]), _lines([new for new in after if new not in kept])
+
+
+def _between_blocks(block: Node, edits: list[Edit]) -> tuple[slice, slice]:
+    """The children and the part of the flow that edits can have changed, so a long list costs only its new rows."""
+    edit, children, flow = edits[0], block.children, block.flow or []
+    if len(edits) > 1 or edit.id != block.id or block.tag == "tr":
+        return ALL, ALL
+
+    def nearest_block(indexes: range) -> tuple[int, int] | None:
+        for index in indexes:
+            if isinstance(child := children[index], Node) and child.flow is not None:
+                return index, flow.index(child)
+        return None
+
+    above = nearest_block(range(edit.start - 1, -1, -1)) or (-1, -1)
+    below = nearest_block(range(edit.start + len(edit.children), len(children))) or (len(children), len(flow))
+    return slice(above[0] + 1, below[0]), slice(above[1] + 1, below[1])
 
 
 def _lines(entries: list[Line | Node]) -> list[Line]:

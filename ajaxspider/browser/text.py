@@ -16,6 +16,7 @@ BLOCK_TAGS = frozenset(
     footer form frame frameset h1 h2 h3 h4 h5 h6 header hgroup hr html iframe legend li main marquee menu nav ol
     optgroup option p pre section select summary table tbody td tfoot th thead tr ul xmp""".split()
 )
+ALL = slice(None)
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{_WIDE}])[ \t]*\n[ \t\r\n]*(?=[{_WIDE}])")
@@ -48,13 +49,13 @@ def lines_of(block: Node) -> Iterator[Line]:
             stack.extend(entry.flow[::-1])
 
 
-def make_flow(block: Node) -> list[Line | Node]:
+def make_flow(block: Node, children: slice = ALL) -> list[Line | Node]:
     # A row that once needed several lines stays split, as its cells have flows of their own by now.
     if block.tag == "tr" and not any(isinstance(entry, Node) for entry in block.flow or ()):
         cells = [_only_line(cell) for cell in block.children if isinstance(cell, Node)]
         if None not in cells:
             return [Line(" | ".join(map(str, cells)).strip(), block)] if any(cells) else []
-    return [Line(piece, block) if isinstance(piece, str) else piece for piece in _pieces(block)]
+    return [Line(piece, block) if isinstance(piece, str) else piece for piece in _pieces(block, children)]
 
 
 def _only_line(cell: Node) -> str | None:
@@ -74,11 +75,11 @@ def _only_line(cell: Node) -> str | None:
     return found
 
 
-def _pieces(block: Node) -> list[Node | str]:
+def _pieces(block: Node, children: slice = ALL) -> list[Node | str]:
     """The block's own lines, and the blocks between them."""
     pieces: list[Node | str] = []
     run: list[str] = []
-    stack = block.children[::-1]
+    stack = block.children[children][::-1]
     while stack:
         child = stack.pop()
         if isinstance(child, str):

@@ -3,9 +3,21 @@
 /** @type {Element | null} */
 let hovered = null;
 
+const LARGE_PAGE = 1000; // elements
+
+/** @type {{look: string, box: DOMRect} | null} */
+let lastMeasured = null;
+
+/** Measuring lays out the whole page, which a long list cannot afford at every "load more". @param {Element} element */
+function boxOf(element) {
+  const look = `${tagOf(element)} ${attribute(element, "class")} ${element.textContent?.slice(0, 40)}`;
+  if (twins.size < LARGE_PAGE || lastMeasured?.look !== look) lastMeasured = { look, box: element.getBoundingClientRect() };
+  return lastMeasured.box;
+}
+
 /** @param {Element} element @param {string[]} types */
 function sendPointer(element, types) {
-  const box = element.getBoundingClientRect();
+  const box = boxOf(element);
   for (const type of types) {
     const bubbles = !/enter|leave/.test(type);
     const Kind = type.startsWith("pointer") || type === "click" ? PointerEvent : MouseEvent;
