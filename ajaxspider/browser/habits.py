@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ajaxspider.browser.effect import Effect
-from ajaxspider.browser.task import Key, Kind, Pair, Task
+from ajaxspider.browser.task import PAGING, Key, Kind, Pair, Task
 
 # "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
 # "wrote" is a request that passed the guard, and then only moved a count or brought a receipt.
@@ -25,6 +25,8 @@ WASTE_PER_SITE = 8
 ARRANGING_PER_SITE = 4  # all kinds together, since each column may sort by a kind of its own
 REWINDS_PER_SITE = 3
 WRITES_PER_LOOK = 2
+VAIN_REPEATS = 3
+FREE_TRIES = 10  # times as many for the rows of a list that cost no request
 MISSES_PER_PAIR = 3
 MAX_LESSONS = 20_000
 
@@ -35,16 +37,18 @@ def look_of(task: Task) -> Look:
 
 @dataclass
 class SiteHabits:
-    """Only lessons that cannot cost text cross pages: an empty list of comments says nothing of the next one."""
+    """What carries over to other pages. An empty list of comments says nothing of the next one."""
 
     fruitful: set[Kind] = field(default_factory=set)
-    waste: Counter[Kind] = field(default_factory=Counter)
+    waste: Counter[tuple[Kind, bool]] = field(default_factory=Counter)  # with whether a pager had moved by then
     arranged_in_vain: int = 0
     rewound_in_vain: Counter[Kind] = field(default_factory=Counter)
     suspects: Counter[Look] = field(default_factory=Counter)  # how often each seemed to write
     replacing: set[Kind] = field(default_factory=set)
     displaces: defaultdict[Kind, set[Kind]] = field(default_factory=lambda: defaultdict(set))
-    once: defaultdict[Kind, set[str]] = field(default_factory=lambda: defaultdict(set))  # labels of toggles and tabs
+    repeating: set[Look] = field(default_factory=set)  # firing it again has given more
+    # How often a second firing only undid or redid the first, by label.
+    once: defaultdict[Kind, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     trusted: Counter[Kind] = field(default_factory=Counter)  # above zero if it needs real input; below, tries in vain
     shared: dict[Key, tuple[int, int]] = field(default_factory=dict)  # what it gave, and on how many pages
 
@@ -60,6 +64,10 @@ class Habits:
         self._independent: set[Pair] = set()
         self._requests: set[str] = set()
         self._fired: set[Key] = set()
+        self._asking: set[Kind] = set()  # the kinds that have made a request
+        self._once: Counter[tuple[Look, bool]] = Counter()  # as the site's, with whether it had replaced text
+        self._replaced: set[Key] = set()
+        self._has_paged = False
 
     def has_fired(self, key: Key) -> bool:
         return key in self._fired
@@ -80,10 +88,14 @@ class Habits:
         if task.streak == 0 or result in ("refused", "hung"):
             self._results[kind][result] += 1
             self._results[look_of(task)][result] += 1
-            if result != "new" and (task.control.weak or (result == "known" and kind.role in ("arrange", "back"))):
-                self.site.waste[kind] += 1
-        elif task.streak == 1 and result != "new" and kind.role != "next" and self._undid_or_redid(effect):
-            self.site.once[kind].add(look_of(task)[1])
+            is_dud = task.control.weak and result not in ("new", "empty")
+            if is_dud or (result == "known" and kind.role in ("arrange", "back")):
+                self.site.waste[self._occasion(kind)] += 1
+        elif result == "new":
+            self.site.repeating.add(look_of(task))
+        elif task.streak == 1 and kind.role != "next" and self._undid_or_redid(effect):
+            self.site.once[kind][look_of(task)[1]] += 1
+            self._once[look_of(task), task.key in self._replaced] += 1
         if task.armed_by and not first_time and (result == "new" or not effect.silent):
             self._pairs[task.armed_by][result == "new"] += 1
         if first_time and task.cause is None and result == "new" and (effect.requests or task.control.landmark):
@@ -92,7 +104,16 @@ class Habits:
             self.site.shared[task.key] = (given, pages + 1 if before == given and pages >= 0 else -1)
         self._fired.add(task.key)
         self._requests.update(effect.requests)
+        self._has_paged |= kind.role in PAGING and effect.replaced
+        if effect.requests:
+            self._asking.add(kind)
+        if effect.replaced:
+            self._replaced.add(task.key)
         return result
+
+    def _occasion(self, kind: Kind) -> tuple[Kind, bool]:
+        """A "previous" shows known text after "next", and may not on a page that opens at the end of its list."""
+        return kind, kind.role == "back" and self._has_paged
 
     def _classify(self, task: Task, effect: Effect) -> Result:
         if effect.hung:
@@ -129,8 +150,14 @@ class Habits:
             return False
         if task.kind.role in ("number", "tab", "arrange", "close", "decline") or task.kind.event in ("hover", "select"):
             return False
-        once = self.site.once.get(task.kind, ())
-        return task.streak > 0 or not (look_of(task)[1] in once or (len(once) >= 3 and task.kind.role == "other"))
+        look = kind, label = look_of(task)
+        if task.streak or look in self.site.repeating:
+            return True
+        # The end of a short list looks like a toggle, so only a control whose words promise nothing is judged by others.
+        if kind.role != "other" or not label:
+            return self._once[look, task.key in self._replaced] < VAIN_REPEATS
+        once = self.site.once.get(kind, Counter())
+        return once[label] < VAIN_REPEATS and len(once) < VAIN_REPEATS
 
     def separate(self, pair: Pair) -> None:
         self._independent.add(pair)
@@ -165,7 +192,7 @@ class Habits:
             return None
         if self.independent(task.armed_by) and task.key in self._fired:
             return "gives the same whatever is chosen around it"
-        if task.kind not in self.site.fruitful and self.site.waste[task.kind] >= WASTE_PER_SITE:
+        if task.kind not in self.site.fruitful and self.site.waste[self._occasion(task.kind)] >= WASTE_PER_SITE:
             return "its kind gave nothing on this site"
         if self.site.suspects[look_of(task)] >= WRITES_PER_LOOK:
             return "its like seemed to write"
@@ -177,7 +204,8 @@ class Habits:
 
     def _arranges_in_vain(self, task: Task) -> bool:
         spent = task.kind.role == "arrange" and self.site.arranged_in_vain >= ARRANGING_PER_SITE
-        return spent and task.kind not in self.site.fruitful
+        # Among tabs or folds that give text, "Merge sort" is one more.
+        return spent and all(kind.shape != task.kind.shape for kind in self.site.fruitful)
 
     def _is_shared(self, task: Task) -> bool:
         given, pages = self.site.shared.get(task.key, (0, 0))
@@ -197,12 +225,13 @@ class Habits:
             return "its like hung the page"
         if look["refused"] >= 2 and not look["new"]:
             return "its like tried to write"
-        if look["known"] >= KNOWN_PER_LOOK * (1 + look["new"]):
+        tries = FREE_TRIES if task.control.context and task.kind not in self._asking else 1
+        if look["known"] >= tries * KNOWN_PER_LOOK * (1 + look["new"]):
             return "its like shows only known text"
         if kind["new"] or kind["link"]:
             return None
         expected = task.kind.role in ("number", "back", "arrange")
-        if kind["known"] >= (KNOWN_WHEN_EXPECTED if expected else KNOWN_PER_KIND):
+        if kind["known"] >= (KNOWN_WHEN_EXPECTED if expected else tries * KNOWN_PER_KIND):
             return "its kind shows only known text"
         unlikely = task.control.weak or task.control.href or task.kind.event == "hover"
         limit = WEAK_PER_KIND if unlikely else NOTHING_PER_KIND

@@ -15,6 +15,7 @@ from ajaxspider.browser.text import Line, lines_of
 from ajaxspider.browser.words import Words
 
 MAX_SPOTS = 40
+_ENVELOPE = re.compile(r"d|data|result|code|.*(err|msg|message).*", re.IGNORECASE)
 _WAITING = re.compile(r'aria-busy="true"|class="[^"]*(skeleton|loading|spinner|shimmer)')
 
 
@@ -216,9 +217,10 @@ def _counts_one(old: Line, new: Line) -> bool:
 
 
 def _is_receipt(value: object) -> bool:
-    """A read that finds nothing answers with an empty list or text. A write answers with a status."""
+    """A read that finds nothing answers with an empty list or text, or "comments": null. A write answers with a status."""
     if isinstance(value, dict):
-        return len(value) <= 4 and all(map(_is_receipt, value.values()))
+        found_none = any(inner is None and not _ENVELOPE.fullmatch(name) for name, inner in value.items())
+        return len(value) <= 4 and not found_none and all(map(_is_receipt, value.values()))
     return not isinstance(value, list) and (not isinstance(value, str) or 0 < len(value) <= 20)
 
 
