@@ -9,16 +9,16 @@ from ajaxspider.browser.task import Key
 class Inventory:
     def __init__(self) -> None:
         self.present: dict[Key, Control] = {}
+        self.rebuilt: set[Key] = set()  # those that the last take() found on a new element
         self._keys: dict[tuple[int, str], Key] = {}
         self._free: dict[Key, int] = {}  # for each first of several alike, the lowest ordinal that may be free
         self._usual: dict[tuple[Key, str], Key] = {}
-        self._before: dict[Key, bool] = {}  # whether a key that has been touched was present at the last take()
+        self._before: dict[Key, int | None] = {}  # for each key that has been touched, its node at the last take()
 
     def update(self, controls: list[Control], gone: Iterable[tuple[int, str]]) -> None:
         for handle in (*gone, *((control.node, control.event) for control in controls)):
             if (key := self._keys.pop(handle, None)) is not None:
-                del self.present[key]
-                self._before.setdefault(key, True)
+                self._before.setdefault(key, self.present.pop(key).node)
                 first = key._replace(ordinal=0)
                 self._free[first] = min(self._free.get(first, 0), key.ordinal)
         # Of two lists with the same pager, each keeps its own ordinal when the other's goes.
@@ -30,7 +30,7 @@ class Inventory:
             self._usual.setdefault((first, control.group), key)
             self.present[key] = control
             self._keys[control.node, control.event] = key
-            self._before.setdefault(key, False)
+            self._before.setdefault(key, None)
 
     def _spare_key(self, first: Key, reserved: set[Key | None]) -> Key:
         ordinal = self._free.get(first, 0)
@@ -46,6 +46,7 @@ class Inventory:
     def take(self) -> tuple[list[Key], list[Key]]:
         """The keys that have appeared and vanished since the last call. One that was only redrawn is in neither."""
         before, self._before = self._before, {}
-        appeared = [key for key, was in before.items() if not was and key in self.present]
-        vanished = [key for key, was in before.items() if was and key not in self.present]
+        appeared = [key for key, node in before.items() if node is None and key in self.present]
+        vanished = [key for key, node in before.items() if node is not None and key not in self.present]
+        self.rebuilt = {key for key, node in before.items() if key in self.present and self.present[key].node != node}
         return appeared, vanished

@@ -138,7 +138,8 @@ class Ledger:
 
     def _is_chrome(self, text: str, fired: str) -> bool:
         """A line that is a control, or the short one that the fired control was in."""
-        return text in self.labels or (bool(fired) and fired in text and len(text) < len(fired) + 20)
+        is_around = fired in text and len(text) < len(fired) + 20
+        return text in self.labels or (is_around and bool(fired) and not fired.isdecimal())  # any row may hold a "2"
 
     def _is_way_back(self, text: str) -> bool:
         """A switch that now says "Light mode" or "Collapse" has given no content."""

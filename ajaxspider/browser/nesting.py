@@ -59,6 +59,13 @@ class Nesting:
         one, other = self._regions[group_of(first)], self._regions[group_of(second)]
         return bool(one.spots and other.spots) and not one.overlaps(other)
 
+    def is_shown_by(self, control: Control, outer: Control, effect: Effect) -> bool:
+        """Whether a control lies where ``outer`` has just shown text, and ``outer`` itself does not."""
+        shown = Region()
+        shown.add(effect.spots)
+        is_sibling = control.group == outer.group and control.kind == outer.kind
+        return not is_sibling and shown.holds(self._locate(control)) and not shown.holds(self._locate(outer))
+
     def is_inner(self, control: Control, kind: Kind, outer: Task) -> bool:
         """Whether a control may give other text now that ``outer`` has replaced some."""
         if group_of(control) == group_of(outer.control) or kind.role in ("arrange", "close", "decline"):

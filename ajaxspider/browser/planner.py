@@ -48,7 +48,7 @@ class Planner:
             if self._approve(task):
                 return task, False
         while task := self._agenda.pop_parked():
-            if self.habits.has_fired(task.key) and self.habits.independent(task.displaced_by):
+            if not task.streak and self.habits.has_fired(task.key) and self.habits.independent(task.displaced_by):
                 continue
             if not self.habits.worth_going_back(task):
                 self._journal.skipped(task, "not worth going back for")
@@ -218,21 +218,34 @@ class Planner:
         for key, control in self.inventory.present.items():
             kind = self._kinds[key]
             pair = (outer.kind, kind)
-            if key in appeared or key == outer.key or kind.event == "scroll" or self.habits.independent(pair):
+            if key in appeared or key == outer.key or kind.event == "scroll":
                 continue
-            pending = self._agenda.ready.get(key)
-            if (control.weak and kind not in self.habits.site.fruitful) or self.habits.is_inert(kind):
+            if control.weak and kind not in self.habits.site.fruitful:
                 continue
-            if not self._nesting.is_inner(control, kind, outer):
+            if not (self._came_with_content(key, outer, effect) or self._depends_on(key, outer)):
                 continue
             self._note_displacement(*pair)
-            if pending:
+            if pending := self._agenda.ready.get(key):
                 pending.displaced_by = pair
                 self._agenda.park(pending)
             if effect.yielded:
                 armed.append(self._task(key, outer))
                 armed[-1].armed_by = pair
         self._agenda.add(armed)
+
+    def _came_with_content(self, key: Key, outer: Task, effect: Effect) -> bool:
+        """A new element among new text is a new control, though it looks like one that was there."""
+        is_new = effect.yielded and key in self.inventory.rebuilt
+        return is_new and self._nesting.is_shown_by(self.inventory.present[key], outer.control, effect)
+
+    def _depends_on(self, key: Key, outer: Task) -> bool:
+        kind = self._kinds[key]
+        if self.habits.independent((outer.kind, kind)) or self.habits.is_inert(kind):
+            return False
+        if not self._nesting.is_inner(self.inventory.present[key], kind, outer):
+            return False
+        # The fold that revealed the outer control would only close again.
+        return kind.role in PAGING or all(step.key != key for step in outer.chain())
 
     def _arm_lookup(self, choice: Task) -> None:
         """A choice that shows nothing by itself may be waiting for the button after it."""
