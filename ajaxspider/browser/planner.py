@@ -93,6 +93,7 @@ class Planner:
                 self._journal.skipped(other, "the page could not be led back to it")
 
     def fired(self, task: Task, effect: Effect) -> None:
+        task.control = self.inventory.present.get(task.key, task.control)  # it may have been drawn again
         result = self.habits.learn(task, effect)
         self._journal.fired(task, effect, result)
         self._nesting.learn(task.control, effect)
@@ -198,19 +199,17 @@ class Planner:
         if known is None:
             return self._task(key, cause)
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
-        if known in self._agenda.parked and known.displaced_by is None and (key.context or same_pager):
+        is_other = bool(cause and effect and self._came_with_content(key, cause, effect))
+        is_same = not is_other and (bool(key.context) or same_pager)
+        if is_same and known in self._agenda.parked and known.displaced_by is None:
             return None if known.rewinds else known
-        if (
-            cause
-            and effect
-            and effect.yielded
-            and not self.habits.is_inert(kind)
-            and not (key.context or same_pager or cause.kind == kind)
-        ):
-            task = self._task(key, cause)
-            task.armed_by = (cause.kind, kind)
-            return task
-        return None
+        if is_same or not (cause and effect and effect.yielded):
+            return None
+        if not is_other and (self.habits.is_inert(kind) or cause.kind == kind):
+            return None
+        task = self._task(key, cause)
+        task.armed_by = (cause.kind, kind)
+        return task
 
     def _rearm(self, outer: Task, effect: Effect, appeared: set[Key]) -> None:
         """Controls that depend on replaced content start afresh, and what they still owed the old is parked."""
@@ -235,8 +234,13 @@ class Planner:
 
     def _came_with_content(self, key: Key, outer: Task, effect: Effect) -> bool:
         """A new element among new text is a new control, though it looks like one that was there."""
-        is_new = effect.yielded and key in self.inventory.rebuilt
-        return is_new and self._nesting.is_shown_by(self.inventory.present[key], outer.control, effect)
+        is_new = effect.yielded and key in self.inventory.rebuilt and outer.key in self.inventory.present
+        # A record's words tell its controls apart, unless the outer control is in that record too.
+        return (
+            is_new
+            and key.context in ("", outer.key.context)
+            and self._nesting.is_shown_by(self.inventory.present[key], outer.control, effect)
+        )
 
     def _depends_on(self, key: Key, outer: Task) -> bool:
         kind = self._kinds[key]
