@@ -112,3 +112,47 @@ def test_sorting_is_given_up_for_the_whole_site():
         page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
         fired += page.explore(lambda control, _: Effect(shown=5, lost=5, changed=True, requests=[control.label]))
     assert len(fired) == ARRANGING_PER_SITE
+
+
+def test_short_lists_do_not_cut_a_long_one_short():
+    site = SiteHabits()
+    for _ in range(10):  # the second click asks for the last page again
+        Page(button(1, "More"), site=site).explore(
+            lambda _, times: adds() if times < 2 else Effect(requests=["GET /rows"])
+        )
+    assert len(Page(button(1, "More"), site=site).explore(lambda _, times: adds() if times < 10 else Effect())) == 10
+
+
+def test_empty_rows_do_not_speak_for_the_rest():
+    def react(control, _):
+        return Effect(characters=50 * (control.node > 10), shown=2, changed=True)
+
+    rows = [button(node, "Details", aria="expander", context=f"row {node}") for node in range(1, 41)]
+    assert len(Page(*rows).explore(react)) == 40
+
+
+def test_empty_answers_do_not_speak_for_other_pages():
+    site = SiteHabits()
+    pages = [Page(button(1, "Questions", weak=True), site=site) for _ in range(20)]
+    assert all(page.explore(lambda *_: Effect(requests=["GET /questions"])) for page in pages)
+
+
+def test_previous_is_still_tried_where_a_list_opens_at_its_end():
+    site = SiteHabits()
+    for _ in range(20):
+        page = Page(button(1, "Next"), site=site)
+
+        def react(control, times, page=page):
+            page.show(button(2, "Previous"))
+            return Effect(characters=50 * (control.label == "Next" and times == 1), shown=5, lost=5, changed=True)
+
+        page.explore(react)
+    assert Page(button(2, "Previous"), site=site).explore(lambda *_: Effect()) == ["Previous"]
+
+
+def test_a_fold_about_sorting_is_no_sort_button():
+    site = SiteHabits(arranged_in_vain=ARRANGING_PER_SITE)
+    folds = [
+        Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
+    ]
+    assert Page(*folds, site=site).explore(lambda *_: adds()) == ["Heap", "Merge sort"]

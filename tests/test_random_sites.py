@@ -2,14 +2,13 @@
 
 from collections import Counter
 from hashlib import sha256
+from random import Random
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
 
 from tests.server import page
 
-PAGES = 16
+PAGES = 30
 WIDGETS = """
 const make = (tag, text = "") => Object.assign(document.createElement(tag), {textContent: text});
 async function fill(box, path, append) {
@@ -50,47 +49,42 @@ fill(document.querySelector("main"), location.pathname.split("/").pop());
 STYLE = "<style>i {display: inline-block; width: 16px; height: 16px; cursor: pointer}</style>"
 
 
-@st.composite
-def widgets(draw, depth):
+def widget(random, depth):
     """A widget has panes, and a pane holds a word and perhaps one more widget."""
-    kind = draw(st.sampled_from(["pager", "tabs", "fold", "numbers", "more"]))
-    size = 1 if kind == "fold" else draw(st.integers(2, 3))
-    panes = [[draw(widgets(depth - 1))] if depth and draw(st.booleans()) else [] for _ in range(size)]
-    return {"kind": kind, "wordless": draw(st.booleans()), "redrawn": draw(st.booleans()), "size": size, "panes": panes}
+    kind = random.choice(["pager", "tabs", "fold", "numbers", "more"])
+    size = 1 if kind == "fold" else random.randint(2, 3)
+    looks = {"kind": kind, "wordless": random.random() < 0.5, "redrawn": random.random() < 0.5, "size": size}
+    return looks | {
+        "panes": [[widget(random, depth - 1)] if depth and random.random() < 0.5 else [] for _ in range(size)]
+    }
 
 
-def random_layouts(number=2013, pages=PAGES):
-    layouts = []
-
-    @seed(number)
-    @settings(max_examples=pages, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck))
-    @given(st.lists(widgets(depth=2), min_size=1, max_size=2))
-    def collect(layout):
-        layouts.append(layout)
-
-    collect()
-    return layouts
+def random_layouts(seed, pages=PAGES):
+    """Not by Hypothesis, whose seeded examples change with its version and with the constants in our source."""
+    random = Random(seed)
+    return [[widget(random, depth=2) for _ in range(random.randint(1, 2))] for _ in range(pages)]
 
 
 def serve_pane(server, path, layout):
     """Return the words of the pane and of all those inside it."""
     words = ["w" + sha256(path.encode()).hexdigest()[:12]]
-    server[f"/part/{path}"] = {"word": words[0], "widgets": [widget | {"panes": None} for widget in layout]}
-    for index, widget in enumerate(layout):
-        for number, pane in enumerate(widget["panes"]):
+    server[f"/part/{path}"] = {"word": words[0], "widgets": [each | {"panes": None} for each in layout]}
+    for index, each in enumerate(layout):
+        for number, pane in enumerate(each["panes"]):
             words += serve_pane(server, f"{path}/{index}-{number}", pane)
     return words
 
 
 @pytest.mark.browser
-def test_random_pages_give_all_their_text_once(server, project):
-    layouts = random_layouts()
-    assert len(layouts) == PAGES
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_pages_give_all_their_text_once(server, project, seed):
+    layouts = random_layouts(seed)
     words = [serve_pane(server, str(number), layout) for number, layout in enumerate(layouts)]
     server["/"] = page("".join(f"<a href=/page/{number}>Open</a> " for number in range(PAGES)))
     server["/page/*"] = page("<main></main>", WIDGETS, STYLE)
 
-    run = project.crawl(server.url, "-a", "ajax=always")
+    # One at a time, so that each page meets the same lessons from those before it.
+    run = project.crawl(server.url, "-a", "ajax=always", CONCURRENT_REQUESTS=1)
 
     assert run.code == 0, run.log
     counts = Counter(run.text.split())

@@ -225,7 +225,7 @@ class Explorer:
             for reload, steps in ways:
                 if reload:
                     await self._load(first=False)
-                if await self._replay(steps) and task.key in self._view.inventory.present:
+                if await self._replay(steps, reload) and task.key in self._view.inventory.present:
                     self._planner.arrived(task)
                     return True
         finally:
@@ -240,10 +240,13 @@ class Explorer:
         repeats = step.kind.role in ("next", "back") or step.kind.event == "scroll"
         return step.key in self._view.inventory.present and not repeats and not step.repeated
 
-    async def _replay(self, steps: list[Task]) -> bool:
+    async def _replay(self, steps: list[Task], reloaded: bool) -> bool:
         for step in steps:
-            if await self._fire(step) is None and step.kind.event != "scroll":
+            effect = await self._fire(step)
+            if effect is None and step.kind.event != "scroll":
                 return False
+            if effect and effect.silent and not reloaded:
+                return False  # a tab that is open already leaves its pane as it is, and not as it was
             self._planner.passed(step)
         return not self._strayed
 
