@@ -191,6 +191,18 @@ CASES = [
         style="p {height: 600px}",
     ),
     case(
+        "scrolling that an interval notices",
+        numbered(6),
+        "<div id=out><p>got 1</p></div>",
+        """let n = 1, scrolled = false;
+        onscroll = () => scrolled = true;
+        setInterval(() => {
+          if (scrolled && n < 6 && innerHeight + scrollY >= document.body.scrollHeight - 50) add(out, ++n);
+          scrolled = false;
+        }, 400)""",
+        style="p {height: 1000px}",
+    ),
+    case(
         "a sentinel that comes into view",
         numbered(8),
         "<div id=out></div><div id=end style='height: 5px'></div>",

@@ -153,7 +153,7 @@ class Habits:
         look = kind, label = look_of(task)
         if task.streak or look in self.site.repeating:
             return True
-        # The end of a short list looks like a toggle, so only a control whose words promise nothing is judged by others.
+        # The end of a short list looks like a toggle, so only words that promise nothing are judged across pages.
         if kind.role != "other" or not label:
             return self._once[look, task.key in self._replaced] < VAIN_REPEATS
         once = self.site.once.get(kind, Counter())

@@ -218,7 +218,7 @@ def _counts_one(old: Line, new: Line) -> bool:
 
 
 def _is_receipt(value: object) -> bool:
-    """A read that finds nothing answers with an empty list or text, or "comments": null. A write answers with a status."""
+    """A read that finds nothing answers with an empty list or text, or "comments": null. A write, with a status."""
     if isinstance(value, dict):
         found_none = any(inner is None and not _ENVELOPE.fullmatch(name) for name, inner in value.items())
         return len(value) <= 4 and not found_none and all(map(_is_receipt, value.values()))

@@ -35,6 +35,7 @@ class Planner:
         self._agenda = Agenda(self.habits, self._nesting)
         self._kinds: dict[Key, Kind] = {}
         self._latest: dict[Key, Task] = {}
+        self._revealers: dict[Key, Key] = {}  # the fold or tab that first showed each control
         self._scrollers: set[Key] = set()
         self._lookups: set[Key] = set()
         self._exits: dict[Key, int] = {}  # the controls on the page that dismiss an overlay, by preference
@@ -197,6 +198,10 @@ class Planner:
             self._exits[key] = preference
         known = self._latest.get(key)
         if known is None:
+            if cause and cause.kind.role not in PAGING:
+                self._revealers[key] = cause.key
+            elif cause and cause.key in self._revealers:
+                self._revealers[key] = self._revealers[cause.key]
             return self._task(key, cause)
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
         is_other = bool(cause and effect and self._came_with_content(key, cause, effect))
@@ -249,7 +254,10 @@ class Planner:
         if not self._nesting.is_inner(self.inventory.present[key], kind, outer):
             return False
         # The fold that revealed the outer control would only close again.
-        return kind.role in PAGING or all(step.key != key for step in outer.chain())
+        revealer = self._revealers.get(outer.key)
+        while revealer is not None and revealer != key:
+            revealer = self._revealers.get(revealer)
+        return revealer is None
 
     def _arm_lookup(self, choice: Task) -> None:
         """A choice that shows nothing by itself may be waiting for the button after it."""

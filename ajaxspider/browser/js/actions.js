@@ -147,6 +147,7 @@ async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} *
       }
     }
     await nextFrame();
+    tickIntervals();
     if ((await settle(end - realNow(), false)) === "busy" || leaving || reshaped.size) break;
   }
   return true;

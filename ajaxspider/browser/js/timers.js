@@ -65,13 +65,23 @@ wrap(window, "setInterval", (_original, _self, [handler, wait, ...args]) => {
     }
   };
   const id = nativeSetInterval(run, wait);
-  intervals.add(id);
+  intervals.set(id, () => timer);
   let timer = arm();
   return id;
 });
 
-/** @type {Set<number>} */
-const intervals = new Set();
+/** @type {Map<number, () => Timer>} the next tick of each */
+const intervals = new Map();
+
+/** Many pages only note that they were scrolled, and look a few times a second at what has come into view. */
+function tickIntervals() {
+  for (const nextTick of [...intervals.values()]) {
+    const timer = nextTick();
+    if (!timer.job.background || timer.delay < 50 || timer.delay > 500) continue;
+    timer.job.background = false;
+    runEarly(timer);
+  }
+}
 
 for (const method of ["clearTimeout", "clearInterval"]) {
   wrap(window, method, (_original, _self, [id]) => {
