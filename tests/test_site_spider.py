@@ -12,6 +12,7 @@ from ajaxspider.spiders.recent import Recent
 from ajaxspider.spiders.site import SiteSpider
 from ajaxspider.spiders.text import text_of
 from tests.server import Answer, page
+from tests.stored import rows
 
 
 @pytest.mark.parametrize(
@@ -188,3 +189,11 @@ def test_a_redirect_may_stay_on_its_links_host_and_keeps_the_pace_of_the_host_it
     server["/link/"] = server["/there"] = page("arrived")
     run = project.run_spider(REDIRECTED, "-a", f"link={server.url}/link", "-a", f"away={server.url}/away")
     assert sorted(run.text.split()) == ["arrived", "localhost"], run.log
+
+
+@pytest.mark.browser
+def test_a_crawl_without_the_browser_leaves_an_earlier_one_whole(project, server):
+    server["/"] = page("<p>served</p><p id=out></p>", "out.textContent = 'scripted'")
+    project.crawl(server.url)
+    project.crawl(server.url, "-a", "ajax=off")
+    assert sorted(rows(project.store, "SELECT text FROM states")) == [("served",), ("served\nscripted",)]

@@ -43,7 +43,9 @@ class Store:
         with writing(self.engine) as connection:
             self.pages.write(connection, [visit] if visit else [], [])
         return sum(
-            self.put(PageItem(URL, "Post", state.text, URL, state.index))["states"] for state in found if state.text
+            self.put(PageItem(URL, "Post", state.text, URL, state.index, [], stop_reason))["states"]
+            for state in found
+            if state.text
         )
 
     def put(self, *items):
@@ -128,6 +130,20 @@ def test_only_a_complete_visit_removes_states(store):
     store.visit("a", "")
     assert store.all(states.c.text) == ["a"]
     assert store.all(edges.c.source, edges.c.target) == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("reason", "text", "kept"),
+    [
+        ("timeout", "new\na", "new\na\n+1\n+1"),
+        ("blocked", "Are you human?", "Are you human?\na\n+1\n+1"),
+        ("max_states", "new\na", "new\na"),
+    ],
+)
+def test_a_visit_that_met_a_mishap_takes_no_line_away(store, reason, text, kept):
+    store.visit("a\n+1\n+1")
+    assert [store.visit(text, stop_reason=reason) for _ in range(2)] == [1, 0]
+    assert store.all(states.c.text) == [kept]
 
 
 def test_any_text_and_url_can_be_stored(store):

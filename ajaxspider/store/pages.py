@@ -1,5 +1,6 @@
 """Write pages with their states and state graphs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -15,6 +16,8 @@ PAGE = ("url", "digest", "host", "title", "stop_reason")
 MEASURES = ("status", "detail", "engine", "state_count", "actions", "requests", "seconds")
 CHARACTERS = ("served_characters", "script_characters", "action_characters")
 STATE = ("url", "title", "text", "digest", "stop_reason", "events")
+# A visit that ended otherwise met a mishap, which says nothing of what the page holds.
+AS_PLANNED = frozenset({"exhausted", "served", "max_states", "max_depth"})
 
 
 @dataclass(slots=True)
@@ -73,6 +76,10 @@ class PageWriter:
             index_elements=["page_id", "state_index"],
             set_={name: add.excluded[name] for name in (*STATE, "last_seen")} | {"first_seen": first_seen},
         )
+        self.find_texts = bulk.gathered(
+            dialect,
+            select(states.c.page_id, states.c.state_index, states.c.text).where(bulk.among(dialect, states.c.id)),
+        )
         self.delete_states = states.delete().where(bulk.among(dialect, states.c.id))
         self.clear = {table: table.delete().where(bulk.among(dialect, table.c.page_id)) for table in (edges, refusals)}
         self.fill = {table: bulk.insert_given(dialect, table, table.c.keys()[1:]) for table in (edges, refusals)}
@@ -95,6 +102,13 @@ class PageWriter:
             if page in visited and (indexes := visited[page].indexes) is not None and index not in indexes
             if (page, index) not in current
         ]
+        at_risk = [
+            {"id": state_id}
+            for page, index, state_id, _ in stored
+            if (page, index) in current and current[page, index]["stop_reason"] not in AS_PLANNED
+        ]
+        for page, index, text in bulk.read(connection, self.find_texts, at_risk):
+            current[page, index] = with_earlier_lines(current[page, index], text)
         digests = {(page, index): digest for page, index, _, digest in stored}
         changed = [place for place, row in current.items() if digests.get(place) != row["digest"]]
         bulk.run(connection, self.delete_states, gone)
@@ -131,6 +145,17 @@ class PageWriter:
     def replace(self, connection: Connection, table: Table, rows: dict[int, list[Row]]) -> None:
         bulk.run(connection, self.clear[table], [{"page_id": page} for page in rows])
         bulk.run(connection, self.fill[table], [row | {"page_id": page} for page in rows for row in rows[page]])
+
+
+def with_earlier_lines(state: Row, earlier: str) -> Row:
+    found = Counter(state["text"].split("\n"))
+    lines = [state["text"]]
+    for line in earlier.split("\n"):
+        found[line] -= 1
+        if found[line] < 0:
+            lines.append(line)
+    text = "\n".join(lines)
+    return state | {"text": text, "digest": bulk.digest(text)}
 
 
 def page_row(url: str) -> Row:

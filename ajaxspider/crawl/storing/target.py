@@ -1,6 +1,7 @@
 """Where the store is, and which crawls use it."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from scrapy import Spider
@@ -9,6 +10,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.project import project_data_dir
 
+from ajaxspider.crawl.flag import options_in
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import without_login
 
@@ -40,8 +42,11 @@ def is_one_off(crawler: Crawler) -> bool:
 
 def crawl_key(spider: Spider) -> str:
     """With the spider's name, this says which earlier crawl a command means."""
-    if key := getattr(spider, "crawl_key", None):
-        return str(key)
     # Reading a generator here would leave nothing for the spider.
     urls = spider.start_urls if isinstance(spider.start_urls, list | tuple) else ()
-    return " ".join(without_login(str(url)) for url in urls)
+    key = str(getattr(spider, "crawl_key", None) or " ".join(without_login(str(url)) for url in urls))
+    # Its pages would otherwise replace the fuller ones that a browser gave.
+    with suppress(AjaxError):  # a mistake in the flag is reported by the middleware
+        if options_in(getattr(spider, "ajax", None)).get("browser") == "off":
+            return f"{key} (no browser)".strip()
+    return key
