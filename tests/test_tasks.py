@@ -54,6 +54,7 @@ def test_files_read_the_same_however_they_were_saved(save, load, tmp_path):
     [
         ("u.txt", f"# Mine\n\n  a.example/天涯  # home\n'{URLS[1]}'\nhttp://a.example/天涯"),
         ("u.txt", f"name\tURL\nA\ta.example/天涯\nB\t{URLS[1]}\n"),
+        ("u.txt", f'url,title\na.example/天涯,Home\n"{URLS[1]}",B\n'),
         ("u.csv", f"url\na.example/天涯\n{URLS[1]}\n"),
         ("u.csv", f"a.example/天涯\n{URLS[1]}\n"),
         ("u.csv", f'a.example/天涯,"A, first"\n"{URLS[1]}",B\n'),
@@ -72,6 +73,7 @@ def test_url_lists_in_the_shapes_that_people_give_them(name, content, tmp_path):
         (b"a.example\nnot an address\n", "line 2: 'not an address' is not"),
         (b"htp://a.example\nb.example\n", "line 1: 'htp://a.example' is not"),
         (b"a.example,b.example\n", "columns 1 and 2"),
+        (b"a.example/x My first page\nb.example\n", "line 1: .* has a space"),
         (b"url\n", "has no URL"),
         (b'url,name\n"a.example,A\nb.example,B\n', "not valid CSV"),
         ("a.example/cafés\n".encode("cp1252"), "save it as UTF-8"),
@@ -172,6 +174,20 @@ def test_records_that_lack_their_key_are_not_taken_for_one(load):
 def test_what_is_no_sitemap_is_refused(body):
     with pytest.raises(AjaxError):
         read_sitemap(body)
+
+
+def test_a_bare_ampersand_spoils_no_url_of_a_sitemap():
+    written = ["http://a/?a=1&b=2", "http://a/?a=1&amp;b=3", "<![CDATA[http://a/?a=1&b=4]]>"]
+    assert read_sitemap(sitemap("urlset", "url", *written).encode())[0] == [f"http://a/?a=1&b={n}" for n in (2, 3, 4)]
+
+
+def test_an_expression_that_fails_only_on_a_page_stops_the_task_with_one_line(project, server):
+    server["/"] = page("<a href=a.pdf>Paper</a>")
+    record = "[[records]]\nname = 'r'\nxpath = '//a[ends-with(@href, \"f\")]'\nfields.text = 'a'"
+    write_tasks(project, papers=f"start_urls = '{server.url}'\najax = 'off'\n{record}")
+    run = project.scrapy("crawl", "papers")
+    assert (run.code, "Traceback" in run.log) == (1, False)
+    assert "papers.toml: '//a[ends-with" in run.log
 
 
 def write_tasks(project, **tasks):

@@ -33,7 +33,6 @@ class Progress:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.name = crawler.spidercls.name
         settings = crawler.settings
         log_file = bool(settings["LOG_FILE"])
         live = settings.getbool("LOG_ENABLED") and is_terminal(sys.stderr) and not feeds_the_terminal(crawler)
@@ -54,6 +53,11 @@ class Progress:
         # Later than spider_closed, so that the store has counted everything and the summary is the log's last word.
         crawler.signals.connect(progress.finish, signals.engine_stopped)
         return progress
+
+    @property
+    def name(self) -> str:
+        assert self.crawler.spider
+        return self.crawler.spider.name
 
     @property
     def stats(self) -> Stats:

@@ -10,6 +10,7 @@ from scrapy import Field as ItemField
 from scrapy import Item
 
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.errors import AjaxError
 from ajaxspider.spiders.text import text_of
 from ajaxspider.tasks.format import Field, Query, Record
 
@@ -42,13 +43,20 @@ def item_class(name: str, fields: tuple[str, ...], key: tuple[str, ...]) -> type
 
 
 def select(query: Query, element: Selector, data: tuple[Any, ...]) -> list[Any]:
+    try:
+        return _matches(query, element, data)
+    except ValueError as error:  # an unknown function shows only once something has matched
+        raise AjaxError(f"{query.css or query.xpath or query.json!r} cannot be evaluated: {error}") from None
+
+
+def _matches(query: Query, element: Selector, data: tuple[Any, ...]) -> list[Any]:
     if query.json is None:
         return element.css(query.css) if query.css else element.xpath(query.xpath or ".")
     matches: list[Any] = []
     for document in data:
         try:
             found = jmespath.search(query.json, document)
-        except JMESPathTypeError:
+        except (JMESPathTypeError, TypeError):
             continue  # a page fetches JSON of many shapes
         if found is not None:
             matches += found if isinstance(found, list) else [found]

@@ -1,5 +1,6 @@
 """The addresses in a sitemap."""
 
+import re
 import zlib
 
 from lxml import etree
@@ -7,6 +8,8 @@ from lxml import etree
 from ajaxspider.errors import AjaxError
 
 MAX_BYTES = 50 * 2**20  # the limit that sitemaps.org sets
+# After one of these, the parser would drop even the well-written ones.
+BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
 def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
@@ -19,7 +22,9 @@ def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
     if len(body) > MAX_BYTES:
         raise AjaxError("it is larger than 50 MB")
     parser = etree.XMLParser(recover=True, resolve_entities=False)
-    root = etree.fromstring(body.lstrip() or b"<empty/>", parser)
+    root = etree.fromstring(
+        BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body).lstrip() or b"<empty/>", parser
+    )
     if root is None or root.tag.rpartition("}")[2] not in ("urlset", "sitemapindex"):
         raise AjaxError("it is not an XML sitemap")
     pages, sitemaps = (

@@ -13,6 +13,7 @@ from scrapy.http import Response
 
 from ajaxspider.browser.state import Link
 from ajaxspider.crawl.flag import overlay
+from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Scope, without_login
@@ -95,8 +96,12 @@ class TaskSpider(AjaxSpider):
                 yield request
 
     def records(self, response: AjaxResponse) -> Iterator[Any]:
-        for extractor in self._extractors:
-            yield from extractor.items(response)
+        try:
+            with naming(self.folder / self.file_name):
+                for extractor in self._extractors:
+                    yield from extractor.items(response)
+        except AjaxError as error:
+            fail(self.crawler, error)
 
     def _request(self, url: str, **kwargs: Any) -> Request:
         request = super()._request(url, **kwargs)

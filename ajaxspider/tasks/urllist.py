@@ -26,7 +26,9 @@ Row = tuple[int, list[str]]  # a line number and its cells
 def read_urls(file: Traversable) -> list[str]:
     """A title or a header may come before the first URL. After it, a row without one is a mistake."""
     text = read_text(file, MAX_MEGABYTES)
-    is_table = file.name.lower().endswith((".csv", ".tsv")) or "\t" in text.strip().partition("\n")[0].strip()
+    opening = text.strip().partition("\n")[0].strip()
+    has_header = any(HEADING.fullmatch(clean(cell)) for cell in re.split(f"[{DELIMITERS}]", opening))
+    is_table = file.name.lower().endswith((".csv", ".tsv")) or "\t" in opening or has_header
     try:
         rows = table(text) if is_table else list(lines(text))
     except csv.Error as error:
@@ -43,6 +45,8 @@ def read_urls(file: Traversable) -> list[str]:
         try:
             if not ADDRESS.fullmatch(cell):
                 raise AjaxError(f"{cell[:80]!r} is not an http or https URL")
+            if len(cells) == 1 and len(cell.split()) > 1:
+                raise AjaxError(f"{cell[:80]!r} has a space: put one URL on a line, and write a space in it as %20")
             urls.append(parse_url(cell))
         except AjaxError as error:
             raise AjaxError(f"line {number}: {error}; correct it, or start the line with #") from None
