@@ -7,7 +7,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.export.files import file_name, write_file
+from ajaxspider.export.files import file_name, write_file, write_folder
 from ajaxspider.export.formats import csv_lines, json_lines, markdown
 
 
@@ -63,6 +63,21 @@ def test_file_names_are_distinct_and_hold_no_path(tmp_path):
     assert sorted(path.read_text() for path in tmp_path.iterdir()) == sorted(urls)
     assert len({path.name.lower() for path in tmp_path.iterdir()}) == len(urls)
     assert file_name("https://blog.example/%E5%A4%A9?id=1", "").startswith("blog-example-天-id-1-")
+
+
+def test_a_file_keeps_its_mode_and_a_link_stays_a_link(tmp_path):
+    file, link = tmp_path / "out.csv", tmp_path / "link.csv"
+    file.touch(0o600)
+    link.symlink_to(file)
+    write_file(file, ["first"])
+    write_file(link, ["second"])
+    assert (file.read_text(), file.stat().st_mode & 0o777, link.is_symlink()) == ("second", 0o600, True)
+
+
+def test_a_period_does_not_replace_the_whole_page(tmp_path):
+    write_folder(tmp_path, [{"url": "http://a.test/", "text": "old and new"}])
+    write_folder(tmp_path, [{"url": "http://a.test/", "text": "new"}], "since yesterday")
+    assert sorted("old" in path.read_text() for path in tmp_path.iterdir()) == [False, True]
 
 
 def test_a_failed_write_keeps_the_earlier_file(tmp_path):

@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.store.query import parse_query, tokens_of
+from ajaxspider.store.query import composed, parse_query, tokens_of
 from ajaxspider.store.snippet import WIDTH, snippet_of
 
 
 def finds(query, text):
-    return all(term.tokens <= tokens_of(text) and term.pattern.search(text) for term in parse_query(query))
+    return all(term.tokens <= tokens_of(text) and term.pattern.search(composed(text)) for term in parse_query(query))
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,8 @@ def finds(query, text):
         ("２０１３", "2013年"),
         ("ÉCOLE", "une école"),
         ("e\u0301cole", "une école"),
+        ("école", "une e\u0301cole"),
+        ('"c++ rocks"', "C++\nrocks"),
         ("ΟΔΟΣ", "οδος"),
         ("istanbul", "İstanbul"),
         ("don't", "Don’t"),
@@ -51,6 +53,7 @@ def test_finds(query, text):
         ("quick dog", "quick fox"),
         ("c++", "c and c+"),
         ("a.c", "abc a c"),
+        ('"- - - - - - - - x"', "x " + "-" * 200),
     ],
 )
 def test_does_not_find(query, text):

@@ -71,7 +71,7 @@ class Command(StoreCommand, ScrapyCommand):
             elif chosen == "jsonl":
                 files.write(path, formats.json_lines(rows))
             elif path and path.suffix.lower() != ".md":
-                files.write_folder(path, rows)
+                files.write_folder(path, rows, f" {opts.since} {opts.until}" if opts.since or opts.until else "")
             else:
                 files.write(path, map(formats.markdown, rows))
         if path or not self.exported:

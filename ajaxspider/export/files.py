@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,10 +24,10 @@ def write(path: Path | None, pieces: Iterable[str]) -> None:
         write_stdout(pieces)
 
 
-def write_folder(folder: Path, rows: Iterable[Row]) -> None:
-    """A Markdown file for each row. A row keeps its name from one export to the next."""
+def write_folder(folder: Path, rows: Iterable[Row], period: str = "") -> None:
+    """A Markdown file for each row. A row keeps its name from one export of the same period to the next."""
     for row in rows:
-        identity = " ".join(str(row.get(name)) for name in IDENTITY)
+        identity = " ".join(str(row.get(name)) for name in IDENTITY) + period
         write_file(folder / file_name(str(row.get("url") or row.get("_type")), identity), [markdown(row)])
 
 
@@ -43,13 +44,15 @@ def write_file(path: Path, pieces: Iterable[str]) -> None:
     try:
         if path.is_dir():
             raise AjaxError(f"Cannot write {path}: it is a folder")
-        if path.exists() and not path.is_file():  # a pipe or a device
+        if path.is_symlink() or (path.exists() and not path.is_file()):  # a link, a pipe or a device
             write_in_place(path, pieces)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".ajaxspider-{os.getpid()}.part")
         try:
             write_in_place(draft, pieces)
+            if path.exists():
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

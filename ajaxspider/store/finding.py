@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine, Select, select
 
 from ajaxspider.store import bulk, search
 from ajaxspider.store.database import writing
-from ajaxspider.store.query import Term
+from ajaxspider.store.query import Term, composed
 from ajaxspider.store.reading import Selection
 from ajaxspider.store.schema import pages, states
 from ajaxspider.store.snippet import Snippet, snippet_of
@@ -69,7 +69,7 @@ def matches(connection: Connection, terms: Sequence[Term], selection: Selection)
         if ids and selection != Selection():
             ids &= search.ids_of(connection, chosen.where(search.within(states.c.id, window)))
         for state_id, index, title, body in rows_of(connection, texts, sorted(ids, reverse=True)):
-            if score := score_of(terms, title, body, index):
+            if score := score_of(terms, composed(title), composed(body), index):
                 yield score, state_id
 
 

@@ -32,8 +32,13 @@ def narrow(text: str) -> str:
     return WIDE.sub(lambda match: chr(ord(match[0]) - WIDE_OFFSET), text)
 
 
+def composed(text: str) -> str:
+    """An accent may be a character of its own. Queries and texts are compared in one form."""
+    return unicodedata.normalize("NFC", text)
+
+
 def units_of(text: str) -> list[str]:
-    return UNIT.findall(narrow(text).replace("İ", "i").casefold())
+    return UNIT.findall(narrow(composed(text)).replace("İ", "i").casefold())
 
 
 def tokens_of(text: str) -> set[str]:
@@ -58,7 +63,7 @@ def parse_query(query: str) -> list[Term]:
     if re.search("[\x00\ud800-\udfff]", query):
         raise AjaxError("The query is not valid text; check that the terminal uses UTF-8")
     written = (match[0] if match[1] is None else match[1] for match in TERM.finditer(query))
-    texts = dict.fromkeys(" ".join(unicodedata.normalize("NFC", text).split()) for text in written)
+    texts = dict.fromkeys(" ".join(composed(text).split()) for text in written)
     terms = [term_of(text) for text in texts if text]
     if not terms:
         raise AjaxError("The query is empty")
@@ -68,11 +73,16 @@ def parse_query(query: str) -> list[Term]:
 def term_of(text: str) -> Term:
     units = units_of(text)
     tokens = map(add, units, units[1:]) if len(units) > 1 else units
-    first, *rest = (r"[\W_]+" if character == " " else spellings(character) for character in narrow(text))
+    first, *rest = (gap(text, at) if letter == " " else spellings(letter) for at, letter in enumerate(narrow(text)))
     # The look-behind follows the first character, because a pattern that starts with one is many times slower.
     start = f"(?<!{LETTER}.)" if re.match(LETTER, text[0]) else ""
     end = f"(?!{LETTER})" if re.match(LETTER, text[-1]) else ""
     return Term(text, frozenset(tokens), re.compile(first + start + "".join(rest) + end))
+
+
+def gap(phrase: str, index: int) -> str:
+    """Between words a space stands for any punctuation. Beside punctuation that would backtrack for minutes."""
+    return r"[\W_]+" if phrase[index - 1].isalnum() and phrase[index + 1].isalnum() else r"\s+"
 
 
 def spellings(character: str) -> str:

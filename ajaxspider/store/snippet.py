@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ajaxspider.store.query import Term
+from ajaxspider.store.query import Term, composed
 
 WIDTH = 120
 LEAD = 30
@@ -18,7 +18,7 @@ class Snippet:
 
 
 def snippet_of(text: str, terms: Sequence[Term]) -> Snippet:
-    text = " ".join(text.split())
+    text = " ".join(composed(text).split())
     found = sorted(
         (*match.span(), term.text) for term in terms for match in islice(term.pattern.finditer(text), MAX_PLACES)
     )
