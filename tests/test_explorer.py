@@ -191,6 +191,20 @@ CASES = [
         style="p {height: 600px}",
     ),
     case(
+        "a long list that grows at its end, loses rows and grows in its middle",
+        numbered(6),
+        "<div id=out></div><button id=more>Load more</button>",
+        """let n = 0;
+        out.innerHTML = Array.from({length: 150}, (_, row) => `<p>row ${row}</p>`).join("");
+        more.onclick = async () => {
+          if (n == 6) return;
+          await add(out, ++n);
+          if (n == 2) out.firstChild.remove();
+          if (n == 3) out.lastChild.before(out.firstChild);
+          if (n == 4) out.append("text ", "and more");
+        }""",
+    ),
+    case(
         "scrolling that an interval notices",
         numbered(6),
         "<div id=out><p>got 1</p></div>",

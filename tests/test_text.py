@@ -61,3 +61,8 @@ def test_text_loses_and_invents_nothing(markup):
 def test_inline_markup_changes_nothing(markup):
     html, seen = markup
     assert text_of(f"<p>{html}</p>") == text_of(f"<p>{escape(seen)}</p>")
+
+
+def test_a_document_without_a_body_tag_keeps_its_text():
+    html = b"<!doctype html><title>Title</title><link href=a.css><nav>Menu</nav>then<main><p>Text</main><p>End"
+    assert Document("http://127.0.0.1/", PageReply(200, (), html)).text == "Menu\nthen\nText\nEnd"

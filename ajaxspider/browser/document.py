@@ -16,6 +16,8 @@ from ajaxspider.browser.state import Exploration, Link, State
 from ajaxspider.browser.text import SILENT_TAGS, Line, lines_of
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+_HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
+_PLAIN_TAGS = frozenset({"a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "code"})
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
 _ROOT = re.compile(r"[^/]*//[^/?#]*")
 
@@ -30,7 +32,7 @@ class Document:
     @cached_property
     def tree(self) -> Any:
         root = etree.fromstring(self.html.encode(), _PARSER) if self.html.strip() else None
-        return etree.Element("html") if root is None else root
+        return etree.Element("html") if root is None else _with_head_closed(root)
 
     @cached_property
     def title(self) -> str:
@@ -88,6 +90,14 @@ class Document:
         )
 
 
+def _with_head_closed(root: Any) -> Any:
+    """Where <body> is left out, libxml2 keeps the tags that are new in HTML5 in the head. A browser starts the body."""
+    for head in root.findall("head"):
+        for element in reversed([element for element in head if element.tag not in _HEAD_TAGS]):
+            head.addnext(element)
+    return root
+
+
 def _address_of(element: Any) -> Any:
     if element.tag != "meta":
         return element.get("href") or element.get("src")
@@ -121,7 +131,9 @@ def _to_nodes(tree: Any, attributes: bool) -> Node:
             children.append(text)
         for inner in element:
             tag = inner.tag
-            if tag not in SILENT_TAGS:
+            if not attributes and tag in _PLAIN_TAGS and not len(inner):
+                children.append(inner.text or "")  # most elements are such, and a node for each takes long
+            elif tag not in SILENT_TAGS:
                 child = Node(tag, "".join(f' {name}="{value}"' for name, value in inner.items()) if attributes else "")
                 child.parent = node
                 children.append(child)

@@ -140,7 +140,8 @@ class Words:
     def wall(self, title: str, text: str, status: int, has_password_field: bool) -> str | None:
         """Why a page seems to keep the crawler out. A long page is content, whatever it mentions."""
         refused = status in (401, 403, 429, 503)
-        if width(text[: LONGEST_WALL * 4]) > LONGEST_WALL * (3 if refused else 1):
+        longest = LONGEST_WALL * (3 if refused else 1)
+        if len(text) > longest or width(text) > longest:
             return None
         said = plain(f"{title} {text}", self._simplified)
         asks_to_log_in = refused or self["login"].within(self.plain(title))

@@ -20,6 +20,7 @@ const INLINE = 1;
 const BLOCK = 2;
 const SPACED = 3;
 const PREFORMATTED = 4;
+const LONG_LIST = 100; // children, which are not looked at again when more are added after them
 const INERT_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br)$/;
 const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
 
@@ -31,6 +32,8 @@ const twins = new Map();
 const reshaped = new Map();
 /** @type {Map<Twin, boolean>} whose attributes or listeners changed */
 const restyled = new Map();
+/** @type {Map<Twin, Node>} of the reshaped, those that only grew at their end, with the first node added */
+const grown = new Map();
 /** @type {Twin | null} */
 let rootTwin = null;
 let nextId = 0;
@@ -67,7 +70,8 @@ function noteMutations(records) {
     if (document.readyState !== "loading") record.addedNodes.forEach(awaitInserted);
     if (!rootTwin) continue;
     if (record.type === "attributes") touch(record.target, restyled);
-    else touch(record.type === "childList" ? record.target : parentNodeOf(record.target), reshaped);
+    else if (record.type === "characterData") touch(parentNodeOf(record.target), reshaped);
+    else touch(record.target, reshaped, record.nextSibling || record.removedNodes.length ? undefined : record.addedNodes[0]);
   }
   if (work.background) return work.wake?.();
   mutations++;
@@ -75,12 +79,15 @@ function noteMutations(records) {
   stir();
 }
 
-/** @param {any} node @param {Map<Twin, boolean>} changed */
-function touch(node, changed) {
+/** @param {any} node @param {Map<Twin, boolean>} changed @param {Node} [appended] */
+function touch(node, changed, appended) {
   const twin = node && twinOf.get(node instanceof ShadowRoot ? node.host : node);
   if (!twin) return;
+  const isFirst = !changed.has(twin);
   changed.set(twin, work.background && changed.get(twin) !== false);
   if (changed !== reshaped) return;
+  if (!appended || shadowOf(twin.element) || /^(slot|iframe)$/.test(twin.tag)) grown.delete(twin);
+  else if (isFirst) grown.set(twin, appended);
   twin.ambient ||= work.background;
   for (const slot of shadowOf(twin.element)?.querySelectorAll("slot") ?? []) touch(slot, reshaped);
 }
@@ -97,8 +104,13 @@ function shownNodes({ element, tag }) {
   if (assigned?.length) return assigned;
   const shadow = shadowOf(element);
   if (shadow) observer.observe(shadow, OBSERVED);
+  return siblingsFrom(firstChildOf(shadow ?? element));
+}
+
+/** @param {Node | null} first */
+function siblingsFrom(first) {
   const nodes = [];
-  for (let node = firstChildOf(shadow ?? element); node; node = nextSiblingOf(node)) nodes.push(node);
+  for (let node = first; node; node = nextSiblingOf(node)) nodes.push(node);
   return nodes;
 }
 
@@ -133,9 +145,9 @@ const referencesTo = (children) => children.map((child) => (typeof child === "st
 /** @typedef {{nodes: any[], edits: any[], root: number | null, built: Twin[]}} Patch */
 
 /** @param {Twin} twin @param {Patch} patch */
-function currentChildren(twin, patch) {
+function currentChildren(twin, patch, nodes = shownNodes(twin)) {
   const children = [];
-  for (const node of shownNodes(twin)) {
+  for (const node of nodes) {
     const known = twinOf.get(node);
     if (known && known.parent === twin) children.push(known);
     else if (nodeTypeOf(node) === 3) children.push(/** @type {Text} */ (node).data);
@@ -170,6 +182,12 @@ function forget(twin) {
 /** Describe the change to one element's children as a splice. @param {Twin} twin @param {Patch} patch */
 function splice(twin, patch) {
   const before = twin.children;
+  const appended = grown.get(twin);
+  if (appended && twin.children.length > LONG_LIST && parentNodeOf(appended) === twin.element && !twinOf.has(appended)) {
+    const added = currentChildren(twin, patch, siblingsFrom(appended));
+    twin.children = before.concat(added);
+    return added.length ? [before.length, before.length, referencesTo(added)] : null;
+  }
   const after = (twin.children = currentChildren(twin, patch));
   let start = 0;
   let tail = 0;
@@ -198,6 +216,7 @@ function makePatch() {
     if (change) patch.edits.push([twin.id, twin.attributes, ...change, background, !!twin.ambient]);
     else reshaped.delete(twin);
   }
+  grown.clear();
   for (const twin of restyled.keys()) {
     const attributes = twins.has(twin.id) ? attributesOf(twin) : twin.attributes;
     if (attributes !== twin.attributes) patch.edits.push([twin.id, (twin.attributes = attributes), 0, 0, [], true, false]);
