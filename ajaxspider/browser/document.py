@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urljoin
@@ -17,7 +18,7 @@ from ajaxspider.browser.text import SILENT_TAGS, Line, lines_of
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
 _HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
-_PLAIN_TAGS = frozenset({"a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "code"})
+_PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
 _ROOT = re.compile(r"[^/]*//[^/?#]*")
 
@@ -40,7 +41,9 @@ class Document:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return list(lines_of(_to_nodes(self.tree, attributes=False)))
+        blocks = copy(self.tree)
+        etree.strip_tags(blocks, *_PLAIN_TAGS)  # most elements are such, and they change nothing in the text
+        return list(lines_of(_to_nodes(blocks, attributes=False)))
 
     def lines_with_attributes(self) -> list[Line]:
         """Slower than ``lines``, whose owners have no attributes."""
@@ -131,9 +134,7 @@ def _to_nodes(tree: Any, attributes: bool) -> Node:
             children.append(text)
         for inner in element:
             tag = inner.tag
-            if not attributes and tag in _PLAIN_TAGS and not len(inner):
-                children.append(inner.text or "")  # most elements are such, and a node for each takes long
-            elif tag not in SILENT_TAGS:
+            if tag not in SILENT_TAGS:
                 child = Node(tag, "".join(f' {name}="{value}"' for name, value in inner.items()) if attributes else "")
                 child.parent = node
                 children.append(child)
