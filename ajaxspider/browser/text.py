@@ -51,9 +51,9 @@ def lines_of(block: Node) -> Iterator[Line]:
 
 def make_flow(block: Node, children: slice = ALL) -> list[Line | Node]:
     # Most blocks hold one tidy line and nothing else.
-    if len(block.children) == 1 and isinstance(text := block.children[0], str) and children is ALL:
-        if text and text.isprintable() and "  " not in text and text == text.strip() and block.tag != "tr":
-            return [Line(text, block)]
+    only = block.children[0] if len(block.children) == 1 and children is ALL and block.tag != "tr" else None
+    if isinstance(only, str) and only and only.isprintable() and "  " not in only and only == only.strip():
+        return [Line(only, block)]
     # A row that once needed several lines stays split, as its cells have flows of their own by now.
     if block.tag == "tr" and not any(isinstance(entry, Node) for entry in block.flow or ()):
         cells = [_only_line(cell) for cell in block.children if isinstance(cell, Node)]
