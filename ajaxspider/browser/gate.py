@@ -87,7 +87,10 @@ class Gate:
             self._answer(paused, session, self._expected if is_main else None)
             self._expected = None if is_main else self._expected
             return
-        if (request.kind == "media" and not self._media) or len(self._under_way) >= MAX_UNDER_WAY:
+        if request.kind == "media" and not self._media:
+            self._answer(paused, session, None)
+            return
+        if len(self._under_way) >= MAX_UNDER_WAY:
             self._note_failure(request, f"{MAX_UNDER_WAY} other requests were under way", polling=False)
             self._answer(paused, session, None)
             return

@@ -25,6 +25,10 @@ def is_placeholder(line: Line, words: Words) -> bool:
     return len(line.text) < 100 and (words.is_placeholder(line.text) or _WAITING.search(around) is not None)
 
 
+def asks_for_more(line: Line, words: Words) -> bool:
+    return len(line.text) < 30 and words.label_role(line.text) == "more"
+
+
 class Ledger:
     def __init__(self, mirror: Mirror, words: Words) -> None:
         self.states: list[State] = []
@@ -129,7 +133,7 @@ class Ledger:
 
     def _matters(self, line: Line) -> bool:
         """A state is not worth handing over for a spinner, or for the "load more" that was just clicked."""
-        if len(line.text) < 30 and self._words.label_role(line.text) == "more":
+        if asks_for_more(line, self._words):
             return False
         if is_placeholder(line, self._words):
             self._novelty.state_of.setdefault(line.text, self._current)

@@ -15,6 +15,10 @@ def group_of(control: Control) -> Group:
     return control.kind, control.group
 
 
+def lies_in(place: Place, spots: set[Place]) -> bool:
+    return any(place[:length] in spots for length in range(len(place) + 1))
+
+
 class Region:
     """The places where a group of controls has shown text."""
 
@@ -30,7 +34,7 @@ class Region:
             self._above.update(spot[:length] for length in range(len(spot) + 1))
 
     def holds(self, place: Place) -> bool:
-        return any(place[:length] in self.spots for length in range(len(place) + 1))
+        return lies_in(place, self.spots)
 
     def overlaps(self, other: "Region") -> bool:
         return not (self._above.isdisjoint(other.spots) and self.spots.isdisjoint(other._above))
@@ -61,10 +65,9 @@ class Nesting:
 
     def is_shown_by(self, control: Control, outer: Control, effect: Effect) -> bool:
         """Whether a control lies where ``outer`` has just shown text, and ``outer`` itself does not."""
-        shown = Region()
-        shown.add(effect.spots)
-        is_sibling = control.group == outer.group and control.kind == outer.kind
-        return not is_sibling and shown.holds(self._locate(control)) and not shown.holds(self._locate(outer))
+        if group_of(control) == group_of(outer):
+            return False
+        return lies_in(self._locate(control), effect.spots) and not lies_in(self._locate(outer), effect.spots)
 
     def is_inner(self, control: Control, kind: Kind, outer: Task) -> bool:
         """Whether a control may give other text now that ``outer`` has replaced some."""

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ajaxspider.browser.document import Document
-from ajaxspider.browser.ledger import is_placeholder
+from ajaxspider.browser.ledger import asks_for_more, is_placeholder
 from ajaxspider.browser.state import COMPLETE, Exploration
 from ajaxspider.browser.text import Line
 from ajaxspider.browser.words import Words
@@ -59,4 +59,4 @@ def _lost_text(document: Document, rendered: str, words: Words, complete: bool) 
 
 
 def _is_meant_to_go(line: Line, words: Words) -> bool:
-    return is_placeholder(line, words) or (len(line.text) < 30 and words.label_role(line.text) == "more")
+    return is_placeholder(line, words) or asks_for_more(line, words)
