@@ -181,6 +181,10 @@ def test_a_bare_ampersand_spoils_no_url_of_a_sitemap():
     assert read_sitemap(sitemap("urlset", "url", *written).encode())[0] == [f"http://a/?a=1&b={n}" for n in (2, 3, 4)]
 
 
+def test_a_sitemap_in_utf_16_keeps_its_ampersands():
+    assert read_sitemap(sitemap("urlset", "url", "http://a/?a=1&amp;b=2").encode("utf-16"))[0] == ["http://a/?a=1&b=2"]
+
+
 def test_an_expression_that_fails_only_on_a_page_stops_the_task_with_one_line(project, server):
     server["/"] = page("<a href=a.pdf>Paper</a>")
     record = "[[records]]\nname = 'r'\nxpath = '//a[ends-with(@href, \"f\")]'\nfields.text = 'a'"

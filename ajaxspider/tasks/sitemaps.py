@@ -21,10 +21,10 @@ def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
             raise AjaxError("its compression is broken") from None
     if len(body) > MAX_BYTES:
         raise AjaxError("it is larger than 50 MB")
+    if not body.startswith((b"\xff\xfe", b"\xfe\xff")):  # in UTF-16 every ampersand would look bare
+        body = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
     parser = etree.XMLParser(recover=True, resolve_entities=False)
-    root = etree.fromstring(
-        BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body).lstrip() or b"<empty/>", parser
-    )
+    root = etree.fromstring(body.lstrip() or b"<empty/>", parser)
     if root is None or root.tag.rpartition("}")[2] not in ("urlset", "sitemapindex"):
         raise AjaxError("it is not an XML sitemap")
     pages, sitemaps = (
