@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from ajaxspider.addon import Addon
-from ajaxspider.browser.state import ControlReport, Edge, Event, Exploration, Link, Refusal, State
+from ajaxspider.crawl.extensions.quietlog import QuietLog
 from ajaxspider.crawl.fingerprints import IGNORED_PARAMETERS
-from ajaxspider.crawl.quiet import QuietLog
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError, BrowserCrashed
 from ajaxspider.items import PageItem
+from ajaxspider.page.exploration import ControlReport, Edge, Event, Exploration, Link, Refusal, State
 from ajaxspider.spiders.base import AjaxSpider
 from ajaxspider.tasks.loader import TaskLoader
 

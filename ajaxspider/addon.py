@@ -19,23 +19,30 @@ DEFAULTS = {
 }
 COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
-        "ajaxspider.crawl.middleware.AjaxMiddleware": 60,
-        "ajaxspider.crawl.reach.ReachMiddleware": 61,
-        "ajaxspider.crawl.redirects.RedirectsMiddleware": 610,
+        "ajaxspider.crawl.downloadermiddlewares.checks.AjaxMiddleware": 60,
+        "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
+        "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,
     },
-    "EXTENSIONS": {"ajaxspider.crawl.progress.Progress": 0, "ajaxspider.crawl.download.transport.Transport": 0},
+    "EXTENSIONS": {
+        "ajaxspider.crawl.extensions.progress.Progress": 0,
+        "ajaxspider.crawl.download.transport.Transport": 0,
+    },
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
-        "ajaxspider.crawl.articles.ArticlesMiddleware": 950,
-        "ajaxspider.crawl.states.StatesMiddleware": 10,
-        "ajaxspider.crawl.purification.PurificationMiddleware": 850,
+        "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
+        "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
+        "ajaxspider.crawl.spidermiddlewares.links.PurificationMiddleware": 850,
     },
 }
 REPLACED_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": "ajaxspider.crawl.robots.RobotsMiddleware",
-    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": "ajaxspider.crawl.redirects.MetaRefreshMiddleware",
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": (
+        "ajaxspider.crawl.downloadermiddlewares.robots.RobotsMiddleware"
+    ),
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": (
+        "ajaxspider.crawl.downloadermiddlewares.redirects.MetaRefreshMiddleware"
+    ),
 }
-HANDLER = "ajaxspider.crawl.download.handler.AjaxHandler"
+HANDLER = "ajaxspider.crawl.handler.AjaxHandler"
 FINGERPRINTER = "ajaxspider.crawl.fingerprints.Fingerprinter"
 ASYNCIO_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
 # A crawl that cannot start must not empty an earlier feed, or leave a run in the store.

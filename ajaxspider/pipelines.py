@@ -12,15 +12,15 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from sqlalchemy import Connection
 
-from ajaxspider.browser.state import Refusal
+from ajaxspider.crawl.drops import link_refused
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.signals import link_refused
 from ajaxspider.crawl.storing import rows
 from ajaxspider.crawl.storing.target import is_one_off, stores_items
 from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
+from ajaxspider.page.exploration import Refusal
 from ajaxspider.store.bulk import Row
 from ajaxspider.store.crawls import begin_run, finish_run
 from ajaxspider.store.pages import PageState, PageWriter, Visit

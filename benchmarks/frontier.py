@@ -16,8 +16,8 @@ from ajaxspider.store.claims import Wish
 from ajaxspider.store.database import writing
 from ajaxspider.store.frontier import Changes, Frontier, Outcome
 from benchmarks.harness import print_header, print_row, temporary_project
-from tests.databases import PostgreSQL, opened
-from tests.server import Server, page
+from tests.support.databases import PostgreSQL, opened
+from tests.support.server import Server, page
 
 FRONTIER = {"SCHEDULER": "ajaxspider.crawl.frontier.scheduler.FrontierScheduler"}
 SMALL = 10_000

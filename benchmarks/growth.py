@@ -9,7 +9,7 @@ import time
 from statistics import median
 
 from benchmarks.harness import crawling, print_header, print_row, require_all, temporary_project
-from tests.server import Server, page
+from tests.support.server import Server, page
 
 MOST_RATIO = 12
 ROWS_PER_STEP = 20

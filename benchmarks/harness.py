@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from tests.running import Project
+from tests.support.running import Project
 
 RIVALS = Path(__file__).with_name("rivals")
 

@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.harness import crawling, print_header, print_row, require_all, temporary_project
 from benchmarks.shop import Shop
-from tests.server import Server
+from tests.support.server import Server
 
 # Products, and pages of the API for each.
 WORKLOADS = {"static": (1000, 0), "render": (200, 1), "explore": (60, 10)}

@@ -17,11 +17,11 @@ from sqlalchemy import Connection, Engine, func, select
 
 from ajaxspider.store.crawls import find_crawl
 from ajaxspider.store.database import open_store, writing
-from ajaxspider.store.finding import catch_up, find
 from ajaxspider.store.pages import PageState, PageWriter
-from ajaxspider.store.query import parse_query
 from ajaxspider.store.reading import Selection, reading
 from ajaxspider.store.schema import states
+from ajaxspider.store.search.query import parse_query
+from ajaxspider.store.search.ranking import catch_up, find
 
 GOAL_MS = 100
 VOCABULARY = 30_000

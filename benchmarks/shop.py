@@ -2,7 +2,7 @@
 
 import time
 
-from tests.server import Answer
+from tests.support.server import Answer
 
 LATENCY = 0.02
 PER_LIST = 100

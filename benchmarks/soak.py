@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks.harness import crawling, megabytes, print_header, print_row, require_all, temporary_project
 from benchmarks.shop import Shop
-from tests.server import Server
+from tests.support.server import Server
 
 MOST_GROWTH = 0.15
 MOST_MEGABYTES = 1536

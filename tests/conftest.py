@@ -1,12 +1,12 @@
 import pytest
 
-from tests.running import Project
-from tests.server import Server
-from tests.visiting import plan_of, visit_all
+from tests.support.running import Project
+from tests.support.server import Server
+from tests.support.visiting import plan_of, visit_all
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "visits: the site that the visit fixture explores; see tests/visiting.py")
+    config.addinivalue_line("markers", "visits: the site that the visit fixture explores")
 
 
 @pytest.fixture

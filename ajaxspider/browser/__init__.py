@@ -1,1 +1,1 @@
-"""Runs a page in a browser and explores it. Knows nothing of Scrapy."""
+"""The browsers: starting them, their tabs, and the script that runs in each frame."""

@@ -7,33 +7,14 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from ajaxspider.browser.control import Control
+from ajaxspider.page.changes import Edit, NewNode
+from ajaxspider.page.control import Control
 
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "requests", "listeners", "navigation", "mirror"),
     *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
 )
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
-
-
-class NewNode(Struct, array_like=True):
-    id: int
-    tag: str
-    attributes: str
-    display: int
-    children: list[int | str]
-
-
-class Edit(Struct, array_like=True):
-    """Replaces ``children[start:end]`` of a node."""
-
-    id: int
-    attributes: str
-    start: int
-    end: int
-    children: list[int | str]
-    background: bool  # no action had a part in it
-    ambient: bool  # the background has changed this node before
 
 
 class Report(Struct):

@@ -13,12 +13,11 @@ from playwright.async_api import BrowserContext
 from playwright.async_api import Error as PlaywrightError
 
 from ajaxspider.browser.cdp import Connection, ProtocolError
+from ajaxspider.browser.context import NO_NETWORK, VIEWPORT, Context, Profile
 from ajaxspider.browser.launch import CLOSE_TIMEOUT, Launched, launch
-from ajaxspider.browser.limits import MAX_MEMORY
-from ajaxspider.browser.profile import NO_NETWORK, VIEWPORT, Context, Profile
-from ajaxspider.browser.tab import Tab
-from ajaxspider.browser.window import Window
+from ajaxspider.browser.tab import Tab, Window
 from ajaxspider.errors import AjaxError, BrowserCrashed
+from ajaxspider.page.limits import MAX_MEMORY
 
 logger = logging.getLogger(__name__)
 

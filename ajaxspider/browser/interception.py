@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from ajaxspider.browser.cdp import Params
-from ajaxspider.browser.encoding import detect_encoding
-from ajaxspider.browser.network import PageReply, PageRequest, RequestKind
+from ajaxspider.page.encoding import detect_encoding
+from ajaxspider.page.http import PageReply, PageRequest, RequestKind
 
 KINDS: dict[str, RequestKind] = {
     "Document": "document",

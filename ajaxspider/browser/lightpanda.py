@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Self
 
 from ajaxspider.browser.cdp import Connection
-from ajaxspider.browser.limits import MAX_MEMORY
-from ajaxspider.browser.profile import NO_NETWORK, Context, Profile
+from ajaxspider.browser.context import NO_NETWORK, Context, Profile
 from ajaxspider.browser.tab import Tab
 from ajaxspider.errors import AjaxError, BrowserCrashed
+from ajaxspider.page.limits import MAX_MEMORY
 
 # The engine must not outlive us even if we are killed. This shell ends it when our end of its input closes.
 GUARDIAN = '"$@" & read _; kill -9 $!; wait; rm -rf "$AJAX_SOCKET_FOLDER"'

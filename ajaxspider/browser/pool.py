@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Protocol
 
 from ajaxspider.browser.cdp import ProtocolError
-from ajaxspider.browser.profile import Profile
+from ajaxspider.browser.context import Profile
 from ajaxspider.browser.tab import Tab
 from ajaxspider.errors import AjaxError, BrowserCrashed
 

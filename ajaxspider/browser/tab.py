@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ajaxspider.browser.agent import agent_source, call
 from ajaxspider.browser.cdp import Connection, Params, ProtocolError
-from ajaxspider.browser.profile import Context
-from ajaxspider.browser.window import Window
+from ajaxspider.browser.context import Context
 from ajaxspider.errors import BrowserCrashed
 
 if TYPE_CHECKING:
@@ -26,6 +25,33 @@ class Frame:
     id: str
     session: str
     context: int | None = None  # None for the main frame, whose default context is used
+
+
+class Window:
+    """Drawing is a quarter of what a page costs, so a tab's window stays minimised until a page needs frames.
+
+    ``id`` is None for a window that is not ours to minimise. Its methods then change nothing.
+    """
+
+    def __init__(self, connection: Connection, id: int | None = None) -> None:
+        self._connection = connection
+        self._id = id
+        self._is_drawn = self._is_needed = False
+
+    def draw(self) -> None:
+        self._is_needed = True
+        self._set(drawn=True)
+
+    def turn_page(self) -> None:
+        """The next page is most likely of the same kind."""
+        self._set(drawn=self._is_needed)
+        self._is_needed = False
+
+    def _set(self, drawn: bool) -> None:
+        if drawn != self._is_drawn and self._id is not None:
+            bounds = {"windowState": "normal" if drawn else "minimized"}
+            self._connection.send("Browser.setWindowBounds", {"windowId": self._id, "bounds": bounds})
+        self._is_drawn = drawn
 
 
 class Tab:

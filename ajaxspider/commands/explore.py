@@ -16,11 +16,11 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES, default_settings
 
 from ajaxspider.addon import Addon
-from ajaxspider.browser.state import ControlReport, Exploration
 from ajaxspider.commands.base import PlainCommand, refuse_arguments
+from ajaxspider.crawl.flag import spider_options
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.routing import spider_options
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.exploration import ControlReport, Exploration
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.terminal import UNSAFE, counted, printable
 
@@ -81,7 +81,7 @@ class Command(PlainCommand, ScrapyCommand):
         settings.set("LOG_LEVEL", "WARNING", SETTINGS_PRIORITIES["cmdline"] - 1)
         settings.setdict(TOUCH_NOTHING, priority="cmdline")
         settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
-        settings["EXTENSIONS"]["ajaxspider.crawl.progress.Progress"] = None
+        settings["EXTENSIONS"]["ajaxspider.crawl.extensions.progress.Progress"] = None
         if opts.show:
             launch = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS") | {"headless": False}
             settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", launch, priority="cmdline")

@@ -12,7 +12,7 @@ from ajaxspider.commands.selecting import add_selection, selection_of
 from ajaxspider.terminal import counted, printable
 
 if TYPE_CHECKING:
-    from ajaxspider.store.finding import Hit, Results
+    from ajaxspider.store.search.ranking import Hit, Results
 
 NOTICEABLE_BACKLOG = 1000
 
@@ -40,9 +40,9 @@ class Command(StoreCommand, ScrapyCommand):
     def execute(self, args: list[str], opts: Namespace) -> None:
         from ajaxspider.export.files import write_stdout
         from ajaxspider.export.formats import json_lines
-        from ajaxspider.store.finding import find
-        from ajaxspider.store.query import parse_query
         from ajaxspider.store.reading import require_text
+        from ajaxspider.store.search.query import parse_query
+        from ajaxspider.store.search.ranking import find
 
         if opts.limit < 1:
             raise UsageError("--limit must be at least 1", print_help=False)
@@ -60,8 +60,8 @@ class Command(StoreCommand, ScrapyCommand):
         from sqlalchemy.exc import DBAPIError
 
         from ajaxspider.store.database import cause_of, open_store
-        from ajaxspider.store.finding import catch_up
-        from ajaxspider.store.search import backlog
+        from ajaxspider.store.search.index import backlog
+        from ajaxspider.store.search.ranking import catch_up
 
         engine = open_store(self.store_url)
         try:

@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from ajaxspider.crawl.routing import is_flagged, options_for, spider_options
+from ajaxspider.crawl.flag import is_flagged, options_for, spider_options
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Identity
 

@@ -1,19 +1,48 @@
-"""Reads the ajax flag, wherever it is written: in meta, on a spider, after ``-a``, in a setting or in a task."""
+"""Reads the ajax flag, wherever it is written: in meta, on a spider, after ``-a``, in a setting or in a task.
+
+The dupe filter and the downloader both ask here, so they agree on which requests are flagged.
+"""
 
 import json
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from scrapy import Request, Spider
+from scrapy.http.request import NO_CALLBACK
 
-from ajaxspider.browser.options import Options, parse_options
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.options import Options, parse_options
 
 Flag = bool | str | Mapping[str, Any]
 
 MODES = ("auto", "always", "off")
 # Spider arguments and settings from the command line are text.
 SWITCHES = {"true": True, "1": True, "false": False, "0": False, "": False}
+MAX_CACHED = 256
+
+_cache: dict[str, Options] = {}
+
+
+def is_flagged(request: Request, spider: Spider | None) -> bool:
+    """Never raises: a request with bad options is flagged, and fails when it is downloaded."""
+    if not request.url.startswith(("http:", "https:")):
+        return False
+    own = request.meta.get("ajax")
+    if own is not None:
+        return is_on(own)
+    # Neither a pipeline's download nor a request meant for scrapy-playwright follows the spider's flag.
+    return request.callback is not NO_CALLBACK and not request.meta.get("playwright") and is_on(_default(spider))
+
+
+def options_for(request: Request, spider: Spider | None) -> Options | None:
+    """None for a request that is not flagged. Raises AjaxError for bad options."""
+    return _options(_default(spider), request.meta.get("ajax")) if is_flagged(request, spider) else None
+
+
+def spider_options(spider: Spider | None) -> Options:
+    """The options of a flagged request that adds none of its own. Raises AjaxError."""
+    return _options(_default(spider), None)
 
 
 def is_on(flag: object) -> bool:
@@ -56,3 +85,19 @@ def _with_mode(flag: Flag | None) -> dict[str, Any]:
 
 def _switch(flag: object) -> bool | None:
     return SWITCHES.get(str(flag).strip().lower()) if isinstance(flag, str | int) else None
+
+
+def _default(spider: Spider | None) -> object:
+    written = getattr(spider, "ajax", None)
+    if written is None and (settings := getattr(spider, "settings", None)) is not None:
+        return settings.get("AJAX")
+    return written
+
+
+def _options(default: object, own: object) -> Options:
+    key = repr((default, own))
+    if key not in _cache:
+        if len(_cache) >= MAX_CACHED:
+            _cache.clear()
+        _cache[key] = parse_options(options_in(default) | options_in(own))
+    return _cache[key]

@@ -1,4 +1,4 @@
-"""Every use of a part of Scrapy or scrapy-playwright that is not documented. tests/test_internals.py pins each."""
+"""Every use of an undocumented part of Scrapy or scrapy-playwright. tests/crawl/test_internals.py pins each."""
 
 import asyncio
 import gc

@@ -5,7 +5,7 @@ from typing import Any, Self
 import msgspec
 from scrapy.http import HtmlResponse
 
-from ajaxspider.browser.state import Exploration, State
+from ajaxspider.page.exploration import Exploration, State
 
 
 class AjaxResponse(HtmlResponse):

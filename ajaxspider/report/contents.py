@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from ajaxspider.browser.state import COMPLETE
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.report.findings import Findings
 from ajaxspider.report.page_view import Rows, View, engine_of, facts_of, graph_of
 from ajaxspider.store.reading import Selection, require_text

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from ajaxspider.browser.state import Event
+from ajaxspider.page.exploration import Event
 from ajaxspider.terminal import counted
 
 View = dict[str, Any]

@@ -10,12 +10,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
 from ajaxspider.addon import TOUCH_NOTHING, Addon
-from ajaxspider.browser.state import Link
 from ajaxspider.crawl.flag import Flag, overlay
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
+from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.recent import Recent

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection
 
-from ajaxspider.store import schema, search
+from ajaxspider.store import schema
+from ajaxspider.store.search import index
 
 # The first step turns version 1 into version 2, and so on. A new store takes every step too.
-STEPS: list[Callable[[Connection], None]] = [search.create_index]
+STEPS: list[Callable[[Connection], None]] = [index.create_index]
 
 
 def latest_version() -> int:

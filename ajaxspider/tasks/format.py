@@ -12,8 +12,8 @@ from jmespath.exceptions import JMESPathError
 from msgspec import Meta, Struct
 from parsel import Selector
 
-from ajaxspider.browser.options import Options, check_pattern
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.options import Options, check_pattern
 
 Positive = Annotated[int, Meta(ge=1)]
 LISTS = ("start_urls", "sitemaps", "hosts", "allow", "deny", "browser_urls", "records")

@@ -11,11 +11,11 @@ from typing import Any
 from scrapy import Request
 from scrapy.http import Response
 
-from ajaxspider.browser.state import Link
 from ajaxspider.crawl.flag import overlay
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.base import AjaxSpider, host_of

@@ -7,7 +7,7 @@ import string
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from tests.server import Answer
+from tests.support.server import Answer
 
 HERE = Path(__file__).parent
 # Some libraries fetch a logo or a font from their makers.

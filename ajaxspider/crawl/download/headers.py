@@ -2,7 +2,7 @@
 
 from scrapy import Request
 
-from ajaxspider.browser.network import PageRequest
+from ajaxspider.page.http import PageRequest
 from ajaxspider.politeness.urls import origin
 
 # These say who is crawling and hold no secret, so they go to every site.

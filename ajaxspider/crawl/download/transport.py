@@ -14,9 +14,9 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.download.assets import AssetCache
+from ajaxspider.crawl.download.asset_cache import AssetCache
 from ajaxspider.crawl.download.bodies import Body
-from ajaxspider.crawl.download.fallback import Fallback
+from ajaxspider.crawl.download.wrapped import WrappedHandlers
 from ajaxspider.politeness import addresses
 from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
 from ajaxspider.politeness.robots import RobotsCache
@@ -40,7 +40,7 @@ class Transport:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.handler: object = None  # the download handler, which both schemes share
-        self.fallback = Fallback(crawler)
+        self.wrapped = WrappedHandlers(crawler)
         self.pacer = Pacer()
         self.robots = RobotsCache()
         self.assets = AssetCache(crawler.stats)
@@ -95,7 +95,7 @@ class Transport:
         """Download a request in its turn. Without ``body`` to watch it, the download is Scrapy's as it stands."""
         with turn:
             if body is None:
-                response = await self.fallback.download(request, turn, playwright=bool(request.meta.get("playwright")))
+                response = await self.wrapped.download(request, turn, playwright=bool(request.meta.get("playwright")))
             else:
                 response = await self._watched(request, turn, body)
             # Before the turn ends, or the next request would slip out.
@@ -133,13 +133,13 @@ class Transport:
         if self._poll:
             self._poll.cancel()
         await self.robots.close()
-        await self.fallback.close()
+        await self.wrapped.close()
 
     async def _watched(self, request: Request, turn: Turn, body: Body) -> Response:
         self._bodies[request] = body
         try:
             async with body.start():
-                response = await self.fallback.download(request, turn)
+                response = await self.wrapped.download(request, turn)
         except (TimeoutError, DownloadTimeoutError) as error:
             if internals.is_closing(self.crawler):
                 raise Stopping from None

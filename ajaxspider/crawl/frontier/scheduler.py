@@ -14,14 +14,14 @@ from scrapy.utils.httpobj import urlparse_cached
 from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred
 
-from ajaxspider.crawl.download.network import pacer_of
+from ajaxspider.crawl.download.page_requests import pacer_of
+from ajaxspider.crawl.drops import url_dropped
 from ajaxspider.crawl.fingerprints import Fingerprinter
-from ajaxspider.crawl.frontier.holdings import MAX_HOSTS, MAX_REQUESTS, Holdings
-from ajaxspider.crawl.frontier.lanes import Lanes
+from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request
-from ajaxspider.crawl.frontier.tickets import Ticket, Tickets
+from ajaxspider.crawl.frontier.sync import MAX_HOSTS, MAX_REQUESTS, FrontierSync
+from ajaxspider.crawl.frontier.tracking import TrackedRequest, Tracker
 from ajaxspider.crawl.internals import download_slot, fail
-from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
@@ -59,8 +59,8 @@ class FrontierScheduler(BaseScheduler):
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.seen = Seen()
-        self.tickets = Tickets(crawler, Lanes(self._host_limit))
-        self.holdings: Holdings | None = None  # None if the store could not be opened
+        self.tracker = Tracker(crawler, HostQueues(self._host_limit))
+        self.sync: FrontierSync | None = None  # None if the store could not be opened
         self._warned = False
         fingerprinter = crawler.request_fingerprinter
         self._identify = (
@@ -85,10 +85,10 @@ class FrontierScheduler(BaseScheduler):
         except AjaxError as error:
             fail(self.crawler, error)
             return
-        self.holdings = Holdings(writer, frontier, self.tickets)
+        self.sync = FrontierSync(writer, frontier, self.tracker)
         self.seen.complete = entry == "began" and not frontier.shared
-        self.holdings.backlog = entry != "began"
-        writer.attach(self.holdings)
+        self.sync.backlog = entry != "began"
+        writer.attach(self.sync)
         self.crawler.signals.connect(self._url_dropped, url_dropped)
         if frontier.shared:
             pacer_of(self.crawler).shared = self._book_turn
@@ -98,43 +98,43 @@ class FrontierScheduler(BaseScheduler):
             logger.info(message, verb, frontier.run, fates["done"], fates["waiting"], hint)
 
     def close(self, reason: str) -> Deferred[None] | None:
-        if not self.holdings:
+        if not self.sync:
             return None
-        if lost := len(self.holdings.lost):
+        if lost := len(self.sync.lost):
             logger.warning("%s could not be resumed; scrapy status says which and why", counted(lost, "request"))
-        return deferred_from_coro(self.holdings.leave(finished=reason == "finished"))
+        return deferred_from_coro(self.sync.leave(finished=reason == "finished"))
 
     def has_pending_requests(self) -> bool:
         # Without a store the crawl must not end as "finished" before it is closed as failed.
-        return not self.holdings or self.holdings.writer.broken or self.holdings.has_pending()
+        return not self.sync or self.sync.writer.broken or self.sync.has_pending()
 
     def __len__(self) -> int:
-        return self.tickets.lanes.size
+        return self.tracker.queues.size
 
     def next_request(self) -> Request | None:
-        if not self.holdings or self.holdings.writer.broken or not (sent := self.tickets.send()):
+        if not self.sync or self.sync.writer.broken or not (sent := self.tracker.send()):
             return None
         ticket, request = sent
-        self.holdings.refill(ticket.host)
+        self.sync.refill(ticket.host)
         self.crawler.stats.inc_value("scheduler/dequeued")
         return request
 
     def enqueue_request(self, request: Request) -> bool:
-        if not self.holdings or self.holdings.writer.broken:
+        if not self.sync or self.sync.writer.broken:
             return False
         key = self._identify(request).hex()
-        source = request.errback if isinstance(request.errback, Ticket) else None
+        source = request.errback if isinstance(request.errback, TrackedRequest) else None
         if source:
-            self.tickets.pass_on(source, request)
+            self.tracker.pass_on(source, request)
         if request.dont_filter and source and source.sent and source.key.startswith(key):
-            self.tickets.queue(source.key, source.host, request)  # a retry keeps its row
+            self.tracker.queue(source.key, source.host, request)  # a retry keeps its row
         else:
             if request.dont_filter:
                 key = self._own_key(key, is_start=not source and bool(request.meta.get("is_start_request")))
             elif not self.seen.is_new(key):
                 self.crawler.stats.inc_value("dupefilter/filtered")
                 return False
-            self._add(self.holdings, key, request)
+            self._add(self.sync, key, request)
         self.crawler.stats.inc_value("scheduler/enqueued")
         return True
 
@@ -144,7 +144,7 @@ class FrontierScheduler(BaseScheduler):
             return f"{fingerprint}:{secrets.token_hex(8)}"
         return next(key for number in count() if self.seen.is_new(key := f"{fingerprint}:start{number}"))
 
-    def _add(self, holdings: Holdings, key: str, request: Request) -> None:
+    def _add(self, sync: FrontierSync, key: str, request: Request) -> None:
         try:
             text, whole = dump_request(request, self.spider)
         except Unstorable as error:
@@ -154,23 +154,23 @@ class FrontierScheduler(BaseScheduler):
                 logger.warning(
                     "Requests like %s are crawled but cannot be resumed: %s", without_login(request.url), error
                 )
-        row, lanes = row_for(key, request), self.tickets.lanes
+        row, queues = row_for(key, request), self.tracker.queues
         row["request"] = text
-        has_room = not holdings.backlog and lanes.size < MAX_REQUESTS and lanes.has_room_for(row["host"], MAX_HOSTS)
-        is_urgent = lanes.size < 2 * MAX_REQUESTS and lanes.outranks(row["host"], request.priority)
+        has_room = not sync.backlog and queues.size < MAX_REQUESTS and queues.has_room_for(row["host"], MAX_HOSTS)
+        is_urgent = queues.size < 2 * MAX_REQUESTS and queues.outranks(row["host"], request.priority)
         if self.seen.complete and (has_room or is_urgent or not whole):
-            holdings.hold(row, request)
-        elif not whole or (is_urgent and not holdings.frontier.shared):
-            holdings.hold_if_new(row, request)
+            sync.hold(row, request)
+        elif not whole or (is_urgent and not sync.frontier.shared):
+            sync.hold_if_new(row, request)
         else:
-            holdings.spill(row)
+            sync.spill(row)
 
     def _url_dropped(self, request: Request, reason: str) -> None:
-        if isinstance(request.errback, Ticket) and request in request.errback.sent:
+        if isinstance(request.errback, TrackedRequest) and request in request.errback.sent:
             request.errback.outcome = Outcome("dropped", reason)
         # Under a key of its own, because the same URL may yet be reached by a link that is allowed.
-        elif self.holdings and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
-            self.holdings.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
+        elif self.sync and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
+            self.sync.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
 
     def _host_limit(self, host: str) -> int:
         """A few more than the host's concurrency, so that the downloader never waits for the scheduler."""
@@ -178,9 +178,9 @@ class FrontierScheduler(BaseScheduler):
         return concurrency + min(concurrency, 4)
 
     async def _book_turn(self, host: str, delay: float) -> float:
-        assert self.holdings
+        assert self.sync
         try:
-            return await asyncio.to_thread(book_turn, self.holdings.writer.engine, host, delay)
+            return await asyncio.to_thread(book_turn, self.sync.writer.engine, host, delay)
         except DBAPIError:
             return delay  # the writer reports the fault, and the worker soon runs out of requests
 

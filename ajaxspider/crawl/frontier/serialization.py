@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scrapy import Request, Spider
 
-from ajaxspider.browser.state import Link
+from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import without_login
 
 SECRET_HEADER = re.compile(rb"cookie|auth|api-?key|token|secret|session", re.IGNORECASE)

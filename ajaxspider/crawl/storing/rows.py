@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from itemadapter import ItemAdapter
 
-from ajaxspider.browser.state import COMPLETE, Exploration
 from ajaxspider.items import PageItem
+from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.store.bulk import digest, storable
 from ajaxspider.store.pages import CHARACTERS, MEASURES, PageState, Visit
 from ajaxspider.store.records import Record

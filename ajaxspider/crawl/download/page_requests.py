@@ -1,0 +1,169 @@
+"""Fetches what a page asks for, with the manners and the identity of the request that loaded the page."""
+
+import asyncio
+import math
+from contextlib import nullcontext
+from functools import cache
+from typing import Any
+from urllib.parse import quote_from_bytes
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import load_object
+
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.download.bodies import MAX_BYTES, TRUNCATED, Body, PageRequestBody, media_type
+from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.headers import PageHeaders
+from ajaxspider.crawl.download.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
+from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
+from ajaxspider.page.http import PageReply, PageRequest, Refused, Unanswered
+from ajaxspider.politeness import robots
+from ajaxspider.politeness.pace import Pacer, Paused, Stopping, Waiting
+
+FIRST_BACKOFF = 0.25  # seconds
+# The longest Retry-After that a page sits out for another host.
+PATIENCE_WITH_DATA = 120
+PATIENCE_WITH_ASSETS = 10
+HOP_HEADERS = frozenset({b"Content-Length", b"Transfer-Encoding", b"Connection", b"Keep-Alive", b"Alt-Svc"})
+PRINTABLE = bytes(range(0x20, 0x7F))
+NO_RECONNECT = b"retry: 86400000\n\n"  # a stream that we ended would be opened again and repeat itself
+
+
+def pacer_of(crawler: Crawler) -> Pacer:
+    return Transport.of(crawler).pacer
+
+
+class PageNetwork:
+    """The Network of the page that ``document`` asked for."""
+
+    def __init__(self, transport: Transport, document: Request, cookies: CookieBridge) -> None:
+        settings, meta = transport.crawler.settings, document.meta
+        self._transport = transport
+        self._stats = transport.crawler.stats
+        self._document = document
+        self._cookies = cookies
+        self._headers = PageHeaders(document, sends_cookies=cookies.enabled)
+        self._obeys_robots = settings.getbool("ROBOTSTXT_OBEY") and not meta.get("dont_obey_robotstxt")
+        may_retry = settings.getbool("RETRY_ENABLED") and not meta.get("dont_retry")
+        self._retries = meta.get("max_retry_times", settings.getint("RETRY_TIMES")) if may_retry else 0
+        self._retry_codes = {int(code) for code in settings.getlist("RETRY_HTTP_CODES")}
+        self._retry_errors = _loaded(tuple(settings.getlist("RETRY_EXCEPTIONS")))
+        self._errors: tuple[type[Exception], ...] = (Stopping, Paused, *DOWNLOAD_ERRORS, *self._retry_errors)
+        self._meta = {
+            "verbatim_url": True,
+            "download_timeout": meta.get("download_timeout", settings.getfloat("DOWNLOAD_TIMEOUT")),
+            "download_maxsize": min(
+                meta.get("download_maxsize", settings.getint("DOWNLOAD_MAXSIZE")) or MAX_BYTES, MAX_BYTES
+            ),
+            **{key: meta[key] for key in (FROM_PUBLIC, "bindaddress", "download_fail_on_dataloss") if key in meta},
+        }
+
+    async def fetch(self, request: PageRequest, timeout: float, waiting: Waiting) -> PageReply:
+        if not request.url.startswith(("http://", "https://")):
+            raise Refused("scheme", "only http and https addresses are fetched")
+        try:
+            outgoing = self._outgoing(request)
+            await self._check(outgoing, timeout)
+            if request.kind != "asset" or request.method != "GET" or "Range" in outgoing.headers:
+                return await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting)
+            key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
+            return await self._transport.assets.get(
+                (*key, FROM_PUBLIC in self._meta), lambda: self._download(outgoing, False, timeout, waiting), waiting
+            )
+        except PrivateAddress as error:
+            raise Refused("private", str(error)) from None
+        except self._errors as error:
+            raise Unanswered(describe(error)) from error
+
+    def _outgoing(self, request: PageRequest) -> Request:
+        url, headers = request.url.partition("#")[0], self._headers.of(request)
+        outgoing = Request(url, method=request.method, headers=headers, body=request.body, meta=self._meta)
+        internals.share_proxy(self._transport.crawler, self._document, outgoing)
+        return outgoing
+
+    async def _check(self, request: Request, timeout: float) -> None:
+        await self._check_address(request, timeout)
+        if not self._obeys_robots:
+            return
+        if not (rules := self._transport.robots.known(request.url)):
+            async with asyncio.timeout(timeout):
+                rules = await self._transport.robots.rules(request.url, robots_fetcher(self._download_robots))
+        if rules.outage:
+            raise Unanswered(rules.outage)
+        if not rules.allow(request.url, self._transport.robots_agent(request)):
+            raise Refused("robots", "robots.txt forbids it")
+
+    async def _check_address(self, request: Request, timeout: float) -> None:
+        if self._meta.get(FROM_PUBLIC):
+            async with asyncio.timeout(timeout):
+                await self._transport.check_address(request)
+
+    async def _download_robots(self, url: str, timeout: float) -> Response:
+        """Not through the engine: it would wait for this site's answer before it let the crawl end."""
+        request = self._outgoing(PageRequest(url, "asset"))
+        request.meta["verbatim_url"] = False
+        request = request.replace()
+        await self._check_address(request, timeout)
+        return await self._response(request, False, Body, timeout, nullcontext, max_bytes=robots.MAX_BYTES)
+
+    async def _download(self, request: Request, delayed: bool, timeout: float, waiting: Waiting) -> PageReply:
+        response = await self._response(request, delayed, PageRequestBody, timeout, waiting)
+        body, is_whole = response.body, TRUNCATED not in response.flags
+        if not is_whole and media_type(response.headers) == "text/event-stream":
+            body, is_whole = NO_RECONNECT + body, True
+        headers = tuple(
+            (name.decode("latin-1"), _header_text(name, value))
+            for name, values in response.headers.items()
+            if name not in HOP_HEADERS and (self._cookies.enabled or name != b"Set-Cookie")
+            for value in values
+        )
+        return PageReply(response.status, headers, body, is_whole)
+
+    async def _response(
+        self,
+        request: Request,
+        delayed: bool,
+        watch: type[Body],
+        timeout: float,
+        waiting: Waiting,
+        max_bytes: int = MAX_BYTES,
+    ) -> Response:
+        key, retries, patience = urlparse_cached(request).hostname or "", 0, math.inf
+        if key == urlparse_cached(self._document).hostname:
+            key = self._document.meta.get("download_slot", key)
+        else:  # an advertiser must not hold up the crawl
+            patience = PATIENCE_WITH_DATA if delayed else PATIENCE_WITH_ASSETS
+        while True:
+            turn = await self._transport.turn(key, request, delayed=delayed, waiting=waiting, patience=patience)
+            self._stats.inc_value("ajax/network/requests")
+            try:
+                response = await self._transport.send(key, request, turn, watch(timeout, max_bytes))
+            except self._retry_errors as error:
+                if retries >= self._retries or isinstance(error, DownloadTimeoutError):
+                    raise
+            else:
+                self._stats.inc_value("ajax/network/bytes", len(response.body))
+                if retries >= self._retries or response.status not in self._retry_codes:
+                    return self._transport.decompress(request, response)
+            self._stats.inc_value("ajax/network/retries")
+            with waiting():
+                await asyncio.sleep(FIRST_BACKOFF * 2 ** min(retries, 4))
+            retries += 1
+
+
+@cache
+def _loaded(paths: tuple[Any, ...]) -> tuple[type[Exception], ...]:
+    return tuple(map(load_object, paths))
+
+
+def _header_text(name: bytes, value: bytes) -> str:
+    if name == b"Location":
+        return quote_from_bytes(value, PRINTABLE)
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return value.decode("latin-1")

@@ -1,0 +1,1 @@
+"""The downloader middlewares that the add-on installs."""

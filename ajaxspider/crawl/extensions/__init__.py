@@ -1,0 +1,1 @@
+"""The extensions that the add-on installs."""

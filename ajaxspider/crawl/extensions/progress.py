@@ -1,0 +1,170 @@
+"""Progress while a crawl runs, and a summary when it ends."""
+
+import logging
+import shlex
+import sys
+import time
+from collections import deque
+from typing import Any, ClassVar, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import SETTINGS_PRIORITIES
+from scrapy.utils.asyncio import create_looping_call
+
+from ajaxspider.crawl.storing.target import is_one_off
+from ajaxspider.page.exploration import COMPLETE
+from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
+
+logger = logging.getLogger(__name__)
+
+REDRAW_SECONDS = 0.25
+TURN_SECONDS = 2
+RATE_SECONDS = 30  # the rate is an average over at least this long
+
+Stats = dict[str, Any]
+
+
+class Progress:
+    """Keeps a live line on a terminal, and logs the same line every LOGSTATS_INTERVAL when the log goes elsewhere."""
+
+    on_terminal: ClassVar[list["Progress"]] = []  # the crawlers of one process take turns on the line
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        settings = crawler.settings
+        log_file = bool(settings["LOG_FILE"])
+        live = settings.getbool("LOG_ENABLED") and is_terminal(sys.stderr) and not feeds_the_terminal(crawler)
+        self.line = LiveLine(sys.stderr) if live else None
+        self.log_interval = settings.getfloat("LOGSTATS_INTERVAL") if log_file or not live else 0
+        self.print_summary = live and log_file
+        self.drawing = create_looping_call(self.draw)
+        self.logging = create_looping_call(self.log)
+        self.started = time.monotonic()
+        self.samples = deque([(self.started, 0)])
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if is_one_off(crawler):
+            raise NotConfigured
+        progress = cls(crawler)
+        crawler.signals.connect(progress.start, signals.spider_opened)
+        # Later than spider_closed, so that the store has counted everything and the summary is the log's last word.
+        crawler.signals.connect(progress.finish, signals.engine_stopped)
+        return progress
+
+    @property
+    def name(self) -> str:
+        assert self.crawler.spider
+        return self.crawler.spider.name
+
+    @property
+    def stats(self) -> Stats:
+        assert self.crawler.stats
+        return self.crawler.stats.get_stats()
+
+    def start(self) -> None:
+        if self.line:
+            self.line.open()
+            self.on_terminal.append(self)
+            self.drawing.start(REDRAW_SECONDS, now=False)
+        if self.log_interval:
+            self.logging.start(self.log_interval, now=False)
+
+    def draw(self) -> None:
+        turn = int(time.monotonic() / TURN_SECONDS) % len(self.on_terminal)
+        if self.line and self.on_terminal[turn] is self and is_ours(self.stats):
+            self.line.show(self.describe())
+
+    def log(self) -> None:
+        if is_ours(self.stats):
+            logger.info(self.describe(), extra={"spider": self.crawler.spider})
+
+    def describe(self) -> str:
+        now, pages = time.monotonic(), self.stats.get("ajax/pages", 0)
+        while len(self.samples) > 1 and now - self.samples[1][0] >= RATE_SECONDS:
+            self.samples.popleft()
+        then, pages_then = self.samples[0]
+        self.samples.append((now, pages))
+        rate = 60 * (pages - pages_then) / (now - then)
+        return f"{self.name}: {progress_line(self.stats, rate, now - self.started)}"
+
+    def finish(self) -> None:
+        for call in (self.drawing, self.logging):
+            if call.running:
+                call.stop()
+        if self.line and self in self.on_terminal:
+            self.on_terminal.remove(self)
+            self.line.close()
+        # A crawl that could not start has said why, and that line should be the one that is read.
+        never_began = self.stats.get("finish_reason") == "ajax_error" and not self.stats.get("ajax/pages")
+        if never_began or not is_ours(self.stats):
+            return
+        # The next command must be told of a store that only this command line named.
+        named = (self.crawler.settings.getpriority("AJAX_STORE") or 0) > SETTINGS_PRIORITIES["project"]
+        text = summary(self.name, self.stats, time.monotonic() - self.started, name_store=named)
+        logger.info(text, extra={"spider": self.crawler.spider})
+        if self.print_summary:
+            print(text, file=sys.stderr)
+
+
+def feeds_the_terminal(crawler: Crawler) -> bool:
+    return is_terminal(sys.stdout) and any(str(uri).startswith("stdout:") for uri in crawler.settings.getdict("FEEDS"))
+
+
+def is_ours(stats: Stats) -> bool:
+    """A project's other spiders keep the log that they had."""
+    return any(key.startswith("ajax/") for key in stats)
+
+
+def failures(stats: Stats) -> int:
+    """Without the frontier, Scrapy's own counters are all there is to go by."""
+    if "ajax/frontier/waiting" in stats:
+        return int(stats.get("ajax/frontier/failed", 0))
+    return sum(stats.get(key, 0) for key in ("retry/max_reached", "spider_exceptions/count"))
+
+
+def progress_line(stats: Stats, pages_per_minute: float, seconds: float) -> str:
+    queued = stats.get("scheduler/enqueued", 0) - stats.get("scheduler/dequeued", 0)
+    return (
+        f"{counted(stats.get('ajax/pages', 0), 'page')} done, {stats.get('ajax/frontier/waiting', queued):,} waiting, "
+        f"{counted(stats.get('ajax/states', 0), 'state')}, {pages_per_minute:,.0f} pages/min, "
+        f"{failures(stats):,} failed, {duration(seconds)}"
+    )
+
+
+def summary(name: str, stats: Stats, seconds: float, name_store: bool) -> str:
+    reason = stats.get("finish_reason", "finished")
+    ending = "finished in" if reason == "finished" else f"stopped ({reason}) after"
+    work = ", ".join(counted(stats.get(f"ajax/{noun}s", 0), noun) for noun in ("page", "state", "action"))
+    stored = {noun: stats.get(f"ajax/stored/{noun}s", 0) for noun in ("page", "state", "record")}
+    cut_off = {reason: count for reason, count in under(stats, "ajax/stop/").items() if reason not in COMPLETE}
+    unfinished = {**cut_off, "failed": failures(stats), "waiting": stats.get("ajax/frontier/waiting", 0)}
+    store = stats.get("ajax/store")
+    option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store else ""
+    rows = {
+        "Stored": store
+        and (", ".join(counted(count, noun) for noun, count in stored.items() if count) or "nothing new"),
+        "In": store,
+        "Incomplete": tally(unfinished) or "nothing",
+        "Refused": tally(under(stats, "ajax/refused/")),
+        "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
+        "Next": store
+        and (f"scrapy report{option}" if stats.get("ajax/pages") or stored["state"] else f"scrapy status{option}"),
+    }
+    lines = (f"  {label:<14}{printable(value)}" for label, value in rows.items() if value)
+    return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
+
+
+def under(stats: Stats, prefix: str) -> dict[str, int]:
+    return {key.removeprefix(prefix): count for key, count in stats.items() if key.startswith(prefix)}
+
+
+def tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda pair: -pair[1]) if count)
+
+
+def duration(seconds: float) -> str:
+    minutes, whole = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{whole:02}"

@@ -1,0 +1,137 @@
+"""The download handler for http and https. It runs inside Scrapy's download slot, so a page counts as a download."""
+
+import logging
+import re
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from ajaxspider.crawl import internals
+from ajaxspider.crawl.download.bodies import (
+    MAX_BYTES,
+    NOT_A_PAGE,
+    PAGE_TYPES,
+    TRUNCATED,
+    UNTYPED,
+    Body,
+    DocumentBody,
+    media_type,
+)
+from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.page_requests import PageNetwork
+from ajaxspider.crawl.download.robots import FOR_ROBOTS
+from ajaxspider.crawl.download.transport import Transport
+from ajaxspider.crawl.downloadermiddlewares.checks import AjaxMiddleware
+from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refreshes_away
+from ajaxspider.crawl.drops import NotDownloaded
+from ajaxspider.crawl.flag import options_for
+from ajaxspider.crawl.rendering.renderer import Renderer
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.errors import AjaxError
+from ajaxspider.page.exploration import COMPLETE
+from ajaxspider.page.options import Options
+from ajaxspider.politeness import robots
+from ajaxspider.politeness.pace import Stopping
+from ajaxspider.politeness.urls import without_login
+
+logger = logging.getLogger(__name__)
+
+HTML_START = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|!--|(html|head|meta|link|script|iframe|frameset|h[1-6]|div|font|table|a"
+    rb"|style|title|b|body|br|p|main|ul|span)[\s>/])",
+    re.IGNORECASE,
+)
+
+
+class AjaxHandler(BaseDownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._transport = Transport.of(crawler)
+        self._transport.wrapped.open()
+        self._renderer = Renderer(crawler)
+        self._is_closed = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "AjaxHandler":
+        """Scrapy builds a handler for each scheme, but one browser must serve both."""
+        transport = Transport.of(crawler)
+        if not isinstance(transport.handler, AjaxHandler):
+            transport.handler = cls(crawler)
+        return transport.handler
+
+    async def download_request(self, request: Request) -> Response:
+        transport, host = self._transport, urlparse_cached(request).hostname or ""
+        if FOR_ROBOTS in request.meta:
+            turn = await transport.turn(host, request, delayed=False)
+            return await transport.send(host, request, turn, Body(request.meta["download_timeout"], robots.MAX_BYTES))
+        key = request.meta.get("download_slot", host)
+        if (options := options_for(request, self.crawler.spider)) is None:
+            return await transport.send(key, request, await transport.turn(key, request, spaced=True))
+        document = await self._document(key, request, options)
+        if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
+            return document
+        if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):
+            return document
+        return await self._render(request, document, options)
+
+    async def close(self) -> None:
+        if not self._is_closed:
+            self._is_closed = True
+            await self._renderer.close()
+            await self._transport.close()
+
+    async def _document(self, key: str, request: Request, options: Options) -> Response:
+        transport = self._transport
+        if internals.is_closing(self.crawler):
+            transport.drain(key)
+            raise Stopping
+        seconds = options.timeout or self.crawler.settings.getfloat("AJAX_PAGE_TIMEOUT")
+        body = DocumentBody(seconds, from_link="ajax_link" in request.meta)
+        turn = await transport.turn(key, request, spaced=True)
+        if internals.is_closing(self.crawler):
+            with turn:
+                raise Stopping
+        document = await transport.send(key, request, turn, body)
+        await transport.mark_if_public(request, document)
+        if NOT_A_PAGE in document.flags or is_redirect(document):
+            return document
+        if TRUNCATED in document.flags:
+            limits = f"{seconds:g} s (AJAX_PAGE_TIMEOUT) or {MAX_BYTES >> 20} MiB"
+            logger.warning(
+                "%s did not end within the limit of %s; keeping what came", without_login(request.url), limits
+            )
+        document = transport.decompress(request, document)
+        if media_type(document.headers) in UNTYPED and HTML_START.match(document.body):
+            document.headers["Content-Type"] = "text/html"
+        if media_type(document.headers) in PAGE_TYPES and not isinstance(document, HtmlResponse):
+            document = HtmlResponse(**{name: getattr(document, name) for name in Response.attributes})
+        return document
+
+    async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
+        internals.keep_cookies(self.crawler, request, document)
+        middleware = self.crawler.get_downloader_middleware(AjaxMiddleware)
+        cookies = CookieBridge(self.crawler, request, middleware.local_storage if middleware else None)
+        network = PageNetwork(self._transport, request, cookies)
+        try:
+            response = await self._renderer.render(request, document, options, network, cookies)
+        except AjaxError as error:
+            internals.fail(self.crawler, error)
+            raise NotDownloaded(str(error)) from None
+        cookies.drop_stale_headers(request, response)
+        if isinstance(response, AjaxResponse):
+            response.headers.pop("Content-Encoding", None)
+            if TRUNCATED in document.flags and response.exploration.stop_reason in COMPLETE:
+                _mark_truncated(response)
+            if response.exploration.stop_reason == "shutdown":
+                request.meta["dont_cache"] = True  # or the next crawl would replay half a page
+        return response
+
+
+def _mark_truncated(response: AjaxResponse) -> None:
+    exploration = response.exploration
+    exploration.stop_reason, exploration.detail = "incomplete", "the document did not end"
+    for state in exploration.states:
+        state.stop_reason = "incomplete"

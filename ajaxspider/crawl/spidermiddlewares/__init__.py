@@ -1,0 +1,1 @@
+"""The spider middlewares that the add-on installs."""

@@ -1,0 +1,1 @@
+"""Explores one page in a browser's tab."""

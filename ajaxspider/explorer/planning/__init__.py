@@ -1,0 +1,1 @@
+"""Chooses what to fire next. It needs no browser."""

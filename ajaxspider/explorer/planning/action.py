@@ -1,0 +1,51 @@
+"""The planner's units: controls that are still to be fired, and the tree of causes that leads to them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ajaxspider.page.control import Control, Kind, Role
+from ajaxspider.page.exploration import Event
+
+
+class ControlKey(NamedTuple):
+    """Names a control across redraws and reloads."""
+
+    kind: str
+    event: str
+    label: str
+    context: str
+    ordinal: int
+
+
+Pair = tuple[Kind, Kind]  # an outer control, such as a tab, and an inner one that depends on it, such as a pager
+PAGING: frozenset[Role] = frozenset({"next", "number", "back"})
+
+
+@dataclass(eq=False, slots=True)
+class Action:
+    """One firing of one control. Once done, it is the cause of the actions that it revealed."""
+
+    key: ControlKey
+    control: Control
+    kind: Kind
+    cause: "Action | None" = None
+    batch: int = 0  # later batches go first, so that what an action revealed is explored before it is lost
+    depth: int = 1
+    streak: int = 0  # how often the control has just been fired
+    misses: int = 0  # firings in a row that showed only known text
+    armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
+    displaced_by: Pair | None = None  # an outer control has replaced the content that it was meant for
+    rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
+    restart: bool = False  # scroll from the top
+    previous: "Action | None" = None  # the last action that changed the page before it was revealed
+    repeated: bool = False  # firing it again gave more
+    events: tuple[Event, ...] | None = None  # the way here, once a state has needed it
+
+    def chain(self, thorough: bool = False) -> list["Action"]:
+        """What to replay after a reload: its causes, or if those are not enough, all that happened before it."""
+        steps = []
+        step = self.previous if thorough else self.cause
+        while step is not None:
+            steps.append(step)
+            step = step.previous if thorough else step.cause
+        return steps[::-1]

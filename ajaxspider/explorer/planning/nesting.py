@@ -1,0 +1,97 @@
+"""Works out which controls depend on which: a pager on its tab, a list of regions on the year that is chosen."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.planning.action import PAGING, Action
+from ajaxspider.page.control import Control, Kind
+from ajaxspider.page.dom import Place
+
+Group = tuple[str, str]
+
+
+def group_of(control: Control) -> Group:
+    return control.kind, control.group
+
+
+def lies_in(place: Place, spots: set[Place]) -> bool:
+    return any(place[:length] in spots for length in range(len(place) + 1))
+
+
+class Region:
+    """The places where a group of controls has shown text."""
+
+    def __init__(self) -> None:
+        self.spots: set[Place] = set()
+        self.replaces = False
+        self.labels: set[str] = set()
+        self._above: set[Place] = set()
+
+    def add(self, spots: set[Place]) -> None:
+        for spot in spots if len(self.spots) < 200 else ():
+            self.spots.add(spot)
+            self._above.update(spot[:length] for length in range(len(spot) + 1))
+
+    def holds(self, place: Place) -> bool:
+        return lies_in(place, self.spots)
+
+    def overlaps(self, other: "Region") -> bool:
+        return not (self._above.isdisjoint(other.spots) and self.spots.isdisjoint(other._above))
+
+
+class Nesting:
+    def __init__(self, locate: Callable[[Control], Place]) -> None:
+        self._locate = locate
+        self._regions: defaultdict[Group, Region] = defaultdict(Region)
+        self.turning: set[str] = set()  # the groups in which some control has replaced text
+
+    def notice(self, control: Control) -> None:
+        labels = self._regions[group_of(control)].labels
+        if len(labels) < 3:
+            labels.add(control.label)
+
+    def learn(self, control: Control, effect: Effect) -> None:
+        region = self._regions[group_of(control)]
+        region.add(effect.spots)
+        if effect.replaced:
+            region.replaces = True
+            self.turning.add(control.group)
+
+    def apart(self, first: Control, second: Control) -> bool:
+        """Whether both have shown text, and never in the same place."""
+        one, other = self._regions[group_of(first)], self._regions[group_of(second)]
+        return bool(one.spots and other.spots) and not one.overlaps(other)
+
+    def is_shown_by(self, control: Control, outer: Control, effect: Effect) -> bool:
+        """Whether a control lies where ``outer`` has just shown text, and ``outer`` itself does not."""
+        if group_of(control) == group_of(outer):
+            return False
+        return lies_in(self._locate(control), effect.spots) and not lies_in(self._locate(outer), effect.spots)
+
+    def is_inner(self, control: Control, kind: Kind, outer: Action) -> bool:
+        """Whether a control may give other text now that ``outer`` has replaced some."""
+        if group_of(control) == group_of(outer.control) or kind.role in ("arrange", "close", "decline"):
+            return False
+        if self.apart(control, outer.control):
+            return False
+        own, around = self._regions[group_of(control)], self._regions[group_of(outer.control)]
+        alike = kind == outer.kind or (control.context and control.selector == outer.control.selector)
+        if alike and (own.labels == around.labels or min(len(own.labels), len(around.labels)) < 2):
+            return False  # the rows of one list, which share a pane or a dialog
+        if own.spots and not own.replaces:
+            return True
+        place, outer_place = self._locate(control), self._locate(outer.control)
+        pages, outer_pages = kind.role in PAGING, outer.kind.role in PAGING
+        if pages and outer_pages and control.group == outer.control.group:
+            return False
+        inside, outer_inside = around.holds(place), own.holds(outer_place)
+        if outer.control.context and len(around.labels) < 2 and not outer_pages:
+            return inside and not control.context and not outer_inside  # a row rules only over the pane that it fills
+        if pages and outer_pages:
+            return inside and bool(own.spots) and not outer_inside
+        if inside != outer_inside and own.spots:
+            return inside
+        if pages or outer_pages:
+            return pages
+        return place > outer_place and not (control.weak and not own.spots)

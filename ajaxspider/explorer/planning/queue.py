@@ -1,0 +1,92 @@
+"""The actions that are still to be done, and their order."""
+
+from ajaxspider.explorer.planning.action import PAGING, Action, ControlKey
+from ajaxspider.explorer.planning.learning import PageStats
+from ajaxspider.explorer.planning.nesting import Nesting
+from ajaxspider.page.control import Kind
+
+
+class ActionQueue:
+    """An action is ready if its control is on the page now, and parked if the page has to be led back to it."""
+
+    def __init__(self, stats: PageStats, nesting: Nesting) -> None:
+        self.ready: dict[ControlKey, Action] = {}
+        self.parked: dict[Action, None] = {}
+        self._stats = stats
+        self._nesting = nesting
+        self._stacks: dict[Kind, list[Action]] = {}  # may still hold actions that are no longer ready
+        self._last_number = 0
+
+    def add(self, actions: list[Action]) -> None:
+        """The first of them is taken first."""
+        for action in reversed(actions):
+            self.parked.pop(action, None)
+            self.ready[action.key] = action
+            self._stacks.setdefault(action.kind, []).append(action)
+
+    def park(self, action: Action, last: bool = False) -> None:
+        if self.ready.get(action.key) is action:
+            del self.ready[action.key]
+        if last:
+            self.parked = {action: None} | self.parked
+        else:
+            self.parked[action] = None
+
+    def pop_ready(self) -> Action | None:
+        for kind, stack in list(self._stacks.items()):
+            while stack and self.ready.get(stack[-1].key) is not stack[-1]:
+                stack.pop()
+            if not stack:
+                del self._stacks[kind]
+        if not self._stacks:
+            return None
+        kind = min(self._stacks, key=self._rank)
+        action = self._next_number(self._stacks[kind]) if kind.role == "number" else self._stacks[kind][-1]
+        return self.ready.pop(action.key)
+
+    def pop_parked(self) -> Action | None:
+        return self.parked.popitem()[0] if self.parked else None
+
+    def _rank(self, kind: Kind) -> tuple[bool, bool, int, int, int]:
+        action = self._stacks[kind][-1]
+        site = self._stats.site
+        # Whatever would take another ready control away waits for it, unless that would do the same.
+        waits = any(
+            other in self._stacks and kind not in site.displaces.get(other, ()) and not self._is_last(other)
+            for other in site.displaces.get(kind, ())
+        )
+        return self._stats.doubts(kind), waits, self._tier(action), -action.batch, -action.control.node
+
+    def _is_last(self, kind: Kind) -> bool:
+        if kind.role in ("back", "arrange", "close", "decline"):
+            return self._stacks[kind][-1].armed_by is None
+        return self._stats.doubts(kind)
+
+    def _tier(self, action: Action) -> int:
+        """Controls that add come before those that replace, and of those the innermost come first."""
+        kind = action.kind
+        if kind.event == "scroll":
+            return 0
+        if kind.role in ("back", "arrange", "close", "decline"):
+            return 5
+        if kind.role in PAGING:
+            return 2 if kind.role == "next" else 3
+        if kind in self._stats.site.replacing and not action.control.context:
+            return 2 if action.streak else 4
+        return 4 if action.control.group in self._nesting.turning and not action.control.context else 1
+
+    def _next_number(self, stack: list[Action]) -> Action:
+        """Upwards, so that a sliding window of page numbers keeps the next one in view."""
+        newest = stack[-1].control.group
+        actions = [
+            action for action in stack[-50:] if self.ready.get(action.key) is action and action.control.group == newest
+        ]
+        action = min(
+            actions, key=lambda action: (_number(action) <= self._last_number, abs(_number(action) - self._last_number))
+        )
+        self._last_number = _number(action) if len(actions) > 1 else 0
+        return action
+
+
+def _number(action: Action) -> int:
+    return int("".join(character for character in action.key.label if character.isdecimal())[:9] or 0)

@@ -1,0 +1,1 @@
+"""The page while it is open: its frames, its requests, and waiting for both."""

@@ -1,0 +1,1 @@
+"""Turns the changes to a page into states of text. It needs no browser."""

@@ -1,0 +1,132 @@
+"""Python's copy of the rendered DOM. It outlives a browser that dies, and can show the page as it just was."""
+
+from dataclasses import dataclass, field
+
+from ajaxspider.page.changes import Edit, NewNode
+from ajaxspider.page.dom import Line, Node
+from ajaxspider.page.text import ALL, SILENT_TAGS, lines_of, make_flow
+
+
+@dataclass(slots=True)
+class Delta:
+    """The lines that came and went in one block."""
+
+    removed: list[Line]
+    added: list[Line]
+    background: bool
+    ambient: bool
+
+
+@dataclass(slots=True)
+class Change:
+    deltas: list[Delta] = field(default_factory=list)
+    dropped: list[Node] = field(default_factory=list)  # every node that left the page
+    _earlier: dict[Node, tuple[str, list[Node | str], list[Line | Node] | None]] = field(default_factory=dict)
+
+    def remember(self, node: Node) -> None:
+        self._earlier.setdefault(node, (node.attributes, node.children, node.flow))
+
+    def swap(self) -> None:
+        """Undo the change, or do it again."""
+        for node, other in self._earlier.items():
+            self._earlier[node] = (node.attributes, node.children, node.flow)
+            node.attributes, node.children, node.flow = other
+            node.forget_html()
+
+
+class Mirror:
+    def __init__(self) -> None:
+        self.top = Node("body")  # holds the main document, as a frame's element holds that frame's
+        self.top.flow = []
+        self.nodes = {0: self.top}
+
+    @property
+    def root(self) -> Node:
+        return next((child for child in self.top.children if isinstance(child, Node)), self.top)
+
+    def apply(self, nodes: list[NewNode], edits: list[Edit]) -> Change:
+        known = self.nodes
+        for new in nodes:  # children come before their parents
+            node = known[new.id] = Node(new.tag, new.attributes, new.display, new.id)
+            node.children = self._adopt(node, new.children)
+        change = Change()
+        blocks: dict[Node, list[Edit]] = {}
+        for edit in edits:
+            if (edited := known.get(edit.id)) is not None and self._splice(edited, edit, change):
+                block = _block_around(edited)
+                if block is not None:
+                    blocks.setdefault(block, []).append(edit)
+        for block, made in blocks.items():
+            if block.id in known:
+                change.remember(block)
+                origin = all(edit.background for edit in made), any(edit.ambient for edit in made)
+                change.deltas.append(Delta(*_reflow(block, made), *origin))
+        return change
+
+    def replacement(self, holder: int, *root: int) -> list[Edit]:
+        """The edit that puts a new document into a frame's element, or into node 0."""
+        node = self.nodes.get(holder)
+        return [Edit(holder, node.attributes, 0, len(node.children), [*root], False, False)] if node else []
+
+    def _adopt(self, parent: Node, references: list[int | str]) -> list[Node | str]:
+        children = [self.nodes[child] if isinstance(child, int) else child for child in references]
+        for child in children:
+            if isinstance(child, Node):
+                child.parent = parent
+        return children
+
+    def _splice(self, node: Node, edit: Edit, change: Change) -> bool:
+        change.remember(node)
+        node.forget_html()
+        node.attributes = edit.attributes
+        if edit.start == edit.end and not edit.children:
+            return False
+        inserted = self._adopt(node, edit.children)
+        for child in set(node.children[edit.start : edit.end]).difference(inserted):
+            for gone in child.descendants() if isinstance(child, Node) else ():
+                self.nodes.pop(gone.id, None)
+                change.dropped.append(gone)
+        node.children = node.children[: edit.start] + inserted + node.children[edit.end :]
+        return True
+
+
+def _block_around(node: Node | None) -> Node | None:
+    while node is not None and node.flow is None:
+        node = None if node.tag in SILENT_TAGS else node.parent
+    return node
+
+
+def _reflow(block: Node, edits: list[Edit]) -> tuple[list[Line], list[Line]]:
+    flow = block.flow or []
+    children, stale = _between_blocks(block, edits)
+    before, after = flow[stale], make_flow(block, children)
+    spare: dict[str, list[Line]] = {}
+    for line in [entry for entry in before if isinstance(entry, Line)][::-1]:
+        spare.setdefault(line.text, []).append(line)
+    if spare:
+        after = [spare[new.text].pop() if isinstance(new, Line) and spare.get(new.text) else new for new in after]
+    block.flow = flow.copy()
+    block.flow[stale] = after
+    kept = set(before).intersection(after)
+    return _lines([old for old in before if old not in kept]), _lines([new for new in after if new not in kept])
+
+
+def _between_blocks(block: Node, edits: list[Edit]) -> tuple[slice, slice]:
+    """The children and the part of the flow that edits can have changed, so a long list costs only its new rows."""
+    edit, children, flow = edits[0], block.children, block.flow or []
+    if len(edits) > 1 or edit.id != block.id or block.tag == "tr":
+        return ALL, ALL
+
+    def nearest_block(indexes: range) -> tuple[int, int] | None:
+        for index in indexes:
+            if isinstance(child := children[index], Node) and child.flow is not None:
+                return index, flow.index(child)
+        return None
+
+    above = nearest_block(range(edit.start - 1, -1, -1)) or (-1, -1)
+    below = nearest_block(range(edit.start + len(edit.children), len(children))) or (len(children), len(flow))
+    return slice(above[0] + 1, below[0]), slice(above[1] + 1, below[1])
+
+
+def _lines(entries: list[Line | Node]) -> list[Line]:
+    return [line for entry in entries for line in ((entry,) if isinstance(entry, Line) else lines_of(entry))]

@@ -1,0 +1,149 @@
+"""What an address and its parameters say that a request does."""
+
+import re
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
+from typing import Literal
+from urllib.parse import unquote, urlsplit
+
+from ajaxspider.guard.parameters import Fields
+from ajaxspider.words.phrases import name_parts
+from ajaxspider.words.vocabulary import CACHE_SIZE, Words
+
+Meaning = Literal["change", "reaction", "doubtful", "counter", "read", "noun", ""]
+WRITES: tuple[Meaning, ...] = ("change", "reaction")
+VERBS: tuple[Meaning, ...] = (*WRITES, "doubtful", "counter")
+
+LONGEST_NAME = 80
+EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
+STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
+VIEWER = re.compile(r"/(\w*view\.)", re.I)
+CODE_NAME = re.compile(r"[a-z]+(?:[A-Z][a-z]+|_[a-z]+){1,2}")
+IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
+ITEM_NUMBER = re.compile(r"/(?!(?:19|20)\d\d\b)\d+(?:/[a-z]+)?/?$")
+YEAR = re.compile(r"/(?:19|20)\d\d\b")
+
+
+def segments(url: str) -> list[str]:
+    return [EXTENSION.sub("", unquote(part).partition(";")[0]) for part in urlsplit(url).path.split("/") if part]
+
+
+class Endpoints:
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.meaning = lru_cache(CACHE_SIZE)(self._meaning)
+        self._key = lru_cache(CACHE_SIZE)(lambda name: "".join(name_parts(name)))
+
+    def values(self, fields: Fields, names: str) -> list[str]:
+        """The values of the fields that one of the word lists names."""
+        return [value for name, value in fields if value and self._key(name[:LONGEST_NAME]) in self.words[names]]
+
+    def without(self, fields: Fields, names: str) -> Fields:
+        return [field for field in fields if self._key(field[0][:LONGEST_NAME]) not in self.words[names]]
+
+    def saying(self, meanings: tuple[Meaning, ...], names: list[str], loosely: bool) -> str | None:
+        """The first of the names that has one of the meanings, unless a later one takes it back: /like/count."""
+        said = [self.meaning(name[:LONGEST_NAME], loosely) for name in names]
+        for index, meaning in enumerate(said):
+            if meaning in meanings and (meaning == "change" or not {"read", "noun"} & set(said[index + 1 :])):
+                return names[index][:LONGEST_NAME]
+        return None
+
+    def write_word(self, url: str, fields: Fields, posted: bool) -> str | None:
+        """The part of a path, or the action parameter, that says that a request writes."""
+        path = [] if not posted and self.is_topic(url) else segments(url)
+        if not posted or EXTENSION.search(urlsplit(url).path) or self.says_read(url, fields):
+            path = [part for part in path[:-1] if not self._is_folder(part)] + path[-1:]
+            if not posted and path and self._is_folder(path[-1]) and not self.names_an_item("", fields):
+                path.pop()
+        # A POST's path is a programmer's name. A GET's may be the slug of a title, so it must match more closely.
+        return self.saying(WRITES, path, posted) or self.saying(WRITES, self.values(fields, "action_fields"), True)
+
+    def write_field(self, fields: Fields) -> str | None:
+        """A parameter such as type=like or delete=7, which in a request for a list would be a filter."""
+        switches = [name for name, value in fields if value in ("", "True", "true") or value.lstrip("0").isdigit()]
+        names = (name for name in self.values(fields, "kind_fields") + switches if not self._is_folder(name))
+        # Joined up, a name matches only as a whole: addTime is a date.
+        return next((name for name in names if self.saying(WRITES, [self._key(name[:LONGEST_NAME])], False)), None)
+
+    def doubtful_word(self, url: str, fields: Fields, posted: bool) -> str | None:
+        """A name that writes in some requests and reads in others: archive, report, views."""
+        for name in self.names(url, fields):
+            meaning = self.meaning(name[:LONGEST_NAME], False)
+            if posted:
+                # view.php and its like show an item, where /api/view counts one.
+                found = meaning == "doubtful" or (meaning == "counter" and f"{name}." not in VIEWER.findall(url))
+            else:
+                found = meaning in (*WRITES, "doubtful") and not name.endswith("s")  # /likes?id=7 is a list
+            if found:
+                return name
+        return None
+
+    def names(self, url: str, fields: Fields) -> list[str]:
+        """What a request is called: its action parameters, or else the last word of its path."""
+        path = [part for part in segments(url) if not IDENTITY.fullmatch(part)]
+        return self.values(fields, "action_fields") or path[-1:]
+
+    def says_read(self, url: str, fields: Fields) -> bool:
+        names = self.names(url, fields)
+        return bool(names) and all(self.meaning(name[:LONGEST_NAME], True) == "read" for name in names)
+
+    def is_topic(self, url: str) -> bool:
+        """The address names a file or a page of a manual, and no item to act on."""
+        parts = urlsplit(url)
+        if parts.query or ITEM_NUMBER.search(parts.path):
+            return False
+        return bool(STATIC_FILE.search(parts.path)) or any(
+            part.lower() in self.words["topic_paths"] for part in segments(url)[:-1]
+        )
+
+    def is_paged(self, fields: Fields) -> bool:
+        # To a view counter, "page" is an address.
+        return any("/" not in value for value in self.values(fields, "paging_fields"))
+
+    def names_an_item(self, url: str, fields: Fields) -> bool:
+        path = urlsplit(url).path
+        numbered = ITEM_NUMBER.search(path) and not YEAR.search(path)
+        return bool(numbered) or any(name.lower().endswith("id") for name, _ in fields)
+
+    def shape(self, url: str, fields: Fields) -> Hashable:
+        """What two requests share when they differ only in which page or item they ask for."""
+        path = tuple("*" if IDENTITY.fullmatch(part) else part for part in segments(url))
+        names = frozenset(self._key(name[:LONGEST_NAME]) for name, _ in fields)
+        return urlsplit(url).netloc, path, names, frozenset(self.values(fields, "action_fields"))
+
+    def exact_shape(self, url: str, fields: Fields) -> Hashable:
+        return self.shape(url, fields), frozenset(self.values(fields, "kind_fields"))
+
+    def _is_folder(self, name: str) -> bool:
+        return name.lower() in self.words["folder_names"]
+
+    @cached_property
+    def _compounds(self) -> dict[Meaning, re.Pattern[str]]:
+        beside = f"(?:{self.words['endpoint_parts'].pattern}|{self.words['counter_endpoints'].pattern})"
+        verbs = {meaning: self.words[f"{meaning}_endpoints"].pattern for meaning in VERBS}
+        return {meaning: re.compile(f"{beside}{{0,2}}{verb}{beside}{{0,3}}") for meaning, verb in verbs.items()}
+
+    def _meaning(self, name: str, loosely: bool) -> Meaning:
+        parts = name_parts(name)
+        if not parts:
+            return ""
+        words, whole, first, last = self.words, "".join(parts), parts[0], parts[-1]
+        if first in words["read_endpoints"] and last not in words["change_endpoints"]:
+            return "read"
+        for meaning, compound in self._compounds.items():
+            if compound.fullmatch(whole):
+                return meaning
+        # In code, a verb leads its object: deleteNote. As a last word it may be a noun: dataSet.
+        coded = loosely or bool(CODE_NAME.fullmatch(name))
+        changes = words["change_endpoints"]
+        if not loosely and last in words["read_endpoints"]:
+            return "read"
+        if (coded and first in changes) or (loosely and last in changes and not self._is_folder(last)):
+            return "change"
+        if last in words["read_endpoints"]:
+            return "read"
+        if last in words["read_nouns"]:
+            return "noun"
+        reactions = words["reaction_endpoints"]
+        return "reaction" if (coded and first in reactions) or (loosely and last in reactions) else ""

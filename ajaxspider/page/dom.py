@@ -1,0 +1,113 @@
+"""A small DOM, which holds a served document or the mirror of a rendered one. text.py makes its lines."""
+
+import re
+from html import escape
+
+# How an element is laid out, where a style overrides its tag. mirror.js has the same figures.
+BY_TAG, INLINE, BLOCK, SPACED, PREFORMATTED = range(5)
+
+VOID_TAGS = frozenset("area base br col embed hr img input link meta param source track wbr".split())
+RAW_TAGS = frozenset({"script", "style", "noscript"})
+FRAME_TAGS = frozenset({"iframe", "frame"})
+MAX_KEPT_HTML = 16_000  # characters for one element; each level of nesting holds another copy
+
+Place = tuple[int, ...]
+
+
+class Node:
+    """An element. ``flow`` is set on those that make lines of text: see text.py."""
+
+    __slots__ = ("attributes", "children", "display", "flow", "html", "id", "parent", "tag")
+
+    def __init__(self, tag: str, attributes: str = "", display: int = BY_TAG, id: int = 0) -> None:
+        self.id = id
+        self.tag = tag
+        self.attributes = attributes  # as HTML
+        self.display = display
+        self.parent: Node | None = None
+        self.children: list[Node | str] = []
+        self.flow: list[Line | Node] | None = None
+        self.html: str | None = None  # kept from state to state, so that each costs what changed
+
+    def forget_html(self) -> None:
+        node: Node | None = self
+        while node is not None:
+            node.html, node = None, node.parent
+
+    def place(self) -> Place:
+        """The path of child indexes from the root."""
+        path = []
+        node = self
+        while node.parent is not None and node in node.parent.children:
+            path.append(node.parent.children.index(node))
+            node = node.parent
+        return tuple(reversed(path))
+
+    def shape(self) -> str:
+        """Equal for the rows of one list."""
+        names = re.findall(r' (?:id|class)="([^\d" ]*)', self.attributes)
+        return " ".join((self.tag, *names))
+
+    def descendants(self) -> list["Node"]:
+        """This node and all below it."""
+        found = [self]
+        for node in found:
+            found.extend(child for child in node.children if isinstance(child, Node))
+        return found
+
+
+class Line:
+    """One line of text, and the block that shows it."""
+
+    __slots__ = ("owner", "text", "unsaved")
+
+    def __init__(self, text: str, owner: Node) -> None:
+        self.text = text
+        self.owner = owner
+        self.unsaved = False  # it is new, and no state that was handed over has it yet
+
+
+def to_html(root: Node) -> str:
+    """A frame's document follows its element, in a ``<div data-ajax-frame>``, where selectors can reach it."""
+    parts = ["<!DOCTYPE html>"]
+    length = 0
+    stack: list[Node | str | tuple[Node, int, int]] = [root]  # a tuple ends an element, and says where it began
+    while stack:
+        entry = stack.pop()
+        if isinstance(entry, tuple):
+            node, first_part, length_before = entry
+            if length - length_before <= MAX_KEPT_HTML:
+                node.html = "".join(parts[first_part:])
+                parts[first_part:] = [node.html]
+        elif (html := entry if isinstance(entry, str) else entry.html) is not None:
+            parts.append(html)
+            length += len(html)
+        elif isinstance(entry, Node):
+            stack.append((entry, len(parts), length))
+            stack.extend(_markup(entry)[::-1])
+    return "".join(parts)
+
+
+def _markup(node: Node) -> list[Node | str]:
+    """An element's own HTML, with the elements inside it in their places."""
+    tag = node.tag
+    if tag in ("html", "head", "body", "title", "base") and _in_frame(node):
+        if tag not in ("html", "body"):
+            return []
+        tag = "div"
+    start, end = f"<{tag}{node.attributes}>", f"</{tag}>"
+    if tag in VOID_TAGS:
+        return [start]
+    if tag in FRAME_TAGS:
+        return [start, end, "<div data-ajax-frame>", *node.children, "</div>"] if node.children else [start, end]
+    if tag in RAW_TAGS:
+        source = "".join(child for child in node.children if isinstance(child, str))
+        return [start, source.replace(f"</{tag}", f"<\\/{tag}"), end]
+    return [start, *[escape(child, False) if isinstance(child, str) else child for child in node.children], end]
+
+
+def _in_frame(node: Node) -> bool:
+    above = node.parent
+    while above is not None and above.tag not in FRAME_TAGS:
+        above = above.parent
+    return above is not None

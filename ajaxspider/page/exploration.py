@@ -1,0 +1,109 @@
+"""What the exploration of a page gives back."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+StopReason = Literal[
+    "exhausted",  # every control was fired, or ruled out
+    "served",  # the document as served; no browser ran
+    "max_states",
+    "max_depth",
+    "timeout",
+    "incomplete",  # a read that the page needed kept failing, or a control could not be reached again
+    "unresponsive",  # a script never returned
+    "blocked",  # looks like a bot check, a CAPTCHA or a login wall
+    "max_memory",
+    "max_nodes",
+    "max_bytes",
+    "max_frames",
+    "shutdown",
+]
+COMPLETE: frozenset[StopReason] = frozenset({"exhausted", "served"})
+
+EventType = Literal["click", "hover", "select", "scroll", "type"]
+
+
+class Event(Struct, frozen=True):
+    """An action on a control, done ``times`` times in a row."""
+
+    type: EventType
+    label: str
+    selector: str
+    times: int = 1
+
+    def __str__(self) -> str:
+        target = f'"{self.label}"' if self.label else self.selector
+        return f"{self.type} {target}" + (f" ×{self.times}" if self.times > 1 else "")
+
+
+class Link(Struct, frozen=True):
+    """An absolute address, encoded as a browser would send it."""
+
+    url: str
+    text: str = ""
+    hints: str = ""  # the element's class, title and the like, which may say that following it writes
+
+
+class State(Struct):
+    """One view of a page. ``text``, ``links`` and ``data`` hold only what earlier states did not."""
+
+    index: int
+    url: str
+    title: str
+    text: str
+    html: str = ""
+    events: tuple[Event, ...] = ()
+    links: tuple[Link, ...] = ()
+    data: tuple[Any, ...] = ()
+    stop_reason: StopReason = "exhausted"
+
+
+class Edge(Struct, frozen=True):
+    """An action that led from one state to another, by their indexes. One that only adds text is a loop."""
+
+    source: int
+    target: int
+    event: Event
+
+
+class Refusal(Struct, frozen=True):
+    """A control that was not fired, or a request that was not sent."""
+
+    guard: str  # "read_only", "robots", "private", "rule" or "scheme"
+    reason: str
+    control: str = ""
+    request: str = ""  # method and URL
+
+
+class ControlReport(Struct):
+    """What became of one control."""
+
+    event: Event  # ``times`` is 0 for a control that never fired
+    outcome: str
+    revealed_by: int | None = None  # an index into Exploration.controls
+    characters: int = 0
+    sample: str = ""
+    requests: tuple[str, ...] = ()
+    seconds: float = 0.0
+
+
+class Exploration(Struct):
+    """A page's state graph, and how its exploration went."""
+
+    url: str
+    status: int
+    states: list[State]
+    stop_reason: StopReason
+    engine: str  # "chromium", "light" or "none"
+    edges: tuple[Edge, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    controls: tuple[ControlReport, ...] = ()
+    detail: str = ""  # says more about a stop reason that is not in COMPLETE
+    actions: int = 0
+    requests: int = 0
+    seconds: float = 0.0
+    # Characters of text, by where they came from.
+    served_characters: int = 0
+    script_characters: int = 0
+    action_characters: int = 0

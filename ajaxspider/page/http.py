@@ -1,0 +1,57 @@
+"""The browser's only way out. It opens no connection itself: a Network fetches everything for it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+# "data" is fetch, XHR and JSONP; "asset" is any other script or style; "stream" is an EventSource.
+RequestKind = Literal["document", "data", "asset", "media", "stream", "beacon"]
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    url: str
+    kind: RequestKind
+    method: str = "GET"
+    headers: dict[str, str] = field(default_factory=dict)  # as the browser made them, Cookie included
+    body: bytes = b""
+
+    def header(self, name: str) -> str:
+        return next((value for key, value in self.headers.items() if key.lower() == name), "")
+
+
+@dataclass(frozen=True, slots=True)
+class PageReply:
+    """A decompressed response. A redirect is not followed, so that its next hop passes the gate too."""
+
+    status: int
+    headers: tuple[tuple[str, str], ...]
+    body: bytes
+    is_whole: bool = True
+
+    def header(self, name: str) -> str:
+        return next((value for key, value in self.headers if key.lower() == name), "")
+
+
+class Refused(Exception):
+    """The request may not be sent."""
+
+    def __init__(self, guard: str, reason: str) -> None:
+        super().__init__(reason)
+        self.guard = guard
+
+
+class Unanswered(Exception):
+    """The request was sent, with its retries, and no response came."""
+
+
+class Network(Protocol):
+    async def fetch(
+        self, request: PageRequest, timeout: float, waiting: Callable[[], AbstractContextManager[None]]
+    ) -> PageReply:
+        """Raise Refused or Unanswered, or return the last reply, whatever its status.
+
+        ``timeout`` bounds the time on the wire. Waits for the host's pace happen inside ``waiting()``, which
+        stops the page's clock. The call is cancelled when the page ends.
+        """

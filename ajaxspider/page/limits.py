@@ -1,0 +1,65 @@
+"""What one page may cost. Past a limit, that page stops with a named reason and keeps what it has."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from ajaxspider.page.exploration import StopReason
+
+MAX_MEMORY = 1 << 30  # bytes held by its renderer
+MAX_NODES = 300_000  # elements in one document
+MAX_STATE_CHARACTERS = 256 << 20  # of HTML, in all its states
+MAX_FRAMES = 50
+MAX_DOCUMENTS_WHILE_LOADING = 5  # redirects and reloads by script
+MAX_HANGS = 3
+
+
+class PageStopped(Exception):
+    def __init__(self, reason: StopReason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason: StopReason = reason
+
+
+class Clock:
+    """A page's own time, which stands still while the page waits for the host's pace."""
+
+    def __init__(self, limit: float, stopping: Callable[[], bool]) -> None:
+        self.limit = limit
+        self._stopping = stopping
+        self._began = monotonic()
+        self._waiters = 0
+        self._paused_at = 0.0
+
+    @property
+    def request_timeout(self) -> float:
+        """A stalled request must leave time for the rest of the page."""
+        return min(30.0, self.limit * 0.7)
+
+    @property
+    def script_timeout(self) -> float:
+        return min(10.0, max(3.0, self.limit / 4))
+
+    def elapsed(self) -> float:
+        return (self._paused_at if self._waiters else monotonic()) - self._began
+
+    def check(self) -> None:
+        if self._stopping():
+            raise PageStopped("shutdown", "the crawl is stopping")
+        if self.elapsed() > self.limit:
+            raise PageStopped("timeout", f"it reached the limit of {self.limit:g} s (AJAX_PAGE_TIMEOUT)")
+
+    def extend(self) -> None:
+        """Allow a last moment, whatever has stopped the page."""
+        self.limit, self._stopping = self.elapsed() + 2, bool
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        if not self._waiters:
+            self._paused_at = monotonic()
+        self._waiters += 1
+        try:
+            yield
+        finally:
+            self._waiters -= 1
+            if not self._waiters:
+                self._began += monotonic() - self._paused_at

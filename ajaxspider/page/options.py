@@ -1,0 +1,142 @@
+"""The options of one exploration: what users write in ``meta["ajax"]``, a spider's ``ajax`` or a task."""
+
+import math
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+import msgspec
+from cssselect import SelectorSyntaxError, parse
+from lxml import etree
+from msgspec import Meta, Struct
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.page.exploration import EventType
+
+Count = Annotated[int, Meta(ge=0)]
+
+_STRING = re.compile(r"""\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
+# Browsers allow more in these than cssselect does, so their arguments are left for the browser to check.
+_NESTING = re.compile(r":(?:not|is|where|has|nth-[a-z-]+)\([^()]+\)")
+_BY_TEXT = re.compile(r":(?:contains|has-text|text|text-is|text-matches)\(")
+_XPATH_CALL = re.compile(r"((?:[a-z]+:)?[a-z][a-z-]*)\s*\(")
+_XPATH_WORDS = frozenset(
+    """and boolean ceiling comment concat contains count div false floor id lang last local-name mod name namespace-uri
+    node normalize-space not number or position processing-instruction round starts-with string string-length
+    substring substring-after substring-before sum text translate true""".split()
+)
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Matches a control, or with ``url`` a request, when every given part matches."""
+
+    css: str | None = None
+    xpath: str | None = None
+    label: str | None = None
+    event: EventType | None = None
+    url: str | None = None
+
+    def __post_init__(self) -> None:
+        if not any((self.css, self.xpath, self.label, self.event, self.url)):
+            raise ValueError("a rule needs one of css, xpath, label, event and url")
+        check_css(self.css)
+        check_xpath(self.xpath)
+        check_pattern(self.label)
+        check_pattern(self.url)
+
+
+class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One action of a fixed sequence. It types ``text`` if that is given, and then waits for ``wait_for``."""
+
+    css: str
+    event: EventType = "click"
+    text: str | None = None
+    wait_for: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.event == "type" and self.text is None:
+            raise ValueError("a step that types needs text")
+        check_css(self.css)
+        check_css(self.wait_for)
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A bare string among the rules or steps is a CSS selector."""
+
+    browser: Literal["always", "auto", "off"] = "always"
+    mode: Literal["automatic", "manual", "annotated"] = "automatic"
+    steps: tuple[Step, ...] = ()
+    wait_for: str | None = None
+    accept: tuple[Rule, ...] = ()
+    reject: tuple[Rule, ...] = ()
+    max_depth: Count | None = None
+    max_states: Count | None = None
+    timeout: Annotated[float, Meta(gt=0)] | None = None
+    media: bool = False
+
+    def __post_init__(self) -> None:
+        if self.timeout == math.inf:
+            raise ValueError("timeout must be a finite number of seconds")
+        check_css(self.wait_for)
+
+
+def parse_options(written: Mapping[str, Any]) -> Options:
+    """Check what a user wrote, and name the first mistake."""
+    values = dict(written)
+    for key, value in written.items():
+        if key not in Options.__struct_fields__:
+            guess = get_close_matches(str(key), Options.__struct_fields__, 1)
+            hint = f"did you mean {guess[0]!r}?" if guess else "the options are " + ", ".join(Options.__struct_fields__)
+            raise AjaxError(f"Unknown ajax option {key!r}: {hint}")
+        if key in ("accept", "reject", "steps"):
+            entries = value if isinstance(value, list | tuple) else [value]
+            values[key] = [{"css": entry} if isinstance(entry, str) else entry for entry in entries]
+    try:
+        return msgspec.convert(values, Options, strict=False)
+    except msgspec.ValidationError as error:
+        raise AjaxError(f"Bad ajax option: {error}".replace("`$.", "`")) from None
+
+
+def check_css(selector: str | None) -> None:
+    if selector is not None and (fault := _css_fault(selector)):
+        raise ValueError(f"{selector!r} is not a CSS selector ({fault})")
+
+
+def _css_fault(selector: str) -> str | None:
+    """The browser matches it, so what only Scrapy or Playwright understands is a mistake too."""
+    plain = _STRING.sub("x", selector)
+    if plain.startswith(("/", "./", "(")):
+        return 'give an XPath as {"xpath": ...}'
+    if _BY_TEXT.search(plain):
+        return 'to match by text, give {"label": ...}'
+    if "::" in plain:
+        return "it must match elements, and no pseudo-element"
+    while _NESTING.search(plain):
+        plain = _NESTING.sub(":root", plain)
+    try:
+        parse(plain)
+    except SelectorSyntaxError as error:
+        return str(error).partition(", got")[0]
+    return None
+
+
+def check_xpath(expression: str | None) -> None:
+    if expression is None:
+        return
+    if unknown := set(_XPATH_CALL.findall(re.sub(r"'[^']*'|\"[^\"]*\"", "", expression))) - _XPATH_WORDS:
+        raise ValueError(f"{expression!r} calls {min(unknown)}(), which is not in XPath 1.0")
+    try:
+        found = etree.XPath(expression)(etree.Element("html"))
+    except etree.XPathError:
+        raise ValueError(f"{expression!r} is not an XPath expression") from None
+    if not isinstance(found, list):
+        raise ValueError(f"{expression!r} gives a value, and must select elements")
+
+
+def check_pattern(pattern: str | None) -> None:
+    try:
+        if pattern is not None:
+            re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None

@@ -1,0 +1,1 @@
+"""What the words on a page mean, in the languages that there are lists for."""

@@ -1,0 +1,173 @@
+"""Pages skip Chromium only where samples show that nothing is lost."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from ajaxspider.crawl.rendering.sampling import FIRST_GAP, SAMPLES, Trust
+from ajaxspider.crawl.rendering.templates import runs_scripts, template_of
+from ajaxspider.page.document import Document
+from ajaxspider.page.http import PageReply
+from tests.support.server import Answer, page
+
+POSTS = 40
+ONE_AT_A_TIME = {"CONCURRENT_REQUESTS": 1, "CONCURRENT_REQUESTS_PER_DOMAIN": 1}
+PAGER = """let n = 0;
+async function turn() {
+  const rows = await (await fetch(`/api${location.pathname}?page=${++n}`)).json();
+  out.innerHTML = rows.map(row => `<p>${row}</p>`).join("") + (n < 3 ? "<button onclick=turn()>Next</button>" : "");
+}
+turn()"""
+
+
+def document(html):
+    return Document("http://127.0.0.1/", PageReply(200, (), html.encode()))
+
+
+def trusted():
+    trust = Trust()
+    for _ in range(SAMPLES):
+        assert not trust.allows()
+        trust.begin_check()
+        trust.end_check(True)
+    return trust
+
+
+def test_trust_takes_samples_and_spot_checks_go_on():
+    trust = trusted()
+    checks = [number for number in range(1000) if not trust.allows()]
+    assert checks[0] == FIRST_GAP
+    assert checks[-1] > 850
+
+
+def test_a_failed_check_ends_trust_and_gives_back_the_skipped_pages():
+    trust = trusted()
+    trust.skipped("page")
+    trust.begin_check()
+    assert trust.end_check(False) == ["page"]
+    assert not any(trust.allows() for _ in range(200))
+
+
+def test_a_check_that_could_not_finish_is_no_evidence():
+    trust = Trust()
+    for _ in range(SAMPLES):
+        trust.begin_check()
+        trust.end_check(None)
+    assert (trust.allows(), trust.lost) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("other", "same"),
+    [
+        ("<h1>Two</h1><p>More<p>text<div id=c data-count=17></div><script>load(92)</script>", True),
+        ("<h1>One</h1><p>Text<div id=c data-count=0></div><script>load(1)</script>", False),
+        ("<h1>One</h1><p>Text<div id=c data-count=4></div><script>other(1)</script>", False),
+        ("<h1>One</h1><p>Text<div id=c data-count=4></div><div class=thread></div><script>load(1)</script>", False),
+    ],
+)
+def test_a_template_is_the_scripts_and_the_skeleton(other, same):
+    first = "<h1>One</h1><p>Text<div id=c data-count=4></div><script>load(1)</script>"
+    assert (template_of(document(first)) == template_of(document(other))) is same
+
+
+@pytest.mark.parametrize("html", ["<SCRIPT src=a>", "<b onclick = x>", "<a href=javascript:x>", "<iframe src=a>"])
+def test_scripts_are_noticed(html):
+    assert runs_scripts(document(html))
+    assert not runs_scripts(document("<p>A script on paper"))
+
+
+def blog(server, script):
+    server["/"] = "".join(f"<a href=/post/{number}>Post</a>" for number in range(POSTS))
+    server["/app.js"] = Answer(script, "text/javascript")
+    server["/post/*"] = lambda seen: page(f"<h1>{seen.path}</h1><div id=out></div><script src=/app.js></script>")
+
+
+def engines(run):
+    assert run.code == 0, run.log
+    return Counter({name: int(pages) for name, pages in re.findall(r"'ajax/engine/(\w+)': (\d+)", run.log)})
+
+
+def after(server, posts):
+    """Puts a "!" in the posts that are first asked for after so many others, and returns their paths."""
+    served = server.routes["/post/*"]
+    late = set()
+
+    def post(seen):
+        if len({it.path for it in server.requests_to("/post/")}) > posts and len(server.requests_to(seen.path)) == 1:
+            late.add(seen.path)
+        return served(seen).replace("</h1>", "!</h1>" if seen.path in late else "</h1>")
+
+    server["/post/*"] = post
+    return late
+
+
+def test_pages_without_scripts_start_no_browser(project, server):
+    server["/"] = "<p>Plain <a href=/next>Next</a>"
+    server["/next"] = "<p>Still plain"
+    run = project.crawl(server.url, PLAYWRIGHT_LAUNCH_OPTIONS={"executable_path": "/no/such/browser"})
+    assert engines(run) == {"none": 2}
+    assert "Still plain" in run.text
+
+
+@pytest.mark.browser
+def test_a_template_whose_scripts_add_nothing_skips_the_browser(project, server):
+    blog(server, "document.body.className = 'ready'")
+    used = engines(project.crawl(server.url))
+    assert SAMPLES < used["chromium"] < 10
+    assert used.total() == POSTS + 1
+
+
+@pytest.mark.browser
+def test_an_empty_answer_is_no_evidence(project, server):
+    blog(server, "fetch('/api' + location.pathname).then(it => it.json()).then(rows => out.append(...rows))")
+    server["/api/*"] = lambda seen: ["the one comment"] if len(server.requests_to("/api")) == POSTS - 10 else []
+    run = project.crawl(server.url)
+    assert engines(run)["chromium"] == POSTS
+    assert "the one comment" in run.text
+
+
+@pytest.mark.browser
+def test_a_failed_spot_check_has_the_skipped_pages_done_again(project, server):
+    blog(server, "if (document.body.innerText.includes('!')) out.append('comment on ' + location.pathname)")
+    late = after(server, SAMPLES + 2)
+    run = project.crawl(server.url, **ONE_AT_A_TIME)
+    assert engines(run)["none"] > 1
+    assert "need Chromium after all" in run.log
+    assert set(re.findall(r"comment on (\S+)", run.text)) == late
+
+
+@pytest.mark.browser
+def test_the_light_engine_takes_over_a_template_and_gives_the_same_text(project, server):
+    blog(server, PAGER)
+    server["/api/*"] = lambda seen: [f"row {seen.path} {seen.query['page']}"]
+    run = project.crawl(server.url, AJAX_ENGINE="light")
+    assert engines(run)["light"] > POSTS / 2
+    expected = [f"row /api/post/{post} {number}" for post in range(POSTS) for number in (1, 2, 3)]
+    assert sorted(re.findall("row .*", run.text)) == sorted(expected)
+
+
+@pytest.mark.browser
+def test_the_light_engine_is_held_to_the_same_gate(project, server):
+    blog(server, "out.append('text'); for (const path of ['/secret', '/api/item']) fetch(path, {method: 'DELETE'});")
+    server.routes["/app.js"].body += "fetch('/secret')"
+    server["/robots.txt"] = Answer("User-agent: *\nDisallow: /secret", "text/plain")
+    assert engines(project.crawl(server.url, AJAX_ENGINE="light"))["light"] > POSTS / 2
+    assert server.requests_to("/secret") + server.requests_to("/api") == []
+
+
+@pytest.mark.browser
+def test_chromium_keeps_a_template_that_needs_layout(project, server):
+    blog(
+        server, "out.innerHTML = '<div style=\"width: 50%\">x</div>'; out.append('width ' + out.firstChild.offsetWidth)"
+    )
+    run = project.crawl(server.url, AJAX_ENGINE="light")
+    assert engines(run)["light"] == 0
+    assert len(set(re.findall(r"width \d+", run.text))) == 1
+
+
+def test_an_unknown_engine_is_named(project, server):
+    server["/"] = page("<p>Text", "1")
+    run = project.crawl(server.url, AJAX_ENGINE="firefox")
+    assert run.code == 1
+    assert "AJAX_ENGINE must be 'chromium' or 'light', not 'firefox'" in run.log

@@ -1,0 +1,163 @@
+"""The choice of the next action, on pages that are only lists of controls."""
+
+from collections import Counter
+
+from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.planning.control_index import ControlIndex
+from ajaxspider.explorer.planning.control_log import ControlLog
+from ajaxspider.explorer.planning.learning import ARRANGING_PER_SITE, SiteStats
+from ajaxspider.explorer.planning.planner import Planner
+from ajaxspider.guard.readonly import Guard
+from ajaxspider.guard.rules import Rules
+from ajaxspider.page.control import Control
+from ajaxspider.page.options import Options
+from ajaxspider.words.vocabulary import Words
+
+WORDS = Words.load({})
+
+
+def button(node, label, **more):
+    return Control(node, "click", f"button.{label}", f"button.{label}", label, **more)
+
+
+def adds():
+    return Effect(characters=50, shown=5, changed=True, requests=["GET /rows"])
+
+
+class Page:
+    def __init__(self, *controls, site=None, max_streak=100, **options):
+        self.log = ControlLog()
+        self.controls = ControlIndex()
+        rules = Rules(Options(**options), WORDS, Guard(WORDS))
+        site = SiteStats() if site is None else site
+        self.planner = Planner(self.controls, rules, site, self.log, self.locate, max_streak)
+        self.fired = []
+        self.returns = 0
+        self.show(*controls)
+        self.planner.loaded()
+
+    def locate(self, control):
+        return (control.node,)
+
+    def show(self, *controls):
+        self.controls.update(list(controls), [])
+
+    def explore(self, react):
+        """``react`` gets a control and how often it has now been fired, and returns the effect."""
+        while choice := self.planner.choose():
+            action, elsewhere = choice
+            self.returns += elsewhere
+            self.fired.append(action.control.label)
+            assert len(self.fired) < 100, "it does not end"
+            self.planner.fired(action, react(action.control, self.fired.count(action.control.label)))
+        return self.fired
+
+
+def test_a_control_is_fired_until_it_gives_nothing():
+    assert Page(button(1, "More")).explore(lambda _, times: adds() if times <= 5 else Effect()) == ["More"] * 6
+
+
+def test_independent_controls_cost_their_sum():
+    page = Page(button(1, "More"), button(2, "Expand"))
+    fired = page.explore(lambda _, times: adds() if times <= 4 else Effect())
+    assert Counter(fired) == {"More": 5, "Expand": 5}
+
+
+def test_what_adds_comes_before_what_turns_the_page():
+    page = Page(button(1, "Next"), button(2, "Details"), button(3, "Previous"))
+    assert page.explore(lambda *_: Effect()) == ["Details", "Next", "Previous"]
+
+
+def test_what_an_action_reveals_is_explored_before_the_action_is_repeated():
+    page = Page(button(1, "More"))
+
+    def react(control, times):
+        if control.label != "More" or times > 2:
+            return Effect()
+        page.show(button(1 + times, "Details", context=f"row {times}"))
+        return adds()
+
+    assert page.explore(react) == ["More", "Details", "More", "Details", "More"]
+
+
+def test_a_long_list_gives_way_and_then_goes_on_without_a_reload():
+    page = Page(button(1, "More"), max_streak=3)
+    assert len(page.explore(lambda _, times: adds() if times < 8 else Effect())) == 8
+    assert page.returns == 0
+
+
+def test_a_control_that_writes_is_refused_and_recorded():
+    page = Page(button(1, "Delete"), button(2, "Details"))
+    assert page.explore(lambda *_: Effect()) == ["Details"]
+    assert [refusal.guard for refusal in page.log.refusals] == ["read_only"]
+
+
+def test_a_chain_ends_at_the_depth_limit():
+    page = Page(button(1, "Level1"), max_depth=2)
+
+    def react(control, times):
+        if times > 1:
+            return Effect()
+        page.show(button(control.node + 1, f"Level{control.node + 1}"))
+        return adds()
+
+    assert set(page.explore(react)) == {"Level1", "Level2"}
+    assert page.log.cut_by_depth
+
+
+def test_sorting_is_given_up_for_the_whole_site():
+    site = SiteStats()
+    fired = []
+    for _ in range(5):
+        page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
+        fired += page.explore(lambda control, _: Effect(shown=5, lost=5, changed=True, requests=[control.label]))
+    assert len(fired) == ARRANGING_PER_SITE
+
+
+def test_short_lists_do_not_cut_a_long_one_short():
+    site = SiteStats()
+    for _ in range(10):  # the second click asks for the last page again
+        Page(button(1, "More"), site=site).explore(
+            lambda _, times: adds() if times < 2 else Effect(requests=["GET /rows"])
+        )
+    assert len(Page(button(1, "More"), site=site).explore(lambda _, times: adds() if times < 10 else Effect())) == 10
+
+
+def test_empty_rows_do_not_speak_for_the_rest():
+    opened = set()
+
+    def react(control, _):
+        is_first = control.node not in opened
+        opened.add(control.node)
+        return Effect(characters=50 * (control.node > 10), shown=2, changed=True) if is_first else Effect()
+
+    rows = [button(node, "Details", aria="expander", context=f"row {node}") for node in range(1, 41)]
+    Page(*rows).explore(react)
+    assert len(opened) == 40
+
+
+def test_empty_answers_do_not_speak_for_other_pages():
+    site = SiteStats()
+    pages = [Page(button(1, "Questions", weak=True), site=site) for _ in range(20)]
+    assert all(page.explore(lambda *_: Effect(requests=["GET /questions"])) for page in pages)
+
+
+def test_previous_is_still_tried_where_a_list_opens_at_its_end():
+    site = SiteStats()
+    for _ in range(20):
+        page = Page(button(1, "Next"), site=site)
+
+        def react(control, times, page=page):
+            page.show(button(2, "Previous"))
+            return Effect(characters=50 * (control.label == "Next" and times == 1), shown=5, lost=5, changed=True)
+
+        page.explore(react)
+    assert Page(button(2, "Previous"), site=site).explore(lambda *_: Effect()) == ["Previous"]
+
+
+def test_a_fold_about_sorting_is_no_sort_button():
+    site = SiteStats(arranged_in_vain=ARRANGING_PER_SITE)
+    folds = [
+        Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
+    ]
+    assert "Merge sort" in Page(*folds, site=site).explore(lambda _, times: adds() if times == 1 else Effect())
