@@ -12,9 +12,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from sqlalchemy import Connection
 
-from ajaxspider.crawl.drops import link_refused
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import link_refused
 from ajaxspider.crawl.storing import rows
 from ajaxspider.crawl.storing.target import is_one_off, stores_items
 from ajaxspider.crawl.storing.writer import Job, Writer, writer_of

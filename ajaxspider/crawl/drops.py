@@ -6,15 +6,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
+from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.errors import AjaxError
 
 logger = logging.getLogger(__name__)
-
-# Signals.
-# A request will not be made. Arguments: request, and reason, as in the stat ajax/dropped/<reason>.
-url_dropped = object()
-# A link was not followed because of the guard or a rule. Arguments: page_url, and refusal, a Refusal.
-link_refused = object()
 
 
 class NotDownloaded(AjaxError, IgnoreRequest):

@@ -88,6 +88,31 @@ class ControlReport(Struct):
     seconds: float = 0.0
 
 
+DoubtCause = Literal[
+    "unshown",  # data was fetched for the page, and only part of it was shown
+    "promised",  # a total, or a flag such as has_more, speaks of rows that were not seen
+    "read_failed",  # a read that feeds text was refused or failed
+    "work_left",  # an enabled "next", a placeholder, an empty application
+    "unlike_itself",  # much less text than at the last visit, or the same short text as many other URLs
+]
+
+
+class Doubt(Struct, frozen=True):
+    """A reason to think that the page has more text than was found."""
+
+    cause: DoubtCause
+    evidence: str  # a plain sentence, without its capital and full stop
+
+
+NEXT_STEPS: dict[DoubtCause, str] = {
+    "unshown": "the text was stored from the data; scrapy explore URL shows which control was missed",
+    "promised": "scrapy explore URL shows the controls; an accept rule fires one that was missed",
+    "read_failed": "check AJAX_LOGIN and the pace, then crawl with -s AJAX_RUN=retry",
+    "work_left": "scrapy explore URL shows what was left and why",
+    "unlike_itself": "open the page in a browser: the site may be blocking, or the login may have expired",
+}
+
+
 class Exploration(Struct):
     """A page's state graph, and how its exploration went."""
 
@@ -107,3 +132,4 @@ class Exploration(Struct):
     served_characters: int = 0
     script_characters: int = 0
     action_characters: int = 0
+    doubts: tuple[Doubt, ...] = ()

@@ -13,6 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.utils.asyncio import create_looping_call
 
+from ajaxspider.crawl.signals import summarising
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
@@ -103,7 +104,9 @@ class Progress:
             return
         # The next command must be told of a store that only this command line named.
         named = (self.crawler.settings.getpriority("AJAX_STORE") or 0) > SETTINGS_PRIORITIES["project"]
-        text = summary(self.name, self.stats, time.monotonic() - self.started, name_store=named)
+        answers = (answer for _, answer in self.crawler.signals.send_catch_log(summarising))
+        more = {label: text for answer in answers if isinstance(answer, dict) for label, text in answer.items()}
+        text = summary(self.name, self.stats, time.monotonic() - self.started, named, more)
         logger.info(text, extra={"spider": self.crawler.spider})
         if self.print_summary:
             print(text, file=sys.stderr)
@@ -134,7 +137,7 @@ def progress_line(stats: Stats, pages_per_minute: float, seconds: float) -> str:
     )
 
 
-def summary(name: str, stats: Stats, seconds: float, name_store: bool) -> str:
+def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dict[str, str] | None = None) -> str:
     reason = stats.get("finish_reason", "finished")
     ending = "finished in" if reason == "finished" else f"stopped ({reason}) after"
     work = ", ".join(counted(stats.get(f"ajax/{noun}s", 0), noun) for noun in ("page", "state", "action"))
@@ -150,10 +153,15 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool) -> str:
         "Incomplete": tally(unfinished) or "nothing",
         "Refused": tally(under(stats, "ajax/refused/")),
         "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
+        **(more or {}),
         "Next": store
         and (f"scrapy report{option}" if stats.get("ajax/pages") or stored["state"] else f"scrapy status{option}"),
     }
-    lines = (f"  {label:<14}{printable(value)}" for label, value in rows.items() if value)
+    lines = (
+        f"  {'' if number else label:<14}{printable(line)}"
+        for label, text in rows.items()
+        for number, line in enumerate(text.split("\n") if text else ())
+    )
     return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
 
 

@@ -15,13 +15,13 @@ from sqlalchemy.exc import DBAPIError
 from twisted.internet.defer import Deferred
 
 from ajaxspider.crawl.download.page_requests import pacer_of
-from ajaxspider.crawl.drops import url_dropped
 from ajaxspider.crawl.fingerprints import Fingerprinter
 from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request
 from ajaxspider.crawl.frontier.sync import MAX_HOSTS, MAX_REQUESTS, FrontierSync
 from ajaxspider.crawl.frontier.tracking import TrackedRequest, Tracker
 from ajaxspider.crawl.internals import download_slot, fail
+from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError

@@ -18,6 +18,7 @@ from ajaxspider.crawl.rendering.choice import Candidate, Result, Shortcuts
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.templates import runs_scripts
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import page_explored
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.explorer import PageJob
 from ajaxspider.explorer.result import note_wall
@@ -65,6 +66,7 @@ class Renderer:
         if FORCED in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         self._account(request, exploration, options)
+        self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
         first = exploration.states[0]
         answer = AjaxResponse(
             first.url if first.url.startswith("http") else url,

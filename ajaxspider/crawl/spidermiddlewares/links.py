@@ -11,9 +11,10 @@ from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
-from ajaxspider.crawl.drops import drop, link_refused
+from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import link_refused
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.exploration import Link, Refusal
