@@ -6,12 +6,12 @@ from typing import Any
 
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.items import ArticleCommentItem, ArticleItem
+from ajaxspider.spiders.fields import first_text
 from ajaxspider.spiders.replica import ReplicaSpider
-from ajaxspider.spiders.text import first_text
 
 DOC_ID = re.compile(r"/(\w{16})\.html")
 TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?")
-COMMENT_HOST = "comment.tie.163.com"
+HOSTS = ("www.163.com", "comment.tie.163.com")  # of the articles and of their comments, whichever channel lists them
 
 
 class NeteaseCommentsSpider(ReplicaSpider):
@@ -20,8 +20,8 @@ class NeteaseCommentsSpider(ReplicaSpider):
 
     def _configure(self) -> None:
         super()._configure()
-        if any(host.endswith(".163.com") for host in self.scope.hosts):
-            self._admit(COMMENT_HOST)
+        if any(f".{host}".endswith(".163.com") for host in self.scope.hosts):
+            self._admit(*HOSTS)
 
     def records(self, response: AjaxResponse) -> Iterator[Any]:
         if not (found := DOC_ID.search(response.url)):

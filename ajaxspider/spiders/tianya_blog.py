@@ -9,8 +9,8 @@ from parsel import Selector
 
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.items import BlogItem, PostCommentItem, PostItem
+from ajaxspider.spiders.fields import first_text
 from ajaxspider.spiders.replica import ReplicaSpider
-from ajaxspider.spiders.text import first_text
 
 BLOG = re.compile(r"/blog_main\.asp\?.*\bBlogID=(\d+)", re.IGNORECASE)
 POST = re.compile(r"/post_read\.asp\?(?=.*\bBlogID=(\d+))(?=.*\bPostID=(\d+))|/post-(\d+)-(\d+)-", re.IGNORECASE)

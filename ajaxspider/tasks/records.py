@@ -11,7 +11,7 @@ from scrapy import Item
 
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
-from ajaxspider.spiders.text import text_of
+from ajaxspider.spiders.fields import field_text
 from ajaxspider.tasks.format import Field, Query, Record
 
 EMPTY: tuple[Any, ...] = (None, "", [])
@@ -64,5 +64,5 @@ def _matches(query: Query, element: Selector, data: tuple[Any, ...]) -> list[Any
 
 
 def value_of(field: Field, element: Selector, data: tuple[Any, ...]) -> Any:
-    values = [text_of(match) if isinstance(match, Selector) else match for match in select(field, element, data)]
+    values = [field_text(match) if isinstance(match, Selector) else match for match in select(field, element, data)]
     return values if field.all else next((value for value in values if value != ""), None)
