@@ -1,0 +1,1 @@
+"""Finds posts and rows in a page with no selectors. The way in is finder.py."""
