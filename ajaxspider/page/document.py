@@ -10,7 +10,8 @@ from urllib.parse import urljoin
 from lxml import etree
 from w3lib.url import safe_url_string
 
-from ajaxspider.page.dom import Line, Node
+from ajaxspider.page.dom import Line
+from ajaxspider.page.elements import to_nodes
 from ajaxspider.page.encoding import detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
@@ -43,11 +44,11 @@ class Document:
     def lines(self) -> list[Line]:
         blocks = copy(self.tree)
         etree.strip_tags(blocks, *_PLAIN_TAGS)  # most elements are such, and they change nothing in the text
-        return list(lines_of(_to_nodes(blocks, attributes=False)))
+        return list(lines_of(to_nodes(blocks)))
 
     def lines_with_attributes(self) -> list[Line]:
         """Slower than ``lines``, whose owners have no attributes."""
-        return list(lines_of(_to_nodes(self.tree, attributes=True)))
+        return list(lines_of(to_nodes(self.tree, attributes=True)))
 
     @cached_property
     def text(self) -> str:
@@ -122,24 +123,3 @@ def _resolve(base: str, address: str, encoding: str) -> str | None:
         joined = urljoin(base, re.sub(r"[\t\r\n]", "", address.strip()))
         return safe_url_string(joined, "utf-8" if encoding.startswith("utf") else encoding)
     return None
-
-
-def _to_nodes(tree: Any, attributes: bool) -> Node:
-    root = Node("html")
-    stack = [(tree, root)]
-    while stack:
-        element, node = stack.pop()
-        children = node.children
-        if text := element.text:
-            children.append(text)
-        for inner in element:
-            tag = inner.tag
-            if tag not in SILENT_TAGS:
-                child = Node(tag, "".join(f' {name}="{value}"' for name, value in inner.items()) if attributes else "")
-                child.parent = node
-                children.append(child)
-                if tag != "iframe":
-                    stack.append((inner, child))
-            if tail := inner.tail:
-                children.append(tail)
-    return root
