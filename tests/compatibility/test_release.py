@@ -1,0 +1,108 @@
+"""What release 0.1 wrote still opens, and what it named is still there. make_fixtures.py made the fixtures."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.compatibility.blog import CACHED, POSTS, QUEUED, SPIDER, serve_blog
+from tests.compatibility.names import names
+from tests.support.databases import query
+from tests.support.filling import command, json_rows  # noqa: F401
+
+pytest_plugins = ["tests.support.databases"]
+
+RELEASE = Path(__file__).with_name("release-0.1")
+TABLES = ("crawls", "pages", "states", "passages", "edges", "refusals", "records", "clean_urls")
+
+
+def connect(url):
+    """Without ajaxspider, which would upgrade the store."""
+    is_file = url.startswith("sqlite")
+    return closing(
+        sqlite3.connect(url.removeprefix("sqlite:///")) if is_file else psycopg.connect(url, autocommit=True)
+    )
+
+
+def contents(url):
+    with connect(url) as connection:
+        found = {table: connection.execute(f"SELECT * FROM {table} ORDER BY id") for table in TABLES}
+        return {
+            table: [dict(zip((column[0] for column in rows.description), row, strict=True)) for row in rows]
+            for table, rows in found.items()
+        }
+
+
+@pytest.fixture
+def old_store(empty_store, tmp_path):
+    """A crawl that was stopped half-way."""
+    if empty_store.startswith("sqlite"):
+        shutil.unpack_archive(RELEASE / "sqlite.zip", tmp_path)
+    else:
+        with connect(empty_store) as connection:
+            connection.execute((RELEASE / "postgresql.sql").read_text("utf-8"))
+    return empty_store
+
+
+def asked(server):
+    return sorted(seen.path for seen in server.seen if seen.path != "/robots.txt")
+
+
+def test_every_name_of_the_release_is_still_there():
+    today = names()
+    released = json.loads((RELEASE / "names.json").read_text("utf-8"))
+    gone = {group: sorted(set(members) - set(today[group])) for group, members in released.items()}
+    assert {group: members for group, members in gone.items() if members} == {}
+
+
+def test_an_upgrade_keeps_every_value(old_store):
+    before = contents(old_store)
+    query(old_store, "SELECT 1")
+    after = contents(old_store)
+    for table, rows in before.items():
+        assert [{name: new[name] for name in old} for old, new in zip(rows, after[table], strict=True)] == rows
+
+
+def test_its_store_is_searched_exported_and_reported(old_store, command):  # noqa: F811
+    hits = json_rows(command(old_store, "search", "天涯", "--json"))
+    assert ['click "Next"'] in [hit["events"] for hit in hits]
+    pages = json_rows(command(old_store, "export"))
+    assert list(pages[1]) == ["url", "title", "text", "stop_reason", "crawl_id", "first_seen", "last_seen"]
+    assert pages[1]["text"] == "The text of /post/0\n沙发\nNext\n天涯的第二页"
+    assert "沙发" in [row["_key"] for row in json_rows(command(old_store, "export", "--type", "comment"))]
+    assert "天涯的第二页" in command(old_store, "export", "--format", "markdown").out
+    assert json_rows(command(old_store, "status", "--json"))[0]["state"] == "interrupted"
+    assert command(old_store, "report").code == 0
+
+
+def test_its_interrupted_crawl_resumes(old_store, project, server):
+    waiting = [row["url"] for row in contents(old_store)["clean_urls"] if row["fate"] == "waiting"]
+    assert 0 < len(waiting) < len(POSTS)
+    serve_blog(server, project)
+    run = project.run_spider(SPIDER, AJAX_STORE=old_store)
+    assert "Resuming run 1" in run.log
+    assert asked(server) == sorted(url.removeprefix("http://blog.test") for url in waiting)
+    assert query(old_store, "SELECT fate, count(*) FROM clean_urls GROUP BY fate") == [("done", len(POSTS) + 1)]
+    assert query(old_store, "SELECT count(DISTINCT crawl_id), count(*) FROM pages") == [(1, len(POSTS) + 1)]
+
+
+def test_its_http_cache_is_still_hit(project, server):
+    serve_blog(server, project)
+    shutil.unpack_archive(RELEASE / "httpcache.zip", project.folder)
+    run = project.run_spider(SPIDER, **CACHED)
+    assert asked(server) == []
+    assert [item["events"] for item in run.items if item.get("text") == "天涯的第二页"] == [['click "Next"']]
+    assert all(f"The text of {post}" in run.text for post in POSTS)
+
+
+def test_its_jobdir_goes_on(project, server):
+    serve_blog(server, project)
+    shutil.unpack_archive(RELEASE / "jobdir.zip", project.folder)
+    run = project.run_spider(SPIDER, **QUEUED)
+    assert run.code == 0 and POSTS[-1] in asked(server)
+    assert set(asked(server)).isdisjoint(["/", POSTS[0]])
+    assert f"The text of {POSTS[-1]}" in run.text
