@@ -1,5 +1,6 @@
 """The script that runs inside every frame, and the shape of its answers."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -10,11 +11,13 @@ from msgspec import Struct
 from ajaxspider.page.changes import Edit, NewNode
 from ajaxspider.page.control import Control
 
+# In the order in which they run.
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "requests", "listeners", "navigation", "mirror"),
     *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
 )
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
+_MODULE_SYNTAX = re.compile(r'^import \{[^}]*\} from "[^"]+";$|^export ', re.MULTILINE)
 
 
 class Report(Struct):
@@ -45,8 +48,9 @@ decode_report = msgspec.json.Decoder(Report).decode
 
 @cache
 def agent_source() -> str:
+    """The modules as one script. A browser can run only a plain script ahead of a page's own."""
     folder = files("ajaxspider.browser") / "js"
-    body = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
+    body = _MODULE_SYNTAX.sub("", "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS))
     return f'(({CAPTURED}) => {{"use strict";\nif (window.__ajaxspider) return;\n{body}}})({CAPTURED})'
 
 

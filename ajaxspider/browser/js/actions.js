@@ -1,5 +1,15 @@
 // Does to a control what a reader would.
 
+import { nextFrame } from "./drawing.js";
+import { watching } from "./listeners.js";
+import { reshaped, rootTwin, twinOf, twins } from "./mirror.js";
+import { attribute, nativeDispatch, realNow, styleOf, tagOf } from "./natives.js";
+import { departure } from "./navigation.js";
+import { settle, startSettling } from "./settle.js";
+import { tickIntervals } from "./timers.js";
+import { resume, work } from "./work.js";
+/** @import { Twin } from "./mirror.js" */
+
 /** @type {Element | null} */
 let hovered = null;
 
@@ -64,7 +74,7 @@ function choose(option) {
 }
 
 /** @param {Twin} twin @param {string} event */
-function fire(twin, event) {
+export function fire(twin, event) {
   work.acting = true;
   resume(false);
   try {
@@ -77,7 +87,7 @@ function fire(twin, event) {
 }
 
 /** Fill in a field through the native setter, which frameworks do not watch. @param {any} field @param {string} text */
-function fill(field, text) {
+export function fill(field, text) {
   if (field instanceof HTMLSelectElement) {
     const option = [...field.options].find((it) => it.value === text || it.text === text);
     return option && choose(option);
@@ -119,7 +129,7 @@ function scrollStep(box) {
 const triedAtEnd = new WeakMap();
 
 /** Scroll until the page reacts, or the time is up. Returns whether there may be further to go. */
-async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
+export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
   const box = scrollerOf(twin);
   const end = realNow() + slice;
   if (restart && directionOf(box) !== "down") directions.set(box, "down, then up");
@@ -148,13 +158,13 @@ async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} *
     }
     await nextFrame();
     tickIntervals();
-    if ((await settle(end - realNow(), false)) === "busy" || leaving || reshaped.size) break;
+    if ((await settle(end - realNow(), false)) === "busy" || departure.leaving || reshaped.size) break;
   }
   return true;
 }
 
 /** Where a real click would hit this control and no other, in its frame. @param {Twin} twin */
-function aimAt(twin) {
+export function aimAt(twin) {
   twin.element.scrollIntoView({ block: "center", behavior: "instant" });
   const box = twin.element.getBoundingClientRect();
   const point = [box.left + box.width / 2, box.top + box.height / 2];

@@ -1,5 +1,17 @@
 // What Python calls. Answers are JSON text, in the shape of agent.py's Report.
 
+import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
+import { pageAddress } from "./evidence.js";
+import { hasPasswordField, isMirrored, makePatch, mutations, observer, startMirror, takeMutations, twinOf, twins, watchDocument } from "./mirror.js";
+import { encode, matches } from "./natives.js";
+import { departure } from "./navigation.js";
+import { doubtfulWaits, hasWorkers, refusedSockets } from "./requests.js";
+import { matchingRules, selectorRules, setRules } from "./rules.js";
+import { noteFired, search } from "./search.js";
+import { nextStir, settle, startLoading, startSettling } from "./settle.js";
+import { retirePage, skipMoment } from "./timers.js";
+/** @import { Twin } from "./mirror.js" */
+
 const SLICE = 500;
 
 let mutationsBefore = 0;
@@ -11,11 +23,9 @@ function report(status) {
   const patch = makePatch();
   const { nodes, edits, root } = patch;
   const page = { url: pageAddress(), title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
-  const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations, popups, sockets: [...refusedSockets] });
+  const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0), sockets: [...refusedSockets] });
   mutationsBefore = mutations;
   acted = { missing: false, moved: false };
-  navigations = [];
-  popups = [];
   refusedSockets.clear();
   return answer;
 }
@@ -24,8 +34,8 @@ function report(status) {
 function prepare(twin) {
   takeMutations();
   startSettling();
-  exploring = true;
-  lastFired = twin ?? null;
+  departure.exploring = true;
+  noteFired(twin ?? null);
   mutationsBefore = mutations;
   acted = { missing: !twin?.element.isConnected, moved: false };
   return acted.missing ? undefined : twin;
@@ -40,26 +50,26 @@ function find(selector) {
 const agent = {
   /** @param {{firstId: number, maxNodes: number, patience: number, scripted: boolean, rules: typeof selectorRules}} settings */
   start(settings) {
-    if (nextId === 0) nextId = settings.firstId;
-    ({ maxNodes, patience, rules: selectorRules } = settings);
-    framesLeft = 30;
+    startMirror(settings.firstId, settings.maxNodes);
+    setRules(settings.rules);
+    startLoading(settings.patience);
     return settings.scripted ? agent.settle(false) : report("quiet");
   },
 
   /** @param {boolean} long @param {boolean} idle no request has been under way for a while */
   async settle(long, idle = false) {
     if (idle) for (const end of doubtfulWaits) end();
-    return report(nextId === 0 ? "new" : await settle(SLICE, long));
+    return report(isMirrored() ? await settle(SLICE, long) : "new");
   },
 
   /** The navigation that was announced has been refused. */
   stay() {
-    leaving = false;
+    departure.leaving = false;
     return agent.settle(false);
   },
 
   /** What is there now, finished or not. */
-  snapshot: () => report(nextId === 0 ? "new" : "quiet"),
+  snapshot: () => report(isMirrored() ? "quiet" : "new"),
 
   /** @param {number} id @param {string} event @param {boolean} restart */
   async act(id, event, restart) {
@@ -90,9 +100,7 @@ const agent = {
   has: (selector) => !!find(selector),
 
   /** Let a moment pass on the page's clock, for a control that ignores clicks in quick succession. */
-  pause() {
-    skew += SHORT_TIMER;
-  },
+  pause: skipMoment,
 
   /** Get ready for a real click, and say where. @param {number} id */
   aim(id) {
@@ -105,7 +113,7 @@ const agent = {
 
   /** Fall silent, and leave nothing for the next page of this tab. */
   retire() {
-    retired = true;
+    retirePage();
     observer.disconnect();
     window.name = "";
     try {

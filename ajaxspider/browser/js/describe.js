@@ -1,5 +1,12 @@
 // Describes a control so that Python can recognise it again, guess what it does, and learn by its kind.
 
+import { addressOf, formKind, isSortingHeader, leadingText, leadsAway, textOf } from "./evidence.js";
+import { BLOCK, INERT_TAGS, twinOf } from "./mirror.js";
+import { attribute, getAttributeNames, parentNodeOf, shorten, styleOf } from "./natives.js";
+import { withoutHash } from "./navigation.js";
+import { annotationOf, matchingRules } from "./rules.js";
+/** @import { Twin } from "./mirror.js" */
+
 /** @typedef {{context: string | null, controls: Set<Twin>}} RecordInfo */
 
 const STATE_CLASS = /(^|[-_])(is-.*|active|cur|current|selected|open|opened|closed|on|off|show|shown|hover|focus|focused|visible|enabled?|expanded|collapsed|checked|odd|even|first|last|loading)$|\d/i;
@@ -92,7 +99,7 @@ function contextOf(twin, wordless = false) {
 }
 
 /** @type {Map<Twin, string>} */
-const places = new Map();
+export const places = new Map();
 
 /** Where an element is, by its position among its siblings. @param {Twin} twin @returns {string} */
 function placeOf(twin) {
@@ -110,7 +117,7 @@ function groupOf(twin) {
 }
 
 /** @type {Map<Twin, boolean>} */
-const overlays = new Map();
+export const overlays = new Map();
 
 /** @param {Twin | null} twin @returns {boolean} */
 function inOverlay(twin) {
@@ -137,7 +144,7 @@ function inLandmark(twin) {
 const isWordless = (twin) => !twin.evidence?.strong && textOf(twin, 200, 8)?.trim() === "";
 
 /** The element, its icons, and the small control that it is a part of. @param {Twin} twin */
-function partsOf(twin) {
+export function partsOf(twin) {
   const parts = [twin];
   for (const part of parts) {
     for (const child of part.children.slice(0, 4)) {
@@ -163,7 +170,7 @@ function pictureNames(parts) {
 }
 
 /** @param {Twin[]} parts @param {RegExp} wanted */
-function attributeValues(parts, wanted) {
+export function attributeValues(parts, wanted) {
   const values = [];
   for (const { element, tag } of parts) {
     for (const name of getAttributeNames.call(element)) {
@@ -176,8 +183,8 @@ function attributeValues(parts, wanted) {
   return shorten(values.join(" "), 400);
 }
 
-const NAMING = /^(aria-label|title|alt|value)$/;
-const HINTING = /^(id|class|rel|name|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
+export const NAMING = /^(aria-label|title|alt|value)$/;
+export const HINTING = /^(id|class|rel|name|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
 
 /** A list of 10, 20, 50 is a choice of page sizes. @param {HTMLSelectElement | null} select */
 function listsSizes(select) {
@@ -205,12 +212,12 @@ function ariaOf(twin, event) {
 }
 
 /** @param {Twin[]} parts @param {string} label */
-function hintsOf(parts, label) {
+export function hintsOf(parts, label) {
   return attributeValues(parts, HINTING) + (/\p{L}/u.test(label) ? "" : ` ${pictureNames(parts)}`.trimEnd());
 }
 
 /** @param {Twin} twin */
-function labelOf(twin) {
+export function labelOf(twin) {
   const field = twin.tag === "input" ? /** @type {HTMLInputElement} */ (twin.element) : null;
   return shorten(field ? (field.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value, 120);
 }
@@ -219,7 +226,7 @@ function labelOf(twin) {
 const firstLooks = new WeakMap();
 
 /** The fields of control.py's Control. @param {Twin} twin @param {string} event @param {boolean} weak */
-function describe(twin, event, weak) {
+export function describe(twin, event, weak) {
   const element = /** @type {any} */ (twin.element);
   const label = event === "scroll" ? "" : labelOf(twin);
   // Classes come and go with a control's state, so it keeps the kind that it had first.

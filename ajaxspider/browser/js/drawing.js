@@ -1,17 +1,22 @@
-// Notices when a page depends on being drawn, which it is not at first: see window.py.
+// Notices when a page depends on being drawn, which it is not at first: see Window in tab.py.
 
-const drawing = { wanted: false, asked: false };
-let frameNeeded = false;
+import { apply, nativeClearTimeout, nativeRequestFrame, nativeSetTimeout, wrap } from "./natives.js";
+
+export const drawing = {
+  wanted: false, // the page animates something
+  asked: false,
+  frameNeeded: false, // an observer of the page has something to hear at the next frame
+};
 
 /** True once, when Python has to be asked to draw this page. */
-function mustAskToDraw() {
-  if (drawing.asked || !(drawing.wanted || frameNeeded)) return false;
-  return (drawing.asked = frameNeeded = true);
+export function mustAskToDraw() {
+  if (drawing.asked || !(drawing.wanted || drawing.frameNeeded)) return false;
+  return (drawing.asked = drawing.frameNeeded = true);
 }
 
 /** Scroll, resize, intersection and transition events are sent when a frame is drawn. @returns {Promise<void>} */
-function nextFrame() {
-  frameNeeded = false;
+export function nextFrame() {
+  drawing.frameNeeded = false;
   return new Promise((resolve) => {
     // A frame that is out of sight is never drawn.
     const fallback = nativeSetTimeout(resolve, window === window.top ? 1000 : 100);

@@ -1,5 +1,12 @@
 // Decides whether an element is a control. No one signal is enough, so there are many.
 
+import { CLICK, handled, handledByFramework, HOVER, SCROLL, watching } from "./listeners.js";
+import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
+import { attribute, styleOf } from "./natives.js";
+import { withoutHash } from "./navigation.js";
+import { requestedEvents } from "./rules.js";
+/** @import { Twin } from "./mirror.js" */
+
 /**
  * What an element passes down to those inside it.
  * @typedef {object} Evidence
@@ -17,7 +24,7 @@ const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgrou
 const SCRIPTED_LINK = /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
 
 /** @param {Element} element @returns {string} */
-function addressOf(element) {
+export function addressOf(element) {
   const address = /** @type {any} */ (element).href;
   return typeof address === "string" ? address : "";
 }
@@ -33,10 +40,10 @@ function withoutSection(url) {
   return id && document.getElementById(id) ? withoutHash(url) : url;
 }
 
-const pageAddress = () => withoutSection(location.href);
+export const pageAddress = () => withoutSection(location.href);
 
 /** Whether a link leads to another page, and not to a place or a view in this one. @param {Twin} twin */
-function leadsAway({ element, tag }) {
+export function leadsAway({ element, tag }) {
   const address = tag === "a" || tag === "area" ? addressOf(element) : "";
   if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(attribute(element, "href") ?? "")) return false;
   if (withoutHash(address) !== withoutHash(location.href)) return true;
@@ -44,7 +51,7 @@ function leadsAway({ element, tag }) {
 }
 
 /** The head of a column that sorts by it. @param {Twin} twin */
-function isSortingHeader({ tag, attributes }) {
+export function isSortingHeader({ tag, attributes }) {
   return attributes.includes(' role="columnheader"') || (tag === "th" && / aria-sort=| class="([^"]*[ _-])?(sort|orderable)/.test(attributes));
 }
 
@@ -133,7 +140,7 @@ function inherited(twin) {
 }
 
 /** The events worth sending to an element, each with whether the evidence is weak. @param {Twin} twin */
-function weigh(twin) {
+export function weigh(twin) {
   const { element, tag } = twin;
   const above = inherited(twin);
   const shadow = shadowOf(element);
@@ -169,7 +176,7 @@ function isChoice({ element }) {
 }
 
 /** @param {HTMLFormElement | null | undefined} form */
-function formKind(form) {
+export function formKind(form) {
   if (!form) return "";
   const fields = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
   if (Element.prototype.querySelector.call(form, fields)) return "typed";
@@ -177,13 +184,13 @@ function formKind(form) {
 }
 
 /** An element's text, or null if it has more characters or elements than given. */
-function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
+export function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
   const text = leadingText(twin, characters + 1, elements + 1);
   return text.complete && text.value.length <= characters ? text.value : null;
 }
 
 /** @param {Twin} twin @param {number} characters @param {number} elements */
-function leadingText(twin, characters, elements) {
+export function leadingText(twin, characters, elements) {
   let value = "";
   /** @param {Twin} parent @returns {boolean} */
   const visit = (parent) =>

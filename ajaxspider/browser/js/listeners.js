@@ -1,8 +1,12 @@
 // Notes who listens to what, and keeps hold of closed shadow roots.
 
-const CLICK = 1;
-const HOVER = 2;
-const SCROLL = 4;
+import { drawing } from "./drawing.js";
+import { reshaped, restyled, touch } from "./mirror.js";
+import { apply, wrap } from "./natives.js";
+
+export const CLICK = 1;
+export const HOVER = 2;
+export const SCROLL = 4;
 
 /** @type {Map<string, number>} */
 const EVENT_FAMILIES = new Map([
@@ -24,8 +28,8 @@ const FRAME_EVENTS = /^(webkit)?(transition|animation|contentvisibility)/i;
 /** @type {WeakMap<object, number>} */
 const listeners = new WeakMap();
 /** @type {WeakMap<Element, ShadowRoot>} */
-const shadowRoots = new WeakMap();
-const watching = { visibility: false, size: false, anyScroll: false, hash: false };
+export const shadowRoots = new WeakMap();
+export const watching = { visibility: false, size: false, anyScroll: false, hash: false };
 
 wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
   const target = self ?? window;
@@ -50,17 +54,17 @@ wrap(Element.prototype, "attachShadow", (original, host, args) => {
 
 wrap(window.IntersectionObserver?.prototype, "observe", (original, observer, args) => {
   if (!watching.visibility) touch(document.documentElement, restyled);
-  watching.visibility = frameNeeded = true;
+  watching.visibility = drawing.frameNeeded = true;
   return apply(original, observer, args);
 });
 
 wrap(window.ResizeObserver?.prototype, "observe", (original, observer, args) => {
-  watching.size = frameNeeded = true;
+  watching.size = drawing.frameNeeded = true;
   return apply(original, observer, args);
 });
 
 /** The families of events that something handles itself. @param {any} target */
-function handled(target) {
+export function handled(target) {
   let families = listeners.get(target) ?? 0;
   if (target.onclick || target.onmousedown || target.onmouseup || target.onpointerdown) families |= CLICK;
   if (target.onmouseenter || target.onmouseover || target.onpointerenter) families |= HOVER;
@@ -69,7 +73,7 @@ function handled(target) {
 }
 
 /** Frameworks that delegate every event keep an element's handlers in a property of it. @param {any} element */
-function handledByFramework(element) {
+export function handledByFramework(element) {
   let families = 0;
   for (const key of Object.keys(element)) {
     const value = key[0] === "_" || key[0] === "$" ? element[key] : null;

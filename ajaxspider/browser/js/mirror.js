@@ -1,5 +1,16 @@
 // Keeps Python's copy of the DOM up to date, at a cost that follows what changed. Shadow roots are flattened.
 
+import { drawing } from "./drawing.js";
+import { addressOf } from "./evidence.js";
+import { shadowRoots, watching } from "./listeners.js";
+import { attribute, firstChildOf, getAttributeNames, listen, nextSiblingOf, nodeTypeOf, parentNodeOf, styleOf, tagOf } from "./natives.js";
+import { awaitInserted } from "./requests.js";
+import { withdraw } from "./search.js";
+import { hasLoaded } from "./settle.js";
+import { stir, work } from "./work.js";
+/** @import { RecordInfo } from "./describe.js" */
+/** @import { Evidence } from "./evidence.js" */
+
 /**
  * @typedef {object} Twin
  * @property {number} id
@@ -17,38 +28,47 @@
 
 const BY_TAG = 0;
 const INLINE = 1;
-const BLOCK = 2;
+export const BLOCK = 2;
 const SPACED = 3;
 const PREFORMATTED = 4;
 const LONG_LIST = 100; // children, which are not looked at again when more are added after them
-const INERT_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br)$/;
+export const INERT_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br)$/;
 const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
 
 /** @type {WeakMap<Node, Twin>} */
-const twinOf = new WeakMap();
+export const twinOf = new WeakMap();
 /** @type {Map<number, Twin>} */
-const twins = new Map();
+export const twins = new Map();
 /** @type {Map<Twin, boolean>} whose children changed, and whether only in the background */
-const reshaped = new Map();
+export const reshaped = new Map();
 /** @type {Map<Twin, boolean>} whose attributes or listeners changed */
-const restyled = new Map();
+export const restyled = new Map();
 /** @type {Map<Twin, Node>} of the reshaped, those that only grew at their end, with the first node added */
 const grown = new Map();
 /** @type {Twin | null} */
-let rootTwin = null;
+export let rootTwin = null;
 let nextId = 0;
 let maxNodes = Infinity;
-let mutations = 0;
-let hasPasswordField = false;
+export let mutations = 0;
+export let hasPasswordField = false;
 
-const observer = new MutationObserver(noteMutations);
+export const observer = new MutationObserver(noteMutations);
 const OBSERVED = { childList: true, subtree: true, characterData: true, attributes: true };
+
+/** @param {number} firstId @param {number} limit of elements */
+export function startMirror(firstId, limit) {
+  nextId ||= firstId;
+  maxNodes = limit;
+}
+
+/** Whether Python knows of this document. */
+export const isMirrored = () => nextId !== 0;
 
 /** @type {Document | null} */
 let watched = null;
 
 /** A frame's first real document takes over the window of its blank one, and this agent with it. */
-function watchDocument() {
+export function watchDocument() {
   if (watched === document) return;
   watched = document;
   observer.observe(document, OBSERVED);
@@ -58,7 +78,7 @@ function watchDocument() {
   });
 }
 
-function takeMutations() {
+export function takeMutations() {
   noteMutations(observer.takeRecords());
 }
 
@@ -75,12 +95,12 @@ function noteMutations(records) {
   }
   if (work.background) return work.wake?.();
   mutations++;
-  frameNeeded ||= watching.visibility || watching.size;
+  drawing.frameNeeded ||= watching.visibility || watching.size;
   stir();
 }
 
 /** @param {any} node @param {Map<Twin, boolean>} changed @param {Node} [appended] */
-function touch(node, changed, appended) {
+export function touch(node, changed, appended) {
   const twin = node && twinOf.get(node instanceof ShadowRoot ? node.host : node);
   if (!twin) return;
   const isFirst = !changed.has(twin);
@@ -93,7 +113,7 @@ function touch(node, changed, appended) {
 }
 
 /** @param {Element} element */
-function shadowOf(element) {
+export function shadowOf(element) {
   return shadowRoots.get(element) ?? element.shadowRoot;
 }
 
@@ -202,7 +222,7 @@ function splice(twin, patch) {
 }
 
 /** What changed since the last patch. `restyled` and `reshaped` are left for the search for controls. */
-function makePatch() {
+export function makePatch() {
   takeMutations();
   /** @type {Patch} */
   const patch = { nodes: [], edits: [], root: null, built: [] };

@@ -1,23 +1,31 @@
 // A navigation or popup is stopped and reported as a link. A postback or reload has no address, so it goes ahead.
 
-/** @type {string[]} */
-let navigations = [];
-let leaving = false;
-let exploring = false;
+import { listen, wrap } from "./natives.js";
+import { retired } from "./timers.js";
+import { stir } from "./work.js";
+
+export const departure = {
+  /** @type {string[]} where the page tried to go since its last report */
+  navigations: [],
+  /** @type {string[]} what it tried to open in other windows */
+  popups: [],
+  leaving: false, // a navigation is going ahead
+  exploring: false, // the first action has been fired
+};
 
 /** @param {string} url */
-const withoutHash = (url) => url.split("#")[0];
+export const withoutHash = (url) => url.split("#")[0];
 
 /** @param {any} event */
 function onNavigate(event) {
   const url = event.destination.url;
   if (event.destination.sameDocument || retired || !/^https?:/.test(location.href)) return;
   const reloads = withoutHash(url) === withoutHash(location.href);
-  if (event.formData || (exploring ? reloads : window !== window.top)) {
-    leaving = true;
+  if (event.formData || (departure.exploring ? reloads : window !== window.top)) {
+    departure.leaving = true;
   } else {
     if (event.cancelable) event.preventDefault();
-    if (event.downloadRequest === null) navigations.push(url);
+    if (event.downloadRequest === null) departure.navigations.push(url);
   }
   stir();
 }
@@ -26,16 +34,13 @@ const navigationApi = /** @type {any} */ (window).navigation;
 if (navigationApi) listen(navigationApi, "navigate", onNavigate);
 
 /** @param {unknown} address */
-function offerPopup(address) {
+export function offerPopup(address) {
   try {
-    if (address) popups.push(new URL(String(address), document.baseURI).href);
+    if (address) departure.popups.push(new URL(String(address), document.baseURI).href);
   } catch {
     // Not an address.
   }
 }
-
-/** @type {string[]} */
-let popups = [];
 
 wrap(window, "open", (_original, _self, [address]) => {
   offerPopup(address);

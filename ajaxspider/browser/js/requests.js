@@ -1,11 +1,16 @@
 // Counts the page's requests and workers as pending work, and keeps polling from crowding out the rest.
 
+import { apply, construct, listen, nativeListen, nativeThen, wrap } from "./natives.js";
+import { nativeDateNow, retired, runningTimer } from "./timers.js";
+import { startJob, stir, track, work } from "./work.js";
+/** @import { Job } from "./work.js" */
+
 const IDLE_POLLS = 3;
 const MAX_BACKGROUND_REQUESTS = 20;
 
 let backgroundRequests = 0;
 /** @type {Set<string>} */
-const refusedSockets = new Set();
+export const refusedSockets = new Set();
 
 /** Random figures and the present time go. Any other long figure may be an id. @param {string} address */
 function withoutCacheBusters(address) {
@@ -75,7 +80,7 @@ wrap(XMLHttpRequest.prototype, "abort", (original, request, args) => {
 });
 
 /** @type {Set<() => void>} the ends of waits for events that may never come */
-const doubtfulWaits = new Set();
+export const doubtfulWaits = new Set();
 
 /** @param {EventTarget} target @param {string[]} types @param {Job | null} job */
 function awaitEvent(target, types, job) {
@@ -87,7 +92,7 @@ function awaitEvent(target, types, job) {
 }
 
 /** JSONP, code that is loaded on demand, and frames. @param {any} node */
-function awaitInserted(node) {
+export function awaitInserted(node) {
   const loads = node instanceof HTMLScriptElement ? /^$|script$|^module$/i.test(node.type) && !node.noModule : node instanceof HTMLIFrameElement;
   if (loads && /^http/.test(node.src)) awaitEvent(node, ["load", "error"], startRequest(node.src, null));
 }
@@ -105,7 +110,7 @@ function wrapConstructor(name, notice) {
   });
 }
 
-let hasWorkers = false;
+export let hasWorkers = false;
 
 /** @param {Worker} worker */
 function awaitWorker(worker) {
@@ -121,9 +126,8 @@ wrapConstructor("Worker", awaitWorker);
 wrapConstructor("EventSource", (source, [url]) => awaitEvent(source, ["error"], startRequest(url, null)));
 
 // UI frameworks slice their rendering into messages to themselves.
-let messages = 0;
 wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
-  if (!work.background && ++messages < 2000) stir();
+  if (!work.background && ++work.messages < 2000) stir();
   return apply(original, port, args);
 });
 

@@ -1,12 +1,21 @@
 // Matches elements against the selectors of the user's rules and the annotations of the site's owner.
 
+import { rootTwin } from "./mirror.js";
+import { attribute, matches } from "./natives.js";
+/** @import { Twin } from "./mirror.js" */
+
 /** @type {{css?: string, xpath?: string, event?: string, accept: boolean}[]} */
-let selectorRules = [];
+export let selectorRules = [];
 /** @type {(Set<Node> | null)[]} */
 let xpathMatches = [];
 
+/** @param {typeof selectorRules} rules */
+export function setRules(rules) {
+  selectorRules = rules;
+}
+
 /** Throws a SyntaxError that names a selector which this browser does not understand. */
-function refreshRules() {
+export function refreshRules() {
   xpathMatches = selectorRules.map(({ css, xpath }) => {
     if (css) document.createDocumentFragment().querySelector(css);
     if (!xpath) return null;
@@ -18,7 +27,7 @@ function refreshRules() {
 }
 
 /** Rejecting an element rejects all inside it. @param {Twin} twin @returns {number[]} */
-function matchingRules(twin) {
+export function matchingRules(twin) {
   const found = [];
   for (const [index, { css, xpath, accept }] of selectorRules.entries()) {
     if (!css && !xpath) continue;
@@ -33,7 +42,7 @@ function matchingRules(twin) {
 }
 
 /** The events that a rule or an annotation asks for, whatever the evidence. */
-function requestedEvents(/** @type {Twin} */ twin, /** @type {Map<string, boolean>} */ evident) {
+export function requestedEvents(/** @type {Twin} */ twin, /** @type {Map<string, boolean>} */ evident) {
   const asked = matchingRules(twin)
     .filter((index) => selectorRules[index].accept)
     .map((index) => selectorRules[index].event ?? "");
@@ -45,7 +54,7 @@ function requestedEvents(/** @type {Twin} */ twin, /** @type {Map<string, boolea
 }
 
 /** @param {Twin} twin */
-function annotationOf(twin) {
+export function annotationOf(twin) {
   const bearer = twin.tag === "option" && twin.parent ? twin.parent : twin;
   return bearer.attributes.includes(" data-ajax-fire=") ? attribute(bearer.element, "data-ajax-fire") : null;
 }

@@ -1,5 +1,13 @@
 // Looks through what changed for controls and links, and reports those that came and went.
 
+import { attributeValues, describe, HINTING, hintsOf, labelOf, NAMING, overlays, partsOf, places } from "./describe.js";
+import { addressOf, leadsAway, weigh } from "./evidence.js";
+import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./mirror.js";
+import { attribute, styleOf } from "./natives.js";
+import { offerPopup } from "./navigation.js";
+import { refreshRules } from "./rules.js";
+/** @import { Patch, Twin } from "./mirror.js" */
+
 const MAX_WEAK_CONTROLS = 3000;
 
 /** @type {Map<Twin, Map<string, boolean>>} controls that cannot be used now, and may be later */
@@ -13,8 +21,13 @@ let lastFired = null;
 /** @type {string[] | null} */
 let hoverSelectors = null;
 
+/** @param {Twin | null} twin */
+export function noteFired(twin) {
+  lastFired = twin;
+}
+
 /** @param {Twin} twin */
-function withdraw(twin) {
+export function withdraw(twin) {
   dormant.delete(twin);
   for (const event of twin.offered?.keys() ?? []) withdrawn.push([twin.id, event]);
   twin.offered = undefined;
@@ -43,7 +56,7 @@ function findHoverSelectors() {
 }
 
 /** @param {Element} element */
-function isShown(element) {
+export function isShown(element) {
   return element.checkVisibility?.({ visibilityProperty: true }) !== false || styleOf(element).display === "contents";
 }
 
@@ -130,7 +143,7 @@ function offer(twin, events, controls) {
 }
 
 /** @param {Patch} patch */
-function search(patch) {
+export function search(patch) {
   refreshRules();
   const changed = changedTwins(patch);
   // Contexts leave out the labels of controls, so all must be weighed before any is described.

@@ -1,6 +1,15 @@
 // Waits until the work that an action started is done.
 
+import { drawing, mustAskToDraw, nextFrame } from "./drawing.js";
+import { watchDocument } from "./mirror.js";
+import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
+import { departure } from "./navigation.js";
+import { isShown } from "./search.js";
+import { LONGEST_TIMER, nextTimer, runEarly, SHORT_TIMER, timers } from "./timers.js";
+import { beginAction, work } from "./work.js";
+
 const BUSY_PATIENCE = 10000;
+const MAX_FRAMES = 30; // drawn for one action
 
 let framesLeft = 0;
 let busySince = 0;
@@ -21,7 +30,7 @@ function nextTask() {
 }
 
 /** @param {number} limit @returns {Promise<void>} */
-function nextStir(limit) {
+export function nextStir(limit) {
   return new Promise((resolve) => {
     const timeout = nativeSetTimeout(resolve, limit);
     work.wake = () => {
@@ -58,15 +67,20 @@ let patience = BUSY_PATIENCE;
 let loaded = null;
 
 /** A late document.write opens the document again, and nothing may ever close it. */
-function hasLoaded() {
+export function hasLoaded() {
   if (document.readyState === "complete") loaded = document;
   return loaded === document;
 }
 
-function startSettling() {
+/** @param {number} limit milliseconds for which an element that is marked busy is waited for */
+export function startLoading(limit) {
+  patience = limit;
+  framesLeft = MAX_FRAMES;
+}
+
+export function startSettling() {
   beginAction();
-  messages = 0;
-  framesLeft = 30;
+  framesLeft = MAX_FRAMES;
 }
 
 /**
@@ -76,13 +90,13 @@ function startSettling() {
  * @param {boolean} long
  * @returns {Promise<"quiet" | "later" | "busy" | "leaving" | "draw">}
  */
-async function settle(slice, long) {
+export async function settle(slice, long) {
   const end = realNow() + slice;
   for (;;) {
     const activity = work.activity;
     await nextTask();
     watchDocument();
-    if (leaving) return "leaving";
+    if (departure.leaving) return "leaving";
     if (mustAskToDraw()) return "draw";
     if (realNow() > end) return "busy";
     if (work.waits > 0 || !hasLoaded()) {
@@ -94,7 +108,7 @@ async function settle(slice, long) {
     if (timer) {
       long &&= timer.delay <= SHORT_TIMER;
       runEarly(timer);
-    } else if (framesLeft > 0 && (frameNeeded = finishAnimations() || frameNeeded)) {
+    } else if (framesLeft > 0 && (drawing.frameNeeded = finishAnimations() || drawing.frameNeeded)) {
       if (mustAskToDraw()) return "draw";
       framesLeft--;
       await nextFrame();

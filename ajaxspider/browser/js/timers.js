@@ -1,20 +1,35 @@
 // Lets the page's timers run early, and moves its clock to match, so that nothing is waited for by sleeping.
 
-const SHORT_TIMER = 1000;
-const LONGEST_TIMER = 10000; // later than this, a timer is a time-out or a keep-alive and not part of an action
+import { drawing } from "./drawing.js";
+import { apply, construct, functionSource, nativeCancelFrame, nativeClearTimeout, nativeRequestFrame, nativeSetInterval, nativeSetTimeout, realNow, wrap } from "./natives.js";
+import { finishJob, startJob, stir } from "./work.js";
+/** @import { Job } from "./work.js" */
+
+export const SHORT_TIMER = 1000;
+export const LONGEST_TIMER = 10000; // later than this, a timer is a time-out or a keep-alive and not part of an action
 const IDLE_TICKS = 20;
 const IDLE_FRAMES = 90;
 
 /** @typedef {{job: Job, delay: number, due: number, run: () => void}} Timer */
 
 /** @type {Map<number, Timer>} foreground timers by id; animation frames have negative ids */
-const timers = new Map();
+export const timers = new Map();
 /** @type {Timer | null} */
-let runningTimer = null;
+export let runningTimer = null;
 let skew = 0;
-let retired = false;
+export let retired = false;
 
 const pageNow = () => realNow() + skew;
+
+/** Let a moment pass on the page's clock. */
+export function skipMoment() {
+  skew += SHORT_TIMER;
+}
+
+/** From here on the page's timers do not run, and its requests are not sent. */
+export function retirePage() {
+  retired = true;
+}
 
 /** @param {number} id @param {Function} callback @param {number} delay @param {number} patience @param {() => void} run */
 function addTimer(id, callback, delay, patience, run) {
@@ -74,7 +89,7 @@ wrap(window, "setInterval", (_original, _self, [handler, wait, ...args]) => {
 const intervals = new Map();
 
 /** Many pages only note that they were scrolled, and look a few times a second at what has come into view. */
-function tickIntervals() {
+export function tickIntervals() {
   for (const nextTick of [...intervals.values()]) {
     const timer = nextTick();
     if (!timer.job.background || timer.delay < 50 || timer.delay > 500) continue;
@@ -113,7 +128,7 @@ wrap(window, "requestIdleCallback", (_original, _self, [callback]) =>
 wrap(window, "cancelIdleCallback", (_original, _self, [id]) => window.clearTimeout(id));
 
 // Debouncing and animation libraries check the clock when their timer fires.
-const nativeDateNow = Date.now;
+export const nativeDateNow = Date.now;
 Date.now = () => nativeDateNow() + Math.ceil(skew);
 performance.now = pageNow;
 /** @type {any} */ (window).Date = new Proxy(Date, {
@@ -122,14 +137,14 @@ performance.now = pageNow;
 Date.prototype.constructor = Date;
 
 /** The foreground timer that is due first, among those no longer than `longest`. @param {number} longest */
-function nextTimer(longest) {
+export function nextTimer(longest) {
   let first = null;
   for (const timer of timers.values()) if (timer.delay <= longest && (!first || timer.due < first.due)) first = timer;
   return first;
 }
 
 /** @param {Timer} timer */
-function runEarly(timer) {
+export function runEarly(timer) {
   // Long timers leave the clock alone: a page that signs its requests with the time must not drift far.
   if (timer.delay <= SHORT_TIMER) skew += Math.max(0, timer.due - pageNow());
   try {

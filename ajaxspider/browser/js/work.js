@@ -1,14 +1,18 @@
 // Tells the work that an action started from the background hum of clocks, polling and animation loops.
 
+import { takeMutations } from "./mirror.js";
+import { realNow } from "./natives.js";
+
 const MAX_LAPS = 30; // of a loop that keeps adding to the page
 
 /** @typedef {{signature: string, background: boolean, laps: number, idle: number, size: number, slow?: boolean}} Job */
 
-const work = {
+export const work = {
   background: false, // the code now running was started by a background job
   acting: false, // the code now running is a handler of our own event
   waits: 0, // foreground requests and scripts under way
   activity: 0, // rises whenever something happens that may lead to more
+  messages: 0, // that the page has posted to itself during this action
   size: 0, // nodes added to the page, less nodes removed
   /** @type {Map<string, Job>} the last job to finish, by signature */
   finished: new Map(),
@@ -16,13 +20,14 @@ const work = {
   wake: null,
 };
 
-function stir() {
+export function stir() {
   work.activity++;
   if (work.wake) work.wake();
 }
 
 /** Forget the last action's loops, but for those that proved endless. */
-function beginAction() {
+export function beginAction() {
+  work.messages = 0;
   for (const [signature, job] of work.finished) if (!job.background) work.finished.delete(signature);
 }
 
@@ -30,7 +35,7 @@ function beginAction() {
  * A job that repeats an earlier one is a lap of a loop. After `patience` laps that add nothing, it is background.
  * @param {string} signature @param {number} patience @returns {Job}
  */
-function startJob(signature, patience) {
+export function startJob(signature, patience) {
   const last = work.acting ? undefined : work.finished.get(signature);
   const job = { signature, background: work.background, laps: 0, idle: 0, size: work.size };
   if (last) {
@@ -42,7 +47,7 @@ function startJob(signature, patience) {
 }
 
 /** Call this just before the page's code hears that the job is done. @param {Job} job */
-function finishJob(job) {
+export function finishJob(job) {
   if (work.finished.size > 5000) work.finished.clear();
   work.finished.set(job.signature, job);
   resume(job.background);
@@ -51,7 +56,7 @@ function finishJob(job) {
 let resumptions = 0;
 
 /** What runs from here to the end of this task's promise callbacks is foreground or background. */
-function resume(/** @type {boolean} */ background) {
+export function resume(/** @type {boolean} */ background) {
   if (background !== work.background) takeMutations();
   work.background = background;
   const ours = ++resumptions;
@@ -65,7 +70,7 @@ function resume(/** @type {boolean} */ background) {
 }
 
 /** Count a job as under way. Returns the function that ends it. @param {Job} job */
-function track(job) {
+export function track(job) {
   const began = realNow();
   let open = true;
   if (!job.background) work.waits++;
