@@ -1,17 +1,11 @@
 """Translates between the DevTools protocol's paused requests and our own types."""
 
-import json
 import re
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from functools import lru_cache
 from http import HTTPStatus
-from typing import Any
-
-import msgspec
 
 from ajaxspider.browser.cdp import Params
-from ajaxspider.page.encoding import detect_encoding
 from ajaxspider.page.http import PageReply, PageRequest, RequestKind
 
 KINDS: dict[str, RequestKind] = {
@@ -28,7 +22,6 @@ KINDS: dict[str, RequestKind] = {
 }
 _SCRIPT_FILE = re.compile(r"\.[mc]?js$|/[^?]*\.[mc]?js[?;]", re.IGNORECASE)
 _CALLBACK = re.compile(r"[?&]\w*(callback|jsonp|cb)\w*=", re.IGNORECASE)
-_JSONP = re.compile(r"\s*(?:/\*\*/)?[^({\[\n]{1,200}\(\s*([\[{].*[\]}])\s*\)\s*;?\s*", re.DOTALL)
 _UNSENDABLE = re.compile(r"[\0\r\n]")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
@@ -56,23 +49,6 @@ def fulfilment(reply: PageReply, shared: bool) -> Params:
         ],
         "body": (_shared_base64 if shared else _base64)(reply.body),
     }
-
-
-def data_in(reply: PageReply) -> Any:
-    """The JSON or JSONP object or array in a reply, or None."""
-    kind = reply.header("content-type")
-    if reply.status != 200 or reply.body.lstrip()[:1] == b"<":
-        return None
-    with suppress(ValueError, RecursionError):
-        value = msgspec.json.decode(reply.body)
-        return value if isinstance(value, dict | list) else None
-    text = reply.body.decode(detect_encoding(reply.body, kind), "replace").removeprefix("\ufeff")
-    with suppress(ValueError, RecursionError):
-        value = json.loads(padded[1] if (padded := _JSONP.fullmatch(text)) else text)
-        # Lone surrogates cannot be stored.
-        clean = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
-        return clean if isinstance(clean, dict | list) else None
-    return None
 
 
 def _base64(body: bytes) -> str:

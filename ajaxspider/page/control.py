@@ -42,7 +42,7 @@ class Control(Struct):
     rules: tuple[int, ...] = ()  # the rules whose selectors match it
 
     def as_event(self, times: int = 1) -> Event:
-        return Event(self.event, self.label or self.name, self.selector, times)
+        return Event(self.event, self.label or self.name, self.selector, times, self.context)
 
 
 class Kind(NamedTuple):

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 StopReason = Literal[
     "exhausted",  # every control was fired, or ruled out
@@ -31,10 +32,18 @@ class Event(Struct, frozen=True):
     label: str
     selector: str
     times: int = 1
+    context: str = ""  # the first words of the row, card or comment that the control belongs to
 
     def __str__(self) -> str:
         target = f'"{self.label}"' if self.label else self.selector
         return f"{self.type} {target}" + (f" ×{self.times}" if self.times > 1 else "")
+
+
+def extended(events: tuple[Event, ...], event: Event) -> tuple[Event, ...]:
+    """Repeats are counted, so that page 900 of a list does not carry 899 events."""
+    if events and (events[-1].type, events[-1].label, events[-1].selector) == (event.type, event.label, event.selector):
+        return (*events[:-1], replace(event, times=events[-1].times + 1))
+    return (*events, event)
 
 
 class Link(Struct, frozen=True):
@@ -86,6 +95,7 @@ class ControlReport(Struct):
     sample: str = ""
     requests: tuple[str, ...] = ()
     seconds: float = 0.0
+    result: str = ""  # one word for the outcome, for programs
 
 
 DoubtCause = Literal[

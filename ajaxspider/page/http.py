@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
+
+from ajaxspider.page.control import Control
 
 # "data" is fetch, XHR and JSONP; "asset" is any other script or style; "stream" is an EventSource.
 RequestKind = Literal["document", "data", "asset", "media", "stream", "beacon"]
@@ -32,6 +34,26 @@ class PageReply:
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers if key.lower() == name), "")
+
+
+@dataclass(slots=True, eq=False)
+class Exchange:
+    """A request of a page, with the action that caused it and what became of it."""
+
+    request: PageRequest
+    control: Control | None = None  # None while the page loads
+    step: int = 0  # counts the loads and actions of the page; the requests of one action share it
+    background: bool = False  # it is a poll, and no part of the action
+    reply: PageReply | None = None  # only a read keeps its body
+    data: Any = None  # the JSON object or array in the reply
+    refused_by: str = ""  # the guard that kept it from being sent
+    failure: str = ""  # why it brought no usable answer
+    leads_away: bool = False  # it was a navigation to another page, and became a link
+
+    @property
+    def is_read(self) -> bool:
+        """Whether it asks for something that may become text."""
+        return self.request.kind in ("data", "document", "stream") and not self.background
 
 
 class Refused(Exception):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import Result
 from ajaxspider.page.exploration import ControlReport, Refusal
@@ -29,20 +29,20 @@ class ControlLog:
         self.cut_by_depth = False
         self._indexes: dict[ControlKey, int] = {}
 
-    def fired(self, action: Action, effect: Effect, result: Result) -> None:
+    def fired(self, action: Action, seen: Observation, result: Result) -> None:
         entry = self._entry(action)
         if not entry.characters or result == "wrote":
-            entry.outcome = OUTCOMES[result]
+            entry.outcome, entry.result = OUTCOMES[result], result
         entry.event = replace(entry.event, times=entry.event.times + 1)
-        entry.characters += effect.characters
-        entry.sample = entry.sample or effect.sample or " ".join(effect.destinations[:1])
-        entry.requests = (*entry.requests, *map(masked, effect.requests))[:MAX_REQUESTS_SHOWN]
-        entry.seconds += effect.seconds
+        entry.characters += seen.text.characters
+        entry.sample = entry.sample or seen.text.sample or " ".join(seen.dom.destinations[:1])
+        entry.requests = (*entry.requests, *map(masked, seen.network.requests))[:MAX_REQUESTS_SHOWN]
+        entry.seconds += seen.seconds
 
     def skipped(self, action: Action, why: str) -> None:
         entry = self._entry(action)
         if not entry.event.times:
-            entry.outcome = f"skipped: {why}"
+            entry.outcome, entry.result = f"skipped: {why}", "skipped"
 
     def too_deep(self, action: Action) -> None:
         self.cut_by_depth |= not action.control.weak
@@ -52,7 +52,8 @@ class ControlLog:
         if guard is None:
             self.skipped(action, reason)
         else:
-            self._entry(action).outcome = f"refused: {reason}"
+            entry = self._entry(action)
+            entry.outcome, entry.result = f"refused: {reason}", "forbidden"
             self.refuse(Refusal(guard, reason, str(action.control.as_event())))
 
     def refuse(self, refusal: Refusal) -> None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import PAGING, Action, ControlKey, Pair
 from ajaxspider.page.control import Kind
 
@@ -73,10 +73,10 @@ class PageStats:
     def has_fired(self, key: ControlKey) -> bool:
         return key in self._fired
 
-    def learn(self, action: Action, effect: Effect) -> Result:
-        result = self._classify(action, effect)
+    def learn(self, action: Action, seen: Observation) -> Result:
+        result = self._classify(action, seen)
         kind, first_time = action.kind, action.key not in self._fired
-        if effect.replaced:
+        if seen.replaced:
             self.site.replacing.add(kind)
         if result in ("new", "link"):
             self.site.fruitful.add(kind)
@@ -94,21 +94,26 @@ class PageStats:
                 self.site.waste[self._occasion(kind)] += 1
         elif result == "new":
             self.site.repeating.add(look_of(action))
-        elif action.streak == 1 and kind.role != "next" and self._undid_or_redid(effect):
+        elif action.streak == 1 and kind.role != "next" and self._undid_or_redid(seen):
             self.site.once[kind][look_of(action)[1]] += 1
             self._once[look_of(action), action.key in self._replaced] += 1
-        if action.armed_by and not first_time and (result == "new" or not effect.silent):
+        if action.armed_by and not first_time and (result == "new" or not seen.silent):
             self._pairs[action.armed_by][result == "new"] += 1
-        if first_time and action.cause is None and result == "new" and (effect.requests or action.control.landmark):
-            given = hash((effect.digest, *effect.requests))
+        if (
+            first_time
+            and action.cause is None
+            and result == "new"
+            and (seen.network.requests or action.control.landmark)
+        ):
+            given = hash((seen.text.digest, *seen.network.requests))
             before, pages = self.site.shared.get(action.key, (given, 0))
             self.site.shared[action.key] = (given, pages + 1 if before == given and pages >= 0 else -1)
         self._fired.add(action.key)
-        self._requests.update(effect.requests)
-        self._has_paged |= kind.role in PAGING and effect.replaced
-        if effect.requests:
+        self._requests.update(seen.network.requests)
+        self._has_paged |= kind.role in PAGING and seen.replaced
+        if seen.network.requests:
             self._asking.add(kind)
-        if effect.replaced:
+        if seen.replaced:
             self._replaced.add(action.key)
         return result
 
@@ -116,37 +121,45 @@ class PageStats:
         """A "previous" shows known text after "next", and may not on a page that opens at the end of its list."""
         return kind, kind.role == "back" and self._has_paged
 
-    def _classify(self, action: Action, effect: Effect) -> Result:
-        if effect.hung:
+    def _classify(self, action: Action, seen: Observation) -> Result:
+        if seen.dom.hung:
             return "hung"
-        if effect.refused:
+        if seen.network.refused:
             return "refused"
-        if self._seems_to_write(action, effect):
+        if self._seems_to_write(action, seen):
             return "wrote"
-        if effect.yielded:
+        if seen.yielded:
             return "new"
-        if effect.found_page and not action.control.href:
+        if seen.dom.found_page and not action.control.href:
             return "link"
         # "No replies" under one row says little about the next row.
-        own_subject = action.control.context and not self._requests.issuperset(effect.requests)
-        if effect.shown and (
-            action.kind.role in ("number", "back", "arrange") or (effect.shown > 1 and not own_subject)
+        own_subject = action.control.context and not self._requests.issuperset(seen.network.requests)
+        if seen.text.shown and (
+            action.kind.role in ("number", "back", "arrange") or (seen.text.shown > 1 and not own_subject)
         ):
             return "known"
-        return "empty" if effect.requests else "nothing"
+        return "empty" if seen.network.requests else "nothing"
 
-    def _seems_to_write(self, action: Action, effect: Effect) -> bool:
-        if not effect.requests or effect.links or effect.destinations or action.kind.event != "click" or action.streak:
+    def _seems_to_write(self, action: Action, seen: Observation) -> bool:
+        if (
+            not seen.network.requests
+            or seen.text.links
+            or seen.dom.destinations
+            or action.kind.event != "click"
+            or action.streak
+        ):
             return False
-        counted = effect.counted and effect.shown == 1
+        counted = seen.text.counted and seen.text.shown == 1
         # Rows may have nothing to show, so a receipt counts only against an icon that has never shown anything.
         bare = not any(map(str.isalpha, action.control.label)) and action.kind not in self.site.fruitful
-        return action.kind.role in ("other", "number") and (counted or (effect.acknowledged and bare))
+        return action.kind.role in ("other", "number") and (
+            counted or (seen.network.acknowledged and not seen.text.shown and bare)
+        )
 
-    def _undid_or_redid(self, effect: Effect) -> bool:
-        if effect.requests:
-            return self._requests.issuperset(effect.requests)
-        return bool(effect.lost) and not effect.shown
+    def _undid_or_redid(self, seen: Observation) -> bool:
+        if seen.network.requests:
+            return self._requests.issuperset(seen.network.requests)
+        return bool(seen.text.lost) and not seen.text.shown
 
     def worth_repeating(self, action: Action) -> bool:
         if action.control.aria in ("tab", "expander", "toggle", "popup") and action.kind.role not in ("next", "more"):

@@ -1,9 +1,9 @@
 """Works out which controls depend on which: a pager on its tab, a list of regions on the year that is chosen."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import PAGING, Action
 from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.dom import Place
@@ -15,7 +15,7 @@ def group_of(control: Control) -> Group:
     return control.kind, control.group
 
 
-def lies_in(place: Place, spots: set[Place]) -> bool:
+def lies_in(place: Place, spots: Set[Place]) -> bool:
     return any(place[:length] in spots for length in range(len(place) + 1))
 
 
@@ -28,7 +28,7 @@ class Region:
         self.labels: set[str] = set()
         self._above: set[Place] = set()
 
-    def add(self, spots: set[Place]) -> None:
+    def add(self, spots: Set[Place]) -> None:
         for spot in spots if len(self.spots) < 200 else ():
             self.spots.add(spot)
             self._above.update(spot[:length] for length in range(len(spot) + 1))
@@ -51,10 +51,10 @@ class Nesting:
         if len(labels) < 3:
             labels.add(control.label)
 
-    def learn(self, control: Control, effect: Effect) -> None:
+    def learn(self, control: Control, seen: Observation) -> None:
         region = self._regions[group_of(control)]
-        region.add(effect.spots)
-        if effect.replaced:
+        region.add(seen.text.spots)
+        if seen.replaced:
             region.replaces = True
             self.turning.add(control.group)
 
@@ -63,11 +63,11 @@ class Nesting:
         one, other = self._regions[group_of(first)], self._regions[group_of(second)]
         return bool(one.spots and other.spots) and not one.overlaps(other)
 
-    def is_shown_by(self, control: Control, outer: Control, effect: Effect) -> bool:
+    def is_shown_by(self, control: Control, outer: Control, seen: Observation) -> bool:
         """Whether a control lies where ``outer`` has just shown text, and ``outer`` itself does not."""
         if group_of(control) == group_of(outer):
             return False
-        return lies_in(self._locate(control), effect.spots) and not lies_in(self._locate(outer), effect.spots)
+        return lies_in(self._locate(control), seen.text.spots) and not lies_in(self._locate(outer), seen.text.spots)
 
     def is_inner(self, control: Control, kind: Kind, outer: Action) -> bool:
         """Whether a control may give other text now that ``outer`` has replaced some."""

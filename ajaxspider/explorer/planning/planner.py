@@ -1,8 +1,8 @@
-"""Chooses the next action. It sees only controls and effects, so it runs without a browser."""
+"""Chooses the next action. It sees only controls and observations, so it runs without a browser."""
 
 from collections.abc import Callable
 
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import PAGING, Action, ControlKey
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
@@ -93,11 +93,11 @@ class Planner:
                 self._queue.parked.pop(other, None)
                 self._log.skipped(other, "the page could not be led back to it")
 
-    def fired(self, action: Action, effect: Effect) -> None:
+    def fired(self, action: Action, seen: Observation) -> None:
         action.control = self.controls.present.get(action.key, action.control)  # it may have been drawn again
-        result = self.stats.learn(action, effect)
-        self._log.fired(action, effect, result)
-        self._nesting.learn(action.control, effect)
+        result = self.stats.learn(action, seen)
+        self._log.fired(action, seen, result)
+        self._nesting.learn(action.control, seen)
         if (
             action.armed_by
             and action.cause
@@ -105,23 +105,23 @@ class Planner:
             and self._nesting.apart(action.control, action.cause.control)
         ):
             self.stats.separate(action.armed_by)
-        if not effect.silent:
+        if not seen.silent:
             self._last = action
-        if action.streak and action.cause and effect.yielded:
+        if action.streak and action.cause and seen.yielded:
             action.cause.repeated = True
         self._batch += 1
-        if effect.yielded and effect.replaced and action.kind.role in ("next", "number") and not action.streak:
+        if seen.yielded and seen.replaced and action.kind.role in ("next", "number") and not action.streak:
             self._save_rewinds(action)
         if result != "wrote":
-            self._repeat(action, effect)
-        appeared, vanished = self._take_stock(action, effect)
-        if not effect.yielded and action.control.overlay and action.key in vanished:
+            self._repeat(action, seen)
+        appeared, vanished = self._take_stock(action, seen)
+        if not seen.yielded and action.control.overlay and action.key in vanished:
             self._proven_exits.add(action.key)
-        if effect.replaced and not effect.refused:
-            self._rearm(action, effect, set(appeared))
-        if effect.yielded and action.kind.event != "scroll":
-            self._rearm_scrollers(action, effect)
-        if action.kind.event == "select" and not (effect.shown or effect.refused or effect.destinations):
+        if seen.replaced and not seen.network.refused:
+            self._rearm(action, seen, set(appeared))
+        if seen.yielded and action.kind.event != "scroll":
+            self._rearm_scrollers(action, seen)
+        if action.kind.event == "select" and not (seen.text.shown or seen.network.refused or seen.dom.destinations):
             self._arm_lookup(action)
 
     def _approve(self, action: Action) -> bool:
@@ -144,22 +144,22 @@ class Planner:
         self._latest[key] = action
         return action
 
-    def _repeat(self, action: Action, effect: Effect) -> None:
+    def _repeat(self, action: Action, seen: Observation) -> None:
         """A control that keeps yielding is fired again, after all that it has revealed."""
-        if action.key not in self.controls.present or effect.refused or effect.hung or effect.strayed:
+        if action.key not in self.controls.present or seen.network.refused or seen.dom.hung or seen.dom.strayed:
             return
-        misses = 0 if effect.yielded else action.misses + 1
+        misses = 0 if seen.yielded else action.misses + 1
         if action.kind.event == "scroll":
-            again = effect.moved
-        elif effect.yielded:
+            again = seen.dom.moved
+        elif seen.yielded:
             again = self.stats.worth_repeating(action)
         else:
-            again = effect.replaced and misses < PATIENCE and (action.kind.role == "next" or action.streak > 1)
+            again = seen.replaced and misses < PATIENCE and (action.kind.role == "next" or action.streak > 1)
         if not again:
             return
         repeat = self._action(action.key, action)
         repeat.streak, repeat.misses = action.streak + 1, misses
-        if repeat.streak == self._max_streak or effect.stalled:
+        if repeat.streak == self._max_streak or seen.network.stalled:
             self._queue.park(repeat, last=True)  # an endless list must leave the other controls their turn
         else:
             self._queue.add([repeat])
@@ -172,7 +172,7 @@ class Planner:
                     action.rewinds = True
                     self._queue.park(action)
 
-    def _take_stock(self, cause: Action | None, effect: Effect | None) -> tuple[list[ControlKey], list[ControlKey]]:
+    def _take_stock(self, cause: Action | None, seen: Observation | None) -> tuple[list[ControlKey], list[ControlKey]]:
         appeared, vanished = self.controls.take()
         self._batch += 1
         for key in reversed(vanished):
@@ -181,13 +181,13 @@ class Planner:
             self._exits.pop(key, None)
             if action := self._queue.ready.get(key):
                 self._queue.park(action)
-                if cause and effect:
+                if cause and seen:
                     self._note_displacement(cause.kind, action.kind)
-        actions = [action for key in appeared if (action := self._greet(key, cause, effect))]
+        actions = [action for key in appeared if (action := self._greet(key, cause, seen))]
         self._queue.add(actions)
         return appeared, vanished
 
-    def _greet(self, key: ControlKey, cause: Action | None, effect: Effect | None) -> Action | None:
+    def _greet(self, key: ControlKey, cause: Action | None, seen: Observation | None) -> Action | None:
         """The action, if any, for a control that has just appeared."""
         control = self.controls.present[key]
         kind = self._kinds.setdefault(key, self._rules.kind_of(control))
@@ -209,11 +209,11 @@ class Planner:
                 self._revealers[key] = self._revealers[cause.key]
             return self._action(key, cause)
         same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
-        is_other = bool(cause and effect and self._came_with_content(key, cause, effect))
+        is_other = bool(cause and seen and self._came_with_content(key, cause, seen))
         is_same = not is_other and (bool(key.context) or same_pager)
         if is_same and known in self._queue.parked and known.displaced_by is None:
             return None if known.rewinds else known
-        if is_same or not (cause and effect and effect.yielded):
+        if is_same or not (cause and seen and seen.yielded):
             return None
         if not is_other and (self.stats.is_inert(kind) or cause.kind == kind):
             return None
@@ -221,7 +221,7 @@ class Planner:
         action.armed_by = (cause.kind, kind)
         return action
 
-    def _rearm(self, outer: Action, effect: Effect, appeared: set[ControlKey]) -> None:
+    def _rearm(self, outer: Action, seen: Observation, appeared: set[ControlKey]) -> None:
         """Controls that depend on replaced content start afresh, and what they still owed the old is parked."""
         armed = []
         for key, control in self.controls.present.items():
@@ -231,25 +231,25 @@ class Planner:
                 continue
             if control.weak and kind not in self.stats.site.fruitful:
                 continue
-            if not (self._came_with_content(key, outer, effect) or self._depends_on(key, outer)):
+            if not (self._came_with_content(key, outer, seen) or self._depends_on(key, outer)):
                 continue
             self._note_displacement(*pair)
             if pending := self._queue.ready.get(key):
                 pending.displaced_by = pair
                 self._queue.park(pending)
-            if effect.yielded:
+            if seen.yielded:
                 armed.append(self._action(key, outer))
                 armed[-1].armed_by = pair
         self._queue.add(armed)
 
-    def _came_with_content(self, key: ControlKey, outer: Action, effect: Effect) -> bool:
+    def _came_with_content(self, key: ControlKey, outer: Action, seen: Observation) -> bool:
         """A new element among new text is a new control, though it looks like one that was there."""
-        is_new = effect.yielded and key in self.controls.rebuilt and outer.key in self.controls.present
+        is_new = seen.yielded and key in self.controls.rebuilt and outer.key in self.controls.present
         # A record's words tell its controls apart, unless the outer control is in that record too.
         return (
             is_new
             and key.context in ("", outer.key.context)
-            and self._nesting.is_shown_by(self.controls.present[key], outer.control, effect)
+            and self._nesting.is_shown_by(self.controls.present[key], outer.control, seen)
         )
 
     def _depends_on(self, key: ControlKey, outer: Action) -> bool:
@@ -272,11 +272,11 @@ class Planner:
             self._last = choice
             self._queue.add([self._action(min(buttons, key=lambda key: present[key].node), choice)])
 
-    def _rearm_scrollers(self, cause: Action, effect: Effect) -> None:
+    def _rearm_scrollers(self, cause: Action, seen: Observation) -> None:
         for key in self._scrollers:
             if key not in self._queue.ready:
                 self._queue.add([self._action(key, cause)])
-            self._queue.ready[key].restart |= effect.replaced
+            self._queue.ready[key].restart |= seen.replaced
 
     def _note_displacement(self, outer: Kind, inner: Kind) -> None:
         if outer != inner and inner.event != "scroll" and not {outer.role, inner.role} <= PAGING:

@@ -1,8 +1,9 @@
-"""The page as the explorer sees it: all its frames in one mirror, and the effect of each action on them."""
+"""The page as the explorer sees it: all its frames in one mirror, and what each action does to them."""
 
 import asyncio
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from time import monotonic
@@ -11,18 +12,18 @@ from urllib.parse import urldefrag
 from ajaxspider.browser.agent import Report, call
 from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import Frame, ScriptError, Tab
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
-from ajaxspider.explorer.session.gate import Gate, same_host
+from ajaxspider.explorer.session.gate import Gate
+from ajaxspider.explorer.session.navigation import same_host
 from ajaxspider.explorer.session.settling import Hung, Settler
-from ajaxspider.explorer.states.builder import StateBuilder
+from ajaxspider.explorer.states.builder import StateBuilder, Way
 from ajaxspider.explorer.states.mirror import Mirror
 from ajaxspider.guard.rules import Rules
 from ajaxspider.page.control import Control
-from ajaxspider.page.document import Document
 from ajaxspider.page.dom import Place
-from ajaxspider.page.exploration import Link, Refusal
+from ajaxspider.page.exploration import Event, Link, Refusal
 from ajaxspider.page.limits import (
     MAX_DOCUMENTS_WHILE_LOADING,
     MAX_FRAMES,
@@ -39,84 +40,109 @@ _ROUTE = re.compile(r"#!?/?([^?]*)")
 _NO_SCRIPTS = re.compile(r' sandbox="(?![^"]*allow-scripts)')
 
 
+@dataclass(slots=True)
+class _Step:
+    """What the frames have reported since a load or an action began."""
+
+    control: Control | None = None
+    began: float = field(default_factory=monotonic)
+    hangs_before: int = 0
+    changed: bool = False
+    moved: bool = False
+    missing: bool = False
+    destinations: list[str] = field(default_factory=list)
+    redirect: str | None = None  # where the main frame last tried to go
+
+
 class LivePage:
+    """Loads a document into a tab and acts on it. Each action returns an Observation once the page is quiet."""
+
     def __init__(self, tab: Tab, gate: Gate, clock: Clock, rules: Rules, log: ControlLog, words: Words) -> None:
         self.mirror = Mirror()
         self.builder = StateBuilder(self.mirror, words)
         self.controls = ControlIndex()
         self.settler = Settler(tab, gate, clock)
         self.has_password_field = False
+        self.has_strayed = False  # the browser shows another page, until this one is loaded again
         self.skipped_frames = False
         self._tab = tab
         self._gate = gate
+        self._navigation = gate.navigation
         self._clock = clock
         self._rules = rules
         self._log = log
-        self._effect = Effect()
+        self._step = _Step()
         self._numbers = count(1)
         self._frames: dict[int, Frame] = {}  # by the number in the high bits of their nodes' ids
         self._holders: dict[Frame, int | None] = {tab.main: 0}  # None for a frame that is not read
-        self._redirect: str | None = None
 
     def locate(self, control: Control) -> Place:
         node = self.mirror.nodes.get(control.node)
         return node.place() if node else ()
 
-    async def load(self, document: Document, first: bool) -> None:
-        """Show a document, and follow its scripts if they send the reader on at once."""
-        self._begin(None, effect := Effect())
-        if "#" in document.url and urldefrag(document.url).url == urldefrag(self._tab.url).url:
+    async def load(self, first: bool) -> None:
+        """Show the document, and follow its scripts if they send the reader on at once."""
+        navigation, url = self._navigation, self._navigation.document.url
+        self.has_strayed = False
+        self._begin(None)
+        self._gate.replay.page_loaded()
+        if "#" in url and urldefrag(url).url == urldefrag(self._tab.url).url:
             await self._navigate("about:blank")  # or the browser would only scroll
-        self._tab.url = document.url
-        self._gate.expect(document, first)
-        await self._navigate(document.url)
+        self._tab.url = url
+        navigation.expect(first)
+        await self._navigate(url)
         await self._settle(self._tab.main, self._start(self._tab.main))
         for _ in range(MAX_DOCUMENTS_WHILE_LOADING):
-            target, self._redirect = self._redirect, None
-            if target is None or not same_host(target, document.url) or effect.characters > INTERIM_CHARACTERS:
+            target = self._step.redirect
+            if target is None or not same_host(target, url) or self.builder.change.characters > INTERIM_CHARACTERS:
                 break
-            effect.destinations.clear()
-            effect.characters = 0
-            if self._gate.document and self._gate.document.reply.status != 200:
+            self._step = _Step()
+            self.builder.begin_step()
+            if navigation.document.reply.status != 200:
                 self.controls.drop_nodes(self.mirror.nodes)
                 self.builder.discard()
-            reloads = urldefrag(target).url == urldefrag(self._tab.url).url
+            reloads = urldefrag(target).url == urldefrag(navigation.url).url
             await self._navigate(target if not reloads else urldefrag(target).url)
             await self._settle(self._tab.main, call("settle", False))
         self._end()
 
-    async def act(self, control: Control, effect: Effect, expression: str) -> Effect:
-        began = monotonic()
-        self._begin(control, effect)
+    async def act(self, control: Control, way: Way, expression: str, event: Event | None = None) -> Observation:
+        """Evaluate one of the agent's calls in the control's frame. ``way`` gives all the events that lead here."""
+        self._begin(control, way, event)
         if control.event == "scroll":
             self._tab.window.draw()
         await self._settle(self.frame_of(control), expression)
-        self._end()
-        effect.seconds += monotonic() - began
-        return effect
+        return self._end()
 
-    async def act_for_real(self, control: Control, effect: Effect) -> Effect:
+    async def act_for_real(self, control: Control, way: Way) -> Observation:
         """With the browser's own input, for a page that ignores synthetic events."""
         main = self._tab.main
-        self._begin(control, effect)
+        self._begin(control, way)
         self._tab.window.draw()
         with suppress(Hung, ProtocolError):
             if self.frame_of(control) is main and (point := await self.settler.ask(main, call("aim", control.node))):
                 pointing = self._tab.point_at(point[0], point[1], control.event == "click")
                 await self.settler.wait(main, asyncio.ensure_future(pointing))
-        return await self.act(control, effect, call("settle", False))
+        await self._settle(self.frame_of(control), call("settle", False))
+        return self._end()
 
-    async def catch_up(self, expression: str = call("settle", False)) -> Effect:
-        """Take in what has happened since the last action."""
-        self._effect = effect = Effect()
-        self._gate.data = []
+    async def catch_up(self, expression: str = call("settle", False)) -> Observation:
+        """Take in what has happened since the last action. Requests are still put down to that action."""
+        self._step = _Step(hangs_before=self.settler.hangs)
+        self._gate.recording.begin_step(self._gate.recording.control)
+        self.builder.begin_step()
         await self._settle(self._tab.main, expression)
-        self._end()
-        return effect
+        return self._end()
+
+    async def has(self, selector: str) -> bool:
+        with suppress(Hung):
+            return bool(await self.settler.ask(self._tab.main, call("has", selector)))
+        return False
 
     async def salvage(self) -> None:
         """Read a page that has been stopped before it was quiet."""
-        self._effect = Effect()
+        self._step = _Step()
+        self.builder.begin_step()
         self._clock.extend()
         with suppress(Hung, PageStopped, ProtocolError, ScriptError):
             self._take(self._tab.main, await self.settler.report(self._tab.main, call("snapshot")))
@@ -124,17 +150,28 @@ class LivePage:
     def frame_of(self, control: Control) -> Frame:
         return self._frames.get(control.node // IDS_PER_DOCUMENT, self._tab.main)
 
-    def _begin(self, control: Control | None, effect: Effect) -> None:
-        self._effect, self._redirect = effect, None
-        self._gate.begin(control, effect)
+    def _begin(self, control: Control | None, way: Way = tuple, event: Event | None = None) -> None:
+        self._step = _Step(control, hangs_before=self.settler.hangs)
+        self._gate.recording.begin_step(control)
+        self._gate.polling.action_began()
+        self.builder.begin_step(event or (control.as_event() if control else None), way)
 
-    def _end(self) -> None:
-        effect = self._effect
-        for url in effect.destinations:
-            effect.found_page |= self.builder.link(Link(url))
-        self.builder.conclude(effect.event, effect, self._gate.data)
+    def _end(self) -> Observation:
+        step, recording = self._step, self._gate.recording
+        exchanges = recording.current
+        destinations = (*step.destinations, *(it.request.url for it in exchanges if it.leads_away))
+        new_pages = [url for url in destinations if self.builder.link(Link(url))]
+        hung = self.settler.hangs > step.hangs_before
+        seen = Observation(
+            DomChange(step.changed, step.moved, step.missing, hung, destinations, bool(new_pages), self.has_strayed),
+            recording.traffic(self._navigation.url),
+            self.builder.end_step([it.data for it in exchanges if it.data is not None]),
+            monotonic() - step.began,
+        )
+        self._gate.policy.action_ended(exchanges, seen)
         if self.builder.size > MAX_STATE_CHARACTERS:
             raise PageStopped("max_bytes", f"its states passed the limit of {MAX_STATE_CHARACTERS >> 20} MiB")
+        return seen
 
     async def _navigate(self, url: str) -> None:
         with suppress(Hung):
@@ -157,7 +194,7 @@ class LivePage:
         """Settle one frame, and then the others, which it may have changed or made."""
         await self._settle_frame(first, expression)
         done = {first}
-        while not self._effect.strayed and (
+        while not self.has_strayed and (
             frame := next((it for it in (self._tab.main, *self._tab.subframes.values()) if it not in done), None)
         ):
             done.add(frame)
@@ -182,23 +219,23 @@ class LivePage:
                 raise
 
     def _take(self, frame: Frame, report: Report) -> None:
-        effect, is_main = self._effect, frame is self._tab.main
-        if report.status not in ("quiet", "later") or effect.strayed:
+        step, is_main = self._step, frame is self._tab.main
+        if report.status not in ("quiet", "later") or self.has_strayed:
             return
-        effect.changed |= report.changed
-        effect.moved |= report.moved
-        effect.missing |= report.missing
-        effect.destinations += report.navigations + report.popups
+        step.changed |= report.changed
+        step.moved |= report.moved
+        step.missing |= report.missing
+        step.destinations += report.navigations + report.popups
         for socket in report.sockets:
             self._log.refuse(Refusal("scheme", "WebSockets are not opened", request=socket))
         if is_main:
-            self._redirect = report.navigations[-1] if report.navigations else self._redirect
+            step.redirect = report.navigations[-1] if report.navigations else step.redirect
             self.has_password_field = report.password
-            if effect.event and self._is_another_page(report.url):
-                effect.destinations.append(report.url)
-                effect.strayed = True
+            if step.control and self._is_another_page(report.url):
+                step.destinations.append(report.url)
+                self.has_strayed = True
                 return
-            self._tab.url = report.url
+            self._tab.url = self._navigation.url = report.url
         edits = report.edits
         if report.root is not None:
             edits = self.mirror.replacement(self._holders[frame] or 0, report.root) + edits
@@ -206,15 +243,15 @@ class LivePage:
         if report.root is not None or self._tab.subframes or len(self._holders) > 1:
             self.controls.drop_nodes(node.id for node in change.dropped)
         self.controls.update(report.controls, report.gone)
-        self.builder.labels.update(control.label for control in report.controls if not control.weak)
+        self.builder.measure.labels.update(control.label for control in report.controls if not control.weak)
         url, title = (report.url, report.title) if is_main else (self.builder.url, self.builder.title)
-        self.builder.record(change, [Link(*link) for link in report.links], effect, url, title)
+        self.builder.record(change, [Link(*link) for link in report.links], url, title)
         if report.size >= MAX_NODES:
             raise PageStopped("max_nodes", f"its DOM passed the limit of {MAX_NODES} elements")
 
     def _is_another_page(self, url: str) -> bool:
         """A router has gone to a link's own address, or to another hash route. Scrapy will fetch that."""
-        control = self._gate.control
+        control = self._step.control
         if url == self._tab.url or control is None:
             return False
         return url == control.href or _route(url) != _route(self._tab.url)

@@ -23,6 +23,8 @@ class Hung(Exception):
 
 
 class Settler:
+    """Asks a frame's agent, ends a script that does not return, and keeps asking until the frame is quiet."""
+
     def __init__(self, tab: Tab, gate: Gate, clock: Clock) -> None:
         self.hangs = 0
         self._tab = tab
@@ -83,13 +85,13 @@ class Settler:
         self, frame: Frame, expression: str, start: Callable[[], str], take: Callable[[Report], None]
     ) -> None:
         """Evaluate an expression, then go on until the frame is quiet. ``start`` greets a new document."""
+        navigation = self._gate.navigation
         long_timers, idle_slices, leaving_since = 0, 0, None
         while True:
             self._clock.check()
             try:
                 report = await self.report(frame, expression)
             except Hung:
-                self._gate.effect.hung = True
                 report = Report("busy")
             except ProtocolError:
                 if frame.context is not None:
@@ -104,8 +106,8 @@ class Settler:
                 leaving_since = leaving_since or self._clock.elapsed()
                 if await self._drain(everything=False):
                     leaving_since = self._clock.elapsed()
-                if self._gate.stopped_navigation or self._clock.elapsed() - leaving_since > NAVIGATION_GRACE:
-                    self._gate.stopped_navigation, expression = False, call("stay")
+                if navigation.was_stopped or self._clock.elapsed() - leaving_since > NAVIGATION_GRACE:
+                    navigation.was_stopped, expression = False, call("stay")
                 await asyncio.sleep(0.005)
             elif report.status == "busy":
                 idle_slices = 0 if self._gate.pending(everything=True) else idle_slices + 1

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ajaxspider.explorer.observation import Effect
+from ajaxspider.explorer.observation import DomChange, Observation, TextChange, Traffic
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import ARRANGING_PER_SITE, SiteStats
@@ -20,8 +20,12 @@ def button(node, label, **more):
     return Control(node, "click", f"button.{label}", f"button.{label}", label, **more)
 
 
+def observed(changed=False, requests=(), **text):
+    return Observation(DomChange(changed), Traffic(tuple(requests)), TextChange(**text))
+
+
 def adds():
-    return Effect(characters=50, shown=5, changed=True, requests=["GET /rows"])
+    return observed(characters=50, shown=5, changed=True, requests=["GET /rows"])
 
 
 class Page:
@@ -43,7 +47,7 @@ class Page:
         self.controls.update(list(controls), [])
 
     def explore(self, react):
-        """``react`` gets a control and how often it has now been fired, and returns the effect."""
+        """``react`` gets a control and how often it has now been fired, and returns the observation."""
         while choice := self.planner.choose():
             action, elsewhere = choice
             self.returns += elsewhere
@@ -54,18 +58,18 @@ class Page:
 
 
 def test_a_control_is_fired_until_it_gives_nothing():
-    assert Page(button(1, "More")).explore(lambda _, times: adds() if times <= 5 else Effect()) == ["More"] * 6
+    assert Page(button(1, "More")).explore(lambda _, times: adds() if times <= 5 else observed()) == ["More"] * 6
 
 
 def test_independent_controls_cost_their_sum():
     page = Page(button(1, "More"), button(2, "Expand"))
-    fired = page.explore(lambda _, times: adds() if times <= 4 else Effect())
+    fired = page.explore(lambda _, times: adds() if times <= 4 else observed())
     assert Counter(fired) == {"More": 5, "Expand": 5}
 
 
 def test_what_adds_comes_before_what_turns_the_page():
     page = Page(button(1, "Next"), button(2, "Details"), button(3, "Previous"))
-    assert page.explore(lambda *_: Effect()) == ["Details", "Next", "Previous"]
+    assert page.explore(lambda *_: observed()) == ["Details", "Next", "Previous"]
 
 
 def test_what_an_action_reveals_is_explored_before_the_action_is_repeated():
@@ -73,7 +77,7 @@ def test_what_an_action_reveals_is_explored_before_the_action_is_repeated():
 
     def react(control, times):
         if control.label != "More" or times > 2:
-            return Effect()
+            return observed()
         page.show(button(1 + times, "Details", context=f"row {times}"))
         return adds()
 
@@ -82,13 +86,13 @@ def test_what_an_action_reveals_is_explored_before_the_action_is_repeated():
 
 def test_a_long_list_gives_way_and_then_goes_on_without_a_reload():
     page = Page(button(1, "More"), max_streak=3)
-    assert len(page.explore(lambda _, times: adds() if times < 8 else Effect())) == 8
+    assert len(page.explore(lambda _, times: adds() if times < 8 else observed())) == 8
     assert page.returns == 0
 
 
 def test_a_control_that_writes_is_refused_and_recorded():
     page = Page(button(1, "Delete"), button(2, "Details"))
-    assert page.explore(lambda *_: Effect()) == ["Details"]
+    assert page.explore(lambda *_: observed()) == ["Details"]
     assert [refusal.guard for refusal in page.log.refusals] == ["read_only"]
 
 
@@ -97,7 +101,7 @@ def test_a_chain_ends_at_the_depth_limit():
 
     def react(control, times):
         if times > 1:
-            return Effect()
+            return observed()
         page.show(button(control.node + 1, f"Level{control.node + 1}"))
         return adds()
 
@@ -110,7 +114,7 @@ def test_sorting_is_given_up_for_the_whole_site():
     fired = []
     for _ in range(5):
         page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
-        fired += page.explore(lambda control, _: Effect(shown=5, lost=5, changed=True, requests=[control.label]))
+        fired += page.explore(lambda control, _: observed(shown=5, lost=5, changed=True, requests=[control.label]))
     assert len(fired) == ARRANGING_PER_SITE
 
 
@@ -118,9 +122,9 @@ def test_short_lists_do_not_cut_a_long_one_short():
     site = SiteStats()
     for _ in range(10):  # the second click asks for the last page again
         Page(button(1, "More"), site=site).explore(
-            lambda _, times: adds() if times < 2 else Effect(requests=["GET /rows"])
+            lambda _, times: adds() if times < 2 else observed(requests=["GET /rows"])
         )
-    assert len(Page(button(1, "More"), site=site).explore(lambda _, times: adds() if times < 10 else Effect())) == 10
+    assert len(Page(button(1, "More"), site=site).explore(lambda _, times: adds() if times < 10 else observed())) == 10
 
 
 def test_empty_rows_do_not_speak_for_the_rest():
@@ -129,7 +133,7 @@ def test_empty_rows_do_not_speak_for_the_rest():
     def react(control, _):
         is_first = control.node not in opened
         opened.add(control.node)
-        return Effect(characters=50 * (control.node > 10), shown=2, changed=True) if is_first else Effect()
+        return observed(characters=50 * (control.node > 10), shown=2, changed=True) if is_first else observed()
 
     rows = [button(node, "Details", aria="expander", context=f"row {node}") for node in range(1, 41)]
     Page(*rows).explore(react)
@@ -139,7 +143,7 @@ def test_empty_rows_do_not_speak_for_the_rest():
 def test_empty_answers_do_not_speak_for_other_pages():
     site = SiteStats()
     pages = [Page(button(1, "Questions", weak=True), site=site) for _ in range(20)]
-    assert all(page.explore(lambda *_: Effect(requests=["GET /questions"])) for page in pages)
+    assert all(page.explore(lambda *_: observed(requests=["GET /questions"])) for page in pages)
 
 
 def test_previous_is_still_tried_where_a_list_opens_at_its_end():
@@ -149,10 +153,10 @@ def test_previous_is_still_tried_where_a_list_opens_at_its_end():
 
         def react(control, times, page=page):
             page.show(button(2, "Previous"))
-            return Effect(characters=50 * (control.label == "Next" and times == 1), shown=5, lost=5, changed=True)
+            return observed(characters=50 * (control.label == "Next" and times == 1), shown=5, lost=5, changed=True)
 
         page.explore(react)
-    assert Page(button(2, "Previous"), site=site).explore(lambda *_: Effect()) == ["Previous"]
+    assert Page(button(2, "Previous"), site=site).explore(lambda *_: observed()) == ["Previous"]
 
 
 def test_a_fold_about_sorting_is_no_sort_button():
@@ -160,4 +164,4 @@ def test_a_fold_about_sorting_is_no_sort_button():
     folds = [
         Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
     ]
-    assert "Merge sort" in Page(*folds, site=site).explore(lambda _, times: adds() if times == 1 else Effect())
+    assert "Merge sort" in Page(*folds, site=site).explore(lambda _, times: adds() if times == 1 else observed())

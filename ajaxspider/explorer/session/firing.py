@@ -1,0 +1,108 @@
+"""Carries out the planner's actions on the live page, and leads the page back to one that was left behind."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial, reduce
+
+from ajaxspider.browser.agent import call
+from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.learning import SiteStats
+from ajaxspider.explorer.planning.planner import Planner
+from ajaxspider.explorer.session.live_page import LivePage
+from ajaxspider.explorer.session.replay import Replay
+from ajaxspider.page.control import Control
+from ajaxspider.page.exploration import Event, extended
+
+REAL_INPUT_TRIES = 2  # per kind of control on a site
+
+
+class Firing:
+    """Knows how to fire a control so that the page reacts, and how to get to a control that is not there now."""
+
+    def __init__(
+        self, page: LivePage, planner: Planner, site: SiteStats, replay: Replay, reload: Callable[[], Awaitable[None]]
+    ) -> None:
+        self.count = 0  # of actions fired
+        self.opening: tuple[Event, ...] = ()  # the user's own steps, which come before every action
+        self.unreachable: list[Event] = []  # controls of a kind that gives text, which it could not get back to
+        self._page = page
+        self._planner = planner
+        self._site = site
+        self._replay = replay
+        self._reload = reload
+
+    async def perform(self, action: Action) -> Observation | None:
+        """None if its control is not on the page."""
+        seen = await self._fire(action)
+        if seen is None or seen.dom.missing:
+            return None
+        return await self._insist(action, seen) if seen.silent and action.kind.event != "scroll" else seen
+
+    async def go_back(self, action: Action) -> bool:
+        """By the cheapest way: its causes are still there; or else reload, and replay them from memory."""
+        chain, history = action.chain(), action.chain(thorough=True)
+        was_on, self._replay.is_on = self._replay.is_on, True
+        try:
+            ways = [(False, chain)] if chain and not self._page.has_strayed and self._is_absolute(chain[0]) else []
+            ways += [(True, chain), *([(True, history)] if history != chain else [])]
+            for reload, steps in ways:
+                if reload:
+                    await self._reload()
+                if await self._repeat(steps, reload) and action.key in self._page.controls.present:
+                    self._planner.arrived(action)
+                    return True
+        finally:
+            self._replay.is_on = was_on
+        self._planner.unreachable(action)
+        if action.kind in self._site.fruitful:
+            self.unreachable.append(action.control.as_event())
+        return False
+
+    async def _insist(self, action: Action, seen: Observation) -> Observation:
+        """Nothing happened at all, perhaps because the page ignores hasty or synthetic clicks."""
+        control, way = self._page.controls.present.get(action.key), partial(self._events, action)
+        if control is None or control.weak or control.href or control.event == "select":
+            return seen
+        if action.streak:
+            return await self._page.act(control, way, f"{call('pause')}, {call('act', control.node, control.event)}")
+        if -REAL_INPUT_TRIES < self._site.trusted[action.kind] <= 0:
+            seen = await self._page.act_for_real(control, way)
+            self._site.trusted[action.kind] += REAL_INPUT_TRIES + 1 if seen.yielded or seen.dom.destinations else -1
+        return seen
+
+    async def _fire(self, action: Action) -> Observation | None:
+        present = self._page.controls.present
+        if action.key in present and (way_out := self._planner.exit_before(action)):
+            await self._send(way_out, way_out.control)
+            self._planner.passed(None)
+        return await self._send(action, present[action.key]) if action.key in present else None
+
+    async def _send(self, action: Action, control: Control) -> Observation:
+        self.count += 1
+        way = partial(self._events, action)
+        if self._site.trusted[action.kind] > 0 and not (seen := await self._page.act_for_real(control, way)).silent:
+            return seen
+        return await self._page.act(control, way, call("act", control.node, control.event, action.restart))
+
+    def _events(self, action: Action) -> tuple[Event, ...]:
+        if action.events is None:
+            before = action.cause.events if action.cause else self.opening
+            if before is None:
+                before = reduce(extended, (step.control.as_event() for step in action.chain()), self.opening)
+            action.events = extended(before, action.control.as_event())
+        return action.events
+
+    def _is_absolute(self, step: Action) -> bool:
+        """Whether it leads to the same place from anywhere, as a tab does and "next" does not."""
+        repeats = step.kind.role in ("next", "back") or step.kind.event == "scroll"
+        return step.key in self._page.controls.present and not repeats and not step.repeated
+
+    async def _repeat(self, steps: list[Action], reloaded: bool) -> bool:
+        for step in steps:
+            seen = await self._fire(step)
+            if seen is None and step.kind.event != "scroll":
+                return False
+            if seen and seen.silent and not reloaded:
+                return False  # a tab that is open already leaves its pane as it is, and not as it was
+            self._planner.passed(step)
+        return not self._page.has_strayed

@@ -1,0 +1,55 @@
+"""Remembers the answers to a page's reads, so that going back to a state costs the site nothing."""
+
+import re
+from collections import Counter
+
+from ajaxspider.page.http import PageReply, PageRequest
+
+Key = tuple[str, str, bytes]
+Answers = dict[Key, list[PageReply]]  # in order, since a server that keeps a cursor answers one address differently
+
+MAX_BYTES = 64 << 20
+_TIMESTAMP = re.compile(r"[?&]_=\d+$")
+
+
+def without_timestamp(url: str) -> str:
+    """jQuery adds the time to a read, which is still the same read."""
+    return _TIMESTAMP.sub("", url)
+
+
+class Replay:
+    """While it is on, the nth request for an address since the page was loaded gets the nth answer again."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
+        self._answers = answers
+        self._asked: Counter[Key] = Counter()
+        self._bytes = 0
+
+    def page_loaded(self) -> None:
+        self._asked.clear()
+
+    def answer(self, request: PageRequest) -> PageReply | None:
+        """Call this once for each request. None means that the site has to be asked."""
+        key = _key(request)
+        turn = self._asked[key]
+        self._asked[key] += 1
+        if not self.is_on or not (answers := self._answers.get(key)):
+            return None
+        if len(answers) == 1:
+            return answers[0]
+        return answers[turn] if turn < len(answers) else None
+
+    def remember(self, request: PageRequest, reply: PageReply) -> None:
+        allowed = reply.status == 200 and reply.is_whole and "no-store" not in reply.header("cache-control")
+        if not allowed or request.kind == "asset" or self._bytes >= MAX_BYTES:
+            return
+        answers = self._answers.setdefault(_key(request), [])
+        if not answers or answers[-1].body != reply.body:
+            self._bytes += len(reply.body)
+            headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
+            answers.append(PageReply(reply.status, headers, reply.body))
+
+
+def _key(request: PageRequest) -> Key:
+    return request.method, without_timestamp(request.url), request.body
