@@ -19,6 +19,7 @@ StopReason = Literal[
     "max_bytes",
     "max_frames",
     "shutdown",
+    "unreadable",  # a file that is broken, encrypted, scanned or too large
 ]
 COMPLETE: frozenset[StopReason] = frozenset({"exhausted", "served"})
 
@@ -130,7 +131,7 @@ class Exploration(Struct):
     status: int
     states: list[State]
     stop_reason: StopReason
-    engine: str  # "chromium", "light" or "none"
+    engine: str  # "chromium", "light", "api", "file" or "none"
     edges: tuple[Edge, ...] = ()
     refusals: tuple[Refusal, ...] = ()
     controls: tuple[ControlReport, ...] = ()
@@ -143,3 +144,8 @@ class Exploration(Struct):
     script_characters: int = 0
     action_characters: int = 0
     doubts: tuple[Doubt, ...] = ()
+    search: dict[str, str] = {}  # the values that were searched for, by the names of their steps
+    # A long page is explored in instalments.
+    first_state: int = 0  # how many states earlier instalments gave
+    way_back: Any = None  # plain data that tells the next instalment where to go on, if this one was cut short
+    caught_up: bool = False  # an update left a list early, because it had reached rows that are stored already
