@@ -10,6 +10,7 @@ from functools import lru_cache
 from time import monotonic
 from urllib.parse import urljoin
 
+from cachetools import LRUCache
 from protego import Protego
 
 from ajaxspider.politeness.urls import origin
@@ -73,7 +74,7 @@ class RobotsCache:
     """Each site's rules, fetched once however many requests ask at the same moment."""
 
     def __init__(self) -> None:
-        self._rules: dict[str, RobotsRules] = {}
+        self._rules: LRUCache[str, RobotsRules] = LRUCache(MAX_SITES)
         self._loading: dict[str, asyncio.Task[RobotsRules]] = {}
 
     def known(self, url: str) -> RobotsRules | None:
@@ -101,10 +102,7 @@ class RobotsCache:
             rules = self._during_outage(site, str(error))
         finally:
             del self._loading[site]
-        self._rules.pop(site, None)
         self._rules[site] = rules
-        if len(self._rules) > MAX_SITES:
-            del self._rules[next(iter(self._rules))]
         return rules
 
     def _during_outage(self, site: str, cause: str) -> RobotsRules:
@@ -135,7 +133,10 @@ async def _download(url: str, fetch: Fetch) -> Protego | None:
 
 
 def _text(body: bytes) -> str:
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
+    import chardet  # slow to import, and commands that only read the store need none
+
+    # Paths are compared by their octets, so a file in any other encoding stays as it is.
+    if chardet.detect(body, include_encodings=("utf-8", "utf-16"), no_match_encoding="utf-8")["encoding"] == "UTF-16":
         body = body[: 2 * MAX_BYTES].decode("utf-16", "replace").encode()
     if len(body) > MAX_BYTES:
         # Half a rule would forbid or allow too much.

@@ -1,6 +1,5 @@
 """Reads AJAX_LOGIN: a Playwright storage-state file or a cookies.txt. No message quotes the file, which is secret."""
 
-import codecs
 import json
 import re
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ import msgspec
 
 from ajaxspider.crawl.download.cookies import BrowserCookie, LocalStorage
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.encoding import decode_file
 from ajaxspider.politeness.urls import origin
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -60,25 +60,17 @@ def read_login(path: str | Path) -> Login:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
-        text = _decoded(content)
+        text = decode_file(content)
         login = _storage_state(text) if text.lstrip().startswith(("{", "[")) else _cookies_txt(text)
         if not login.cookies and not login.local_storage:
             raise ValueError("it holds no cookies and no local storage")
     except OSError as error:
         raise AjaxError(f"AJAX_LOGIN: cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise AjaxError(f"AJAX_LOGIN: cannot use {path}: its encoding is unknown; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise AjaxError(f"AJAX_LOGIN: cannot use {path}: {error}") from None
     return login
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"line {line} is not UTF-8; save the file as UTF-8") from None
 
 
 def _storage_state(text: str) -> Login:

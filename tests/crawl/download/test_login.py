@@ -41,8 +41,9 @@ def test_each_form_gives_the_same_cookies(tmp_path, content):
     assert [to_browser(from_browser(cookie), "a.test") for cookie in read(tmp_path, content).cookies] == COOKIES
 
 
-def test_local_storage_is_read_and_never_shown(tmp_path):
-    login = read(tmp_path, STORAGE_STATE)
+@pytest.mark.parametrize("codec", ["utf-8", "gbk"])
+def test_local_storage_is_read_and_never_shown(tmp_path, codec):
+    login = read(tmp_path, STORAGE_STATE.encode(codec))
     assert login.local_storage == {"https://a.test": {"token": "天涯"}}
     assert repr(login) == "Login()"
 
@@ -54,7 +55,7 @@ def test_local_storage_is_read_and_never_shown(tmp_path):
         (COOKIES_TXT + "id=s3cret", "line 5"),
         ('{"cookies": [{"name": "id", "value": "s3cret"}]}', "domain"),
         ('{"cookies": "s3cret', "line 1"),
-        (STORAGE_STATE.encode("gbk"), "UTF-8"),
+        (COOKIES_TXT.replace("s3cret", "s3crét").encode("cp1252"), "UTF-8"),
     ],
 )
 def test_a_bad_file_is_named_but_not_quoted(tmp_path, content, cause):

@@ -1,0 +1,62 @@
+import pytest
+
+from ajaxspider.page.encoding import decode_file, detect_encoding, web_label
+
+SIMPLIFIED = "这是一条评论，说的是网络爬虫。"
+TRADITIONAL = "這是一條評論，說的是網路爬蟲。"
+
+
+def read(body, label=None):
+    return body.decode(detect_encoding(body, f"text/html; charset={label}" if label else "text/html"), "replace")
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("好", "gbk"),
+        ("好", "big5"),
+        ("一番目の項目", "euc-jp"),
+        ("一番目の項目", "iso-2022-jp"),
+        ("項目", "shift_jis"),
+        ("댓글", "euc-kr"),
+        ("Привет", "windows-1251"),
+        ("Zażółć gęślą", "iso-8859-2"),
+        ("déjà vu", "windows-1252"),
+        ("评论 \ufffd", "utf-8"),
+    ],
+)
+def test_a_right_label_holds_for_short_text_that_comes_late(text, label):
+    page = f"<style>{'a{b:c}' * 50_000}</style><p>{text}</p>"
+    assert read(page.encode(label), label) == page
+    assert web_label(detect_encoding(page.encode(label), f"text/html; charset={label}")) in (
+        label,
+        {"gbk": "gb18030", "windows-1251": "cp1251", "windows-1252": "cp1252", "iso-8859-2": "iso8859-2"}.get(label),
+    )
+
+
+@pytest.mark.parametrize("label", ["utf-8", "gbk", "big5", "shift_jis"])
+def test_a_character_cut_in_half_costs_only_itself(label):
+    body = "<p>今日、中文</p>".encode(label) + "<p>中".encode(label)[:-1] + b"...</p>"
+    assert "今日、中文" in read(body, label)
+
+
+@pytest.mark.parametrize("label", [None, "utf-8", "gb2312", "big5", "iso-8859-1", "x-user-defined", "nonsense"])
+@pytest.mark.parametrize(("text", "codec"), [(SIMPLIFIED, "gbk"), (SIMPLIFIED, "utf-8"), (TRADITIONAL, "big5")])
+def test_chinese_is_read_under_any_label(text, codec, label):
+    assert read(f"<p>{text}</p>".encode(codec), label) == f"<p>{text}</p>"
+
+
+def test_a_page_in_ascii_keeps_its_label_for_its_scripts_and_queries():
+    assert detect_encoding(b"<p>Hello +AGE-", "text/html; charset=gb2312") == "gb18030"
+    assert detect_encoding(b"<p>Hello +AGE-", "text/html") == detect_encoding(b"", "text/html") == "utf-8"
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"])
+def test_a_file_reads_the_same_however_it_was_saved(codec):
+    text = 'start_urls = "a.example"\nlabel = "点赞"\n'
+    assert decode_file(text.encode(codec)) == text
+
+
+def test_a_file_in_another_encoding_is_refused():
+    with pytest.raises(UnicodeError):
+        decode_file("a.example/cafés".encode("cp1252"))
