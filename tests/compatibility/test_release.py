@@ -70,9 +70,9 @@ def test_an_upgrade_keeps_every_value(old_store):
 def test_its_store_is_searched_exported_and_reported(old_store, command):  # noqa: F811
     hits = json_rows(command(old_store, "search", "天涯", "--json"))
     assert ['click "Next"'] in [hit["events"] for hit in hits]
-    pages = json_rows(command(old_store, "export"))
-    assert list(pages[1]) == ["url", "title", "text", "stop_reason", "crawl_id", "first_seen", "last_seen"]
-    assert pages[1]["text"] == "The text of /post/0\n沙发\nNext\n天涯的第二页"
+    [page] = (row for row in json_rows(command(old_store, "export")) if row["url"].endswith(POSTS[0]))
+    assert list(page) == ["url", "title", "text", "stop_reason", "crawl_id", "first_seen", "last_seen"]
+    assert page["text"] == "The text of /post/0\n沙发\nNext\n天涯的第二页"
     assert "沙发" in [row["_key"] for row in json_rows(command(old_store, "export", "--type", "comment"))]
     assert "天涯的第二页" in command(old_store, "export", "--format", "markdown").out
     assert json_rows(command(old_store, "status", "--json"))[0]["state"] == "interrupted"
