@@ -15,6 +15,7 @@ class PageItem:
     state: int = 0
     events: list[str] = field(default_factory=list)
     stop_reason: str = "served"
+    search: dict[str, str] = field(default_factory=dict)  # what the steps typed, where they name several searches
 
 
 @dataclass

@@ -16,6 +16,7 @@ PAGE = ("url", "digest", "host", "title", "stop_reason")
 MEASURES = ("status", "detail", "engine", "state_count", "actions", "requests", "seconds")
 CHARACTERS = ("served_characters", "script_characters", "action_characters")
 STATE = ("url", "title", "text", "digest", "stop_reason", "events")
+NO_RULE = {"rule": ""}
 # A visit that ended otherwise met a mishap, which says nothing of what the page holds.
 AS_PLANNED = frozenset({"exhausted", "served", "max_states", "max_depth"})
 
@@ -91,7 +92,9 @@ class PageWriter:
         page_ids, unexplored = self.write_pages(connection, latest, found)
         visited = {page_ids[url]: visit for url, visit in latest.items()}
         self.replace(connection, edges, {page: visit.edges for page, visit in visited.items()})
-        self.replace(connection, refusals, {page: visit.refusals for page, visit in visited.items()})
+        self.replace(
+            connection, refusals, {page: [NO_RULE | row for row in visit.refusals] for page, visit in visited.items()}
+        )
 
         rows = [state_row(page_ids[state.page_url], state) for state in found]
         current = {(row["page_id"], row["state_index"]): row for row in rows}
@@ -123,7 +126,7 @@ class PageWriter:
         wanted = [{"digest": bulk.digest(url)} for url in dict(found)]
         ids = {digest: page for digest, page, _ in bulk.read(connection, self.find_pages, wanted)}
         rows = [row | {"page_id": page} for url, row in found if (page := ids.get(bulk.digest(url)))]
-        bulk.run(connection, self.fill[refusals], rows)
+        bulk.run(connection, self.fill[refusals], [NO_RULE | row for row in rows])
 
     def write_pages(
         self, connection: Connection, visits: dict[str, Visit], found: Sequence[PageState]

@@ -1,4 +1,4 @@
-"""The tables of the store. docs/store.md describes them; a change needs a migration."""
+"""The tables of the latest format, for queries. migrations/ makes them, and docs/store.md describes them."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -6,12 +6,14 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     DateTime,
     Dialect,
     Double,
     ForeignKey,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -20,7 +22,7 @@ from sqlalchemy import (
     text,
 )
 
-FATES = ("waiting", "done", "incomplete", "failed", "dropped")
+FATES = ("waiting", "done", "incomplete", "failed", "dropped", "parked")
 # Literal SQL, because SQLite uses a partial index only for a query that spells out its condition.
 UNCLAIMED = text("fate = 'waiting' AND worker_id IS NULL")
 CLAIMED = text("worker_id IS NOT NULL")
@@ -49,8 +51,12 @@ def counts(*names: str) -> list[Column[int]]:
     return [Column(name, Integer, nullable=False, server_default="0") for name in names]
 
 
-def reference(name: str, target: str, index: bool = False) -> Column[int]:
-    return Column(name, Id, ForeignKey(target), nullable=False, index=index)
+def optional(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind) for name in names]
+
+
+def reference(name: str, target: str) -> Column[int]:
+    return Column(name, Id, ForeignKey(target), nullable=False)
 
 
 metadata = MetaData()
@@ -69,7 +75,7 @@ crawls = Table(
     UniqueConstraint("digest"),
 )
 
-# All but first_seen describe the latest visit.
+# One exploration of a URL. A column describes the latest visit, unless its name or comment says otherwise.
 pages = Table(
     "pages",
     metadata,
@@ -82,6 +88,13 @@ pages = Table(
     *counts("state_count", "actions", "requests", "served_characters", "script_characters", "action_characters"),
     Column("seconds", Double, nullable=False, server_default="0"),
     *required(Time, "first_seen", "last_seen"),
+    # A digest of the steps and POST body, or empty for neither. Null where no visit has told.
+    Column("variant", Text),
+    *optional(JSON(none_as_null=True), "search", "doubts", "way_back", "validators"),
+    Column("newest_first", JSON(none_as_null=True)),  # the pagers that are known to have their new rows at the front
+    Column("partial", Boolean, nullable=False),  # the visit saw only a part, so it takes no text away
+    Column("rendered", Boolean, nullable=False),  # some of the stored text needed a browser
+    *counts("whole_characters"),  # of the last visit that saw the whole page
     UniqueConstraint("crawl_id", "digest"),
 )
 
@@ -114,7 +127,7 @@ edges = Table(
     "edges",
     metadata,
     Column("id", Id, primary_key=True),
-    reference("page_id", "pages.id", index=True),
+    reference("page_id", "pages.id"),
     *required(Integer, "source", "target", "times"),
     *required(Text, "type", "label", "selector"),
 )
@@ -123,8 +136,55 @@ refusals = Table(
     "refusals",
     metadata,
     Column("id", Id, primary_key=True),
-    reference("page_id", "pages.id", index=True),
-    *required(Text, "guard", "reason", "control", "request"),
+    reference("page_id", "pages.id"),
+    *required(Text, "guard", "reason", "control", "request", "rule"),
+)
+
+# The markup and data of some states of one visit, compressed together. store/snapshots.py has the format.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("page_id", "pages.id"),
+    reference("dictionary_id", "snapshot_dictionaries.id"),
+    *required(Integer, "first_state"),
+    *required(Text, "digest"),
+    *required(Time, "taken_at"),
+    *required(LargeBinary, "content"),
+    UniqueConstraint("page_id", "digest"),
+)
+
+# A page of each host that its snapshots are compressed against, so that they do not repeat its menus.
+snapshot_dictionaries = Table(
+    "snapshot_dictionaries",
+    metadata,
+    Column("id", Id, primary_key=True),
+    *required(Text, "host"),
+    *required(LargeBinary, "content"),
+    UniqueConstraint("host"),
+)
+
+# The files that pages offer. A file that was read is also a page.
+files = Table(
+    "files",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("crawl_id", "crawls.id"),
+    *required(Text, "page_url", "page_digest", "url", "digest", "label"),
+    *required(Time, "first_seen"),
+    UniqueConstraint("crawl_id", "page_digest", "digest"),
+)
+
+# Requests that were sent and may have changed the site, by operation.
+writes = Table(
+    "writes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("crawl_id", "crawls.id"),
+    *required(Text, "operation", "request", "control", "page_url", "reason"),
+    *counts("times"),
+    *required(Time, "first_seen", "last_seen"),
+    UniqueConstraint("crawl_id", "operation"),
 )
 
 records = Table(
@@ -135,6 +195,7 @@ records = Table(
     *required(Text, "type", "key", "digest"),
     *required(JSON, "data"),
     *required(Time, "first_seen", "changed_at", "last_seen"),
+    Column("content_digest", Text),  # of a record with no key, less its relative dates and counts
     UniqueConstraint("crawl_id", "digest"),
 )
 
@@ -149,12 +210,8 @@ clean_urls = Table(
     Column("request", Text),
     Column("worker_id", BigInteger),
     Column("finished_at", Time),
+    Column("tag", Text),  # groups the rows that may be queued again together
     UniqueConstraint("crawl_id", "key"),
-)
-# Spelt out, because Index(postgresql_where=...) would import that dialect for every SQLite crawl.
-PARTIAL_INDEXES = (
-    f"CREATE INDEX clean_urls_unclaimed ON clean_urls (crawl_id, host, priority DESC, id) WHERE {UNCLAIMED.text}",
-    f"CREATE INDEX clean_urls_claimed ON clean_urls (worker_id) WHERE {CLAIMED.text}",
 )
 
 # Leases and turns are seconds since 1970 on the database's clock, so that the machines' clocks need not agree.
@@ -169,3 +226,16 @@ workers = Table(
 )
 
 hosts = Table("hosts", metadata, Column("host", Text, primary_key=True), *required(Double, "next_turn"))
+
+# What crawls have learned of each site. A row whose crawl_id is 0 outlives runs. The time is as that of a lease.
+site_memory = Table(
+    "site_memory",
+    metadata,
+    Column("site", Text, primary_key=True),
+    Column("crawl_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("topic", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False, server_default="0"),
+    Column("value", Text),
+    *required(Double, "changed_at"),
+)

@@ -66,7 +66,7 @@ def status(connection: Connection, crawl: Any, most_failures: int) -> Status:
 
 def tally(connection: Connection, column: Column[str], rows: ColumnElement[bool]) -> dict[str, int]:
     query = select(column, func.count()).where(rows).group_by(column).order_by(func.count().desc(), column)
-    return dict(connection.execute(query).tuples().all())
+    return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def rate(connection: Connection, times: Column[datetime], rows: ColumnElement[bool], started_at: datetime) -> float:

@@ -1,6 +1,7 @@
 """What release 0.1 wrote still opens, and what it named is still there. make_fixtures.py made the fixtures."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,10 +9,12 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import inspect
 
+from ajaxspider.store import schema
 from tests.compatibility.blog import CACHED, POSTS, QUEUED, SPIDER, serve_blog
 from tests.compatibility.names import names
-from tests.support.databases import query
+from tests.support.databases import opened, query
 from tests.support.filling import command, json_rows  # noqa: F401
 
 pytest_plugins = ["tests.support.databases"]
@@ -65,6 +68,19 @@ def test_an_upgrade_keeps_every_value(old_store):
     after = contents(old_store)
     for table, rows in before.items():
         assert [{name: new[name] for name in old} for old, new in zip(rows, after[table], strict=True)] == rows
+
+
+def structure(url):
+    with opened(url) as engine:
+        made = inspect(engine)
+        parts = made.get_columns, made.get_indexes, made.get_unique_constraints, made.get_foreign_keys
+        return [re.sub(r" at 0x\w+", "", repr(part(table))) for table in schema.metadata.tables for part in parts]
+
+
+def test_an_upgraded_store_is_built_like_a_new_one(old_store, tmp_path, request):
+    is_file = old_store.startswith("sqlite")
+    new = f"sqlite:///{tmp_path}/new.db" if is_file else request.getfixturevalue("postgresql").new_database()
+    assert structure(old_store) == structure(new)
 
 
 def test_its_store_is_searched_exported_and_reported(old_store, command):  # noqa: F811

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 from scrapy.settings import Settings
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, inspect
 
 from ajaxspider.crawl.storing.target import store_url, stores_items
 from ajaxspider.errors import AjaxError
-from ajaxspider.store import migrations
+from ajaxspider.store import migrations, schema
 from ajaxspider.store.crawls import find_crawl
 from ajaxspider.store.database import display_url, open_store, writing
 from ajaxspider.store.pages import PageState, PageWriter
@@ -34,17 +34,37 @@ def matches(engine, words):
         return find(connection, parse_query(words), Selection(), 10).matches
 
 
-def test_a_version_1_store_opens_whole_and_is_searchable(empty_store, monkeypatch):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_store_opens_whole_and_is_searchable(empty_store, monkeypatch, version):
+    time = "'2026-01-01 00:00:00'"
     with monkeypatch.context() as patch:
-        patch.setattr(migrations, "STEPS", [])
-        with opened(empty_store) as engine:
-            store_text(engine, "天涯博客的评论")
-        assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(1,)]
-        before = [query(empty_store, f"SELECT * FROM {table}") for table in ("pages", "states", "passages")]
+        patch.setattr(migrations, "STEPS", migrations.STEPS[: version - 1])
+        for table, values in {
+            "crawls": f"1, 'site', '', 'a', 1, {time}, NULL",
+            "pages": f"1, 1, 'u', 'b', 'h', '', 'exhausted', '', 'chromium', 200, 1, 0, 0, 1, 2, 4, 0, {time}, {time}",
+            "states": f"1, 1, 0, 'u', '', '天涯博客的评论', 'c', 'exhausted', '[]', {time}, {time}",
+            "records": f"""1, 1, 'item', 'k', 'd', '{{"body": "沙发"}}', {time}, {time}, {time}""",
+        }.items():
+            query(empty_store, f"INSERT INTO {table} VALUES ({values})")
+        assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(version,)]
+        before = {table: query(empty_store, f"SELECT * FROM {table}")[0] for table in ("pages", "states", "records")}
+    assert query(empty_store, "SELECT record_id FROM record_search_queue") == [(1,)]
     with opened(empty_store) as engine:
         assert matches(engine, "天涯") == 1
-    assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(2,)]
-    assert [query(empty_store, f"SELECT * FROM {table}") for table in ("pages", "states", "passages")] == before
+    assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(3,)]
+    assert {table: query(empty_store, f"SELECT * FROM {table}")[0][: len(before[table])] for table in before} == before
+    assert query(empty_store, "SELECT rendered, whole_characters FROM pages") == [(True, 7)]
+
+
+def test_the_migrations_make_the_tables_that_queries_expect(empty_store):
+    with opened(empty_store) as engine:
+        made = inspect(engine)
+        for table in schema.metadata.tables.values():
+            columns = [
+                (each["name"], each["nullable"], each["type"].compile(engine.dialect))
+                for each in made.get_columns(table.name)
+            ]
+            assert columns == [(each.name, each.nullable, each.type.compile(engine.dialect)) for each in table.c]
 
 
 def test_the_index_follows_a_replaced_state(empty_store):

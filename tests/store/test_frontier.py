@@ -87,7 +87,8 @@ def test_runs_end_begin_and_retry(engine):
     worker.add("a1", "a2", "a3", "a4")
     worker.claim(9)
     worker.settle(a1="done", a2="failed:HTTP 500", a3="incomplete:timeout", a4="dropped:robots")
-    assert worker.do("count_fates") == {"waiting": 0, "done": 1, "incomplete": 1, "failed": 1, "dropped": 1}
+    fates = {"waiting": 0, "done": 1, "incomplete": 1, "failed": 1, "dropped": 1, "parked": 0}
+    assert worker.do("count_fates") == fates
     worker.do("leave", True)
 
     retry = Worker(engine, "retry")

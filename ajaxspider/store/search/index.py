@@ -3,8 +3,6 @@
 Triggers note the id of each new or changed state in ``search_queue``; whatever writes states calls nothing here.
 A search first indexes the queue (see ranking.py). It reads what is still queued as well, so it is right even
 on a store that it may not write to. The index may name states that no longer match: every candidate is checked.
-
-``create_index`` is the migration step, and all that the rest of the store needs from this module.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,31 +21,6 @@ INDEXING_LOCK = 0x66696E64  # "find"
 index = table("search_index")
 queue = table("search_queue", column("id", Id), column("state_id", Id))
 
-CHANGED = "old.digest <> new.digest OR old.title <> new.title"
-ENQUEUE = "INSERT INTO search_queue (state_id) VALUES (new.id)"
-# Lets a search's filters pass over states without reading their text.
-FILTER_INDEX = "CREATE INDEX states_filters ON states (id, page_id, first_seen)"
-DDL = {
-    "sqlite": (
-        "CREATE TABLE search_queue (id INTEGER PRIMARY KEY, state_id INTEGER NOT NULL)",
-        "CREATE VIRTUAL TABLE search_index USING fts5(tokens, content='', columnsize=0, detail=none, tokenize=ascii)",
-        FILTER_INDEX,
-        f"CREATE TRIGGER state_added AFTER INSERT ON states BEGIN {ENQUEUE}; END",
-        f"CREATE TRIGGER state_changed AFTER UPDATE ON states WHEN {CHANGED} BEGIN {ENQUEUE}; END",
-    ),
-    # An array, because a tsvector cannot hold a long page.
-    "postgresql": (
-        "CREATE TABLE search_queue (id bigserial PRIMARY KEY, state_id bigint NOT NULL)",
-        'CREATE TABLE search_index (state_id bigint PRIMARY KEY, tokens text[] COLLATE "C" NOT NULL)',
-        "CREATE INDEX search_index_tokens ON search_index USING gin (tokens)",
-        FILTER_INDEX,
-        "CREATE OR REPLACE FUNCTION search_enqueue() RETURNS trigger LANGUAGE plpgsql"
-        f" AS 'BEGIN {ENQUEUE}; RETURN NULL; END'",
-        "CREATE TRIGGER state_added AFTER INSERT ON states FOR EACH ROW EXECUTE FUNCTION search_enqueue()",
-        "CREATE TRIGGER state_changed AFTER UPDATE ON states FOR EACH ROW"
-        f" WHEN ({CHANGED}) EXECUTE FUNCTION search_enqueue()",
-    ),
-}
 INSERT = {
     "sqlite": text("INSERT INTO search_index (rowid, tokens) VALUES (:id, :tokens)"),
     "postgresql": text(
@@ -60,13 +33,6 @@ MERGE_PENDING = text(
     "SELECT gin_clean_pending_list(oid) FROM pg_class"
     " WHERE oid = to_regclass('search_index_tokens') AND pg_has_role(relowner, 'USAGE')"
 )
-
-
-def create_index(connection: Connection) -> None:
-    """The migration step: make the index, and queue the states that the store already has."""
-    for statement in DDL[connection.dialect.name]:
-        connection.exec_driver_sql(statement)
-    connection.execute(queue.insert().from_select(["state_id"], select(states.c.id).order_by(states.c.id)))
 
 
 def index_states(connection: Connection, rows: Iterable[Mapping[Any, Any]]) -> None:

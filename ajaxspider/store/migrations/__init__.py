@@ -1,14 +1,14 @@
-"""The store's format versions, and the way from each to the next."""
+"""The store's format versions. Each module makes one from the one before, and never changes once it is released."""
 
 from collections.abc import Callable
 
 from sqlalchemy import Connection
 
 from ajaxspider.store import schema
-from ajaxspider.store.search import index
+from ajaxspider.store.migrations import version1, version2, version3
 
 # The first step turns version 1 into version 2, and so on. A new store takes every step too.
-STEPS: list[Callable[[Connection], None]] = [index.create_index]
+STEPS: list[Callable[[Connection], None]] = [version2.upgrade, version3.upgrade]
 
 
 def latest_version() -> int:
@@ -18,10 +18,7 @@ def latest_version() -> int:
 def migrate(connection: Connection, version: int) -> None:
     """Bring a store up to date inside the caller's transaction. An empty database has version 0."""
     if version == 0:
-        schema.metadata.create_all(connection, checkfirst=False)
-        for statement in schema.PARTIAL_INDEXES:
-            connection.exec_driver_sql(statement)
-        connection.execute(schema.version.insert().values(version=1))
+        version1.create(connection)
     for step in STEPS[max(version, 1) - 1 :]:
         step(connection)
     connection.execute(schema.version.update().values(version=latest_version()))
