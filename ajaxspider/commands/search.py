@@ -60,9 +60,12 @@ class Command(StoreCommand, ScrapyCommand):
         from sqlalchemy.exc import DBAPIError
 
         from ajaxspider.store.database import cause_of, open_store
+        from ajaxspider.store.read_only import is_read_only
         from ajaxspider.store.search.index import backlog
         from ajaxspider.store.search.ranking import catch_up
 
+        if is_read_only(self.store_url):
+            return
         engine = open_store(self.store_url)
         try:
             with engine.connect() as connection:

@@ -10,13 +10,14 @@ from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.database import cause_of, display_url, open_store
+from ajaxspider.store.read_only import is_read_only, open_read_only
 from ajaxspider.store.schema import crawls, pages, records, states
 
 
 @contextmanager
 def reading(url: str) -> Iterator[Connection]:
     """A connection that cannot write, and that sees the store as of one moment while a crawl goes on."""
-    engine = open_store(url)
+    engine = open_read_only(url) if is_read_only(url) else open_store(url)
     try:
         with engine.connect() as connection:
             if engine.name == "sqlite":

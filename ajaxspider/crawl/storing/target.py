@@ -1,9 +1,9 @@
 """Where the store is, and which crawls use it."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
+from platformdirs.unix import Unix
 from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -22,7 +22,7 @@ def store_url(settings: BaseSettings) -> str:
     try:
         folder = Path(project_data_dir())
     except NotConfigured:
-        folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "ajaxspider"
+        folder = Unix("ajaxspider").user_data_path  # on every system, since that is where stores already are
     except OSError as error:
         raise AjaxError(f"Cannot make the project's data folder ({error}): set AJAX_STORE to another place") from None
     return f"sqlite:///{folder / 'ajaxspider.db'}"
