@@ -22,6 +22,8 @@ Role = Literal[
 
 
 class Control(Struct):
+    """One event that an element may answer. describe.js fills in the fields."""
+
     node: int
     event: EventType
     kind: str  # the shape of the element and its ancestors, without figures or state classes
@@ -32,14 +34,19 @@ class Control(Struct):
     # "tab" (also options and radios), "expander", "popup", "toggle", "arranger" (a column's head, a page size) or ""
     aria: str = ""
     href: str = ""  # the address that it would go to without scripts, if any
-    form: str = ""  # for a submit button: "get", "post", or "typed" if the form has a field to type in
+    # For a submit button. A form with nothing to type in is "post", "get", or "choices" if it is sent by GET and has a
+    # select, radio button or checkbox. One with only single lines to type in is "search" if its markup says so, and
+    # otherwise "blank" if they are empty. Any other is "typed".
+    form: str = ""
     context: str = ""  # the first words of the row, card or comment that it belongs to
     group: str = ""  # shared by the tabs of one bar, the options of one select, the buttons of one pager
     weak: bool = False  # nothing but a listener on an ancestor suggests that it is a control
     overlay: bool = False  # it sits in a dialog or a fixed notice
-    landmark: bool = False  # it sits in the site's header, footer or navigation
+    landmark: bool = False  # it sits in the site's header, footer, navigation or sidebar
     marked: bool = False  # the site's owner annotated it
     rules: tuple[int, ...] = ()  # the rules whose selectors match it
+    choice: bool = False  # an option or a radio button, which may set a value where a true tab only shows a pane
+    widget: str = ""  # "calendar" or "editor", if it is a part of one
 
     def as_event(self, times: int = 1) -> Event:
         return Event(self.event, self.label or self.name, self.selector, times, self.context)

@@ -251,5 +251,6 @@ export function describe(twin, event, weak) {
     weak,
     overlay,
     landmark: inLandmark(twin),
+    choice: event === "select" || / (role|type)="(radio|option|menuitemradio)"/.test(twin.attributes),
   };
 }

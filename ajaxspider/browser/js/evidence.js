@@ -172,16 +172,27 @@ export function weigh(twin) {
 function isChoice({ element }) {
   const select = element.closest("select");
   if (!select || select.disabled) return false;
-  return !!select.onchange || formKind(select.form) !== "typed" || select.form?.method !== "post";
+  return !!select.onchange || !select.form || !isPosted(select.form) || /^(post|search)$/.test(formKind(select.form));
 }
 
-/** @param {HTMLFormElement | null | undefined} form */
+const TYPED_FIELDS = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
+
+/** The value of Control.form. A field's name can hide any property of its form. @param {HTMLFormElement | null | undefined} form */
 export function formKind(form) {
   if (!form) return "";
-  const fields = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
-  if (Element.prototype.querySelector.call(form, fields)) return "typed";
-  return attribute(form, "method")?.toLowerCase() === "post" ? "post" : "get";
+  const { closest, querySelector, querySelectorAll } = Element.prototype;
+  const fields = /** @type {HTMLInputElement[]} */ ([...querySelectorAll.call(form, TYPED_FIELDS)]);
+  if (fields.some((field) => /^(textarea|password|email|file)$/.test(field.type))) return "typed";
+  if (fields.length) {
+    if (closest.call(form, "search, [role=search]") || fields.some((field) => field.type === "search")) return "search";
+    return fields.some((field) => field.value) ? "typed" : "blank";
+  }
+  if (isPosted(form)) return "post";
+  return querySelector.call(form, "select, [type=radio], [type=checkbox]") ? "choices" : "get";
 }
+
+/** @param {HTMLFormElement} form */
+const isPosted = (form) => attribute(form, "method")?.toLowerCase() === "post";
 
 /** An element's text, or null if it has more characters or elements than given. */
 export function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
