@@ -1,15 +1,19 @@
 """Who a tab is: its cookies, storage and user agent. Tabs are shared only among pages with the same profile."""
 
+import asyncio
 import json
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ajaxspider.browser.cdp import Connection, Params
+from ajaxspider.browser.cdp import Connection, Params, ProtocolError
 
 VIEWPORT = {"width": 1280, "height": 900}
 # The browser's own connections go here, where nothing listens, so that what escapes the gate gets nowhere.
 NO_NETWORK = {"server": "http://127.0.0.1:1", "bypass": "<-loopback>"}
+
+CookieName = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ class Context:
         self.tabs = 0
         self.opened = 0
         self._connection = connection
-        self._cookies: dict[tuple[str, str, str], str] = {}
+        self._cookies: dict[CookieName, Params] = {}
+        self._rejected: dict[CookieName, Params] = {}  # by the browser, whose rules are stricter than Scrapy's
+        self._syncing = asyncio.Lock()
 
     def emulation(self) -> list[tuple[str, Params]]:
         agent = self.profile.user_agent
@@ -44,23 +50,48 @@ class Context:
         return f"for (const [k, v] of {saved}) if (localStorage.getItem(k) === null) localStorage.setItem(k, v);\n"
 
     async def set_cookies(self, cookies: list[Params]) -> None:
-        wanted = {_name(cookie): cookie for cookie in cookies}
-        changes = [cookie for name, cookie in wanted.items() if self._cookies.get(name) != cookie["value"]]
-        changes += [
-            {"domain": domain, "path": path, "name": name, "value": "", "expires": 1}
-            for domain, path, name in self._cookies.keys() - wanted.keys()
-            if not name.startswith("__") and name  # these need attributes that are not remembered
-        ]
-        self._cookies = {name: cookie["value"] for name, cookie in wanted.items()}
-        if changes:
-            await self._connection.call("Storage.setCookies", {"cookies": changes, "browserContextId": self.id})
+        """Make these the context's cookies. One that the browser rejects costs only itself."""
+        async with self._syncing:
+            wanted, known = _by_name(cookies), self._rejected | self._cookies
+            changes = [it for name, it in wanted.items() if name not in known or known[name]["value"] != it["value"]]
+            deletions = [
+                {
+                    "domain": domain,
+                    "path": path,
+                    "name": name,
+                    "value": it["value"],
+                    "secure": it["secure"],
+                    "expires": 1,
+                }
+                for (domain, path, name), it in self._cookies.items()
+                if (domain, path, name) not in wanted
+            ]
+            if changes or deletions:
+                await self._send(changes + deletions)
+                await self._read()
+            self._rejected = {name: cookie for name, cookie in wanted.items() if name not in self._cookies}
 
     async def get_cookies(self) -> list[Params]:
+        """With those that the browser rejected, which must not look as if a page had deleted them."""
+        async with self._syncing:
+            await self._read()
+            self._rejected = {name: cookie for name, cookie in self._rejected.items() if name not in self._cookies}
+            return [*self._rejected.values(), *self._cookies.values()]
+
+    async def _send(self, cookies: list[Params]) -> None:
+        try:
+            await self._connection.call("Storage.setCookies", {"cookies": cookies, "browserContextId": self.id})
+        except ProtocolError:  # the browser takes all of a batch or none
+            for cookie in cookies:
+                with suppress(ProtocolError):
+                    await self._connection.call(
+                        "Storage.setCookies", {"cookies": [cookie], "browserContextId": self.id}
+                    )
+
+    async def _read(self) -> None:
         answer = await self._connection.call("Storage.getCookies", {"browserContextId": self.id})
-        cookies: list[Params] = answer["cookies"]
-        self._cookies = {_name(cookie): cookie["value"] for cookie in cookies}
-        return cookies
+        self._cookies = _by_name(answer["cookies"])
 
 
-def _name(cookie: Params) -> tuple[str, str, str]:
-    return cookie["domain"], cookie["path"], cookie["name"]
+def _by_name(cookies: list[Params]) -> dict[CookieName, Params]:
+    return {(cookie["domain"], cookie["path"], cookie["name"]): cookie for cookie in cookies}

@@ -1,7 +1,6 @@
 """The download handler for http and https. It runs inside Scrapy's download slot, so a page counts as a download."""
 
 import logging
-import re
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -10,27 +9,20 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.download.bodies import (
-    MAX_BYTES,
-    NOT_A_PAGE,
-    PAGE_TYPES,
-    TRUNCATED,
-    UNTYPED,
-    Body,
-    DocumentBody,
-    media_type,
-)
+from ajaxspider.crawl.download.bodies import MAX_BYTES, NOT_A_PAGE, TRUNCATED, Body, DocumentBody
 from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.documents import document_of, is_application, may_be_application, reply_of
 from ajaxspider.crawl.download.page_requests import PageNetwork
 from ajaxspider.crawl.download.robots import FOR_ROBOTS
 from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.downloadermiddlewares.checks import AjaxMiddleware
-from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refreshes_away
+from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refresh_as_redirect, refreshes_away
 from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.content_types import is_html
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.page.options import Options
 from ajaxspider.politeness import robots
@@ -39,14 +31,10 @@ from ajaxspider.politeness.urls import without_login
 
 logger = logging.getLogger(__name__)
 
-HTML_START = re.compile(
-    rb"(\xef\xbb\xbf)?\s*<(!doctype\s+html|!--|(html|head|meta|link|script|iframe|frameset|h[1-6]|div|font|table|a"
-    rb"|style|title|b|body|br|p|main|ul|span)[\s>/])",
-    re.IGNORECASE,
-)
-
 
 class AjaxHandler(BaseDownloadHandler):
+    """Downloads every request in its host's turn, and has the document of a flagged one explored."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._transport = Transport.of(crawler)
@@ -75,6 +63,10 @@ class AjaxHandler(BaseDownloadHandler):
             return document
         if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):
             return document
+        if redirect := refresh_as_redirect(request, document, self.crawler.settings):
+            return redirect
+        if document.status == 404 and options.browser != "off":
+            return await self._render_not_found(request, document, options)
         return await self._render(request, document, options)
 
     async def close(self) -> None:
@@ -104,11 +96,18 @@ class AjaxHandler(BaseDownloadHandler):
                 "%s did not end within the limit of %s; keeping what came", without_login(request.url), limits
             )
         document = transport.decompress(request, document)
-        if media_type(document.headers) in UNTYPED and HTML_START.match(document.body):
-            document.headers["Content-Type"] = "text/html"
-        if media_type(document.headers) in PAGE_TYPES and not isinstance(document, HtmlResponse):
+        if not isinstance(document, HtmlResponse) and is_html(reply_of(document)):
             document = HtmlResponse(**{name: getattr(document, name) for name in Response.attributes})
         return document
+
+    async def _render_not_found(self, request: Request, document: HtmlResponse, options: Options) -> Response:
+        """A route of an application gets the status 200, or Scrapy would keep it from the spider."""
+        if not may_be_application(shell := document_of(request, document)):
+            return await self._render(request, document, options)
+        response = await self._render(request, document.replace(status=200), options)
+        if isinstance(response, AjaxResponse) and not is_application(shell, response.exploration):
+            response.status = response.exploration.status = 404
+        return response
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
         internals.keep_cookies(self.crawler, request, document)

@@ -1,11 +1,12 @@
 """Every use of an undocumented part of Scrapy or scrapy-playwright. tests/crawl/test_internals.py pins each."""
 
 import asyncio
-import gc
 import logging
+import traceback
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
+from http.cookiejar import Cookie
 from time import monotonic
 from typing import Any
 from weakref import WeakSet
@@ -74,9 +75,9 @@ def report_failure(crawler: Crawler, error: AjaxError) -> None:
     """The line and the exit code of ``fail``, for a caller that closes the spider itself."""
     _failed.add(crawler)
     logger.error("%s", error)
-    # Commands take their exit code from the runner, to which a crawler keeps no reference.
-    for runner in gc.get_objects():
-        if CrawlerRunnerBase in type(runner).__mro__ and crawler in runner.crawlers:
+    # Commands take their exit code from the runner. A crawler keeps no reference to it, but is always called by it.
+    for frame, _ in traceback.walk_stack(None):
+        if isinstance(runner := frame.f_locals.get("self"), CrawlerRunnerBase):
             runner.bootstrap_failed = True
 
 
@@ -112,6 +113,16 @@ def cookie_jar(crawler: Crawler, key: object) -> CookieJar | None:
 def use_bundled_suffix_list() -> None:
     """At its first cookie, Scrapy would block the crawl to download the public suffix list, past any proxy in meta."""
     cookies._split_domain = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+
+
+class CookiesMiddlewareBase(CookiesMiddleware):
+    """Gives a subclass the step at which Scrapy's middleware puts cookies into a jar."""
+
+    def keep(self, cookies: Iterable[Cookie], jar: CookieJar, request: Request) -> None:
+        raise NotImplementedError
+
+    def _process_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
+        self.keep(cookies, jar, request)
 
 
 def keep_cookies(crawler: Crawler, request: Request, response: Response) -> None:

@@ -1,35 +1,47 @@
 """A document as the server sent it: what a crawler sees without a browser."""
 
 import re
-from contextlib import suppress
 from copy import copy
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
-from urllib.parse import urljoin
 
 from lxml import etree
-from w3lib.url import safe_url_string
 
+from ajaxspider.page.addresses import refresh_of, resolve
+from ajaxspider.page.content_types import XHTML, essence
 from ajaxspider.page.dom import Line
 from ajaxspider.page.elements import to_nodes
 from ajaxspider.page.encoding import detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
+from ajaxspider.page.limits import MAX_NODES
+from ajaxspider.page.markup import first_elements, is_well_formed, xhtml_as_html
 from ajaxspider.page.text import SILENT_TAGS, lines_of
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
 _HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
 _PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
-_REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
+_SANDBOX = re.compile(r"(?<![^;,])\s*sandbox\b(?![^;,]*allow-scripts)[^;,]*", re.IGNORECASE)
 _ROOT = re.compile(r"[^/]*//[^/?#]*")
 
 
 class Document:
-    def __init__(self, url: str, reply: PageReply) -> None:
+    """An HTML response, decoded. Its tree, text and links are made on first use, from at most MAX_NODES elements."""
+
+    def __init__(self, url: str, reply: PageReply, referrer: str = "") -> None:
+        body = first_elements(reply.body, MAX_NODES)
         self.url = url
-        self.reply = reply
-        self.encoding = detect_encoding(reply.body, reply.header("content-type"))
-        self.html = reply.body.decode(self.encoding, "replace").removeprefix("\ufeff").replace("\0", "")
+        self.referrer = referrer
+        self.is_over_limit = len(body) < len(reply.body)
+        self.reply = replace(reply, body=body, is_whole=False) if self.is_over_limit else reply
+        self.encoding = detect_encoding(body, reply.header("content-type"))
+        self.html = body.decode(self.encoding, "replace").removeprefix("\ufeff").replace("\0", "")
+        # A browser shows only an error for XHTML that is not well-formed, so that is read as HTML.
+        is_xhtml = essence(reply.header("content-type")) == XHTML
+        self._media_type = XHTML if is_xhtml and is_well_formed(self.html) else "text/html"
+        if is_xhtml:
+            self.html = xhtml_as_html(self.html)
 
     @cached_property
     def tree(self) -> Any:
@@ -58,7 +70,7 @@ class Document:
     def links(self) -> tuple[Link, ...]:
         base = self.url
         for element in self.tree.iterfind(".//base[@href]"):
-            base = _resolve(base, element.get("href"), self.encoding) or base
+            base = resolve(base, element.get("href"), self.encoding) or base
             break
         origin = match[0] if (match := _ROOT.match(base)) else base
         links: dict[str, Link] = {}
@@ -69,9 +81,11 @@ class Document:
                 continue
             seen.add(address)
             # Most links start at the root, and are then the same on every page of the site.
-            url = _resolve(origin if address[0] == "/" else base, address, self.encoding)
+            url = resolve(origin if address[0] == "/" else base, address, self.encoding)
             if url and url not in links and not url.lower().startswith("javascript:"):
                 links[url] = _link(url, element)
+        if (refresh := refresh_of(self.reply.header("refresh"))) and (url := resolve(self.url, refresh[1])):
+            links.setdefault(url, Link(url))
         return tuple(links.values())
 
     @property
@@ -80,9 +94,11 @@ class Document:
 
     def for_browser(self, first: bool) -> PageReply:
         """The reply with a label that is right. Its cookies are stale after the first time."""
-        dropped = ("content-type", "refresh") if first else ("content-type", "refresh", "set-cookie")
-        headers = [(name, value) for name, value in self.reply.headers if name.lower() not in dropped]
-        headers.append(("Content-Type", f"text/html; charset={web_label(self.encoding)}"))
+        dropped = {"content-type", "content-length"} if first else {"content-type", "content-length", "set-cookie"}
+        if not refresh_of(self.reply.header("refresh")):  # it would only reload the page under the explorer
+            dropped.add("refresh")
+        headers = [_without_sandbox(*header) for header in self.reply.headers if header[0].lower() not in dropped]
+        headers.append(("Content-Type", f"{self._media_type}; charset={web_label(self.encoding)}"))
         return PageReply(self.reply.status, tuple(headers), self.reply.body)
 
     def state(self) -> State:
@@ -92,6 +108,13 @@ class Document:
         return Exploration(
             self.url, self.reply.status, [self.state()], "served", "none", served_characters=len(self.text)
         )
+
+
+def _without_sandbox(name: str, value: str) -> tuple[str, str]:
+    """A sandbox would stop the agent's timers too. A policy of its own in that place stops only the page's scripts."""
+    if name.lower() == "content-security-policy" and _SANDBOX.search(value):
+        return name, _SANDBOX.sub("", value) + ", script-src 'none'; form-action 'none'"
+    return name, value
 
 
 def _with_head_closed(root: Any) -> Any:
@@ -105,7 +128,7 @@ def _with_head_closed(root: Any) -> Any:
 def _address_of(element: Any) -> Any:
     if element.tag != "meta":
         return element.get("href") or element.get("src")
-    found = element.get("http-equiv", "").lower() == "refresh" and _REFRESH.search(element.get("content", ""))
+    found = element.get("http-equiv", "").lower() == "refresh" and refresh_of(element.get("content", ""))
     return found[1] if found else None
 
 
@@ -114,12 +137,3 @@ def _link(url: str, anchor: Any) -> Link:
     parts = [anchor] if text else [anchor, *anchor[:3]]
     hints = [value for part in parts for name, value in part.items() if name not in ("href", "src", "style")]
     return Link(url, text, " ".join(hints)[:400])
-
-
-@lru_cache(maxsize=4096)
-def _resolve(base: str, address: str, encoding: str) -> str | None:
-    """As a browser does: the path in UTF-8, the query in the page's encoding."""
-    with suppress(ValueError):  # not an address, or not in this encoding
-        joined = urljoin(base, re.sub(r"[\t\r\n]", "", address.strip()))
-        return safe_url_string(joined, "utf-8" if encoding.startswith("utf") else encoding)
-    return None

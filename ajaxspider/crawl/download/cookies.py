@@ -1,6 +1,5 @@
 """Keeps Scrapy's cookie jars and the browser's in step."""
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from http.cookiejar import Cookie
@@ -12,12 +11,11 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
+from ajaxspider.crawl.download.headers import as_text
 
 BrowserCookie = dict[str, Any]  # as the DevTools protocol and Playwright write it
 LocalStorage = dict[str, dict[str, str]]  # by origin, then by name
 
-UNSENDABLE = re.compile(r"[\x00-\x1f\x7f;]")
-MAX_COOKIE_BYTES = 4096
 LAST_EXPIRY = 253402300799  # the end of the year 9999
 
 
@@ -36,7 +34,7 @@ class CookieBridge:
 
     def export(self) -> list[BrowserCookie]:
         """The jar, as Network.CookieParam objects."""
-        cookies = [cookie for cookie in self._jar or () if not cookie.is_expired() and _browser_accepts(cookie)]
+        cookies = [cookie for cookie in self._jar or () if not cookie.is_expired()]
         self._exported = {_key(cookie): cookie.value for cookie in cookies}
         return [to_browser(cookie, self._host) for cookie in cookies]
 
@@ -62,7 +60,7 @@ class CookieBridge:
         current = {_key(cookie): cookie for cookie in self._jar}
         fresh = []
         for line in lines:
-            made = self._jar.make_cookies(Response(request.url, headers={"Set-Cookie": line}), request)
+            made = self._jar.make_cookies(Response(request.url, headers={"Set-Cookie": as_text(line)}), request)
             if made and all(_key(cookie) in current and current[_key(cookie)].value == cookie.value for cookie in made):
                 fresh.append(line)
         for cookie in current.values():
@@ -125,13 +123,3 @@ def from_browser(cookie: BrowserCookie) -> Cookie:
 
 def _key(cookie: Cookie) -> tuple[str, str, str]:
     return cookie.domain, cookie.path, cookie.name
-
-
-def _browser_accepts(cookie: Cookie) -> bool:
-    """One cookie that the browser rejects would cost the whole batch."""
-    text = cookie.name + (cookie.value or "")
-    if not text or UNSENDABLE.search(text) or len(text.encode(errors="replace")) > MAX_COOKIE_BYTES:
-        return False
-    if cookie.name.lower().startswith("__host-"):
-        return cookie.secure and cookie.path == "/" and not cookie.domain.startswith(".")
-    return cookie.secure or not cookie.name.lower().startswith("__secure-")

@@ -13,11 +13,12 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.response import get_meta_refresh
 
-from ajaxspider.crawl.download.headers import is_custom
+from ajaxspider.crawl.download.headers import as_text, is_custom
 from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import is_flagged
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.page.addresses import refresh_of, resolve
 from ajaxspider.politeness.urls import Scope, origin, without_login
 
 logger = logging.getLogger(__name__)
@@ -31,18 +32,33 @@ def is_redirect(response: Response) -> bool:
     return response.status in (301, 302, 303, 307, 308) and "Location" in response.headers
 
 
+def refresh_as_redirect(request: Request, document: Response, settings: BaseSettings) -> Response | None:
+    """A Refresh header leads on as the meta tag does. Scrapy knows only the tag, so it gets a redirect in its place."""
+    refresh = refresh_of(as_text(document.headers.get("Refresh") or b""))
+    if not refresh or not _leads_away(request, refresh[0], url := resolve(document.url, refresh[1]), settings):
+        return None
+    redirect = document.replace(status=303)
+    redirect.headers["Location"] = url
+    return redirect
+
+
 def refreshes_away(request: Request, document: HtmlResponse, settings: BaseSettings) -> bool:
     """Whether a document only leads on to another by a meta tag that Scrapy will follow."""
-    if b"refresh" not in document.body[:4096].lower() or request.meta.get("dont_redirect"):
+    if b"refresh" not in document.body[:4096].lower():
         return False
     seconds, url = get_meta_refresh(document, settings.getlist("METAREFRESH_IGNORE_TAGS"))
+    return _leads_away(request, seconds, url, settings)
+
+
+def _leads_away(request: Request, seconds: float | None, url: str | None, settings: BaseSettings) -> bool:
     return (
         settings.getbool("METAREFRESH_ENABLED")
+        and not request.meta.get("dont_redirect")
         and seconds is not None
         and url is not None
         and seconds < min(MAX_REFRESH_DELAY, settings.getint("METAREFRESH_MAXDELAY"))
         and url.startswith(("http:", "https:"))
-        and url.partition("#")[0] != document.url.partition("#")[0]
+        and url.partition("#")[0] != request.url.partition("#")[0]
     )
 
 

@@ -5,23 +5,27 @@ from unittest.mock import Mock
 
 import pytest
 
-from ajaxspider.crawl.download.asset_cache import LIFETIME, AssetCache, lifetime
+from ajaxspider.crawl.download.asset_cache import AssetCache, lifetime
 from ajaxspider.page.http import PageReply
+
+FRESH = ("Cache-Control", "max-age=3600")
 
 
 class Origin:
-    def __init__(self, headers=(), status=200, is_whole=True, max_bytes=100_000):
+    def __init__(self, headers=(FRESH,), status=200, is_whole=True, max_bytes=100_000):
         self.answer = PageReply(status, headers, b"x" * 10_000, is_whole)
         self.cache = AssetCache(Mock(), max_bytes)
         self.asked = Counter()
+        self.conditions = []
 
     async def get(self, name):
-        async def download():
+        async def download(conditions):
             self.asked[name] += 1
+            self.conditions.append(conditions)
             await asyncio.sleep(0)
             return self.answer
 
-        return await self.cache.get(name, download, nullcontext)
+        return await self.cache.fetch(name, download, nullcontext)
 
     def get_together(self, names):
         async def together():
@@ -31,19 +35,37 @@ class Origin:
 
 
 def test_eight_pages_share_one_download_but_not_its_cookie():
-    origin = Origin((("Set-Cookie", "a=1"),))
+    origin = Origin((FRESH, ("Set-Cookie", "a=1")))
     assert [reply.header("set-cookie") for reply in origin.get_together("a" * 8)] == ["a=1"] + [""] * 7
     assert origin.asked == {"a": 1}
 
 
 @pytest.mark.parametrize(
-    "answer", [{"headers": (("Cache-Control", "no-store"),)}, {"status": 404}, {"is_whole": False}]
+    "answer", [{"headers": ()}, {"headers": (("Cache-Control", "no-store"),)}, {"status": 404}, {"is_whole": False}]
 )
 def test_what_may_not_be_kept_is_fetched_for_each_page(answer):
     origin = Origin(**answer)
     origin.get_together("aaa")
     origin.get_together("a")
     assert origin.asked == {"a": 4}
+
+
+@pytest.mark.parametrize(
+    ("headers", "conditions"),
+    [
+        ({"ETag": '"1"'}, {"If-None-Match": '"1"'}),
+        ({"Last-Modified": "then", "Cache-Control": "no-cache"}, {"If-Modified-Since": "then"}),
+        ({"Last-Modified": "then", "ETag": '"1"', "Vary": "Referer"}, {"If-None-Match": '"1"'}),
+    ],
+)
+def test_a_stale_file_is_used_again_once_the_site_confirms_it(headers, conditions):
+    origin = Origin(tuple(headers.items()))
+    (first,) = origin.get_together("a")
+    origin.answer = PageReply(304, (), b"")
+    assert origin.get_together("a") == [first]
+    origin.answer = PageReply(200, (), b"changed")
+    assert origin.get_together("a") == [origin.answer]
+    assert origin.conditions == [{}, conditions, conditions]
 
 
 def test_a_page_that_ends_does_not_take_the_others_download_with_it():
@@ -68,7 +90,9 @@ def test_the_least_recently_used_file_makes_room():
 @pytest.mark.parametrize(
     ("headers", "seconds"),
     [
-        ({}, LIFETIME),
+        ({}, 0),
+        ({"Last-Modified": "Wed, 21 Oct 2015 07:18:00 GMT", "Date": "Wed, 21 Oct 2015 07:28:00 GMT"}, 60),
+        ({"Cache-Control": "max-age=60", "Age": "45"}, 15),
         ({"Cache-Control": "public, max-age=5", "Vary": "Accept-Encoding, Origin"}, 5),
         ({"Cache-Control": "Private, max-age=5"}, 0),
         ({"Cache-Control": "no-cache"}, 0),

@@ -1,0 +1,36 @@
+"""Prepares a served document's source for the HTML parser."""
+
+import html
+import re
+from contextlib import suppress
+from itertools import islice
+
+from lxml import etree
+
+# Scripts and comments are matched whole, so that the tags written inside them do not count.
+_ELEMENT = re.compile(rb"<!--.*?(?:-->|\Z)|(<script\b.*?(?:</script|\Z)|<\0?[a-z])", re.IGNORECASE | re.DOTALL)
+# In HTML these would take all that follows as their text, whatever the slash says.
+_EMPTY_RAW_ELEMENT = re.compile(r"<(script|style|textarea|title|iframe|noscript|template|select)\b([^<>]*)/>")
+_CDATA = re.compile(r"(<(script|style)\b.*?(?:</\2|\Z))|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+
+
+def first_elements(body: bytes, limit: int) -> bytes:
+    """The source up to the element that passes the limit. A tree costs many times the size of its source."""
+    if body.count(b"<") <= limit:
+        return body
+    starts = (found.start() for found in _ELEMENT.finditer(body) if found.lastindex)
+    return body[: next(islice(starts, limit, None), None)]
+
+
+def xhtml_as_html(source: str) -> str:
+    """Rewrites the two forms in which XML's syntax would cost text."""
+    closed = _EMPTY_RAW_ELEMENT.sub(r"<\1\2></\1>", source)
+    return _CDATA.sub(lambda found: found[1] or html.escape(found[3], quote=False), closed)
+
+
+def is_well_formed(source: str) -> bool:
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    with suppress(etree.XMLSyntaxError):
+        etree.fromstring(source.encode(), parser)
+        return True
+    return False
