@@ -4,7 +4,8 @@ import asyncio
 import logging
 import traceback
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from http.cookiejar import Cookie
 from time import monotonic
@@ -102,6 +103,38 @@ def download_slot(crawler: Crawler, key: str) -> Slot:
         own.get("delay", downloader._delay),
         float(own.get("jitter", downloader._jitter)),
     )
+
+
+def watch_downloads(crawler: Crawler, ended: Callable[[Request, object], None]) -> None:
+    """Report what leaves the downloader middlewares: a response, another request or a Failure. No signal does."""
+    downloader: Any = crawler.engine.downloader
+    fetch = downloader.fetch
+
+    def report(result: object, request: Request) -> object:
+        ended(request, result)
+        return result
+
+    downloader.fetch = lambda request, *spider: fetch(request, *spider).addBoth(report, request)
+
+
+@contextmanager
+def outside_slot(crawler: Crawler, request: Request) -> Iterator[None]:
+    """Let the download slot start its next request, though the handler has not returned this one."""
+    downloader = crawler.engine.downloader
+    slot = downloader.slots[downloader.get_slot_key(request)]
+    slot.transferring.remove(request)
+    downloader._process_queue(slot)
+    try:
+        yield
+    finally:
+        slot.transferring.add(request)
+
+
+def allow_more_downloads(crawler: Crawler, count: int) -> None:
+    """Let the downloader hold this many requests beyond CONCURRENT_REQUESTS."""
+    if limit := crawler.settings.getint("CONCURRENT_REQUESTS"):
+        crawler.engine.downloader.total_concurrency = limit + count
+        wake(crawler)
 
 
 def cookie_jar(crawler: Crawler, key: object) -> CookieJar | None:
