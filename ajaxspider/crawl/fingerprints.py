@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from ajaxspider.crawl.flag import is_flagged, options_for, spider_options
+from ajaxspider.crawl.flag import is_flagged, options_for, reads_files, spider_options, without_searches
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.urls import Identity
 
@@ -58,15 +58,21 @@ class Fingerprinter:
         spider = self._crawler.spider
         try:
             options = options_for(request, spider)
-            return "" if options == spider_options(spider) else f" {msgspec.json.encode(options).decode()}"
+            return (
+                ""
+                if options == without_searches(spider_options(spider))
+                else f" {msgspec.json.encode(options).decode()}"
+            )
         except AjaxError:
             return ""  # the downloader reports it
 
     @cached_property
     def _crawl_options(self) -> str:
         limits = " ".join(str(self._crawler.settings[name]) for name in EXPLORATION_SETTINGS)
+        if reads_files(self._crawler.settings):
+            limits += " files"  # without them, the cache holds only the start of each
         try:
-            return f"{limits} {msgspec.json.encode(spider_options(self._crawler.spider)).decode()}"
+            return f"{limits} {msgspec.json.encode(without_searches(spider_options(self._crawler.spider))).decode()}"
         except AjaxError:
             return limits
 

@@ -8,20 +8,27 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from cachetools import LRUCache
+from msgspec.structs import replace
 from scrapy import Request, Spider
 from scrapy.http.request import NO_CALLBACK
+from scrapy.settings import BaseSettings
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.options import Options, parse_options
 
 Flag = bool | str | Mapping[str, Any]
 
+SEARCH = "ajax_search"  # meta key: the values that a request searches for, by name
+WANTED_FILE = "_ajax_file"  # meta key: the link leads to a file, which is to be read
+FILE_OUTCOME = "_ajax_file_outcome"  # meta key: the name, path and problem of the file that was read
+
 MODES = ("auto", "always", "off")
 # Spider arguments and settings from the command line are text.
 SWITCHES = {"true": True, "1": True, "false": False, "0": False, "": False}
 MAX_CACHED = 256
 
-_cache: dict[str, Options] = {}
+_cache: LRUCache[str, Options] = LRUCache(MAX_CACHED)
 
 
 def is_flagged(request: Request, spider: Spider | None) -> bool:
@@ -37,12 +44,28 @@ def is_flagged(request: Request, spider: Spider | None) -> bool:
 
 def options_for(request: Request, spider: Spider | None) -> Options | None:
     """None for a request that is not flagged. Raises AjaxError for bad options."""
+    options = written_options(request, spider)
+    return options and without_searches(options)
+
+
+def written_options(request: Request, spider: Spider | None) -> Options | None:
+    """Like ``options_for``, with the steps that stand for many searches."""
     return _options(_default(spider), request.meta.get("ajax")) if is_flagged(request, spider) else None
+
+
+def without_searches(options: Options) -> Options:
+    """Each search is a request with steps of its own. The pages that its results link to have no form to fill."""
+    return replace(options, steps=()) if options.has_searches else options
 
 
 def spider_options(spider: Spider | None) -> Options:
     """The options of a flagged request that adds none of its own. Raises AjaxError."""
     return _options(_default(spider), None)
+
+
+def reads_files(settings: BaseSettings) -> bool:
+    """Never raises: the middleware that reads files reports a mistake."""
+    return bool(_switch(settings["AJAX_FILES"]) or settings["AJAX_FILES_DIR"])
 
 
 def is_on(flag: object) -> bool:
@@ -96,8 +119,6 @@ def _default(spider: Spider | None) -> object:
 
 def _options(default: object, own: object) -> Options:
     key = repr((default, own))
-    if key not in _cache:
-        if len(_cache) >= MAX_CACHED:
-            _cache.clear()
-        _cache[key] = parse_options(options_in(default) | options_in(own))
-    return _cache[key]
+    if (options := _cache.get(key)) is None:
+        options = _cache[key] = parse_options(options_in(default) | options_in(own))
+    return options

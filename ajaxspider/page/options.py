@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from datetime import date
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
@@ -46,6 +47,33 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
         check_pattern(self.url)
 
 
+class Source(
+    Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, rename={"first": "from", "last": "to"}
+):
+    """Where a step's values come from: a file of keywords, or a range of dates that is cut into slices."""
+
+    file: str | None = None
+    column: str | None = None
+    first: date | None = None
+    last: date | None = None  # today if None
+    every: Annotated[int, Meta(ge=1, le=36_600)] | Literal["day", "week", "month", "year"] = "day"  # a number is days
+    format: str = "%Y-%m-%d"
+    end_css: str | None = None  # the field for a slice's last day
+    separator: str | None = None  # or both days go into one field, with this between them
+    enter: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.file is None) == (self.first is None):
+            raise ValueError("give either file, or from for a range of dates")
+        if self.first and self.last and self.last < self.first:
+            raise ValueError(f"the range ends ({self.last}) before it starts ({self.first})")
+        if self.first and "%" not in self.format:
+            raise ValueError(f"the format {self.format!r} has no field: write it like '%Y-%m-%d'")
+        if self.end_css and self.separator:
+            raise ValueError("give either end_css or separator")
+        check_css(self.end_css)
+
+
 class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One action of a fixed sequence. It types ``text`` if that is given, and then waits for ``wait_for``."""
 
@@ -53,16 +81,22 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     event: EventType = "click"
     text: str | None = None
     wait_for: str | None = None
+    # Users write these as ``text`` too. Each value makes a search of its own, whose step has plain text.
+    values: Annotated[tuple[str, ...], Meta(min_length=1)] | Source | None = None
+    name: str | None = None  # of the value, in Exploration.search
 
     def __post_init__(self) -> None:
-        if self.event == "type" and self.text is None:
+        if self.event == "type" and self.text is None and self.values is None:
             raise ValueError("a step that types needs text")
         check_css(self.css)
         check_css(self.wait_for)
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A bare string among the rules or steps is a CSS selector."""
+    """A bare string among the rules or steps is a CSS selector.
+
+    Keys in frontiers and HTTP caches hold these as JSON, so a new field goes last and has a default.
+    """
 
     browser: Literal["always", "auto", "off"] = "always"
     mode: Literal["automatic", "manual", "annotated"] = "automatic"
@@ -80,6 +114,10 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
             raise ValueError("timeout must be a finite number of seconds")
         check_css(self.wait_for)
 
+    @property
+    def has_searches(self) -> bool:
+        return any(step.values is not None for step in self.steps)
+
 
 def parse_options(written: Mapping[str, Any]) -> Options:
     """Check what a user wrote, and name the first mistake."""
@@ -92,10 +130,19 @@ def parse_options(written: Mapping[str, Any]) -> Options:
         if key in ("accept", "reject", "steps"):
             entries = value if isinstance(value, list | tuple) else [value]
             values[key] = [{"css": entry} if isinstance(entry, str) else entry for entry in entries]
+    if "steps" in values:
+        values["steps"] = [_with_values(step) for step in values["steps"]]
     try:
         return msgspec.convert(values, Options, strict=False)
     except msgspec.ValidationError as error:
-        raise AjaxError(f"Bad ajax option: {error}".replace("`$.", "`")) from None
+        raise AjaxError(f"Bad ajax option: {error}".replace("`$.", "`").replace("].values", "].text")) from None
+
+
+def _with_values(step: Any) -> Any:
+    text = step.get("text") if isinstance(step, Mapping) else None
+    if isinstance(text, list | tuple | range):
+        return {**step, "text": None, "values": [str(it) if type(it) in (int, date) else it for it in text]}
+    return {**step, "text": None, "values": text} if isinstance(text, Mapping) else step
 
 
 def check_css(selector: str | None) -> None:

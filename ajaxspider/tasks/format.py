@@ -86,6 +86,8 @@ class Task(Struct, forbid_unknown_fields=True):
     browser_urls: tuple[str, ...] = ()
     ajax: str | bool | dict[str, Any] = {}
     records: tuple[Record, ...] = ()
+    files: bool | None = None
+    files_dir: str | None = None
 
     def __post_init__(self) -> None:
         for key in ("allow", "deny", "browser_urls"):

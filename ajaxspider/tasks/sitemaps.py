@@ -1,34 +1,52 @@
-"""The addresses in a sitemap."""
+"""The addresses in a sitemap, in each of the formats that sitemaps.org allows: XML, RSS, Atom and plain text."""
 
 import re
 import zlib
 
 from lxml import etree
+from scrapy.utils.gz import gunzip
 
 from ajaxspider.errors import AjaxError
+from ajaxspider.page.encoding import detect_encoding
 
 MAX_BYTES = 50 * 2**20  # the limit that sitemaps.org sets
-# After one of these, the parser would drop even the well-written ones.
-BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
+TOO_LARGE = "it is larger than 50 MB"
+# lxml's recovery drops one of these, and every well-written ampersand after it.
+BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
+LISTED_URL = re.compile(r"^[^\S\r\n]*(https?://\S+)", re.IGNORECASE | re.MULTILINE)
+# By the root's name.
+PAGES = {"urlset": "{*}url/{*}loc", "rss": ".//{*}item/{*}link", "RDF": "{*}item/{*}link", "feed": "{*}entry/{*}link"}
 
 
 def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
-    """Return the pages and the further sitemaps that it lists."""
-    if body.startswith(b"\x1f\x8b"):
-        try:
-            body = zlib.decompressobj(31).decompress(body, MAX_BYTES + 1)
-        except zlib.error:
-            raise AjaxError("its compression is broken") from None
+    """Return the pages and the further sitemaps that it lists. An address in a feed may be relative."""
+    body = _unpacked(body)
+    text = body.decode(detect_encoding(body, ""), "replace").lstrip("\ufeff \t\r\n")
+    if not text.startswith("<") and (urls := LISTED_URL.findall(text.replace("\r", "\n"))):
+        return urls, []
+    xml = BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) or "<empty/>"
+    root = etree.fromstring(xml.encode(), etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8"))
+    kind = None if root is None else root.tag.rpartition("}")[2]
+    if kind == "sitemapindex":
+        return [], _addresses(root, "{*}sitemap/{*}loc")
+    if kind not in PAGES:
+        raise AjaxError("it is not an XML sitemap, an RSS or Atom feed, or a list of URLs")
+    return _addresses(root, PAGES[kind]), []
+
+
+def _unpacked(body: bytes) -> bytes:
+    try:
+        body = gunzip(body, max_size=MAX_BYTES) if body.startswith(b"\x1f\x8b") else body
+    except (OSError, EOFError, zlib.error):
+        raise AjaxError("its compression is broken") from None
+    except ValueError:
+        raise AjaxError(TOO_LARGE) from None
     if len(body) > MAX_BYTES:
-        raise AjaxError("it is larger than 50 MB")
-    if not body.startswith((b"\xff\xfe", b"\xfe\xff")):  # in UTF-16 every ampersand would look bare
-        body = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
-    parser = etree.XMLParser(recover=True, resolve_entities=False)
-    root = etree.fromstring(body.lstrip() or b"<empty/>", parser)
-    if root is None or root.tag.rpartition("}")[2] not in ("urlset", "sitemapindex"):
-        raise AjaxError("it is not an XML sitemap")
-    pages, sitemaps = (
-        [loc.text.strip() for loc in root.iterfind(f"{{*}}{entry}/{{*}}loc") if loc.text]
-        for entry in ("url", "sitemap")
-    )
-    return pages, sitemaps
+        raise AjaxError(TOO_LARGE)
+    return body
+
+
+def _addresses(root: etree._Element, path: str) -> list[str]:
+    """Atom's other links lead to an entry's editor, its comments' feed or its media."""
+    links = (link for link in root.iterfind(path) if link.get("rel", "alternate") == "alternate")
+    return [address for link in links if (address := (link.text or "").strip() or link.get("href"))]

@@ -3,23 +3,26 @@
 import math
 import re
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from scrapy import Request
 from scrapy.http import Response
 
-from ajaxspider.crawl.flag import overlay
+from ajaxspider.attachments.kinds import names_a_file
+from ajaxspider.crawl.flag import overlay, reads_files, spider_options
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
+from ajaxspider.inputs.files import read_text
+from ajaxspider.inputs.searches import searches
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.base import AjaxSpider, host_of
-from ajaxspider.tasks.files import read_text
 from ajaxspider.tasks.format import Task, parse_task
 from ajaxspider.tasks.limit import COUNTED, PageLimit
 from ajaxspider.tasks.records import Extractor
@@ -42,11 +45,13 @@ class TaskSpider(AjaxSpider):
                 self.sitemaps = []
             elif task.start_file:
                 with naming(f"start_file {task.start_file}"):
-                    self.start_urls += read_urls(self._beside(task.start_file))
+                    self.start_urls += read_urls(self.locate(task.start_file))
             elif not (self.start_urls or self.sitemaps):
                 raise AjaxError("has nowhere to start: add start_urls, start_file or sitemaps, or pass -a url=URL")
             self.settings.setdict(self._task_settings(task), priority="spider")
         self._choose_flag(own_flag)
+        with naming(self.folder / self.file_name):
+            searches(spider_options(self).steps, self.locate)  # a mistake stops the task before it touches the store
         if self.url is not None:
             self.start_urls = [parse_url(self.url)]
         else:
@@ -58,7 +63,8 @@ class TaskSpider(AjaxSpider):
         self.pages_left = task.max_pages or math.inf
         self._extractors = [Extractor(record) for record in task.records]
 
-    def _beside(self, name: str) -> Traversable:
+    def locate(self, name: str) -> Traversable:
+        """A file that the task names."""
         path = Path(name.strip().replace("\\", "/")).expanduser()
         return path if path.is_absolute() else self.folder / path.as_posix()
 
@@ -68,8 +74,11 @@ class TaskSpider(AjaxSpider):
             settings["CONCURRENT_REQUESTS"] = task.concurrency
         if task.max_pages:
             self.settings["DOWNLOADER_MIDDLEWARES"][PageLimit] = 950
+        settings["AJAX_FILES"] = task.files
+        if task.files_dir:
+            settings["AJAX_FILES_DIR"] = str(self.locate(task.files_dir))
         if task.login_state:
-            settings["AJAX_LOGIN"] = str(self._beside(task.login_state))
+            settings["AJAX_LOGIN"] = str(self.locate(task.login_state))
         return {name: value for name, value in settings.items() if value is not None}
 
     async def start(self) -> AsyncIterator[Any]:
@@ -92,7 +101,7 @@ class TaskSpider(AjaxSpider):
             if self._request_for(Link(url)) and host_of(url) in self.scope.hosts:
                 yield self._sitemap_request(url)
         for url in pages:
-            if request := self._request_for(Link(url)):
+            if request := self._request_for(Link(_absolute(response.url, url))):
                 yield request
 
     def records(self, response: AjaxResponse) -> Iterator[Any]:
@@ -112,10 +121,22 @@ class TaskSpider(AjaxSpider):
     def _follow(self, response: AjaxResponse) -> Iterator[Request]:
         # Counted here because DEPTH_LIMIT has no way to say "no links", and would count sitemaps as steps.
         steps = response.meta.get("_ajax_steps", 0)
-        if self.pages_left > 0 and (self.task.link_depth is None or steps < self.task.link_depth):
-            for request in super()._follow(response):
-                request.meta["_ajax_steps"] = steps + 1
-                yield request
+        if self.pages_left <= 0:
+            return
+        requests = super()._follow(response)
+        if self.task.link_depth is not None and steps >= self.task.link_depth:
+            # A page's attachments are part of it.
+            files = filter(names_a_file, response.state.links if reads_files(self.settings) else ())
+            requests = filter(None, map(self._request_for, files))
+        for request in requests:
+            request.meta["_ajax_steps"] = steps + 1
+            yield request
+
+
+def _absolute(base: str, address: str) -> str:
+    with suppress(ValueError):
+        return urljoin(base, address)
+    return address
 
 
 @contextmanager

@@ -1,18 +1,15 @@
 """The start URLs in a text or CSV file."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 
 from ajaxspider.errors import AjaxError
+from ajaxspider.inputs.files import read_text
+from ajaxspider.inputs.tables import DELIMITERS, MAX_HEADING_ROWS, SAMPLE_LINES, Row, clean, is_table, lines, table
 from ajaxspider.spiders.arguments import parse_url
-from ajaxspider.tasks.files import read_text
 
 MAX_MEGABYTES = 20
-MAX_HEADING_LINES = 10
-DELIMITERS = ",;\t|"
+COMMENT = re.compile(r"(?:^|\s)#")
 HEADING = re.compile(r"(start[ _-]?)?(url|link|address|(web)?site)s?|网址|網址|链接|連結|地址", re.IGNORECASE)
 ADDRESS = re.compile(
     r"https?://[^\s,;|/?#]+([/?#].*)?"
@@ -20,22 +17,13 @@ ADDRESS = re.compile(
     re.IGNORECASE,
 )
 
-Row = tuple[int, list[str]]  # a line number and its cells
-
 
 def read_urls(file: Traversable) -> list[str]:
     """A title or a header may come before the first URL. After it, a row without one is a mistake."""
-    text = read_text(file, MAX_MEGABYTES)
-    opening = text.strip().partition("\n")[0].strip()
-    has_header = any(HEADING.fullmatch(clean(cell)) for cell in re.split(f"[{DELIMITERS}]", opening))
-    is_table = file.name.lower().endswith((".csv", ".tsv")) or "\t" in opening or has_header
-    try:
-        rows = table(text) if is_table else list(lines(text))
-    except csv.Error as error:
-        raise AjaxError(f"is not valid CSV ({error})") from None
+    rows = rows_of(file.name, read_text(file, MAX_MEGABYTES))
     first = first_with_url(rows)
     if first is None:
-        raise AjaxError(f"has no URL in its first {MAX_HEADING_LINES} rows")
+        raise AjaxError(f"has no URL in its first {MAX_HEADING_ROWS} rows")
     column = url_column(rows[:first], rows[first:])
     urls = []
     for index, (number, cells) in enumerate(rows):
@@ -53,41 +41,25 @@ def read_urls(file: Traversable) -> list[str]:
     return list(dict.fromkeys(urls))
 
 
-def clean(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:-1].strip() if cell[:1] + cell[-1:] in ('""', "''", "<>", "“”") else cell
+def rows_of(name: str, text: str) -> list[Row]:
+    """Nobody quotes the commas of a URL in a list of one column, so such a list is not read as a table."""
+    listed = list(lines(text, COMMENT))
+    if not is_table(name, text, HEADING) or is_one_column(listed[:SAMPLE_LINES]):
+        return listed
+    return [row for row in table(text) if not re.match(r"#\D", row.cells[0])]
 
 
-def lines(text: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if (cell := clean(re.split(r"(?:^|\s)#", line)[0])) != "":
-            yield number, [cell]
-
-
-def split(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    for row in reader:
-        cells = [clean(cell) for cell in row]
-        if any(cells) and not re.match(r"#\D", cells[0]):
-            yield reader.line_num, cells
-
-
-def table(text: str) -> list[Row]:
-    """The delimiter is one that the header has, or else one that every row has. URLs may hold the others."""
-    sample = [line for _, (line,) in lines(text[:20_000])][:30]
-    for line in sample[:MAX_HEADING_LINES]:
-        if HEADING.fullmatch(line):
-            return list(lines(text))
-        for delimiter in DELIMITERS:
-            if any(HEADING.fullmatch(clean(cell)) for cell in line.split(delimiter)):
-                return list(split(text, delimiter))
-    body = [line for line in sample if "." in line]
-    shared = [delimiter for delimiter in "\t;|," if all(delimiter in line for line in body)]
-    return list(split(text, shared[0]) if shared else lines(text))
+def is_one_column(listed: list[Row]) -> bool:
+    """Whether the header, or without one any address, stands alone on its line."""
+    for _, (line,) in listed:
+        cells = [clean(cell) for cell in re.split(f"[{DELIMITERS}]", line)]
+        if any(map(HEADING.fullmatch, cells)) or (len(cells) == 1 and ADDRESS.fullmatch(line)):
+            return len(cells) == 1
+    return False
 
 
 def first_with_url(rows: list[Row]) -> int | None:
-    start = enumerate(rows[:MAX_HEADING_LINES])
+    start = enumerate(rows[:MAX_HEADING_ROWS])
     return next((index for index, (_, cells) in start if any(map(ADDRESS.fullmatch, cells))), None)
 
 

@@ -185,6 +185,32 @@ def test_a_sitemap_in_utf_16_keeps_its_ampersands():
     assert read_sitemap(sitemap("urlset", "url", "http://a/?a=1&amp;b=2").encode("utf-16"))[0] == ["http://a/?a=1&b=2"]
 
 
+FEEDS = {
+    "text": "\ufeff# Pages\r\nhttp://a/1\r\n\r\n http://a/2?x=1&y=2 \r\n",
+    "rss": "<rss><channel><link>http://a/</link><item><link>http://a/1</link></item>"
+    "<item><link>http://a/2?x=1&y=2</link></item></channel></rss>",
+    "atom": '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="/e"/><link href="http://a/1"/></entry>'
+    '<entry><link rel="alternate" href="http://a/2?x=1&amp;y=2"/></entry></feed>',
+}
+
+
+@pytest.mark.parametrize("text", FEEDS.values(), ids=FEEDS)
+def test_text_and_feeds_are_sitemaps_too(text):
+    assert read_sitemap(text.encode()) == (["http://a/1", "http://a/2?x=1&y=2"], [])
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
+def test_a_sitemap_labelled_gb2312_is_not_cut_at_a_character_outside_it(encoding):
+    urls = ["http://a/新闻/朱镕基", "http://a/最后一页"]
+    text = sitemap("urlset", "url", *urls).replace("?>", ' encoding="gb2312"?>')
+    assert read_sitemap(text.encode(encoding))[0] == urls
+
+
+def test_a_sitemap_that_unpacks_past_the_limit_is_refused():
+    with pytest.raises(AjaxError, match="larger than 50 MB"):
+        read_sitemap(gzip.compress(bytes(51 << 20), 1))
+
+
 def test_an_expression_that_fails_only_on_a_page_stops_the_task_with_one_line(project, server):
     server["/"] = page("<a href=a.pdf>Paper</a>")
     record = "[[records]]\nname = 'r'\nxpath = '//a[ends-with(@href, \"f\")]'\nfields.text = 'a'"

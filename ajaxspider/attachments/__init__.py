@@ -1,0 +1,1 @@
+"""Reads the PDF, Word and Excel files that pages offer."""

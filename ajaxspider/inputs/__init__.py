@@ -1,0 +1,1 @@
+"""Reads what users save or write for a crawl: tables, keywords and ranges of dates."""

@@ -1,0 +1,60 @@
+"""The keywords in a text or CSV file."""
+
+import re
+from importlib.resources.abc import Traversable
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.inputs.files import read_text
+from ajaxspider.inputs.tables import MAX_HEADING_ROWS, Row, is_table, lines, table
+
+MAX_MEGABYTES = 5
+MAX_CHARACTERS = 500
+HEADING = re.compile(
+    r"key[ _-]?words?|(search[ _-]?)?terms?|quer(y|ies)|[关關][键鍵][词詞字]|(搜索|搜尋|检索|檢索|查询|查詢)[词詞]",
+    re.IGNORECASE,
+)
+COMMENT = re.compile(r"^\s*#(?:\s|$)")  # "#topic#" and "C#" are keywords
+
+
+def read_keywords(file: Traversable, column: str | None = None) -> list[str]:
+    """Each keyword once, in order. ``column`` is the header of the one to take."""
+    text = read_text(file, MAX_MEGABYTES)
+    heading = re.compile(re.escape(column.strip()), re.IGNORECASE) if column else HEADING
+    rows = list(lines(text, COMMENT))
+    if not _header(rows, heading) and is_table(file.name, text, heading):
+        rows = table(text)
+    if header := _header(rows, heading):
+        place, index = header
+        cells = [
+            Row(row.line, [row.cell(index)]) for row in rows[place + 1 :] if not heading.fullmatch(row.cell(index))
+        ]
+    elif column:
+        raise AjaxError(f"has no column headed {column!r}")
+    else:
+        cells = _only_column(rows)
+    for line, (cell,) in cells:
+        if len(cell) > MAX_CHARACTERS:
+            raise AjaxError(f"line {line}: a keyword may have {MAX_CHARACTERS} characters: put one on a line")
+    if not (keywords := [" ".join(cell.split()) for _, (cell,) in cells if cell]):
+        raise AjaxError("has no keyword")
+    return list(dict.fromkeys(keywords))
+
+
+def _header(rows: list[Row], heading: re.Pattern[str]) -> tuple[int, int] | None:
+    """The row and the column of the heading. What stands above it is a title."""
+    cells = (
+        (place, index, cell)
+        for place, row in enumerate(rows[:MAX_HEADING_ROWS])
+        for index, cell in enumerate(row.cells)
+    )
+    return next(((place, index) for place, index, cell in cells if heading.fullmatch(cell)), None)
+
+
+def _only_column(rows: list[Row]) -> list[Row]:
+    for row in rows:
+        if sum(map(bool, row.cells)) > 1:
+            raise AjaxError(
+                f"line {row.line} has several columns: give the header 'keyword' to the one to search for, "
+                "or name its header with column ="
+            )
+    return [Row(row.line, ["".join(row.cells)]) for row in rows]

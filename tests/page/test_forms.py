@@ -1,0 +1,37 @@
+import pytest
+
+from ajaxspider.page.document import Document
+from ajaxspider.page.forms import search_steps
+from ajaxspider.page.http import PageReply
+
+MENU = "<div>" + "<a href=/>Section</a>" * 12 + "</div>"
+PROSE = "<p>" + "A sentence of an article. " * 12
+
+
+def steps_for(html):
+    return search_steps(Document("http://a.example/", PageReply(200, (), html.encode())).unexplored())
+
+
+def test_a_form_with_no_results_gets_its_steps():
+    html = (
+        f"{MENU}<input type=date><input name=kw><b><button>Go</button></b><button type=reset></button><table></table>"
+    )
+    assert steps_for(html) == [
+        {"css": "input[name=kw]", "text": "KEYWORD"},
+        {"css": "b > button:nth-of-type(1)"},
+    ]
+    assert steps_for("<input id=q><ul></ul>") == [{"css": "#q", "text": "KEYWORD\n"}]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<input id=q>{PROSE}",
+        f"{PROSE * 3}<input id=q>",
+        "<header><input id=q></header><p>Short",
+        "<input id=user><input type=password>",
+        "<input id=name><textarea></textarea>",
+    ],
+)
+def test_a_search_box_beside_content_or_a_form_that_writes_does_not(html):
+    assert steps_for(html) == []
