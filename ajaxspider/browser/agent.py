@@ -13,7 +13,18 @@ from ajaxspider.page.control import Control
 
 # In the order in which they run.
 SCRIPTS = (
-    *("natives", "drawing", "work", "timers", "requests", "listeners", "navigation", "mirror"),
+    *(
+        "natives",
+        "drawing",
+        "work",
+        "timers",
+        "requests",
+        "health",
+        "serviceworkers",
+        "listeners",
+        "navigation",
+        "mirror",
+    ),
     *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
 )
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
@@ -36,6 +47,9 @@ class Report(Struct):
     navigations: list[str] = []
     popups: list[str] = []
     sockets: list[str] = []
+    errors: list[str] = []  # that the page's scripts have left uncaught since the last report
+    undefined: list[str] = []  # tags with a hyphen that have appeared in the frame, and are not defined by now
+    service_worker: bool = False  # the page has registered one, which does not run
     password: bool = False
     workers: bool = False
     changed: bool = False  # the action touched the DOM

@@ -1,5 +1,6 @@
 """What one page may cost. Past a limit, that page stops with a named reason and keeps what it has."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -12,6 +13,8 @@ MAX_STATE_CHARACTERS = 256 << 20  # of HTML, in all its states
 MAX_FRAMES = 50
 MAX_DOCUMENTS_WHILE_LOADING = 5  # redirects and reloads by script
 MAX_HANGS = 3
+# Waits for the host's pace stop a page's clock for this long in all. It leaves room for the longest Retry-After.
+MAX_PAUSED_SECONDS = 3 * 3600.0
 
 
 class PageStopped(Exception):
@@ -29,6 +32,7 @@ class Clock:
         self._began = monotonic()
         self._waiters = 0
         self._paused_at = 0.0
+        self._paused_for = 0.0  # in the pauses that are over
 
     @property
     def request_timeout(self) -> float:
@@ -47,10 +51,17 @@ class Clock:
             raise PageStopped("shutdown", "the crawl is stopping")
         if self.elapsed() > self.limit:
             raise PageStopped("timeout", f"it reached the limit of {self.limit:g} s (AJAX_PAGE_TIMEOUT)")
+        if self._waiters and self._paused_for + monotonic() - self._paused_at > MAX_PAUSED_SECONDS:
+            raise PageStopped("timeout", f"it waited for its host's pace past the limit of {MAX_PAUSED_SECONDS:g} s")
+
+    def refund(self, seconds: float) -> None:
+        """Give back time that is not to count against the limit."""
+        self._began += seconds
 
     def extend(self) -> None:
         """Allow a last moment, whatever has stopped the page."""
         self.limit, self._stopping = self.elapsed() + 2, bool
+        self._paused_for = -math.inf
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -62,4 +73,6 @@ class Clock:
         finally:
             self._waiters -= 1
             if not self._waiters:
-                self._began += monotonic() - self._paused_at
+                seconds = monotonic() - self._paused_at
+                self._began += seconds
+                self._paused_for += seconds

@@ -2,14 +2,17 @@
 
 import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
 import { pageAddress } from "./evidence.js";
+import { noteElements, takeErrors, undefinedElements } from "./health.js";
 import { hasPasswordField, isMirrored, makePatch, mutations, observer, startMirror, takeMutations, twinOf, twins, watchDocument } from "./mirror.js";
 import { encode, matches } from "./natives.js";
 import { departure } from "./navigation.js";
 import { doubtfulWaits, hasWorkers, refusedSockets } from "./requests.js";
 import { matchingRules, selectorRules, setRules } from "./rules.js";
-import { noteFired, search } from "./search.js";
+import { isShown, noteFired, search } from "./search.js";
+import { hasServiceWorker } from "./serviceworkers.js";
 import { nextStir, settle, startLoading, startSettling } from "./settle.js";
 import { retirePage, skipMoment } from "./timers.js";
+import { work } from "./work.js";
 /** @import { Twin } from "./mirror.js" */
 
 const SLICE = 500;
@@ -23,7 +26,9 @@ function report(status) {
   const patch = makePatch();
   const { nodes, edits, root } = patch;
   const page = { url: pageAddress(), title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
-  const answer = encode({ status, nodes, edits, root, ...page, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0), sockets: [...refusedSockets] });
+  noteElements(patch.built);
+  const health = { errors: takeErrors(), undefined: undefinedElements(), service_worker: hasServiceWorker };
+  const answer = encode({ status, nodes, edits, root, ...page, ...health, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0), sockets: [...refusedSockets] });
   mutationsBefore = mutations;
   acted = { missing: false, moved: false };
   refusedSockets.clear();
@@ -48,8 +53,9 @@ function find(selector) {
 }
 
 const agent = {
-  /** @param {{firstId: number, maxNodes: number, patience: number, scripted: boolean, rules: typeof selectorRules}} settings */
+  /** @param {{firstId: number, maxNodes: number, patience: number, patient?: boolean, scripted: boolean, rules: typeof selectorRules}} settings */
   start(settings) {
+    work.patient = !!settings.patient;
     startMirror(settings.firstId, settings.maxNodes);
     setRules(settings.rules);
     startLoading(settings.patience);
@@ -98,6 +104,14 @@ const agent = {
 
   /** @param {string} selector */
   has: (selector) => !!find(selector),
+
+  /** Those of these elements that a reader can see. @param {number[]} ids */
+  shown(ids) {
+    return ids.filter((id) => {
+      const twin = twins.get(id);
+      return twin && isShown(twin.element);
+    });
+  },
 
   /** Let a moment pass on the page's clock, for a control that ignores clicks in quick succession. */
   pause: skipMoment,

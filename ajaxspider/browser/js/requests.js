@@ -135,7 +135,6 @@ wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
 wrapConstructor("WebSocket", (_socket, [url]) => refusedSockets.add(String(url)));
 
 // These would make requests that outlive the page, or that no page answers for.
-wrap(window.ServiceWorkerContainer?.prototype, "register", () => new Promise(() => {}));
 for (const name of ["SharedWorker", "RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
   delete (/** @type {any} */ (window)[name]);
 }

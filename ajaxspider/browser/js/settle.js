@@ -75,6 +75,7 @@ export function hasLoaded() {
 /** @param {number} limit milliseconds for which an element that is marked busy is waited for */
 export function startLoading(limit) {
   patience = limit;
+  drawing.wanted ||= work.patient;
   framesLeft = MAX_FRAMES;
 }
 
@@ -105,7 +106,10 @@ export async function settle(slice, long) {
     }
     if (activity !== work.activity) continue;
     const timer = nextTimer(long ? LONGEST_TIMER : SHORT_TIMER);
-    if (timer) {
+    if (timer && work.patient) {
+      await nextStir(Math.min(100, end - realNow()));
+      long &&= timer.delay <= SHORT_TIMER || [...timers.values()].includes(timer);
+    } else if (timer) {
       long &&= timer.delay <= SHORT_TIMER;
       runEarly(timer);
     } else if (framesLeft > 0 && (drawing.frameNeeded = finishAnimations() || drawing.frameNeeded)) {

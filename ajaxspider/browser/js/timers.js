@@ -1,14 +1,16 @@
 // Lets the page's timers run early, and moves its clock to match, so that nothing is waited for by sleeping.
 
 import { drawing } from "./drawing.js";
+import { noteError } from "./health.js";
 import { apply, construct, functionSource, nativeCancelFrame, nativeClearTimeout, nativeRequestFrame, nativeSetInterval, nativeSetTimeout, realNow, wrap } from "./natives.js";
-import { finishJob, startJob, stir } from "./work.js";
+import { finishJob, startJob, stir, work } from "./work.js";
 /** @import { Job } from "./work.js" */
 
 export const SHORT_TIMER = 1000;
 export const LONGEST_TIMER = 10000; // later than this, a timer is a time-out or a keep-alive and not part of an action
 const IDLE_TICKS = 20;
 const IDLE_FRAMES = 90;
+const IDLE_REAL_TIME = 3000; // for which a loop that adds nothing is followed on the real clock
 
 /** @typedef {{job: Job, delay: number, due: number, run: () => void}} Timer */
 
@@ -33,6 +35,7 @@ export function retirePage() {
 
 /** @param {number} id @param {Function} callback @param {number} delay @param {number} patience @param {() => void} run */
 function addTimer(id, callback, delay, patience, run) {
+  if (work.patient) patience = Math.min(patience, Math.ceil(IDLE_REAL_TIME / delay));
   const job = startJob(delay + functionSource.call(callback).slice(0, 200), patience);
   const timer = { job, delay, due: pageNow() + delay, run };
   if (!job.background && delay <= LONGEST_TIMER) timers.set(id, timer);
@@ -90,16 +93,18 @@ const intervals = new Map();
 
 /** Many pages only note that they were scrolled, and look a few times a second at what has come into view. */
 export function tickIntervals() {
-  for (const nextTick of [...intervals.values()]) {
+  for (const [id, nextTick] of [...intervals]) {
     const timer = nextTick();
     if (!timer.job.background || timer.delay < 50 || timer.delay > 500) continue;
     timer.job.background = false;
-    runEarly(timer);
+    if (work.patient) timers.set(id, timer);
+    else runEarly(timer);
   }
 }
 
 for (const method of ["clearTimeout", "clearInterval"]) {
   wrap(window, method, (_original, _self, [id]) => {
+    id |= 0; // as the browser reads it: pages keep ids in attributes
     timers.delete(id);
     intervals.delete(id);
     nativeClearTimeout(id);
@@ -113,12 +118,12 @@ wrap(window, "requestAnimationFrame", (_original, _self, [callback]) => {
   };
   const id = nativeRequestFrame(run);
   const timer = addTimer(-id, callback, 16, IDLE_FRAMES, run);
-  drawing.wanted ||= timer.job.background; // it will not be run early
+  drawing.wanted ||= timer.job.background || work.patient; // it will not be run early
   return id;
 });
 
 wrap(window, "cancelAnimationFrame", (_original, _self, [id]) => {
-  timers.delete(-id);
+  timers.delete(-(id | 0));
   nativeCancelFrame(id);
 });
 
@@ -149,7 +154,7 @@ export function runEarly(timer) {
   if (timer.delay <= SHORT_TIMER) skew += Math.max(0, timer.due - pageNow());
   try {
     timer.run();
-  } catch {
-    // The page's own error, which a real timer would have swallowed too.
+  } catch (error) {
+    noteError(error);
   }
 }

@@ -13,6 +13,7 @@ export const work = {
   waits: 0, // foreground requests and scripts under way
   activity: 0, // rises whenever something happens that may lead to more
   messages: 0, // that the page has posted to itself during this action
+  patient: false, // timers keep the real clock
   size: 0, // nodes added to the page, less nodes removed
   /** @type {Map<string, Job>} the last job to finish, by signature */
   finished: new Map(),
