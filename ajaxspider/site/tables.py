@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 
 MAX_KEYS = 10_000
+MAX_KEY_LENGTH = 500  # a longer key is not stored, since PostgreSQL could not index it
 
 
 def digest(*parts: object) -> str:
@@ -85,4 +86,6 @@ class Table:
         return self._entries.setdefault(key, Entry())
 
     def _change(self, key: str) -> Entry:
-        return Entry() if self._unsaved is None else self._unsaved.setdefault((self._topic, key), Entry())
+        if self._unsaved is None or len(key) > MAX_KEY_LENGTH:
+            return Entry()
+        return self._unsaved.setdefault((self._topic, key), Entry())

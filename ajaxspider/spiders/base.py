@@ -1,9 +1,10 @@
 """The base class of the bundled, the generated and the task spiders."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Hashable, Iterator
 from typing import Any, Self
 from urllib.parse import urlsplit
 
+from cachetools import LRUCache
 from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
@@ -18,7 +19,8 @@ from ajaxspider.items import PageItem
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
-from ajaxspider.spiders.recent import Recent
+
+MAX_REMEMBERED = 200_000  # links that were offered; and as many states and records that were yielded
 
 
 class AjaxSpider(Spider):
@@ -33,8 +35,8 @@ class AjaxSpider(Spider):
         super().__init__(*args, **kwargs)
         self.scope = Scope(frozenset(), tuple(self.allow), tuple(self.deny))
         self._mistake: AjaxError | None = None
-        self._offered = Recent()
-        self._stored = Recent()
+        self._offered: LRUCache[int, int] = LRUCache(MAX_REMEMBERED)
+        self._stored: LRUCache[int, int] = LRUCache(MAX_REMEMBERED)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -71,7 +73,7 @@ class AjaxSpider(Spider):
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
         self._learn_host(response)
         if page := page_item(response):
-            if self._stored.is_new((page.url, page.text)):
+            if _is_new(self._stored, (page.url, page.text)):
                 yield page
             else:
                 self.crawler.stats.inc_value("ajax/repeated_states")
@@ -90,18 +92,17 @@ class AjaxSpider(Spider):
         values = ItemAdapter(record)
         key = [values.get(name) for name in key_fields]
         size = sum(len(str(value)) for name, value in values.items() if name != "url")
-        return self._stored.is_new((type(record).__name__, repr(key)), rank=-size)
+        return _is_new(self._stored, (type(record).__name__, repr(key)), rank=-size)
 
     def _request(self, url: str, **kwargs: Any) -> Request:
         return Request(url, **kwargs)
 
     def _follow(self, response: AjaxResponse) -> Iterator[Request]:
         depth = response.meta.get("depth", 0)
-        is_new = self._offered.is_new
         for link in response.state.links:
             # The whole link is the key: one refused for its label may be followed under another.
             # At a lesser depth it is offered again, as DEPTH_LIMIT may now let it through.
-            if is_new(link, depth) and (request := self._request_for(link)):
+            if _is_new(self._offered, link, depth) and (request := self._request_for(link)):
                 yield request
 
     def _request_for(self, link: Link) -> Request | None:
@@ -124,6 +125,14 @@ class AjaxSpider(Spider):
     def _admit(self, *hosts: str) -> None:
         if not self.scope.hosts.issuperset(hosts):
             self.scope = Scope(self.scope.hosts.union(hosts), self.scope.allow, self.scope.deny)
+
+
+def _is_new(seen: LRUCache[int, int], key: Hashable, rank: int = 0) -> bool:
+    """Note the key. It counts as new again when it comes with a lower rank."""
+    known = seen.get(digest := hash(key))
+    if is_new := known is None or rank < known:
+        seen[digest] = rank
+    return is_new
 
 
 def host_of(url: str) -> str:

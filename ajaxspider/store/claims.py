@@ -20,12 +20,13 @@ HOSTS = f"""
 BEST = "ORDER BY priority DESC, id LIMIT :quota"
 CANDIDATES = {
     "sqlite": f"""
-        SELECT best.id, best.key, best.host, best.request FROM json_each(:rows) AS given CROSS JOIN clean_urls AS best
+        SELECT best.id, best.key, best.host, best.request, best.tag
+        FROM json_each(:rows) AS given CROSS JOIN clean_urls AS best
         WHERE best.id IN (SELECT id {WAITING} AND host = json_extract(given.value, '$.host') {BEST})
     """,
     "postgresql": f"""
         SELECT best.* FROM json_to_recordset(CAST(:rows AS json)) AS given(host text), LATERAL (
-            SELECT id, key, host, request {WAITING} AND host = given.host {BEST} FOR UPDATE SKIP LOCKED
+            SELECT id, key, host, request, tag {WAITING} AND host = given.host {BEST} FOR UPDATE SKIP LOCKED
         ) AS best
     """,
 }
@@ -45,9 +46,12 @@ class Claim(NamedTuple):
     key: str
     host: str
     request: str | None
+    tag: str | None  # set if it was queued again with its group
 
 
 class Claimer:
+    """Takes waiting URLs for one worker."""
+
     def __init__(self, dialect: str, crawl_id: int, worker_id: int) -> None:
         self.crawl_id = crawl_id
         self.after = ""  # the hosts take turns, in the order of their names

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, select
 
 from ajaxspider.store import bulk
-from ajaxspider.store.schema import crawls
+from ajaxspider.store.schema import crawls, site_memory
 
 KEY_LENGTH = 500
 
@@ -21,6 +21,7 @@ def find_crawl(connection: Connection, name: str, key: str) -> int:
 def begin_run(connection: Connection, crawl_id: int) -> None:
     values = {"run": crawls.c.run + 1, "started_at": datetime.now(UTC), "finished_at": None}
     connection.execute(crawls.update().where(crawls.c.id == crawl_id).values(values))
+    connection.execute(site_memory.delete().where(site_memory.c.crawl_id == crawl_id))
 
 
 def finish_run(connection: Connection, crawl_id: int) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, exists, func, literal, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, literal, select
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.store import bulk
@@ -14,14 +14,16 @@ from ajaxspider.store.crawls import begin_run, finish_run
 from ajaxspider.store.schema import CLAIMED, FATES, UNCLAIMED, clean_urls, crawls, workers
 from ajaxspider.store.workers import LEASE_SECONDS, Worker, dismiss, release
 
-Mode = Literal["resume", "new", "retry"]
+Mode = Literal["resume", "new", "retry", "update"]
 COLUMNS = ("key", "url", "host", "priority", "request", "fate", "reason", "worker_id")
 LOST = "the request could not be stored, and the process that held it has ended"
+REFUSED = "refused"  # the tag of URLs that were left when their site shut the crawl out. Their run is not over.
 
 
 class Outcome(NamedTuple):
     fate: str
     reason: str = ""
+    tag: str | None = None  # rows with one tag can be given another outcome together
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Changes:
     added: list[Row] = field(default_factory=list)  # with COLUMNS; a row whose key is there already is ignored
     settled: dict[str, Outcome] = field(default_factory=dict)
     wanted: list[str] = field(default_factory=list)  # added keys that the worker holds a request for, if it may
+    revised: list[tuple[str, Outcome]] = field(default_factory=list)  # new outcomes for settled rows, by their tag
 
 
 @dataclass
@@ -42,6 +45,8 @@ class Answer:
 
 
 class Frontier:
+    """One worker's part in a run: it joins, trades changes for work, and leaves."""
+
     def __init__(self, dialect: str, crawl_id: int) -> None:
         self.shared = dialect == "postgresql"
         self.crawl_id = crawl_id
@@ -53,8 +58,8 @@ class Frontier:
         mine = clean_urls.c.worker_id == self.worker.id
         keyed = self.ours & bulk.among(dialect, clean_urls.c.key)
         self.add = bulk.insert_given(dialect, clean_urls, COLUMNS, crawl_id=literal(crawl_id)).on_conflict_do_nothing()
-        outcome = {"fate": bindparam("new_fate"), "reason": bindparam("new_reason"), "finished_at": NOW}
-        self.settle = clean_urls.update().where(keyed, mine).values(worker_id=None, **outcome)
+        outcome: Row = {"fate": bindparam("new_fate"), "reason": bindparam("new_reason"), "tag": bindparam("new_tag")}
+        self.settle = clean_urls.update().where(keyed, mine).values(worker_id=None, finished_at=NOW, **outcome)
         free = clean_urls.c.worker_id.is_(None) & ((clean_urls.c.fate == "waiting") | (clean_urls.c.reason == LOST))
         self.adopt = clean_urls.update().where(keyed, free).values(worker_id=self.worker.id, fate="waiting", reason="")
         self.find_mine = bulk.gathered(dialect, select(clean_urls.c.key).where(keyed, mine))
@@ -64,17 +69,21 @@ class Frontier:
         others = select(workers.c.id).where(workers.c.crawl_id == crawl_id, workers.c.id != self.worker.id)
         self.find_work = select(first.scalar_subquery(), exists().where(CLAIMED, clean_urls.c.worker_id.in_(others)))
 
-    def join(self, connection: Connection, mode: Mode) -> Literal["began", "resumed", "joined"]:
+    def join(self, connection: Connection, mode: Mode, unpark: bool = False) -> Literal["began", "resumed", "joined"]:
         """Take part in the run that is under way, or else go on with the last one, or else begin a new one."""
         self.lock_crawl(connection)
         colleagues = self.colleagues(connection)
         self.worker.register(connection)
         if mode == "retry":
-            self.requeue_failures(connection)
+            self.requeue(connection, clean_urls.c.fate.in_(["failed", "incomplete"]))
+        if not colleagues:
+            self.requeue(connection, clean_urls.c.tag == REFUSED)
+        if unpark:
+            self.requeue(connection, clean_urls.c.fate == "parked")
         this_crawl = crawls.c.id == self.crawl_id
         unfinished = self.has_work(connection) or not connection.scalar(select(crawls.c.finished_at).where(this_crawl))
         goes_on = bool(colleagues) or (
-            self.has_urls(connection) and (mode == "retry" or (mode == "resume" and unfinished))
+            self.has_urls(connection) and (mode == "retry" or (mode != "new" and unfinished))
         )
         if goes_on:
             connection.execute(crawls.update().where(this_crawl).values(finished_at=None))
@@ -94,7 +103,10 @@ class Frontier:
         for key, outcome in changes.settled.items():
             alike[outcome].append({"key": key})
         for outcome, keys in alike.items():
-            bulk.run(connection, self.settle, keys, new_fate=outcome.fate, new_reason=bulk.storable(outcome.reason))
+            fate, reason, tag = bulk.storable(outcome)
+            bulk.run(connection, self.settle, keys, new_fate=fate, new_reason=reason, new_tag=tag)
+        for tag, outcome in changes.revised:
+            self.revise(connection, tag, outcome)
         if holds_nothing and self.shared:
             # A commit whose answer was lost with the connection may have left claims that the worker knows nothing of.
             release(connection, self.worker.id)
@@ -118,7 +130,9 @@ class Frontier:
         """Give back what is unfinished. The last worker to leave a crawl that has run out of work ends the run."""
         self.lock_crawl(connection)
         dismiss(connection, self.worker.id)
-        if not self.worker.colleagues(connection) and finished and not self.has_work(connection):
+        if self.worker.colleagues(connection) or not finished or self.has_work(connection):
+            return
+        if not connection.scalar(select(exists().where(self.ours, clean_urls.c.tag == REFUSED))):
             finish_run(connection, self.crawl_id)
 
     def count_fates(self, connection: Connection) -> dict[str, int]:
@@ -134,9 +148,24 @@ class Frontier:
             )
         return colleagues
 
-    def requeue_failures(self, connection: Connection) -> None:
-        failures = clean_urls.update().where(self.ours, clean_urls.c.fate.in_(["failed", "incomplete"]))
-        connection.execute(failures.values(fate="waiting", reason="", finished_at=None))
+    def count_parked(self, connection: Connection) -> list[tuple[str, int, str]]:
+        """Each pattern with its count of URLs and one of them, the largest first."""
+        query = select(clean_urls.c.reason, func.count(), func.min(clean_urls.c.url))
+        query = query.where(self.ours, clean_urls.c.fate == "parked").group_by(clean_urls.c.reason)
+        rows = connection.execute(query.order_by(func.count().desc(), clean_urls.c.reason))
+        return [(pattern, count, url) for pattern, count, url in rows]
+
+    def revise(self, connection: Connection, tag: str, outcome: Outcome) -> None:
+        group = (clean_urls.c.tag == bulk.storable(tag)) & (clean_urls.c.fate != "waiting")
+        if outcome.fate == "waiting":
+            self.requeue(connection, group)
+        else:
+            values = {"fate": outcome.fate, "reason": outcome.reason, "tag": outcome.tag or tag}
+            connection.execute(clean_urls.update().where(self.ours, group).values(bulk.storable(values)))
+
+    def requeue(self, connection: Connection, rows: ColumnElement[bool]) -> None:
+        waiting = {"fate": "waiting", "reason": "", "finished_at": None}
+        connection.execute(clean_urls.update().where(self.ours, rows).values(waiting))
 
     def lock_crawl(self, connection: Connection) -> None:
         """Make workers join and leave one at a time."""

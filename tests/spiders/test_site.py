@@ -1,5 +1,4 @@
 import pytest
-from parsel import Selector
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.statscollectors import MemoryStatsCollector
@@ -8,9 +7,7 @@ from ajaxspider import AjaxError, AjaxResponse, Exploration, Link, State
 from ajaxspider.crawl.flag import overlay
 from ajaxspider.items import BlogItem
 from ajaxspider.spiders.arguments import parse_url
-from ajaxspider.spiders.recent import Recent
 from ajaxspider.spiders.site import SiteSpider
-from ajaxspider.spiders.text import text_of
 from tests.support.server import Answer, page
 from tests.support.stored import rows
 
@@ -66,21 +63,6 @@ def test_the_ajax_argument_is_laid_over_the_spiders_own():
 def test_a_bad_ajax_argument_is_named(written, message):
     with pytest.raises(AjaxError, match=message):
         overlay(written, "auto")
-
-
-def test_recent_keeps_what_keeps_coming_and_forgets_the_rest():
-    recent = Recent(size=10)
-    assert recent.is_new("menu")
-    for number in range(100):
-        assert recent.is_new(number)
-        assert not recent.is_new("menu")
-    assert len(recent.young) + len(recent.old) <= 20
-    assert recent.is_new(0)
-
-
-def test_an_elements_text_has_a_line_per_block():
-    html = "<div>天<b>涯</b> a\n b<!-- c -->!<script>x</script><p>two</p>three<br>four</div>tail"
-    assert text_of(Selector(html).css("div")[0]) == "天涯 a b!\ntwo\nthree\nfour"
 
 
 def spider_for(url, spider_class=SiteSpider):

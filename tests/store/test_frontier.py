@@ -4,13 +4,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from ajaxspider.crawl.frontier import scheduler
 from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.errors import AjaxError
 from ajaxspider.store.claims import Wish
 from ajaxspider.store.crawls import find_crawl
 from ajaxspider.store.database import writing
-from ajaxspider.store.frontier import LOST, Changes, Frontier, Outcome
+from ajaxspider.store.frontier import LOST, REFUSED, Changes, Frontier, Outcome
 from ajaxspider.store.workers import book_turn
 from tests.support.databases import opened, query
 
@@ -23,11 +22,11 @@ DEATHS = {
 
 
 class Worker:
-    def __init__(self, engine, mode="resume", name="site"):
+    def __init__(self, engine, mode="resume", name="site", unpark=False):
         self.engine = engine
         with writing(engine) as connection:
             self.frontier = Frontier(engine.name, find_crawl(connection, name, ""))
-            self.entry = self.frontier.join(connection, mode)
+            self.entry = self.frontier.join(connection, mode, unpark)
 
     def do(self, action, *arguments):
         with writing(self.engine) as connection:
@@ -176,10 +175,29 @@ def test_a_busy_host_leaves_room_for_the_others():
     assert [queues.pop() for _ in range(3)] == ["fast", "slow1", None]
 
 
-def test_the_memory_of_keys_is_bounded_and_knows_when_it_has_forgotten(monkeypatch):
-    monkeypatch.setattr(scheduler, "MAX_SEEN", 2)
-    seen = scheduler.Seen()
-    seen.complete = True
-    assert [seen.is_new(key) for key in "abac"] == [True, True, False, True]
-    assert (seen.is_new("b"), seen.complete) == (False, True)
-    assert (seen.is_new("d"), seen.complete, seen.is_new("a")) == (True, False, True)
+def test_rows_with_one_tag_are_revised_together(engine):
+    worker = Worker(engine)
+    worker.add("a1", "a2", "a3", "a4")
+    worker.claim(9)
+    worker.settle(a1="done::shortcut", a2="done::shortcut", a3="done::text", a4="done")
+    revised = [("shortcut", Outcome("waiting")), ("text", Outcome("incomplete", "blocked"))]
+    answer = worker.do("exchange", Changes(revised=revised), Wish(9, 9))
+    assert [(claim.key, claim.tag) for claim in answer.claims] == [("a1", "shortcut"), ("a2", "shortcut")]
+    assert worker.do("count_fates")["incomplete"] == 1
+
+
+def test_a_run_that_was_shut_out_is_resumed_and_parked_urls_wait_for_the_switch(engine):
+    worker = Worker(engine)
+    worker.add("a1", "a2", "a3")
+    worker.claim(9)
+    worker.settle(a1=f"incomplete:blocked:{REFUSED}", a2="parked:/*?sort", a3="parked:/*?sort")
+    assert worker.do("count_parked") == [("/*?sort", 2, "a2")]
+    worker.do("leave", True)
+
+    worker = Worker(engine)
+    assert (worker.entry, worker.claim(9)) == ("resumed", ["a1"])
+    worker.settle(a1="done")
+    worker.do("leave", True)
+
+    worker = Worker(engine, unpark=True)
+    assert (worker.entry, worker.claim(9)) == ("resumed", ["a2", "a3"])

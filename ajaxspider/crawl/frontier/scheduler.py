@@ -6,6 +6,7 @@ import secrets
 from itertools import count
 from typing import Self, cast, get_args
 
+from cachetools import LRUCache
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler, Scheduler
 from scrapy.crawler import Crawler
@@ -19,12 +20,14 @@ from ajaxspider.crawl.fingerprints import Fingerprinter
 from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request
 from ajaxspider.crawl.frontier.sync import MAX_HOSTS, MAX_REQUESTS, FrontierSync
-from ajaxspider.crawl.frontier.tracking import TrackedRequest, Tracker
-from ajaxspider.crawl.internals import download_slot, fail
+from ajaxspider.crawl.frontier.tracking import Tracker
+from ajaxspider.crawl.internals import download_slot, fail, watch_downloads
+from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import without_login
 from ajaxspider.store.bulk import Row, digest
 from ajaxspider.store.frontier import Frontier, Mode, Outcome
@@ -33,32 +36,19 @@ from ajaxspider.terminal import counted
 
 logger = logging.getLogger(__name__)
 
-MAX_SEEN = 50_000
-
-
-class Seen:
-    """The keys that were met lately. The table knows the others."""
-
-    def __init__(self) -> None:
-        self.complete = False  # a key that is not here is not in the table either
-        self._recent: set[str] = set()
-        self._older: set[str] = set()
-
-    def is_new(self, key: str) -> bool:
-        if key in self._recent:
-            return False
-        new = key not in self._older
-        if len(self._recent) >= MAX_SEEN:
-            self.complete &= not self._older
-            self._older, self._recent = self._recent, set()
-        self._recent.add(key)
-        return new
+MAX_SEEN = 100_000
 
 
 class FrontierScheduler(BaseScheduler):
+    """Keeps every request of a run in the store with its fate, so that a crawl can be resumed or shared.
+
+    It also filters duplicates, and lets the hosts take turns. Settings: AJAX_STORE and AJAX_RUN.
+    """
+
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.seen = Seen()
+        self._seen: LRUCache[str, bool] = LRUCache(MAX_SEEN)  # keys met lately; the table knows the others
+        self._began_alone = False
         self.tracker = Tracker(crawler, HostQueues(self._host_limit))
         self.sync: FrontierSync | None = None  # None if the store could not be opened
         self._warned = False
@@ -86,9 +76,12 @@ class FrontierScheduler(BaseScheduler):
             fail(self.crawler, error)
             return
         self.sync = FrontierSync(writer, frontier, self.tracker)
-        self.seen.complete = entry == "began" and not frontier.shared
+        self._began_alone = entry == "began" and not frontier.shared
         self.sync.backlog = entry != "began"
         writer.attach(self.sync)
+        watch_downloads(self.crawler, self.tracker.download_ended)
+        if memory := self.crawler.get_extension(SiteMemory):
+            memory.groups.frontier = self.sync
         self.crawler.signals.connect(self._url_dropped, url_dropped)
         if frontier.shared:
             pacer_of(self.crawler).shared = self._book_turn
@@ -114,8 +107,8 @@ class FrontierScheduler(BaseScheduler):
     def next_request(self) -> Request | None:
         if not self.sync or self.sync.writer.broken or not (sent := self.tracker.send()):
             return None
-        ticket, request = sent
-        self.sync.refill(ticket.host)
+        tracked, request = sent
+        self.sync.refill(tracked.host)
         self.crawler.stats.inc_value("scheduler/dequeued")
         return request
 
@@ -123,26 +116,34 @@ class FrontierScheduler(BaseScheduler):
         if not self.sync or self.sync.writer.broken:
             return False
         key = self._identify(request).hex()
-        source = request.errback if isinstance(request.errback, TrackedRequest) else None
-        if source:
-            self.tracker.pass_on(source, request)
+        source = self.tracker.source_of(request, key)
         if request.dont_filter and source and source.sent and source.key.startswith(key):
             self.tracker.queue(source.key, source.host, request)  # a retry keeps its row
         else:
             if request.dont_filter:
                 key = self._own_key(key, is_start=not source and bool(request.meta.get("is_start_request")))
-            elif not self.seen.is_new(key):
+            elif not self._is_new(key):
                 self.crawler.stats.inc_value("dupefilter/filtered")
                 return False
             self._add(self.sync, key, request)
         self.crawler.stats.inc_value("scheduler/enqueued")
         return True
 
+    def _is_new(self, key: str) -> bool:
+        if self._seen.get(key):
+            return False
+        self._seen[key] = True
+        return True
+
+    def _knows_all_keys(self) -> bool:
+        """Whether a key that is new to this process is new to the table as well."""
+        return self._began_alone and len(self._seen) < MAX_SEEN
+
     def _own_key(self, fingerprint: str, is_start: bool) -> str:
         """A key for a request that is not to be filtered. A start request gets the same one when the crawl resumes."""
         if not is_start:
             return f"{fingerprint}:{secrets.token_hex(8)}"
-        return next(key for number in count() if self.seen.is_new(key := f"{fingerprint}:start{number}"))
+        return next(key for number in count() if self._is_new(key := f"{fingerprint}:start{number}"))
 
     def _add(self, sync: FrontierSync, key: str, request: Request) -> None:
         try:
@@ -156,9 +157,11 @@ class FrontierScheduler(BaseScheduler):
                 )
         row, queues = row_for(key, request), self.tracker.queues
         row["request"] = text
+        if not whole:
+            self.tracker.unstorable.add(request)
         has_room = not sync.backlog and queues.size < MAX_REQUESTS and queues.has_room_for(row["host"], MAX_HOSTS)
         is_urgent = queues.size < 2 * MAX_REQUESTS and queues.outranks(row["host"], request.priority)
-        if self.seen.complete and (has_room or is_urgent or not whole):
+        if self._knows_all_keys() and (has_room or is_urgent or not whole):
             sync.hold(row, request)
         elif not whole or (is_urgent and not sync.frontier.shared):
             sync.hold_if_new(row, request)
@@ -166,10 +169,10 @@ class FrontierScheduler(BaseScheduler):
             sync.spill(row)
 
     def _url_dropped(self, request: Request, reason: str) -> None:
-        if isinstance(request.errback, TrackedRequest) and request in request.errback.sent:
-            request.errback.outcome = Outcome("dropped", reason)
+        if tracked := self.tracker.in_flight.get(request):
+            tracked.outcome = Outcome("dropped", reason)
         # Under a key of its own, because the same URL may yet be reached by a link that is allowed.
-        elif self.sync and self.seen.is_new(key := f"dropped:{digest(request.url)}"):
+        elif self.sync and self._is_new(key := f"dropped:{digest(request.url)}"):
             self.sync.note(row_for(key, request) | {"fate": "dropped", "reason": reason})
 
     def _host_limit(self, host: str) -> int:
@@ -189,7 +192,7 @@ def row_for(key: str, request: Request) -> Row:
     host = str(request.meta.get("download_slot") or urlparse_cached(request).hostname or "-")
     return {
         "key": key,
-        "url": without_login(request.url),
+        "url": masked(without_login(request.url)),
         "host": host[:255],
         "priority": max(-(2**62), min(request.priority, 2**62)),
         "fate": "waiting",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from scrapy import Request, Spider
 
 from ajaxspider.page.exploration import Link
+from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import without_login
 
 SECRET_HEADER = re.compile(rb"cookie|auth|api-?key|token|secret|session", re.IGNORECASE)
@@ -20,7 +21,7 @@ UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "dict": dict,
     "tuple": tuple,
     "bytes": lambda text: text.encode("latin-1"),
-    "link": Link,
+    "link": lambda value: Link(value) if isinstance(value, str) else Link(*value),  # release 0.1 kept only the address
 }
 
 
@@ -94,7 +95,7 @@ def pack(value: Any) -> Any:
     if kind is bytes:
         return {TAG: "bytes", "value": value.decode("latin-1")}
     if kind is Link:
-        return {TAG: "link", "value": without_login(value.url)}
+        return {TAG: "link", "value": [without_login(value.url), value.text, masked(value.hints)]}
     raise Unstorable(f"it holds a {kind.__name__}, which is not JSON")
 
 

@@ -1,4 +1,4 @@
-"""Keeps what a worker holds in memory in step with the CleanURLs table."""
+"""Keeps the requests that a worker has in memory in step with the CleanURLs table."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from ajaxspider.crawl.frontier.serialization import Unstorable, load_request
 from ajaxspider.crawl.frontier.tracking import Tracker
 from ajaxspider.crawl.internals import is_closing, wake
+from ajaxspider.crawl.learning.groups import again
 from ajaxspider.crawl.storing.writer import Job, Writer
 from ajaxspider.store.bulk import Row
 from ajaxspider.store.claims import Claim, Wish
@@ -24,15 +25,18 @@ RENEWAL_SECONDS = 2
 
 
 class FrontierSync:
-    def __init__(self, writer: Writer, frontier: Frontier, tickets: Tracker) -> None:
+    """Gathers new URLs and fates for the store's next batch, and queues the URLs that the batch claims."""
+
+    def __init__(self, writer: Writer, frontier: Frontier, tracker: Tracker) -> None:
         self.writer = writer
         self.crawler = writer.crawler
         self.frontier = frontier
-        self.tracker = tickets
-        self.queues = tickets.queues
+        self.tracker = tracker
+        self.queues = tracker.queues
         self.backlog = True  # the table has unclaimed URLs, or will have after the next batch
         self.others_busy = False
         self.lost: set[str] = set()
+        self.parked: list[tuple[str, int, str]] = []  # known once the worker has left
         self._changes = Changes()
         self._wanted: dict[str, tuple[str, Request]] = {}  # held back until the table says that they are new
         self._spilled = False
@@ -45,7 +49,20 @@ class FrontierSync:
         return bool(self.tracker.held or self._wanted or self.backlog or self.others_busy)
 
     def collect(self) -> None:
-        self._changes.settled.update(self.tracker.collect())
+        settled = self.tracker.collect()
+        self._changes.settled.update(settled)
+        if any(outcome.fate == "waiting" for outcome in settled.values()):
+            self._expect_backlog()
+
+    def tag(self, request: Request, tag: str) -> bool:
+        return self.tracker.tag(request, tag)
+
+    def revise(self, tag: str, outcome: Outcome) -> None:
+        """Give another outcome to all that have the tag: the table's rows, and the requests in flight."""
+        self.collect()
+        self.tracker.revise(tag, outcome)
+        self._changes.revised.append((tag, outcome))
+        self._expect_backlog()
 
     def hold(self, row: Row, request: Request) -> None:
         """Queue a request that is known to be new, without waiting for the table."""
@@ -60,7 +77,7 @@ class FrontierSync:
 
     def spill(self, row: Row) -> None:
         """Leave a request to the table, for any worker to claim."""
-        self.backlog = self._spilled = True
+        self._expect_backlog()
         self.refill(row["host"])
         self.note(row)
 
@@ -88,7 +105,7 @@ class FrontierSync:
         leaves = finished is not None
         polls = (self.backlog or self.others_busy) and now >= self._poll_at
         renews = now >= self._renew_at
-        if self._left or not (changes.added or changes.settled or polls or renews or leaves):
+        if self._left or not (changes.added or changes.settled or changes.revised or polls or renews or leaves):
             return None
         self._changes, self._spilled, self._left, self._poll_at = Changes(), False, leaves, now + POLL_SECONDS
         if renews:
@@ -103,9 +120,14 @@ class FrontierSync:
             if finished is not None:
                 self.frontier.leave(connection, finished)
             fates = self._count(connection) if leaves or now >= self._count_at else {}
+            if leaves and fates["parked"]:
+                self.parked = self.frontier.count_parked(connection)
             return lambda: self._committed(changes, answer, fates)
 
         return job
+
+    def _expect_backlog(self) -> None:
+        self.backlog = self._spilled = True
 
     def _wish(self) -> Wish | None:
         hosts, limit = self.queues.hosts(), self.queues.limit
@@ -149,7 +171,8 @@ class FrontierSync:
             self._changes.settled[claim.key] = Outcome("failed", LOST)
         else:
             try:
-                self.tracker.queue(claim.key, claim.host, load_request(claim.request, self.crawler.spider))
+                request = load_request(claim.request, self.crawler.spider)
+                self.tracker.queue(claim.key, claim.host, again(request, claim.tag) if claim.tag else request)
             except Unstorable as error:
                 self.lost.add(claim.key)
                 self._changes.settled[claim.key] = Outcome("failed", f"the request could not be loaded: {error}")

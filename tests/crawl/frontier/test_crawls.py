@@ -239,6 +239,38 @@ def test_every_url_has_a_fate_and_failures_can_be_queued_again(project, server, 
     assert ("/down", "done", "") in fates()
 
 
+COPYING_SPIDER = """
+    import scrapy
+    from scrapy.downloadermiddlewares.retry import get_retry_request
+
+    class Copying(scrapy.Spider):
+        name = "copying"
+
+        @classmethod
+        def update_settings(cls, settings):
+            class Watcher:
+                def process_request(self, request):
+                    request.to_dict()
+
+            settings["DOWNLOADER_MIDDLEWARES"][Watcher] = 1
+
+        async def start(self):
+            yield scrapy.Request(self.url)
+
+        def parse(self, response):
+            yield dict(errback=response.request.to_dict(spider=self)["errback"])
+            if "retry_times" not in response.meta:
+                yield get_retry_request(response.request, spider=self)
+"""
+
+
+def test_a_request_is_left_as_the_spider_made_it_and_a_callbacks_retry_keeps_its_row(project, server):
+    server["/"] = page("")
+    run = project.run_spider(COPYING_SPIDER, "-a", f"url={server.url}/", **FRONTIER)
+    assert run.items == [{"errback": None}] * 2
+    assert query(project.store, "SELECT fate FROM clean_urls") == [("done",)]
+
+
 def test_a_request_without_a_stored_form_is_not_lost_in_silence(project, server):
     source = f"""
         import scrapy

@@ -34,7 +34,7 @@ def test_a_request_comes_back_the_same():
         data={"q": "天涯"},
         headers={"Referer": "http://a.test/"},
         errback=spider.on_error,
-        meta=values | {"ajax_link": Link("http://a.test/")},
+        meta=values | {"ajax_link": Link("http://a.test/", "Next", "pager nofollow")},
         cb_kwargs=values,
         priority=-3,
         dont_filter=True,
@@ -46,6 +46,15 @@ def test_a_request_comes_back_the_same():
     assert type(loaded) is JsonRequest
     for name in request.attributes:
         assert getattr(loaded, name) == getattr(request, name)
+
+
+def test_a_link_that_was_stored_as_its_address_is_loaded():
+    stored = {
+        "class": "Request",
+        "url": "http://a.test/",
+        "meta": {"ajax_link": {"$": "link", "value": "http://a.test/"}},
+    }
+    assert load_request(json.dumps(stored), spider).meta["ajax_link"] == Link("http://a.test/")
 
 
 @pytest.mark.parametrize(
