@@ -1,11 +1,11 @@
 """What an address and its parameters say that a request does."""
 
 import re
-from collections.abc import Hashable
 from functools import cached_property, lru_cache
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
+from ajaxspider.guard.operations import IDENTITY, LONGEST_NAME, verbs_in
 from ajaxspider.guard.parameters import Fields
 from ajaxspider.words.phrases import name_parts
 from ajaxspider.words.vocabulary import CACHE_SIZE, Words
@@ -14,12 +14,10 @@ Meaning = Literal["change", "reaction", "doubtful", "counter", "read", "noun", "
 WRITES: tuple[Meaning, ...] = ("change", "reaction")
 VERBS: tuple[Meaning, ...] = (*WRITES, "doubtful", "counter")
 
-LONGEST_NAME = 80
 EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
 STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
 VIEWER = re.compile(r"/(\w*view\.)", re.I)
 CODE_NAME = re.compile(r"[a-z]+(?:[A-Z][a-z]+|_[a-z]+){1,2}")
-IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
 ITEM_NUMBER = re.compile(r"/(?!(?:19|20)\d\d\b)\d+(?:/[a-z]+)?/?$")
 YEAR = re.compile(r"/(?:19|20)\d\d\b")
 
@@ -29,6 +27,8 @@ def segments(url: str) -> list[str]:
 
 
 class Endpoints:
+    """Reads the words in a request's path and parameters, by the word lists."""
+
     def __init__(self, words: Words) -> None:
         self.words = words
         self.meaning = lru_cache(CACHE_SIZE)(self._meaning)
@@ -57,7 +57,7 @@ class Endpoints:
             if not posted and path and self._is_folder(path[-1]) and not self.names_an_item("", fields):
                 path.pop()
         # A POST's path is a programmer's name. A GET's may be the slug of a title, so it must match more closely.
-        return self.saying(WRITES, path, posted) or self.saying(WRITES, self.values(fields, "action_fields"), True)
+        return self.saying(WRITES, path, posted) or self.saying(WRITES, [verb for _, verb in self.verbs(fields)], True)
 
     def write_field(self, fields: Fields) -> str | None:
         """A parameter such as type=like or delete=7, which in a request for a list would be a filter."""
@@ -82,7 +82,7 @@ class Endpoints:
     def names(self, url: str, fields: Fields) -> list[str]:
         """What a request is called: its action parameters, or else the last word of its path."""
         path = [part for part in segments(url) if not IDENTITY.fullmatch(part)]
-        return self.values(fields, "action_fields") or path[-1:]
+        return [verb for _, verb in self.verbs(fields)] or path[-1:]
 
     def says_read(self, url: str, fields: Fields) -> bool:
         names = self.names(url, fields)
@@ -106,14 +106,32 @@ class Endpoints:
         numbered = ITEM_NUMBER.search(path) and not YEAR.search(path)
         return bool(numbered) or any(name.lower().endswith("id") for name, _ in fields)
 
-    def shape(self, url: str, fields: Fields) -> Hashable:
-        """What two requests share when they differ only in which page or item they ask for."""
-        path = tuple("*" if IDENTITY.fullmatch(part) else part for part in segments(url))
-        names = frozenset(self._key(name[:LONGEST_NAME]) for name, _ in fields)
-        return urlsplit(url).netloc, path, names, frozenset(self.values(fields, "action_fields"))
+    def verbs(self, fields: Fields) -> Fields:
+        """The parameters whose value says what a request does."""
+        found = verbs_in(fields)
+        listed = (field for field in fields if field not in found and self.values([field], "action_fields"))
+        # Names such as "a" and "task" have other uses, in which their value is seldom a word.
+        return found + [(name, value) for name, value in listed if not IDENTITY.fullmatch(value)]
 
-    def exact_shape(self, url: str, fields: Fields) -> Hashable:
-        return self.shape(url, fields), frozenset(self.values(fields, "kind_fields"))
+    def is_reading_word(self, name: str) -> bool:
+        """Whether a verb or a part of a path says that it shows something, and nothing else."""
+        parts = name_parts(name[:LONGEST_NAME])
+        if self.meaning(name[:LONGEST_NAME], True) in (*WRITES, "doubtful") or self.is_editor(name):
+            return False
+        if any(part in self.words["change_endpoints"] for part in parts):
+            return False
+        verbs = self.words["read_endpoints"]
+        return any(part in verbs for part in parts) or bool(parts and self._viewing.fullmatch("".join(parts)))
+
+    def is_editor(self, name: str) -> bool:
+        parts = name_parts(name[:LONGEST_NAME])
+        return "edit" in parts or (bool(parts) and parts[-1] in self.words["editor_endpoints"])
+
+    @cached_property
+    def _viewing(self) -> re.Pattern[str]:
+        words = (self.words[name].pattern for name in ("read_endpoints", "view_endpoints", "read_nouns"))
+        word, beside = f"(?:{'|'.join(words)})", self.words["endpoint_parts"].pattern
+        return re.compile(f"(?:ajax|api|user|my|all)?{word}(?:{word}|{beside}){{0,2}}")
 
     def _is_folder(self, name: str) -> bool:
         return name.lower() in self.words["folder_names"]

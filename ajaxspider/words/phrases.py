@@ -35,7 +35,9 @@ class Phrases:
 
     @cached_property
     def pattern(self) -> str:
-        return "(?:" + "|".join(" ?".join(map(re.escape, entry.split())) for entry in self.entries) + ")"
+        """An empty list matches nothing."""
+        choices = "|".join(" ?".join(map(re.escape, entry.split())) for entry in self.entries)
+        return f"(?:{choices or '(?!)'})"
 
     @cached_property
     def _bounded(self) -> re.Pattern[str]:

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from ajaxspider.guard.links import LinkPage
 from ajaxspider.guard.readonly import Guard
+from ajaxspider.guard.requests import PageEvidence
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
@@ -68,7 +70,7 @@ READING_LABELS = (
     ids=lambda writer: f"{writer.label} {writer.name} {writer.hints}",
 )
 def test_a_control_that_writes_is_refused(writer):
-    assert GUARD.control_refusal(writer)
+    assert GUARD.controls.refusal(writer)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_a_control_that_writes_is_refused(writer):
     ids=lambda reader: f"{reader.label} {reader.name} {reader.hints}",
 )
 def test_a_control_that_may_read_fires(reader):
-    assert GUARD.control_refusal(reader) is None
+    assert GUARD.controls.refusal(reader) is None
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,7 @@ def test_a_control_that_may_read_fires(reader):
     ],
 )
 def test_links(path, text, hints, refused):
-    assert bool(GUARD.link_refusal(Link(SITE + path, text, hints))) is refused
+    assert bool(GUARD.links.refusal(Link(SITE + path, text, hints), LinkPage())) is refused
 
 
 @pytest.mark.parametrize("cause", [LOAD, NEXT], ids=["load", "pager"])
@@ -171,7 +173,7 @@ def test_links(path, text, hints, refused):
     ids=lambda write: f"{write.method} {write.url} {write.body[:50]}",
 )
 def test_some_requests_never_go(write, cause):
-    assert GUARD.request_refusal(write, cause, set())
+    assert GUARD.requests.refusal(write, cause, PageEvidence())
 
 
 @pytest.mark.parametrize(
@@ -239,14 +241,17 @@ def test_some_requests_never_go(write, cause):
     ids=lambda value: value.label if isinstance(value, Control) else str(value)[:40],
 )
 def test_other_requests_go_on_evidence(cause, line, body, goes):
-    assert (GUARD.request_refusal(request(line, body), cause, set()) is None) is goes
+    assert (GUARD.requests.refusal(request(line, body), cause, PageEvidence()) is None) is goes
 
 
 @pytest.mark.parametrize(
     ("cause", "body", "goes"),
     [
-        (ICON, {"op": 1, "type": 1, "id": 8}, True),
-        (PLAIN, {"op": 1, "type": 2, "id": 8}, True),
+        (TAB, {"op": 1, "type": 2, "id": 8}, True),
+        (control("Sport", hints="nav-tab"), {"op": 1, "type": 2, "id": 8}, True),
+        (control("Sport", hints="nav-tab"), {"op": 2, "type": 2, "id": 8}, False),
+        (ICON, {"op": 1, "type": 1, "id": 8}, False),
+        (PLAIN, {"op": 1, "type": 2, "id": 8}, False),
         (ICON, {"op": 1, "type": 2, "id": 8}, False),
         (PLAIN, {"op": 2, "type": 1, "id": 8}, False),
         (PLAIN, {"op": 1, "type": "like", "id": 8}, False),
@@ -254,14 +259,14 @@ def test_other_requests_go_on_evidence(cause, line, body, goes):
         (ARCHIVE, {"op": 1, "type": 1, "id": 8}, False),
     ],
 )
-def test_a_read_at_load_vouches_for_its_shape_only(cause, body, goes):
-    known = set()
-    assert GUARD.request_refusal(request("POST /rpc/7", {"op": 1, "type": 1, "id": 7}), LOAD, known) is None
-    assert (GUARD.request_refusal(request("POST /rpc/8", body), cause, known) is None) is goes
+def test_a_read_at_load_vouches_for_its_operation_only_and_for_no_unknown_button(cause, body, goes):
+    known = PageEvidence()
+    assert GUARD.requests.refusal(request("POST /rpc/7", {"op": 1, "type": 1, "id": 7}), LOAD, known) is None
+    assert (GUARD.requests.refusal(request("POST /rpc/8", body), cause, known) is None) is goes
 
 
 def test_a_refused_request_and_a_postback_vouch_for_nothing():
-    known = set()
-    GUARD.request_refusal(request("POST /api/thing"), ICON, known)
-    GUARD.request_refusal(request("POST /a.aspx", "__VIEWSTATE=x&__EVENTTARGET=next"), NEXT, known)
-    assert not known
+    known = PageEvidence()
+    GUARD.requests.refusal(request("POST /api/thing"), ICON, known)
+    GUARD.requests.refusal(request("POST /a.aspx", "__VIEWSTATE=x&__EVENTTARGET=next"), NEXT, known)
+    assert not known.reads

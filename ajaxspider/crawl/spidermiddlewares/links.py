@@ -1,27 +1,36 @@
 """The spider middleware that cleans and sifts the links that crawled pages offer."""
 
 import logging
-import re
-from functools import cached_property
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import Headers, Response, TextResponse
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import options_for
+from ajaxspider.crawl.guarding import guard_of, login_in, note_login
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import link_refused
+from ajaxspider.crawl.spidermiddlewares.visitor import Visitor
 from ajaxspider.errors import AjaxError
+from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.operations import verbs_in
+from ajaxspider.guard.parameters import Fields, query_fields
 from ajaxspider.guard.readonly import Guard
+from ajaxspider.guard.rules import link_refusal, rule_for_link
+from ajaxspider.guard.tokens import PageSecrets
 from ajaxspider.page.exploration import Link, Refusal
-from ajaxspider.page.options import Rule
+from ajaxspider.page.options import Options
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import Scope, canonical, flaw, without_login
-from ajaxspider.words.vocabulary import Words
 
 logger = logging.getLogger(__name__)
 
@@ -32,13 +41,29 @@ class PurificationMiddleware(BaseSpiderMiddleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._max_length = crawler.settings.getint("URLLENGTH_LIMIT")
+        self._pages: WeakKeyDictionary[Response, LinkPage] = WeakKeyDictionary()
         if crawler.settings["AJAX_WORDS"]:
             crawler.signals.connect(self._check_words, signals.spider_opened)
         crawler.signals.connect(self._count_duplicate, signals.request_dropped)
 
+    async def process_spider_output_async(  # type: ignore[override]
+        self, response: Response | None, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            if isinstance(output, Request):
+                if response is not None and "ajax_link" in output.meta and self._guard.memory.has_login:
+                    await self._seek_evidence(output, response)
+                if (output := self.get_processed_request(output, response)) is None:
+                    continue
+            yield output
+
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
         if "ajax_link" not in request.meta:
+            with suppress(AjaxError):  # a mistake in AJAX_WORDS has been reported
+                self._note_own_request(request)
             return request
+        if sign := login_in(request):
+            note_login(self.crawler, sign)
         try:
             url = canonical(request.url)
         except ValueError:
@@ -56,10 +81,10 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         return scope.refusal(url) if isinstance(scope, Scope) else None
 
     def _link_refusal(self, request: Request, response: Response | None) -> str | None:
-        link = request.meta["ajax_link"]
-        if not isinstance(link, Link):
-            link = Link(request.url)
-        if not (verdict := self._judge(link, request, response.request if response else None)):
+        link = _link_of(request)
+        if (ruling := self._ruling(request, response)) is None:
+            return None
+        if not (verdict := link_refusal(link, self._page_of(response), ruling, self._guard)):
             return None
         guard, reason = verdict
         shown = masked(without_login(request.url))
@@ -70,25 +95,55 @@ class PurificationMiddleware(BaseSpiderMiddleware):
             self.crawler.signals.send_catch_log(link_refused, page_url=response.exploration.url, refusal=refusal)
         return guard
 
-    def _judge(self, link: Link, *requests: Request | None) -> tuple[str, str] | None:
-        """By the rules of the link's own request and of the page that has the link."""
+    async def _seek_evidence(self, request: Request, response: Response) -> None:
+        """Before a link is held back for want of evidence, see whether a visitor is offered its like."""
+        check, link, page = self._guard.links, _link_of(request), self._page_of(response)
+        source, ruling = response.request, self._ruling(request, response)
+        if not source or source.method != "GET" or ruling is None or rule_for_link(link, ruling):
+            return
+        if self._scope_refusal(request.url) or check.refusal(link, page) or check.marked(link, page):
+            return
+        if pattern := check.pattern_in_doubt(link, page):
+            await self._visitor.look_for(pattern, source)
+
+    def _ruling(self, request: Request, response: Response | None) -> list[Options] | None:
+        """The options of the link's own request and of its page. None for a mistake, which the downloader reports."""
+        requests = (request, response.request if response else None)
         try:
-            ruling = [options for each in requests if each and (options := options_for(each, self.crawler.spider))]
+            return [options for each in requests if each and (options := options_for(each, self.crawler.spider))]
         except AjaxError:
-            return None  # the downloader reports it to the errback
-        if any(_matches(options.reject, link) for options in ruling):
-            return "rule", "a reject rule matches it"
-        if any(_matches(options.accept, link) for options in ruling):
             return None
-        return ("read_only", reason) if (reason := self._guard.link_refusal(link)) else None
+
+    def _page_of(self, response: Response | None) -> LinkPage:
+        if not isinstance(response, TextResponse):
+            return LinkPage()
+        if response not in self._pages:
+            states = response.exploration.states if isinstance(response, AjaxResponse) else ()
+            # The response must not be held here, or it would never leave the weak dictionary.
+            secrets = PageSecrets(
+                response.url, partial(str, response.text), partial(_cookies, response.headers, response.request)
+            )
+            self._pages[response] = LinkPage(response.url, [it for state in states for it in state.links], secrets)
+        return self._pages[response]
+
+    def _note_own_request(self, request: Request) -> None:
+        """The user's own requests show whether there is a login, and vouch for links like them."""
+        if sign := login_in(request):
+            note_login(self.crawler, sign)
+        if "?" in request.url and request.method == "GET" and verbs_in(query_fields(request.url)):
+            self._guard.memory.open_patterns[self._guard.links.pattern(request.url)] = True
+
+    @property
+    def _guard(self) -> Guard:
+        return guard_of(self.crawler)
 
     @cached_property
-    def _guard(self) -> Guard:
-        return Guard(Words.load(self.crawler.settings.getdict("AJAX_WORDS")))
+    def _visitor(self) -> Visitor:
+        return Visitor(self.crawler, self._guard)
 
     def _check_words(self) -> None:
         try:
-            Words.load(self.crawler.settings.getdict("AJAX_WORDS"))
+            guard_of(self.crawler)
         except AjaxError as error:
             internals.fail(self.crawler, error)
 
@@ -98,11 +153,13 @@ class PurificationMiddleware(BaseSpiderMiddleware):
             self.crawler.stats.inc_value("ajax/dropped/duplicate")
 
 
-def _matches(rules: tuple[Rule, ...], link: Link) -> bool:
-    """A link is no longer an element, so only rules by address or label can speak of it."""
-    return any(
-        not (rule.css or rule.xpath or rule.event)
-        and re.search(rule.url or "", link.url)
-        and re.search(rule.label or "", link.text)
-        for rule in rules
-    )
+def _link_of(request: Request) -> Link:
+    link = request.meta["ajax_link"]
+    return link if isinstance(link, Link) else Link(request.url)
+
+
+def _cookies(headers: Headers, request: Request | None) -> Fields:
+    """Those that the page was asked for with, and those that it set."""
+    sent = b";".join(request.headers.getlist("Cookie") if request else ()).split(b";")
+    pairs = (*sent, *(line.partition(b";")[0] for line in headers.getlist("Set-Cookie")))
+    return [(name, value) for name, _, value in (pair.decode("latin-1").strip().partition("=") for pair in pairs)]

@@ -1,5 +1,7 @@
 """What may become of a page's requests. The gate asks here, and tells what came of them."""
 
+from collections.abc import Awaitable, Callable
+
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.guard.rules import Rules
@@ -14,7 +16,13 @@ class Policy:
         self._rules = rules
         self._log = log
 
-    async def admit(self, exchange: Exchange) -> None:
+    def admit_frame(self, exchange: Exchange) -> None:
+        """Raises Refused unless the frame may be sent on its WebSocket."""
+        request, control = exchange.request, None if exchange.background else exchange.control
+        if refusal := self._rules.frame_refusal(request.url, request.body, control):
+            raise Refused(*refusal)
+
+    async def admit(self, exchange: Exchange, until_settled: Callable[[], Awaitable[None]] | None = None) -> None:
         """Raises Refused unless the request may be sent."""
         if refusal := self._rules.request_refusal(exchange.request, exchange.control):
             raise Refused(*refusal)

@@ -1,0 +1,109 @@
+"""The extension that tells the user what the read-only guard did: in the log, the summary, the stats and the store."""
+
+import logging
+from typing import Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+
+from ajaxspider.crawl.extensions.shared_writes import SharedWrites
+from ajaxspider.crawl.guarding import KEY_HEADER, guard_of, has_credentials, note_login
+from ajaxspider.crawl.signals import summarising
+from ajaxspider.crawl.storing.writer import writer_of
+from ajaxspider.errors import AjaxError
+from ajaxspider.guard.memory import CrawlMemory, Hold, PossibleWrite
+from ajaxspider.politeness.secrets import masked
+from ajaxspider.terminal import counted, printable
+
+logger = logging.getLogger(__name__)
+
+MAX_LISTED = 10  # in each row of the summary; the log has the rest
+
+
+class ReadOnlyReport:
+    """Announces a login, and reports what may have written, what was held back and what was accepted for the user."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._memory = CrawlMemory()  # until the spider opens, and for a crawl that cannot start
+        self._shared: SharedWrites | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        report = cls(crawler)
+        crawler.signals.connect(report._open, signals.spider_opened)
+        crawler.signals.connect(report._close, signals.spider_closed)
+        crawler.signals.connect(report._look_for_login, signals.request_reached_downloader)
+        crawler.signals.connect(report._rows, summarising)
+        return report
+
+    def _open(self, spider: Spider) -> None:
+        settings = self._crawler.settings
+        for handler in logging.root.handlers:
+            handler.addFilter(mask_record)
+        try:
+            self._memory = memory = guard_of(self._crawler).memory
+            if self._crawler.stats.get_value("ajax/store"):  # the frontier or the pipeline has opened one
+                self._shared = SharedWrites(writer_of(self._crawler), memory)
+        except AjaxError:
+            return  # the link middleware reports a mistake in AJAX_WORDS, and the pipeline a fault of the store
+        memory.on_write, memory.on_hold = self._on_write, self._on_hold
+        defaults = [name.encode() for name, value in settings.getdict("DEFAULT_REQUEST_HEADERS").items() if value]
+        if settings["AJAX_LOGIN"]:
+            note_login(self._crawler, "AJAX_LOGIN")
+        elif settings["HTTPAUTH_USER"] or getattr(spider, "http_user", None):
+            note_login(self._crawler, "HTTP auth")
+        elif any(name.lower() == b"cookie" or KEY_HEADER.fullmatch(name) for name in defaults):
+            note_login(self._crawler, "DEFAULT_REQUEST_HEADERS")
+
+    async def _close(self) -> None:
+        if self._shared:
+            await self._shared.writer.detach(self._shared)
+
+    def _look_for_login(self, request: Request) -> None:
+        """A downloader middleware of the project's own may add one."""
+        if not self._memory.has_login and (request.cookies or has_credentials(request)):
+            note_login(self._crawler, "cookies from the spider" if request.cookies else "HTTP auth")
+
+    def _on_write(self, write: PossibleWrite) -> None:
+        self._crawler.stats.inc_value("ajax/may_have_written")
+        logger.warning(
+            "%s may have written: %s. It came from %s on %s, and is not sent again",
+            *map(printable, (write.request, write.reason, write.control, write.page_url)),
+        )
+        if self._shared:
+            self._shared.add(write)
+
+    def _on_hold(self, hold: Hold) -> None:
+        logger.info(
+            "Holding back %s: %s. To allow it, accept %s", *map(printable, (hold.pattern, hold.reason, hold.rule))
+        )
+
+    def _rows(self) -> dict[str, str]:
+        memory = self._memory
+        writes = [
+            f"{write.operation} may have written ({counted(write.times, 'time')}, from {write.control}): {write.reason}"
+            for write in memory.writes.values()
+        ]
+        held = [
+            f"{times:,} × {hold.pattern}: {hold.reason}\n  to allow: accept {hold.rule}"
+            for hold, times in sorted(memory.held.items(), key=lambda pair: -pair[1])
+        ]
+        accepted = [f'"{label}" on {masked(url)}' for (_, label), url in memory.accepted.items()]
+        return {"Writes": _listed(writes), "Held back": _listed(held), "Accepted": _listed(accepted)}
+
+
+def _listed(entries: list[str]) -> str:
+    rest = [f"and {len(entries) - MAX_LISTED:,} more, named in the log"] if len(entries) > MAX_LISTED else []
+    return "\n".join(entries[:MAX_LISTED] + rest)
+
+
+def mask_record(record: logging.LogRecord) -> bool:
+    """A log filter. Scrapy's own messages quote addresses too, with whatever tokens they hold."""
+    try:
+        message = record.getMessage()
+    except (TypeError, ValueError, KeyError):
+        return True  # logging reports the bad arguments itself
+    if "://" in message and (safe := masked(message)) != message:
+        record.msg, record.args = safe, ()
+    return True

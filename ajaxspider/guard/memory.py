@@ -1,0 +1,95 @@
+"""What the guard learns and notes during one crawl."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from cachetools import LRUCache
+
+from ajaxspider.guard.operations import IDENTITY, Operation
+from ajaxspider.guard.parameters import Fields
+
+MAX_ADDRESSES = 50_000
+MAX_PATTERNS = 2000
+
+
+class Hold(NamedTuple):
+    """A strict rule's refusal. Nothing shows that the request writes, so the user is told how to allow it."""
+
+    reason: str
+    pattern: str  # for people: host/post.php?action=trash
+    url: str  # a regular expression for the addresses of that pattern
+
+    @property
+    def rule(self) -> str:
+        return json.dumps({"url": self.url}, ensure_ascii=False)
+
+
+@dataclass
+class PossibleWrite:
+    """An operation that was sent, and then behaved as a write does."""
+
+    operation: str
+    request: str  # the method and the masked address of the first
+    control: str
+    page_url: str
+    reason: str
+    times: int = 1
+
+
+class CrawlMemory:
+    """Shared by all pages and links of a crawl. ``on_write`` and ``on_hold`` tell whoever reports them."""
+
+    def __init__(self) -> None:
+        self.has_login = False
+        self.writes: dict[str, PossibleWrite] = {}  # by operation
+        self.barred: set[str] = set()  # the operations that may have written, here or in another worker
+        self.fruitful: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)  # the operations that have brought text
+        self.refused_addresses: LRUCache[str, str] = LRUCache(MAX_ADDRESSES)  # of refused controls, with the reason
+        self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the user or a visitor has read their like
+        self.row_actions: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)
+        self.held: LRUCache[Hold, int] = LRUCache(MAX_PATTERNS)
+        self.accepted: LRUCache[tuple[str, str], str] = LRUCache(MAX_PATTERNS)  # a page, by its host and the label
+        self.on_write: Callable[[PossibleWrite], None] = lambda write: None
+        self.on_hold: Callable[[Hold], None] = lambda hold: None
+
+    def is_barred(self, operation: Operation) -> bool:
+        return bool(self.barred) and str(operation) in self.barred
+
+    def note_write(self, write: PossibleWrite) -> None:
+        if (first := self.writes.setdefault(write.operation, write)) is not write:
+            first.times += 1
+        self.barred.add(write.operation)
+        self.on_write(write)
+
+    def note_hold(self, hold: Hold) -> None:
+        if hold not in self.held:
+            self.on_hold(hold)
+        self.held[hold] = self.held.get(hold, 0) + 1
+
+    def note_accepted(self, page_url: str, label: str) -> None:
+        self.accepted.setdefault((urlsplit(page_url).netloc, label), page_url)
+
+
+def hold(reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_page: bool = False) -> Hold:
+    """A refusal of the addresses that have this path and these parameters. With ``any_page`` the path may differ."""
+    parts = urlsplit(url)
+    segments = [
+        None if IDENTITY.fullmatch(segment) or "***" in segment else segment for segment in parts.path.split("/")
+    ]
+    shown = "/*" if any_page else "/".join("*" if segment is None else segment for segment in segments)
+    path = "" if any_page else "/".join("[^/?]+" if it is None else _escaped(it) for it in segments) + "(?=[?#]|$)"
+    # A parameter may stand anywhere in the query. One from a body is in no address, so no rule can name it.
+    wanted = [f"{_escaped(name)}={_escaped(value)}(?![^&;#])" for name, value in verbs]
+    wanted += [f"{_escaped(name)}=" for name in names]
+    query = "".join(f"(?=.*[?&;]{each})" for each in wanted if re.search(f"[?&;]{each}", url))
+    query_shown = "&".join([f"{name}={value}" for name, value in verbs] + [f"{name}=*" for name in names])
+    return Hold(reason, f"{parts.netloc.rpartition('@')[2]}{shown}?{query_shown}".rstrip("?"), path + query)
+
+
+def _escaped(text: str) -> str:
+    """Without backslashes where it can be, so that the rule reads the same in JSON, TOML and Python."""
+    return re.sub(r"[^\w/%=,@:~-]", lambda found: re.escape(found[0]) if found[0] in "[]^\\" else f"[{found[0]}]", text)
