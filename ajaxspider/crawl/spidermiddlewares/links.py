@@ -15,7 +15,7 @@ from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
-from ajaxspider.crawl.flag import options_for
+from ajaxspider.crawl.flag import WANTED_FILE, options_for
 from ajaxspider.crawl.guarding import guard_of, login_in, note_login
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import link_refused
@@ -69,7 +69,10 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         except ValueError:
             drop(self.crawler, request, "malformed")
             return None
-        if reason := flaw(url, self._max_length) or self._scope_refusal(url) or self._link_refusal(request, response):
+        reason = flaw(url, self._max_length)
+        if reason == "binary" and WANTED_FILE in request.meta:
+            reason = None
+        if reason := reason or self._scope_refusal(url) or self._link_refusal(request, response):
             drop(self.crawler, request, reason)
             return None
         if response is not None and response.meta.get(FROM_PUBLIC):
