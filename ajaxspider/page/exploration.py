@@ -18,6 +18,7 @@ StopReason = Literal[
     "max_nodes",
     "max_bytes",
     "max_frames",
+    "max_messages",  # its sockets and streams passed their limits
     "shutdown",
     "unreadable",  # a file that is broken, encrypted, scanned or too large
 ]
