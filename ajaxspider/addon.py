@@ -26,6 +26,7 @@ COMPONENTS = {
     "EXTENSIONS": {
         "ajaxspider.crawl.extensions.progress.Progress": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
+        "ajaxspider.crawl.learning.memory.SiteMemory": 0,
     },
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
