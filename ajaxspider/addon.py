@@ -21,10 +21,12 @@ COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
         "ajaxspider.crawl.downloadermiddlewares.checks.AjaxMiddleware": 60,
         "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
+        "ajaxspider.crawl.downloadermiddlewares.files.FilesMiddleware": 570,
         "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,
     },
     "EXTENSIONS": {
         "ajaxspider.crawl.extensions.progress.Progress": 0,
+        "ajaxspider.crawl.extensions.forms.SearchForms": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
         "ajaxspider.crawl.learning.memory.SiteMemory": 0,
     },
@@ -32,6 +34,8 @@ COMPONENTS = {
     "SPIDER_MIDDLEWARES": {
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
+        "ajaxspider.crawl.spidermiddlewares.offers.OffersMiddleware": 860,
+        "ajaxspider.crawl.spidermiddlewares.searches.SearchesMiddleware": 870,
         "ajaxspider.crawl.spidermiddlewares.links.PurificationMiddleware": 850,
     },
 }
