@@ -23,10 +23,12 @@ COMPONENTS = {
         "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
         "ajaxspider.crawl.downloadermiddlewares.files.FilesMiddleware": 570,
         "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,
+        "ajaxspider.crawl.downloadermiddlewares.writes.WritesMiddleware": 620,
     },
     "EXTENSIONS": {
         "ajaxspider.crawl.extensions.progress.Progress": 0,
         "ajaxspider.crawl.extensions.forms.SearchForms": 0,
+        "ajaxspider.crawl.extensions.readonly.ReadOnlyReport": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
         "ajaxspider.crawl.learning.memory.SiteMemory": 0,
     },

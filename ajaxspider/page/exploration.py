@@ -85,6 +85,7 @@ class Refusal(Struct, frozen=True):
     reason: str
     control: str = ""
     request: str = ""  # method and URL
+    rule: str = ""  # the accept rule that would allow it, as JSON, where only evidence was lacking
 
 
 class ControlReport(Struct):
