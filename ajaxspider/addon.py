@@ -31,6 +31,7 @@ COMPONENTS = {
         "ajaxspider.crawl.extensions.readonly.ReadOnlyReport": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
         "ajaxspider.crawl.learning.memory.SiteMemory": 0,
+        "ajaxspider.crawl.extensions.startup.Startup": 0,
     },
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
@@ -42,6 +43,9 @@ COMPONENTS = {
     },
 }
 REPLACED_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": (
+        "ajaxspider.crawl.downloadermiddlewares.cookies.CookiesMiddleware"
+    ),
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": (
         "ajaxspider.crawl.downloadermiddlewares.robots.RobotsMiddleware"
     ),

@@ -11,7 +11,7 @@ from ajaxspider.page.document import Document
 from ajaxspider.page.dom import Line
 from ajaxspider.page.exploration import COMPLETE, Event, Exploration, StopReason
 from ajaxspider.page.http import Exchange
-from ajaxspider.page.limits import MAX_FRAMES, PageStopped
+from ajaxspider.page.limits import MAX_FRAMES, MAX_NODES, PageStopped
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.words.vocabulary import Words
 
@@ -41,7 +41,7 @@ def as_served(document: Document, words: Words) -> Exploration:
     """The exploration of a page that gets no browser."""
     exploration = document.unexplored()
     if not document.reply.is_whole:
-        exploration.stop_reason, exploration.detail = "incomplete", UNFINISHED
+        exploration.stop_reason, exploration.detail = _why_cut(document)
     else:
         note_wall(exploration, words, document.has_password_field)
     exploration.states[0].stop_reason = exploration.stop_reason
@@ -82,7 +82,13 @@ def _stop_reason(ending: Ending, document: Document) -> tuple[StopReason, str]:
         return "max_frames", f"it has more than the limit of {MAX_FRAMES} frames"
     if ending.cut_at_depth is not None:
         return "max_depth", f"it has controls beyond the limit of {ending.cut_at_depth} (max_depth)"
-    return ("exhausted", "") if document.reply.is_whole else ("incomplete", UNFINISHED)
+    return ("exhausted", "") if document.reply.is_whole else _why_cut(document)
+
+
+def _why_cut(document: Document) -> tuple[StopReason, str]:
+    if document.is_over_limit:
+        return "max_nodes", f"its document passed the limit of {MAX_NODES} elements"
+    return "incomplete", UNFINISHED
 
 
 def _costs_text(exchange: Exchange, page_url: str) -> bool:

@@ -90,7 +90,7 @@ class LivePage:
             await self._navigate("about:blank")  # or the browser would only scroll
         self._tab.url = url
         navigation.expect(first)
-        await self._navigate(url)
+        await self._navigate(url, navigation.document.referrer)
         await self._settle(self._tab.main, self._start(self._tab.main))
         for _ in range(MAX_DOCUMENTS_WHILE_LOADING):
             target = self._step.redirect
@@ -102,7 +102,7 @@ class LivePage:
                 self.controls.drop_nodes(self.mirror.nodes)
                 self.builder.discard()
             reloads = urldefrag(target).url == urldefrag(navigation.url).url
-            await self._navigate(target if not reloads else urldefrag(target).url)
+            await self._navigate(target if not reloads else urldefrag(target).url, navigation.url)
             await self._settle(self._tab.main, call("settle", False))
         self._end()
 
@@ -173,9 +173,11 @@ class LivePage:
             raise PageStopped("max_bytes", f"its states passed the limit of {MAX_STATE_CHARACTERS >> 20} MiB")
         return seen
 
-    async def _navigate(self, url: str) -> None:
+    async def _navigate(self, url: str, referrer: str = "") -> None:
+        # Scrapy has applied its referrer policy already.
+        source = {"referrer": referrer, "referrerPolicy": "unsafeUrl"} if referrer else {}
         with suppress(Hung):
-            await self.settler.wait(self._tab.main, self._tab.call("Page.navigate", {"url": url}))
+            await self.settler.wait(self._tab.main, self._tab.call("Page.navigate", {"url": url, **source}))
 
     def _start(self, frame: Frame) -> str:
         number = next(self._numbers)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from urllib.parse import urldefrag, urlsplit
 
+from ajaxspider.page.content_types import is_page
 from ajaxspider.page.control import Control
 from ajaxspider.page.document import Document
 from ajaxspider.page.http import PageReply, PageRequest
@@ -48,7 +49,7 @@ class Navigation:
     def for_main_frame(self, request: PageRequest, reply: PageReply | None, control: Control | None) -> PageReply:
         if reply and reply.status in (301, 302, 303, 307, 308):
             return reply
-        if not reply or not _is_page(reply):
+        if not reply or not is_page(reply):
             self.was_stopped = True
             return NO_CONTENT
         document = Document(request.url, reply)
@@ -57,17 +58,11 @@ class Navigation:
         return self._for_browser(document, first=True)
 
     def for_subframe(self, request: PageRequest, reply: PageReply) -> PageReply:
-        return self._for_browser(Document(request.url, reply), first=True) if _is_page(reply) else reply
+        return self._for_browser(Document(request.url, reply), first=True) if is_page(reply) else reply
 
     def _for_browser(self, document: Document, first: bool) -> PageReply:
         reply = document.for_browser(first)
         return reply if self.media else PageReply(reply.status, (*reply.headers, NO_MEDIA), reply.body)
-
-
-def _is_page(reply: PageReply) -> bool:
-    is_html = "html" in (reply.header("content-type") or "html")
-    is_file = reply.header("content-disposition").startswith("attachment")
-    return is_html and not is_file and reply.status not in (204, 205)
 
 
 def same_host(url: str, other: str) -> bool:
