@@ -73,7 +73,7 @@ class AjaxSpider(Spider):
     def parse(self, response: Response, **kwargs: Any) -> Iterator[Any]:
         self._learn_host(response)
         if page := page_item(response):
-            if _is_new(self._stored, (page.url, page.text)):
+            if _is_new(self._stored, (page.url, page.text, *page.search.values())):
                 yield page
             else:
                 self.crawler.stats.inc_value("ajax/repeated_states")
@@ -145,8 +145,8 @@ def page_item(response: Response) -> PageItem | None:
         if not state.text:
             return None
         events = [str(event) for event in state.events]
-        page_url = response.exploration.url
-        return PageItem(state.url, state.title, state.text, page_url, state.index, events, state.stop_reason)
+        page_url, search = response.exploration.url, response.exploration.search
+        return PageItem(state.url, state.title, state.text, page_url, state.index, events, state.stop_reason, search)
     content_type = (response.headers.get("Content-Type") or b"").lower()
     if isinstance(response, TextResponse) and content_type.startswith((b"text/plain", b"text/markdown")):
         text = response.text.replace("\0", "").replace("\r\n", "\n").strip()

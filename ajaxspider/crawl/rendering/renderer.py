@@ -5,7 +5,6 @@ import logging
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urldefrag
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -14,6 +13,9 @@ from scrapy.http import Response
 from ajaxspider.browser.context import Profile
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.documents import document_of
+from ajaxspider.crawl.flag import SEARCH
+from ajaxspider.crawl.guarding import guard_of
 from ajaxspider.crawl.rendering.choice import Candidate, Result, Shortcuts
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.templates import runs_scripts
@@ -21,15 +23,14 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_explored
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.explorer import PageJob
-from ajaxspider.explorer.result import note_wall
+from ajaxspider.explorer.result import as_served
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Exploration
-from ajaxspider.page.http import Network, PageReply
+from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
 from ajaxspider.terminal import printable
-from ajaxspider.words.vocabulary import Words
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -50,12 +51,7 @@ class Renderer:
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
     ) -> Response:
-        headers = [
-            (name.decode("latin-1"), it.decode("latin-1")) for name, all in response.headers.items() for it in all
-        ]
-        url = without_login(urldefrag(response.url).url)
-        url += "#" + fragment if (fragment := urldefrag(request.url).fragment) else ""
-        document = Document(url, PageReply(response.status, tuple(headers), response.body))
+        document = document_of(request, response)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         if options.browser == "off" or (response.status >= 300 and not (is_interim and runs_scripts(document))):
             exploration = self._as_served(document)
@@ -65,11 +61,12 @@ class Renderer:
             exploration = await self._choose_engine(Candidate(request, document, options, job.timeout, explore))
         if FORCED in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
+        exploration.search = request.meta.get(SEARCH, {})
         self._account(request, exploration, options)
         self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
         first = exploration.states[0]
         answer = AjaxResponse(
-            first.url if first.url.startswith("http") else url,
+            first.url if first.url.startswith("http") else document.url,
             status=exploration.status,
             headers=response.headers,
             body=first.html,
@@ -89,16 +86,14 @@ class Renderer:
 
     @cached_property
     def _guard(self) -> Guard:
-        return Guard(Words.load(self._settings.getdict("AJAX_WORDS")))
+        return guard_of(self._crawler)
 
     @cached_property
     def _shortcuts(self) -> Shortcuts:
         return Shortcuts(self._settings["AJAX_ENGINE"] == "light", self._do_again)
 
     def _as_served(self, document: Document) -> Exploration:
-        exploration = document.unexplored()
-        note_wall(exploration, self._guard.words, document.has_password_field)
-        return exploration
+        return as_served(document, self._guard.words)
 
     async def _choose_engine(self, page: Candidate) -> Exploration:
         request, options = page.request, page.options
