@@ -7,6 +7,8 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from ajaxspider.page.content_types import PAGE_TYPES, UNTYPED, essence, is_attachment
+
 TRUNCATED = "truncated"  # response flags
 NOT_A_PAGE = "not_a_page"
 
@@ -16,12 +18,10 @@ STREAM_FIRST_WORD = 2.0  # seconds
 STREAM_QUIET = 0.5
 STREAM_LONGEST = 10.0
 HEARTBEAT = re.compile(rb"\s*+(:[^\n]*+\s*+)*+")
-PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/vnd.wap.xhtml+xml")
-UNTYPED = ("", "unknown/unknown", "application/unknown", "*/*")
 
 
 def media_type(headers: Headers) -> str:
-    return re.split(r"[;,]", (headers.get("Content-Type") or b"").decode("latin-1"))[0].strip().lower()
+    return essence((headers.get("Content-Type") or b"").decode("latin-1"))
 
 
 class Body:
@@ -102,7 +102,7 @@ class DocumentBody(Body):
     def headers_received(self, headers: Headers) -> None:
         super().headers_received(headers)
         kind = media_type(headers)
-        if (headers.get("Content-Disposition") or b"").lower().startswith(b"attachment"):
+        if is_attachment((headers.get("Content-Disposition") or b"").decode("latin-1")):
             self._found_file()
         elif kind in UNTYPED:
             self._sniffs = "Content-Encoding" not in headers

@@ -5,7 +5,6 @@ import math
 from contextlib import nullcontext
 from functools import cache
 from typing import Any
-from urllib.parse import quote_from_bytes
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -17,7 +16,7 @@ from scrapy.utils.misc import load_object
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.bodies import MAX_BYTES, TRUNCATED, Body, PageRequestBody, media_type
 from ajaxspider.crawl.download.cookies import CookieBridge
-from ajaxspider.crawl.download.headers import PageHeaders
+from ajaxspider.crawl.download.headers import PageHeaders, reply_headers
 from ajaxspider.crawl.download.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
 from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
 from ajaxspider.page.http import PageReply, PageRequest, Refused, Unanswered
@@ -28,8 +27,6 @@ FIRST_BACKOFF = 0.25  # seconds
 # The longest Retry-After that a page sits out for another host.
 PATIENCE_WITH_DATA = 120
 PATIENCE_WITH_ASSETS = 10
-HOP_HEADERS = frozenset({b"Content-Length", b"Transfer-Encoding", b"Connection", b"Keep-Alive", b"Alt-Svc"})
-PRINTABLE = bytes(range(0x20, 0x7F))
 NO_RECONNECT = b"retry: 86400000\n\n"  # a stream that we ended would be opened again and repeat itself
 
 
@@ -71,9 +68,12 @@ class PageNetwork:
             if request.kind != "asset" or request.method != "GET" or "Range" in outgoing.headers:
                 return await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting)
             key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
-            return await self._transport.assets.get(
-                (*key, FROM_PUBLIC in self._meta), lambda: self._download(outgoing, False, timeout, waiting), waiting
-            )
+
+            async def download(conditions: dict[str, str]) -> PageReply:
+                outgoing.headers.update(conditions)
+                return await self._download(outgoing, False, timeout, waiting)
+
+            return await self._transport.assets.fetch((*key, FROM_PUBLIC in self._meta), download, waiting)
         except PrivateAddress as error:
             raise Refused("private", str(error)) from None
         except self._errors as error:
@@ -115,11 +115,8 @@ class PageNetwork:
         body, is_whole = response.body, TRUNCATED not in response.flags
         if not is_whole and media_type(response.headers) == "text/event-stream":
             body, is_whole = NO_RECONNECT + body, True
-        headers = tuple(
-            (name.decode("latin-1"), _header_text(name, value))
-            for name, values in response.headers.items()
-            if name not in HOP_HEADERS and (self._cookies.enabled or name != b"Set-Cookie")
-            for value in values
+        headers = reply_headers(
+            response.replace(body=body), cookies=self._cookies.enabled, is_head=request.method == "HEAD"
         )
         return PageReply(response.status, headers, body, is_whole)
 
@@ -158,12 +155,3 @@ class PageNetwork:
 @cache
 def _loaded(paths: tuple[Any, ...]) -> tuple[type[Exception], ...]:
     return tuple(map(load_object, paths))
-
-
-def _header_text(name: bytes, value: bytes) -> str:
-    if name == b"Location":
-        return quote_from_bytes(value, PRINTABLE)
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return value.decode("latin-1")

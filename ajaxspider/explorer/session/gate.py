@@ -11,6 +11,7 @@ from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.polling import Polling
 from ajaxspider.explorer.session.recording import Recording
 from ajaxspider.explorer.session.replay import Replay
+from ajaxspider.page.downloads import is_download
 from ajaxspider.page.http import Exchange, Network, PageReply, Refused, Unanswered
 from ajaxspider.page.limits import Clock
 
@@ -78,6 +79,7 @@ class Gate:
             else:
                 await self.policy.admit(exchange)
                 reply = await self._fetch(exchange)
+                exchange.leads_away = is_download(request, reply)  # so that a file behind a click becomes a link
                 if request.kind == "document" and not is_main:
                     reply = navigation.for_subframe(request, reply)
         except Refused as refused:
