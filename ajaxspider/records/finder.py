@@ -1,0 +1,95 @@
+"""Finds the posts and rows of a page in its states. It reads only what it is given, so it serves stored pages too."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from ajaxspider.page.exploration import State
+from ajaxspider.records.data import Object, declared_posts, object_lists, posts_in, scalars
+from ajaxspider.records.details import Details
+from ajaxspider.records.layout import Layout
+from ajaxspider.records.lists import ListSearch
+from ajaxspider.records.markup import Markup, letters
+from ajaxspider.records.page_posts import PagePosts
+from ajaxspider.records.page_rows import PageRows
+from ajaxspider.records.posts import Post, read_posts
+from ajaxspider.records.record import FoundRecord
+from ajaxspider.records.repeats import dated_elements
+from ajaxspider.records.rows import Keys, Row
+from ajaxspider.records.tables import table_rows
+from ajaxspider.records.threads import ThreadSearch
+from ajaxspider.records.visit import Visit
+
+
+def find_records(
+    states: Iterable[State], visited: datetime, search: Mapping[str, str] | None = None
+) -> list[FoundRecord]:
+    """The records in all the states of one page, each once. ``search`` is what was typed to reach them."""
+    return PageRecords(states).records(visited, search)
+
+
+class PageRecords:
+    """Reads the states of one page, with the layouts that the site's other pages taught."""
+
+    def __init__(self, states: Iterable[State], known: Iterable[Layout] = ()) -> None:
+        self.learned: dict[str, Layout] = {}
+        self.has_loose_dates = False  # a layout that is learned later may find a post at one of them
+        self._layouts = {layout.key: layout for layout in known}
+        self._posts = PagePosts()
+        self._rows = PageRows()
+        self._lists = ListSearch()
+        self._details = Details()
+        self._data_posts: list[tuple[list[Post], str, bool]] = []
+        self._url = self._language = ""
+        for state in states:
+            self._read(state)
+        self._details.finish()
+        # Last, since data may be fetched some states before it is shown.
+        for posts, url, is_shown in self._data_posts:
+            self._posts.add_data(posts, url, is_shown)
+
+    def records(self, visited: datetime, search: Mapping[str, str] | None = None) -> list[FoundRecord]:
+        local = visited.astimezone() if visited.tzinfo else visited
+        visit = Visit(self._url, local, self._language, dict(search or {}))
+        return [*self._posts.records(visit), *self._rows.records(visit)]
+
+    def _read(self, state: State) -> None:
+        markup = Markup(state.html, state.url)
+        self._url, self._language = self._url or state.url, self._language or markup.language
+        dates = dated_elements(markup.root)
+        threads = ThreadSearch(markup, dates).run(self._layouts.values())
+        for layout in (thread.layout for thread in threads if thread.is_learned):
+            if layout.key not in self._layouts or layout.is_sure > self._layouts[layout.key].is_sure:
+                self._layouts[layout.key] = self.learned[layout.key] = layout
+        self._posts.add_shown(read_posts(threads, markup) if threads else [], state.url)
+        self._data_posts.append((declared_posts(markup), state.url, True))
+
+        lists = object_lists(state.data)
+        keys = Keys(lists)
+        taken = {element for thread in threads for places in thread.places for element in places.block.elements}
+        rows: list[Row] = []
+        for table, found in list(table_rows(markup, taken, keys)):
+            taken.add(table)
+            rows += found
+        rows += self._lists.rows(markup, taken, keys)
+        self.has_loose_dates |= not threads and len(dates) - len(rows) > 0
+        rows += self._read_data(state, lists, has_records=bool(rows or threads))
+        before = len(self._rows)
+        kept = self._rows.add(rows, state.url)
+        self._details.add(state, markup, rows, kept, has_new_rows=len(self._rows) > before)
+
+    def _read_data(self, state: State, lists: list[list[Object]], has_records: bool) -> list[Row]:
+        """Notes the posts in the state's JSON, and returns its rows if the markup gave none."""
+        shown = letters(state.text) if lists else ""
+        best: list[Object] = []
+        for objects in lists:
+            if posts := posts_in(objects):
+                self._data_posts.append((posts, state.url, any(letters(post.body)[:40] in shown for post in posts)))
+                has_records = True
+            elif len(objects) > max(1, len(best)) and _is_shown(objects[0], shown):
+                best = objects
+        return [] if has_records else [Row(it) for entry in best if (it := {k: str(v) for k, v in scalars(entry)})]
+
+
+def _is_shown(entry: Object, shown: str) -> bool:
+    texts = [text for _, value in scalars(entry) if isinstance(value, str) and (text := letters(value))]
+    return 2 * sum(len(text) for text in texts if text in shown) > sum(map(len, texts))

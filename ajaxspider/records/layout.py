@@ -1,0 +1,128 @@
+"""Where a template puts the parts of a post, and how that is learned from a list of its blocks."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import islice
+from statistics import fmean
+
+from msgspec import Struct
+
+from ajaxspider.page.elements import Element
+from ajaxspider.records.bodies import BodyChoice
+from ajaxspider.records.bylines import (
+    AUTHOR_NAMES,
+    PROFILE,
+    address_of,
+    author_slot,
+    date_slot,
+    name_in,
+    other_author_slots,
+)
+from ajaxspider.records.dates import find_date
+from ajaxspider.records.markup import HEADINGS, flat_text, is_button, names_of, own_text, width
+from ajaxspider.records.repeats import Block, dated_elements
+from ajaxspider.records.slots import Overlay, Path, Places, Slot, step_name
+
+SAMPLE = 10  # blocks that are compared; more would only take longer
+SURE = 6  # a layout that was learned from so many blocks is not learned again
+LEAST_REGULARITY = 0.35
+POST_NAMES = re.compile(r"comment|repl[yi]|answer|review(?<!preview)|message|floor")
+
+
+class Layout(Struct, frozen=True):
+    """Where one template puts the parts of a post."""
+
+    root: str  # the step name of the block's root
+    classes: frozenset[str]
+    date: Path
+    authors: tuple[Path, ...]  # the first of them that a block has
+    body: Path
+    dropped: frozenset[Path]  # in the body's element, but no part of the body
+    before: int  # siblings of the root that belong to its block
+    after: int
+    is_sure: bool
+
+    @property
+    def key(self) -> str:
+        """Equal for the layouts that different pages teach of one template."""
+        return repr((self.root.split(".")[:2], [(name.split(".")[:2], number) for name, number in self.body]))
+
+    def blocks_in(self, page: Element) -> Iterator[Block]:
+        for root in page.iter(self.root.partition(".")[0]):
+            if step_name(root, self.classes).split(".")[:2] == self.root.split(".")[:2]:
+                before = list(islice(root.itersiblings(preceding=True), self.before))
+                block = Block(root, [*reversed(before), root, *islice(root.itersiblings(), self.after)])
+                if self._fits(block):
+                    yield block
+
+    def author_in(self, places: Places) -> str | None:
+        for find in (places.at, places.near):
+            for path in self.authors:
+                if (element := find(path)) is not None and (name := name_in(element)):
+                    return name
+        return None
+
+    def _fits(self, block: Block) -> bool:
+        places = Places(block, self.classes, ())
+        line = places.at(self.date)
+        if self.date and (line is None or not dated_elements(line)):
+            return False
+        has_body = not self.body or places.near(self.body) is not None
+        return has_body and any(places.at(path) is not None for path in self.authors)
+
+
+def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout, float] | None:
+    """The layout, and the weight of what was written in a mean block. None if the blocks are no posts."""
+    overlay = Overlay(blocks[:SAMPLE], roots)
+    date = date_slot(overlay)
+    if not (author := author_slot(overlay, date)) or _is_data_table(blocks[0]):
+        return None
+    body = BodyChoice(overlay, author, date)
+    regularity = overlay.regularity(without=body.slot)
+    if not body.score or regularity < LEAST_REGULARITY or _is_index(overlay, author, body):
+        return None
+    first = blocks[0]
+    before = first.elements.index(first.root)
+    layout = Layout(
+        root=Counter(step_name(block.root, overlay.classes) for block in overlay.blocks).most_common(1)[0][0],
+        classes=overlay.classes,
+        date=date.path if date else (),
+        authors=tuple(slot.path for slot in (author, *other_author_slots(author, body.slot))),
+        body=body.slot.path,
+        dropped=frozenset(slot.path for slot in body.dropped()),
+        before=before,
+        after=len(first.elements) - before - 1,
+        is_sure=overlay.size >= SURE,
+    )
+    return layout, body.score * regularity
+
+
+def _is_data_table(block: Block) -> bool:
+    return block.root.tag == "tr" and len(block.root) > 2 and len(block.elements) == 1
+
+
+def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:
+    """Whether each block has a title that leads to another page, as in a list of threads or of news."""
+    if POST_NAMES.search(names_of(overlay.blocks[0].root)) and body.score > 6:
+        return False  # a review may have a title too
+    if overlay.size == 1:
+        return False
+    for slot in overlay.slots:
+        if slot.tag != "a" or overlay.share(slot) < 0.7 or (slot.holds(author) and _is_marked_as_person(author)):
+            continue
+        links = [it for it in slot.elements.values() if not is_button(it) and "#" not in it.get("href", "#")]
+        titles = {text for link in links if (text := flat_text(link)) and not find_date(text)}
+        if len(titles) < max(2, 0.7 * overlay.size) or PROFILE.search(links[0].get("href")):
+            continue
+        is_heading = any(it.example.tag in HEADINGS for it in (slot.line, *slot.children.values()))
+        is_in_prose = any(len(own_text(link.getparent())) > len(flat_text(link)) for link in links)
+        is_address = any(title.startswith(("http", "www.")) for title in titles)
+        if is_heading or (fmean(map(width, titles)) >= 18 and not is_in_prose and not is_address):
+            return True
+    return False
+
+
+def _is_marked_as_person(author: Slot) -> bool:
+    names = " ".join(name for name, _ in author.path[-3:]).lower()
+    return bool(AUTHOR_NAMES.search(names.replace("name", "")) or PROFILE.search(address_of(author) or ""))

@@ -1,0 +1,118 @@
+"""A state's HTML as a tree, and the small questions that the finders ask of its elements."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from ajaxspider.page.elements import Element
+from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+FIGURES = re.compile(r"\d[\d.,]*")
+
+_NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
+_HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
+_AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})
+_AROUND_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "tablist"})
+_AROUND_NAMES = re.compile(
+    r"(?:^|\s)(?:(?:site|main|top)[-_]?)?(?:nav|navbar|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
+)
+
+
+class Markup:
+    """One state's elements, without those that show no text."""
+
+    def __init__(self, html: str, url: str) -> None:
+        # A parser of its own, since lxml's serve one thread at a time.
+        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+        root = etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
+        self.root: Element = etree.Element("html") if root is None else root
+        self.language: str = self.root.get("lang") or ""
+        self.json_ld = [it.text or "" for it in self.root.iter("script") if it.get("type") == "application/ld+json"]
+        self._base = url
+        if (base := self.root.find("head/base[@href]")) is not None:
+            self._base = self.absolute(base.get("href")) or url
+        etree.strip_elements(self.root, *_NO_TEXT, with_tail=False)
+        # An application that was not run may offer its content to readers without scripts.
+        if self.root.find(".//noscript") is not None and self.root.xpath(_HAS_OWN_TEXT):
+            etree.strip_elements(self.root, "noscript", with_tail=False)
+
+    @cached_property
+    def positions(self) -> dict[Element, int]:
+        """Of each element, in reading order."""
+        return {element: position for position, element in enumerate(self.root.iter())}
+
+    def absolute(self, address: str | None) -> str | None:
+        """None unless it is the address of another document."""
+        if address and not is_placeholder(address):
+            with suppress(ValueError):
+                url = urljoin(self._base, address.strip())
+                return url if url.startswith(("http:", "https:", "mailto:", "tel:", "ftp:")) else None
+        return None
+
+
+def is_placeholder(address: str) -> bool:
+    """Such an address makes a link act as a button."""
+    return address in ("", "#", "#!") or address[:11].lower() == "javascript:"
+
+
+def is_button(element: Element) -> bool:
+    tag = element.tag
+    return (
+        tag == "button" or element.get("role") == "button" or (tag == "a" and is_placeholder(element.get("href", "-")))
+    )
+
+
+def flat_text(element: Element) -> str:
+    """On one line. Much quicker than element_text, and good for short texts and for comparing."""
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
+
+
+def own_text(element: Element) -> str:
+    """The text that is in no child."""
+    text = element.text or ""
+    for child in element:
+        if tail := child.tail:
+            text += " " + tail
+    return " ".join(text.split())
+
+
+def names_of(element: Element) -> str:
+    """What the site's developers called it."""
+    return f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".lower()
+
+
+def block_of(element: Element) -> Element:
+    """The element itself or the nearest around it that makes a line."""
+    while element.tag not in BLOCK_TAGS and "-" not in element.tag and (parent := element.getparent()) is not None:
+        element = parent
+    return element
+
+
+def is_landmark(element: Element) -> bool:
+    """Whether it is the site's navigation, header, footer or sidebar."""
+    if element.tag in _AROUND_TAGS or element.get("role") in _AROUND_ROLES:
+        return True
+    return element.tag not in ("html", "body") and _AROUND_NAMES.search(names_of(element)) is not None
+
+
+def is_in_landmark(element: Element) -> bool:
+    for above in (element, *element.iterancestors()):
+        if above.tag in ("main", "article"):
+            break
+        if is_landmark(above):
+            return True
+    return False
+
+
+def width(text: str) -> int:
+    """A length in which a Chinese character counts for three letters, near enough."""
+    return len(text.encode(errors="replace"))
+
+
+def letters(text: str) -> str:
+    """The text in a form that is the same however it was laid out."""
+    return re.sub(r"\W+", "", text).lower() or "".join(text.split())

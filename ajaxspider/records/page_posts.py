@@ -1,0 +1,138 @@
+"""Keeps each post of a page once, however many states and sources show it, and gives it its identity.
+
+An identity leaves out the date, since a site writes "3 days ago" today and "3 May" next week.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from difflib import SequenceMatcher
+
+from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
+from ajaxspider.records.markup import letters
+from ajaxspider.records.posts import Post
+from ajaxspider.records.record import FoundRecord
+from ajaxspider.records.visit import Visit
+
+OPENING = 16  # letters by which a folded post is looked up
+LEAST_SITE_ID = 4  # characters; a shorter id may be a floor number, which each thread has
+
+_FOLD = re.compile(r"\s*(?:\.{3}|…+).{0,12}$")
+
+
+class PagePosts:
+    """The posts of one page."""
+
+    def __init__(self) -> None:
+        self._urls: dict[Post, str] = {}
+        self._by_opening: defaultdict[str, list[Post]] = defaultdict(list)
+        self._by_author: defaultdict[str | None, list[Post]] = defaultdict(list)
+        self._by_id: dict[str | None, Post] = {}
+
+    def __len__(self) -> int:
+        return len(self._urls)
+
+    def add_shown(self, posts: list[Post], url: str) -> None:
+        """The posts of one state."""
+        kept: dict[Post, Post] = {}
+        used: set[tuple[Post, object]] = set()
+        for post in posts:
+            alike = (it for it in self._by_opening[_opening(post)] if (it, post.group) not in used)
+            if known := next((it for it in alike if _is_same(it, post)), None):
+                known.body = max(known.body, post.body, key=len)
+            kept[post] = known or self._keep(post, url)
+            used.add((kept[post], post.group))
+        for post, parent in [(post, post.parent) for post in posts]:
+            if parent and kept[parent] is not kept[post]:
+                kept[post].parent = kept[parent]
+
+    def add_data(self, posts: list[Post], url: str, is_shown: bool) -> None:
+        """Data completes the posts that the markup gave. Its others are kept if the page shows some of their list."""
+        used: set[Post] = set()
+        unknown = []
+        for post in posts:
+            if not (known := self._written_as(post, used)):
+                unknown.append(post)
+                continue
+            used.add(known)
+            known.author = known.author or post.author
+            known.date_text = known.date_text or post.date_text
+            if not known.exact_date and (not known.date_text or not re.search(r"\d{4}", known.date_text)):
+                known.exact_date = post.exact_date
+            known.parent_id = post.parent_id or known.parent_id
+            known.fields |= post.fields
+            if _FOLD.search(known.body) and letters(post.body).startswith(letters(_FOLD.sub("", known.body))):
+                known.body = post.body
+            self._by_id.setdefault(post.site_id, known)
+        for post in unknown if is_shown or used else ():
+            self._keep(post, url)
+
+    def _written_as(self, post: Post, used: set[Post]) -> Post | None:
+        """Data has Markdown, or codes for emoji, where the page shows what they mean."""
+        alike = [it for it in self._by_opening[_opening(post)] if it not in used]
+        own = [it for it in self._by_author[post.author] if it not in used]
+        text = letters(post.body)
+        same = [it for it in alike if letters(it.body) == text]
+        same.sort(key=lambda it: (it.author != post.author, it.site_id != post.site_id, it.date_text != post.date_text))
+        if same and (same[0].author == post.author or len(text) > OPENING):
+            return same[0]
+        for it in own[:50]:
+            shown = letters(it.body)
+            if it.site_id and post.site_id and it.site_id == post.site_id:
+                return it
+            if text[:OPENING] in shown and len(text) > OPENING and (_FOLD.search(post.body) or text in shown):
+                return it
+        return next((it for it in own[:50] if _resembles(it, post)), None)
+
+    def _keep(self, post: Post, url: str) -> Post:
+        self._urls[post] = url
+        self._by_opening[_opening(post)].append(post)
+        self._by_author[post.author].append(post)
+        self._by_id.setdefault(post.site_id, post)
+        return post
+
+    def records(self, visit: Visit) -> Iterator[FoundRecord]:
+        day_first = is_day_first((post.date_text for post in self._urls if post.date_text), visit.language)
+        dates = {post: _iso_date(post, visit.time, day_first) for post in self._urls}
+        ids: dict[Post, str] = {}
+        twins: Counter[object] = Counter()
+        for post in sorted(dates, key=lambda post: dates[post] or ""):  # so that a new twin gets the new number
+            has_id = len(post.site_id or "") >= LEAST_SITE_ID
+            key = (post.author, post.site_id, _opening(post)) if has_id else (post.author, letters(post.body))
+            twins[key] += 1
+            ids[post] = visit.identity("post", key, twins[key], is_sitewide=has_id)
+        for post, url in self._urls.items():
+            parent = (self._by_id.get(post.parent_id) if post.parent_id else None) or post.parent
+            reply_to = ids.get(parent) if parent and parent is not post else None
+            fields = post.fields | visit.search
+            yield FoundRecord(
+                "post", url, post.author, dates[post], post.date_text, post.body, fields, ids[post], reply_to
+            )
+
+
+def _opening(post: Post) -> str:
+    return letters(_FOLD.sub("", post.body[: 8 * OPENING]) or post.body)[:OPENING]
+
+
+def _is_same(one: Post, other: Post) -> bool:
+    dates = (one.date_text or "", other.date_text or "")
+    if one.author != other.author or (one.site_id and other.site_id and one.site_id != other.site_id):
+        return False
+    if dates[0] != dates[1] and not (all(map(drifts, dates)) and len(one.body) > OPENING):
+        return False
+    shorter, longer = sorted((one.body, other.body), key=len)
+    return shorter == longer or letters(longer).startswith(letters(_FOLD.sub("", shorter)))
+
+
+def _resembles(shown: Post, data: Post) -> bool:
+    if len(shown.site_id or "") >= LEAST_SITE_ID and len(shown.site_id or "") == len(data.site_id or ""):
+        return False  # ids of one kind, which differ
+    one, other = letters(shown.body)[:200], letters(data.body)[:200]
+    shared = sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
+    return shared >= 0.8 * min(len(one), len(other))
+
+
+def _iso_date(post: Post, visited: datetime, day_first: bool) -> str | None:
+    written = (find_date(it) or it for it in (post.exact_date, post.date_text) if it)
+    return next(filter(None, (read_date(it, visited, day_first) for it in written)), None)

@@ -1,0 +1,160 @@
+"""Decides which blocks of a state are posts."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from ajaxspider.page.elements import Element
+from ajaxspider.records.bylines import AUTHOR_NAMES
+from ajaxspider.records.layout import POST_NAMES, Layout, learn_layout
+from ajaxspider.records.markup import Markup, is_in_landmark, names_of
+from ajaxspider.records.repeats import MAX_SIBLINGS, Block, repeated_blocks
+from ajaxspider.records.slots import Places
+
+MAX_CANDIDATES = 24  # lists that are compared in one state, the longest first
+MAX_LONE_DATES = 8  # tried for a post that stands alone
+LEAST_LONE_SCORE = 2
+
+_PERSON = re.compile(r"^(?:https?:)?//[^/]*|[?\d].*|(?<!\.php)(?<=/)[^/]*/?$")
+_POST_ROOT = re.compile(
+    r"(?:comment|reply|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|post[-_]?\d+"
+)
+_AUTHORS = "//*[contains(@class, 'omment') or contains(@class, 'eview') or contains(@class, 'epl')]//*[@class]"
+
+
+class Thread:
+    """Blocks that were taken for posts, and the layout by which to read them."""
+
+    def __init__(self, blocks: list[Block], layout: Layout, is_learned: bool = False) -> None:
+        self.layout = layout
+        self.is_learned = is_learned  # from these blocks, and worth trying on other pages
+        self.roots = {block.root for block in blocks}
+        self.places = [Places(block, layout.classes, self.roots) for block in blocks]
+        self.first = blocks[0].root
+
+    def parts(self) -> set[Element]:
+        """The elements that no other thread may have."""
+        paths = (self.layout.date, self.layout.authors[0], self.layout.body)
+        return {it for places in self.places for path in paths if (it := places.at(path)) is not None}
+
+    def first_author(self) -> str | None:
+        return self.layout.author_in(self.places[0])
+
+    def author_folders(self) -> set[str]:
+        """The addresses of the authors' pages, without what differs from one person to the next."""
+        authors = [it for places in self.places[:10] if (it := places.at(self.layout.authors[0])) is not None]
+        links = [link for author in authors for link in author.xpath("ancestor-or-self::a/@href | a/@href")]
+        return {_PERSON.sub("", link) for link in links}
+
+
+class ThreadSearch:
+    """Looks for threads in one state, the surest way first. Each later one must keep clear of those found."""
+
+    def __init__(self, markup: Markup, dates: list[Element]) -> None:
+        self._markup = markup
+        self._dates = dates
+        self._threads: list[Thread] = []
+        self._roots: set[Element] = set()
+        self._taken: set[Element] = set()
+
+    def run(self, known: Iterable[Layout]) -> list[Thread]:
+        layouts = [layout for layout in known if self._dates or not layout.date]
+        self._add_known(layout for layout in layouts if layout.is_sure)
+        self._add_repeated([date for date in self._dates if not self._is_taken(date)])
+        self._add_known(layout for layout in layouts if not layout.is_sure)
+        self._add_lone()
+        if not self._threads:
+            self._add_repeated([it for it in self._markup.root.xpath(_AUTHORS) if AUTHOR_NAMES.search(names_of(it))])
+        if self._threads:
+            self._add_opening()
+        return self._threads
+
+    def _add(self, thread: Thread) -> None:
+        self._threads.append(thread)
+        self._roots |= thread.roots
+        self._taken |= thread.parts()
+
+    def _is_taken(self, element: Element) -> bool:
+        return element in self._taken or (bool(self._taken) and not self._taken.isdisjoint(element.iterancestors()))
+
+    def _is_clear(self, thread: Thread) -> bool:
+        """Whether it is other posts, and not the same ones cut otherwise."""
+        parts = thread.parts()
+        if thread.roots & self._roots or any(map(self._is_taken, parts)):
+            return False
+        return all(
+            parts.isdisjoint(takewhile(lambda it: it not in self._roots, it.iterancestors())) for it in self._taken
+        )
+
+    def _add_known(self, layouts: Iterable[Layout]) -> None:
+        for layout in layouts:
+            blocks = [block for block in layout.blocks_in(self._markup.root) if block.root not in self._roots]
+            if blocks and self._is_clear(thread := Thread(blocks, layout)):
+                self._add(thread)
+
+    def _add_repeated(self, marks: list[Element]) -> None:
+        scored = []
+        for blocks in sorted(repeated_blocks(marks), key=len, reverse=True)[:MAX_CANDIDATES]:
+            roots = {block.root for block in blocks}
+            is_open = roots.isdisjoint(self._roots) and not is_in_landmark(blocks[0].root)
+            if is_open and (learned := learn_layout(blocks, roots | self._roots)):
+                scored.append((learned[1] ** 1.5 * len(blocks), Thread(blocks, learned[0], is_learned=True)))
+        for _, thread in sorted(scored, key=lambda entry: -entry[0]):
+            if not self._threads or (self._is_clear(thread) and self._belongs(thread)):
+                self._add(thread)
+
+    def _belongs(self, thread: Thread) -> bool:
+        """A second thread comments on the posts of the first, or the reverse. Else it may tell of other pages."""
+        is_inside = not self._roots.isdisjoint(thread.first.iterancestors())
+        is_around = any(not thread.roots.isdisjoint(other.first.iterancestors()) for other in self._threads)
+        is_named = POST_NAMES.search(names_of(thread.first)) is not None
+        return ((is_inside or is_around) and self._has_people(thread)) or is_named or self._has_same_people(thread)
+
+    def _has_people(self, thread: Thread) -> bool:
+        names = " ".join(name for name, _ in thread.layout.authors[0][-2:]).lower()
+        return bool(thread.author_folders() or AUTHOR_NAMES.search(names))
+
+    def _has_same_people(self, thread: Thread) -> bool:
+        """Whether its authors are shown as those of the first thread are: by alike links, or with the same classes."""
+        first = self._threads[0]
+        if (own := thread.author_folders()) and (others := first.author_folders()):
+            return not own.isdisjoint(others)
+        name = first.layout.authors[0][-1][0]
+        return "." in name and thread.layout.authors[0][-1][0] == name
+
+    def _add_lone(self) -> None:
+        """A post with nothing to compare it to must be called one, and have a marked author."""
+        for date in [date for date in self._dates if not self._is_taken(date)][-MAX_LONE_DATES:]:
+            for root in takewhile(self._could_be_post, date.iterancestors()):
+                if not _POST_ROOT.search(names_of(root)) or self._is_taken(date) or is_in_landmark(root):
+                    continue
+                if (thread := self._alone(root, [root])) and self._has_people(thread):
+                    self._add(thread)
+
+    def _could_be_post(self, root: Element) -> bool:
+        return root not in self._roots and root.tag != "body" and root.find(".//h1") is None
+
+    def _add_opening(self) -> None:
+        """A question or a topic is often laid out unlike its replies. Unlike an article, it is by one of their kind."""
+        first = min(self._threads, key=lambda thread: self._position(thread.first))
+        around = set(first.first.iterancestors())
+        earlier = [date for date in self._dates if self._position(date) < self._position(first.first)]
+        free = [date for date in earlier[-MAX_LONE_DATES:] if not self._is_taken(date)]
+        roots = [[date, *takewhile(lambda it: it not in around, date.iterancestors())][-1] for date in reversed(free)]
+        for root in dict.fromkeys(roots):
+            run = [root, *takewhile(lambda it: it not in around and it is not first.first, root.itersiblings())]
+            thread = None if is_in_landmark(root) and root.tag != "header" else self._alone(root, run[:MAX_SIBLINGS])
+            # A thread's heading names the author of its first post once more.
+            if thread and self._has_same_people(thread) and thread.first_author() != first.first_author():
+                self._add(thread)
+                return
+
+    def _alone(self, root: Element, elements: list[Element]) -> Thread | None:
+        blocks = [Block(root, elements)]
+        learned = learn_layout(blocks, self._roots)
+        if learned and learned[1] >= LEAST_LONE_SCORE and self._is_clear(thread := Thread(blocks, learned[0])):
+            return thread
+        return None
+
+    def _position(self, element: Element) -> int:
+        return self._markup.positions[element]
