@@ -16,7 +16,9 @@ MAX_NAME = 60  # in letters
 AUTHOR_NAMES = re.compile(r"author|user(?![-_]?(?:title|rank|stat|content))|nick|(?<![a-z])u?name|poster|creator")
 PROFILE = re.compile(r"user|memb|mitglied|profil|people|author|space|uid|/u/|/@|/home/", re.IGNORECASE)
 _NOT_AUTHOR_NAMES = re.compile(r"title|rank|level|badge|location|subject|group|role|count|avatar")
-_OTHER_DATE = re.compile(r"join|regist|since|seit|inscri|edit|modif|last|注册|註冊|最后|最後|编辑|編輯|加入", re.I)
+_OTHER_DATE = re.compile(
+    r"join|regist|since|seit|inscri|edit|bearbeitet|modif|last|注册|註冊|最后|最後|编辑|編輯|加入", re.I
+)
 _SINCE = re.compile(r"[^\W\d]+\.? (?:19|20)\d\d")
 _SENTENCE = re.compile(r"[，。！？；]|[,!?;:] |[!?]$")
 _BEFORE_NAME = re.compile(r"^(?:(?:(?:posted|written) )?(?:by|von|par):?\s|(?:作者|楼主|用户|网友)[:：]\s*)", re.I)
@@ -56,6 +58,11 @@ def date_slot(overlay: Overlay) -> Slot | None:
         )
 
     return max(lines, key=score, default=None)
+
+
+def is_other_date(line: Slot) -> bool:
+    """Whether the line mostly speaks of an edit or of joining."""
+    return fmean(_OTHER_DATE.search(flat_text(element)) is not None for element in line.elements.values()) > 0.7
 
 
 def _tells_of_other_date(line: Element, mark: Element, text: str) -> bool:

@@ -14,7 +14,8 @@ LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "pl", "sv", "tr", "ru", "
 CJK_LANGUAGES = ("zh", "zh-Hant", "ja", "ko")
 MAX_LENGTH = 120  # a longer text is prose, even if it mentions a date
 
-_CLOCK = r"""(?P<before>[上下中]午|[早晚]上|凌晨|午[前後]|오[전후])?\s?(?P<hour>[012]?\d)[:：h时時](?P<minute>[0-5]\d)分?
+_CLOCK = r"""(?P<before>[上下中]午|[早晚]上|凌晨|午[前後]|오[전후])?\s?
+    (?P<hour>[012]?\d)[:：h时時](?P<minute>[0-5]\d)分?
     (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?(?P<zone>Z|\s?[+-]\d\d:?[03]0)?"""
 _ANY_CLOCK = re.sub(r"\?P<\w+>", "?:", _CLOCK)
 _JOINT = r"[\s,，T@|·-]{0,3}(?:(?:at|um|à|a\ las|às|alle|om|on|в)\s)?"

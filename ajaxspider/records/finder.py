@@ -24,15 +24,20 @@ def find_records(
     states: Iterable[State], visited: datetime, search: Mapping[str, str] | None = None
 ) -> list[FoundRecord]:
     """The records in all the states of one page, each once. ``search`` is what was typed to reach them."""
-    return PageRecords(states).records(visited, search)
+    page = PageRecords(visited, search)
+    for state in states:
+        page.read(state)
+    return page.records()
 
 
 class PageRecords:
-    """Reads the states of one page, with the layouts that the site's other pages taught."""
+    """Reads the states of one page in their order, with the layouts that the site's other pages taught."""
 
-    def __init__(self, states: Iterable[State], known: Iterable[Layout] = ()) -> None:
-        self.learned: dict[str, Layout] = {}
-        self.has_loose_dates = False  # a layout that is learned later may find a post at one of them
+    def __init__(self, visited: datetime, search: Mapping[str, str] | None, known: Iterable[Layout] = ()) -> None:
+        self.visited = visited.astimezone() if visited.tzinfo else visited
+        self.search = dict(search or {})
+        self.learned: list[Layout] = []
+        self.has_loose_date = False  # a layout that is learned later may find a post at it
         self._layouts = {layout.key: layout for layout in known}
         self._posts = PagePosts()
         self._rows = PageRows()
@@ -40,26 +45,25 @@ class PageRecords:
         self._details = Details()
         self._data_posts: list[tuple[list[Post], str, bool]] = []
         self._url = self._language = ""
-        for state in states:
-            self._read(state)
+
+    def records(self) -> list[FoundRecord]:
         self._details.finish()
         # Last, since data may be fetched some states before it is shown.
         for posts, url, is_shown in self._data_posts:
             self._posts.add_data(posts, url, is_shown)
-
-    def records(self, visited: datetime, search: Mapping[str, str] | None = None) -> list[FoundRecord]:
-        local = visited.astimezone() if visited.tzinfo else visited
-        visit = Visit(self._url, local, self._language, dict(search or {}))
+        self._data_posts.clear()
+        visit = Visit(self._url, self.visited, self._language, self.search)
         return [*self._posts.records(visit), *self._rows.records(visit)]
 
-    def _read(self, state: State) -> None:
+    def read(self, state: State) -> None:
         markup = Markup(state.html, state.url)
         self._url, self._language = self._url or state.url, self._language or markup.language
         dates = dated_elements(markup.root)
         threads = ThreadSearch(markup, dates).run(self._layouts.values())
         for layout in (thread.layout for thread in threads if thread.is_learned):
             if layout.key not in self._layouts or layout.is_sure > self._layouts[layout.key].is_sure:
-                self._layouts[layout.key] = self.learned[layout.key] = layout
+                self._layouts[layout.key] = layout
+                self.learned.append(layout)
         self._posts.add_shown(read_posts(threads, markup) if threads else [], state.url)
         self._data_posts.append((declared_posts(markup), state.url, True))
 
@@ -71,7 +75,7 @@ class PageRecords:
             taken.add(table)
             rows += found
         rows += self._lists.rows(markup, taken, keys)
-        self.has_loose_dates |= not threads and len(dates) - len(rows) > 0
+        self.has_loose_date |= not threads and len(dates) > len(rows)
         rows += self._read_data(state, lists, has_records=bool(rows or threads))
         before = len(self._rows)
         kept = self._rows.add(rows, state.url)

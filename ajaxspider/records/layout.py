@@ -16,6 +16,7 @@ from ajaxspider.records.bylines import (
     address_of,
     author_slot,
     date_slot,
+    is_other_date,
     name_in,
     other_author_slots,
 )
@@ -95,7 +96,7 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
         after=len(first.elements) - before - 1,
         is_sure=overlay.size >= SURE,
     )
-    return layout, body.score * regularity
+    return layout, body.score * regularity * (0.5 if date and is_other_date(date) else 1)
 
 
 def _is_data_table(block: Block) -> bool:
@@ -111,7 +112,7 @@ def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:
     for slot in overlay.slots:
         if slot.tag != "a" or overlay.share(slot) < 0.7 or (slot.holds(author) and _is_marked_as_person(author)):
             continue
-        links = [it for it in slot.elements.values() if not is_button(it) and "#" not in it.get("href", "#")]
+        links = [it for it in slot.elements.values() if not is_button(it) and it.get("href", "#")[0] != "#"]
         titles = {text for link in links if (text := flat_text(link)) and not find_date(text)}
         if len(titles) < max(2, 0.7 * overlay.size) or PROFILE.search(links[0].get("href")):
             continue

@@ -15,7 +15,6 @@ MAX_CANDIDATES = 24  # lists that are compared in one state, the longest first
 MAX_LONE_DATES = 8  # tried for a post that stands alone
 LEAST_LONE_SCORE = 2
 
-_PERSON = re.compile(r"^(?:https?:)?//[^/]*|[?\d].*|(?<!\.php)(?<=/)[^/]*/?$")
 _POST_ROOT = re.compile(
     r"(?:comment|reply|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|post[-_]?\d+"
 )
@@ -44,7 +43,14 @@ class Thread:
         """The addresses of the authors' pages, without what differs from one person to the next."""
         authors = [it for places in self.places[:10] if (it := places.at(self.layout.authors[0])) is not None]
         links = [link for author in authors for link in author.xpath("ancestor-or-self::a/@href | a/@href")]
-        return {_PERSON.sub("", link) for link in links}
+        return set(map(_without_person, links))
+
+
+def _without_person(link: str) -> str:
+    """/members/ann/ gives "members", /space-uid-12.html gives "space-uid-", and /ann nothing."""
+    path = re.sub(r"^(?:https?:)?//[^/]*|[?#].*", "", link).strip("./")
+    folder, _, name = path.rpartition("/")
+    return re.sub(r"\d.*", "", path if "." in name or "?" in link else folder)
 
 
 class ThreadSearch:
@@ -117,14 +123,17 @@ class ThreadSearch:
     def _has_same_people(self, thread: Thread) -> bool:
         """Whether its authors are shown as those of the first thread are: by alike links, or with the same classes."""
         first = self._threads[0]
-        if (own := thread.author_folders()) and (others := first.author_folders()):
+        if (own := thread.author_folders()) and (others := first.author_folders() - {""}):
             return not own.isdisjoint(others)
         name = first.layout.authors[0][-1][0]
         return "." in name and thread.layout.authors[0][-1][0] == name
 
     def _add_lone(self) -> None:
         """A post with nothing to compare it to must be called one, and have a marked author."""
+        outer = set(self._roots)
         for date in [date for date in self._dates if not self._is_taken(date)][-MAX_LONE_DATES:]:
+            if outer and outer.isdisjoint(date.iterancestors()):
+                continue  # beside a thread, only a comment on one of its posts is likely
             for root in takewhile(self._could_be_post, date.iterancestors()):
                 if not _POST_ROOT.search(names_of(root)) or self._is_taken(date) or is_in_landmark(root):
                     continue
