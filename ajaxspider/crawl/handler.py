@@ -9,9 +9,10 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.download.bodies import MAX_BYTES, NOT_A_PAGE, TRUNCATED, Body, DocumentBody
+from ajaxspider.crawl.download.bodies import MAX_BYTES, NOT_A_PAGE, TRUNCATED, Body
 from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.download.documents import document_of, is_application, may_be_application, reply_of
+from ajaxspider.crawl.download.files import document_body
 from ajaxspider.crawl.download.page_requests import PageNetwork
 from ajaxspider.crawl.download.robots import FOR_ROBOTS
 from ajaxspider.crawl.download.transport import Transport
@@ -81,7 +82,7 @@ class AjaxHandler(BaseDownloadHandler):
             transport.drain(key)
             raise Stopping
         seconds = options.timeout or self.crawler.settings.getfloat("AJAX_PAGE_TIMEOUT")
-        body = DocumentBody(seconds, from_link="ajax_link" in request.meta)
+        body = document_body(request, seconds, self.crawler.settings)
         turn = await transport.turn(key, request, spaced=True)
         if internals.is_closing(self.crawler):
             with turn:

@@ -25,7 +25,7 @@ function onNavigate(event) {
     departure.leaving = true;
   } else {
     if (event.cancelable) event.preventDefault();
-    if (event.downloadRequest === null) departure.navigations.push(url);
+    if (event.downloadRequest === null || /^https?:/.test(url)) departure.navigations.push(url);
   }
   stir();
 }
