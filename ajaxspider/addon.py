@@ -36,6 +36,7 @@ COMPONENTS = {
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
     "SPIDER_MIDDLEWARES": {
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
+        "ajaxspider.crawl.spidermiddlewares.records.RecordsMiddleware": 951,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
         "ajaxspider.crawl.spidermiddlewares.offers.OffersMiddleware": 860,
         "ajaxspider.crawl.spidermiddlewares.searches.SearchesMiddleware": 870,
@@ -56,10 +57,12 @@ REPLACED_MIDDLEWARES = {
 HANDLER = "ajaxspider.crawl.handler.AjaxHandler"
 FINGERPRINTER = "ajaxspider.crawl.fingerprints.Fingerprinter"
 ASYNCIO_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
-# A crawl that cannot start must not empty an earlier feed, or leave a run in the store.
+# A crawl that cannot start, or only looks at a page, must not empty a feed or leave a trace in a store or a job.
 TOUCH_NOTHING = {
     "FEEDS": {},
+    "HTTPCACHE_ENABLED": False,
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": None},
+    "JOBDIR": None,
     "SCHEDULER": default_settings.SCHEDULER,
     "STATS_DUMP": False,
 }
