@@ -16,8 +16,8 @@ from ajaxspider.records.slots import VARYING, Overlay, Slot
 
 _BODY_NAMES = re.compile(r"content|text|body|message|cnt|txt")
 _FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(?:signature|sig|sign|tools?|toolbar|actions?|buttons|btns|share|reactions?|tip|edited|last-?edit)"
-    r"(?![a-z])|signature"
+    r"(?<![a-z])(?:signature|sig|sign|tools?|toolbar|actions?|buttons|btns|share|reactions?|tip|edited|jammer)"
+    r"(?![a-z])|signature|last-?edit"
 )
 _UNSEEN = re.compile(r"display:\s*none|font-size:\s*0(?![.\d])")
 _EDITED = re.compile(
@@ -109,8 +109,8 @@ def _weights(slot: Slot) -> dict[int, float]:
     weights = {}
     for number, text in slot.texts.items():
         weight = 0.03 if exact[text] > 1 else 0.2 if alike[shapes[number]] > 1 else 1.0
-        if slot.line.tag in HEADINGS or not any(map(str.isalpha, text)):
-            weight *= 0.2
+        if slot.line.example.tag in HEADINGS or not any(map(str.isalpha, text)):
+            weight *= 0 if slot.line.example.tag == "h1" else 0.2
         if is_link or is_button(slot.elements[number]):
             weight *= 0.1
         weights[number] = weight * (width(text) - width(find_date(text) or ""))

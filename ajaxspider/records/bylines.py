@@ -22,9 +22,14 @@ _OTHER_DATE = re.compile(
 _SINCE = re.compile(r"[^\W\d]+\.? (?:19|20)\d\d")
 _SENTENCE = re.compile(r"[，。！？；]|[,!?;:] |[!?]$")
 _BEFORE_NAME = re.compile(r"^(?:(?:(?:posted|written) )?(?:by|von|par):?\s|(?:作者|楼主|用户|网友)[:：]\s*)", re.I)
-_AFTER_NAME = re.compile(r"(?:\s(?:says|said|wrote|on|说道?)|\s?发表于)?[\s:：|·•,，»–—(（-]*$")
+_AFTER_NAME = re.compile(
+    r"(?:\s(?:says|said|wrote|posted|commented|replied|on|at|说道?|时间|日期|于)|\s?(?:发[表布]|回复|评论)(?:于|时间|日期))*"
+    r"[\s:：|·•,，»–—(（-]*$"
+)
 _NO_NAME = re.compile(
-    r"[\W\d_]{0,4}|[#第]?\d+\s?[楼樓#F]|\d[\d.,]*[kK万]?\s[^\W\d]+|发表于|發表於|(?i:posted|on|at|by)"
+    r"[\W\d_]{0,4} | [\#第]?\d+\s?[楼樓\#F] | \d[\d.,]*[k万]?\s[^\W\d]+ | 發表於 | 时间 | 日期 | posted | on | at | by"
+    r"| (?:赞|顶|踩|回复|支持|反对|积分|likes?|repl(?:y|ies)|votes?|posts) \W* \d* \W?",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -117,6 +122,7 @@ def _author_score(slot: Slot, size: int, date: Slot | None, is_first: bool) -> f
         + 0.7 * (address is not None)
         + (1.5 if AUTHOR_NAMES.search(classes[0]) else 1.0 * is_named)
         + 0.7 * is_by_date
+        + 0.3 * is_first
         - 1.5 * bool(_NOT_AUTHOR_NAMES.search(classes[0]))
         - (1.8 if len(set(names)) == 1 else 0.8) * is_label
         - 2 * fmean(bool(_SENTENCE.search(name)) for name in names)

@@ -16,7 +16,7 @@ MAX_LENGTH = 120  # a longer text is prose, even if it mentions a date
 
 _CLOCK = r"""(?P<before>[上下中]午|[早晚]上|凌晨|午[前後]|오[전후])?\s?
     (?P<hour>[012]?\d)[:：h时時](?P<minute>[0-5]\d)分?
-    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?(?P<zone>Z|\s?[+-]\d\d:?[03]0)?"""
+    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?(?P<zone>Z|\s?[+-]\d\d:?(?:00|30|45))?"""
 _ANY_CLOCK = re.sub(r"\?P<\w+>", "?:", _CLOCK)
 _JOINT = r"[\s,，T@|·-]{0,3}(?:(?:at|um|à|a\ las|às|alle|om|on|в)\s)?"
 _AMOUNT = r"(?:\d{1,3}\s?|(?:an?|one|a\ few|eine[mr]?|une?|uma?|una)\s)[^\W\d]{1,10}\.?"
@@ -33,6 +33,7 @@ _YEARLESS = r"([01]?\d)\s?[-/月]\s?([0-3]?\d)\s?[日号]?"
 _YEAR_LAST = r"([0-3]?\d)[-/.]([0-3]?\d)[-/.](?:19|20)?\d\d"
 _SHORT_AGE = r"\d{1,2}\s?(?:[smhdwy]|mo|mins?|hrs?)"  # too like other things to count inside a longer text
 
+_NUMERALS = str.maketrans(dict(zip("一二两兩三四五六七八九几", "122234567893", strict=True)) | {"十": "10"})
 _FLAGS = re.IGNORECASE | re.VERBOSE
 CLOCK = re.compile(rf"(?<!\d){_CLOCK}", _FLAGS)
 _DRIFTING = re.compile(f"{_RELATIVE}|{_NAMED_DAY}|{_WEEKDAY}|^{_SHORT_AGE}$", _FLAGS)
@@ -136,12 +137,14 @@ def _day(written: str, today: date, day_first: bool) -> date | None:
 def _parse(written: str, now: datetime, day_first: bool) -> datetime | None:
     from dateparser.date import DateDataParser
 
-    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "past", "PREFER_DAY_OF_MONTH": "first"}
+    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "past"}
+    if not drifts(written):
+        settings["PREFER_DAY_OF_MONTH"] = "first"
     if re.fullmatch(_YEAR_LAST, written):
         settings["DATE_ORDER"] = "DMY" if day_first else "MDY"
     languages = CJK_LANGUAGES if max(written, default="") >= "\u2e80" else LANGUAGES
     parser = DateDataParser(list(languages), use_given_order=True, settings=settings)
     with suppress(OverflowError, ValueError):
-        moment: datetime | None = parser.get_date_data(written.replace("a few", "3").replace("几", "3")).date_obj
+        moment: datetime | None = parser.get_date_data(written.replace("a few", "3").translate(_NUMERALS)).date_obj
         return moment
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.bylines import AUTHOR_NAMES
+from ajaxspider.records.bylines import AUTHOR_NAMES, PROFILE
 from ajaxspider.records.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.markup import Markup, is_in_landmark, names_of
 from ajaxspider.records.repeats import MAX_SIBLINGS, Block, repeated_blocks
@@ -13,10 +13,11 @@ from ajaxspider.records.slots import Places
 
 MAX_CANDIDATES = 24  # lists that are compared in one state, the longest first
 MAX_LONE_DATES = 8  # tried for a post that stands alone
-LEAST_LONE_SCORE = 2
+LEAST_LONE_SCORE = 2  # about 4 letters
+LEAST_OPENING_SCORE = 4.5  # about 20, which is more than a label has
 
 _POST_ROOT = re.compile(
-    r"(?:comment|reply|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|post[-_]?\d+"
+    r"(?:comment|reply|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|\b(?:post|[pcr])[-_]?\d{3,}"
 )
 _AUTHORS = "//*[contains(@class, 'omment') or contains(@class, 'eview') or contains(@class, 'epl')]//*[@class]"
 
@@ -39,11 +40,17 @@ class Thread:
     def first_author(self) -> str | None:
         return self.layout.author_in(self.places[0])
 
-    def author_folders(self) -> set[str]:
-        """The addresses of the authors' pages, without what differs from one person to the next."""
+    def has_marked_authors(self) -> bool:
+        """Whether a class or an address says that they are people."""
+        names = " ".join(name for name, _ in self.layout.authors[0][-2:]).lower()
+        return bool(AUTHOR_NAMES.search(names) or any(map(PROFILE.search, self.author_links())))
+
+    def author_links(self) -> list[str]:
         authors = [it for places in self.places[:10] if (it := places.at(self.layout.authors[0])) is not None]
-        links = [link for author in authors for link in author.xpath("ancestor-or-self::a/@href | a/@href")]
-        return set(map(_without_person, links))
+        return [link for author in authors for link in author.xpath("ancestor-or-self::a/@href | a/@href")]
+
+    def is_part_of(self, other: "Thread") -> bool:
+        return self.roots < other.roots and self.layout.body[-1:] == other.layout.body[-1:]
 
 
 def _without_person(link: str) -> str:
@@ -105,25 +112,26 @@ class ThreadSearch:
             is_open = roots.isdisjoint(self._roots) and not is_in_landmark(blocks[0].root)
             if is_open and (learned := learn_layout(blocks, roots | self._roots)):
                 scored.append((learned[1] ** 1.5 * len(blocks), Thread(blocks, learned[0], is_learned=True)))
-        for _, thread in sorted(scored, key=lambda entry: -entry[0]):
+        ranked = [thread for _, thread in sorted(scored, key=lambda entry: -entry[0])]
+        for best in ranked:
+            # The longest posts of a thread may score more than all of it.
+            thread = max(filter(best.is_part_of, ranked), key=lambda it: len(it.roots), default=best)
             if not self._threads or (self._is_clear(thread) and self._belongs(thread)):
                 self._add(thread)
 
     def _belongs(self, thread: Thread) -> bool:
         """A second thread comments on the posts of the first, or the reverse. Else it may tell of other pages."""
-        is_inside = not self._roots.isdisjoint(thread.first.iterancestors())
-        is_around = any(not thread.roots.isdisjoint(other.first.iterancestors()) for other in self._threads)
-        is_named = POST_NAMES.search(names_of(thread.first)) is not None
-        return ((is_inside or is_around) and self._has_people(thread)) or is_named or self._has_same_people(thread)
-
-    def _has_people(self, thread: Thread) -> bool:
-        names = " ".join(name for name, _ in thread.layout.authors[0][-2:]).lower()
-        return bool(thread.author_folders() or AUTHOR_NAMES.search(names))
+        if any(not thread.roots.isdisjoint(other.first.iterancestors()) for other in self._threads):
+            return True
+        if not self._roots.isdisjoint(thread.first.iterancestors()) and thread.has_marked_authors():
+            return True
+        return POST_NAMES.search(names_of(thread.first)) is not None or self._has_same_people(thread)
 
     def _has_same_people(self, thread: Thread) -> bool:
         """Whether its authors are shown as those of the first thread are: by alike links, or with the same classes."""
         first = self._threads[0]
-        if (own := thread.author_folders()) and (others := first.author_folders() - {""}):
+        own, others = (set(map(_without_person, it.author_links())) for it in (thread, first))
+        if own and others - {""}:
             return not own.isdisjoint(others)
         name = first.layout.authors[0][-1][0]
         return "." in name and thread.layout.authors[0][-1][0] == name
@@ -137,7 +145,7 @@ class ThreadSearch:
             for root in takewhile(self._could_be_post, date.iterancestors()):
                 if not _POST_ROOT.search(names_of(root)) or self._is_taken(date) or is_in_landmark(root):
                     continue
-                if (thread := self._alone(root, [root])) and self._has_people(thread):
+                if (thread := self._alone([root], LEAST_LONE_SCORE)) and thread.has_marked_authors():
                     self._add(thread)
 
     def _could_be_post(self, root: Element) -> bool:
@@ -152,16 +160,19 @@ class ThreadSearch:
         roots = [[date, *takewhile(lambda it: it not in around, date.iterancestors())][-1] for date in reversed(free)]
         for root in dict.fromkeys(roots):
             run = [root, *takewhile(lambda it: it not in around and it is not first.first, root.itersiblings())]
-            thread = None if is_in_landmark(root) and root.tag != "header" else self._alone(root, run[:MAX_SIBLINGS])
+            if is_in_landmark(root) and root.tag != "header":
+                continue
+            thread = self._alone(run[:MAX_SIBLINGS], LEAST_OPENING_SCORE)
             # A thread's heading names the author of its first post once more.
             if thread and self._has_same_people(thread) and thread.first_author() != first.first_author():
+                thread.is_learned = "." in thread.layout.root
                 self._add(thread)
                 return
 
-    def _alone(self, root: Element, elements: list[Element]) -> Thread | None:
-        blocks = [Block(root, elements)]
+    def _alone(self, elements: list[Element], least_score: float) -> Thread | None:
+        blocks = [Block(elements[0], elements)]
         learned = learn_layout(blocks, self._roots)
-        if learned and learned[1] >= LEAST_LONE_SCORE and self._is_clear(thread := Thread(blocks, learned[0])):
+        if learned and learned[1] >= least_score and self._is_clear(thread := Thread(blocks, learned[0])):
             return thread
         return None
 
