@@ -8,6 +8,7 @@ from ajaxspider.words.vocabulary import LIGATURE, Words, width
 READING_ROLES = frozenset({"next", "number", "back", "more", "tab", "arrange"})
 LONGEST_ORDER = 24  # in Latin letters; a longer label that starts with a verb is a title
 LONGEST_NEUTRAL = 12
+SHORTEST_CONTENT = 10
 
 # The heading of an operation in API documentation.
 OPERATION = re.compile(r"\s*(?:get|post|put|patch|delete|del|head|options)[\s\u200b]*/", re.I)
@@ -64,6 +65,14 @@ class ControlCheck:
         if control.event == "scroll":
             return True
         return not control.aria and self.words.role(control) in ("next", "number", "back", "more")
+
+    def is_own_text(self, control: Control, shown: list[str]) -> bool:
+        """Whether the lines that a tab or a fold made visible are its content, and no sign of waiting for it."""
+        if any(self.words.is_placeholder(line) or line.endswith(("…", "...")) for line in shown):
+            return False
+        # A heading or a dropdown may repeat the label, and the label itself may turn into "Hide".
+        rest = [line.replace(control.label, "") for line in shown if self.words.label_role(line) == "other"]
+        return sum(map(width, rest)) >= SHORTEST_CONTENT
 
     def may_write(self, control: Control) -> bool:
         text = self.words.plain(control.label)

@@ -1,6 +1,7 @@
 """What the guard learns and notes during one crawl."""
 
 import json
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from cachetools import LRUCache
 
 from ajaxspider.guard.operations import IDENTITY, Operation
 from ajaxspider.guard.parameters import Fields
+
+logger = logging.getLogger(__name__)
 
 MAX_ADDRESSES = 50_000
 MAX_PATTERNS = 2000
@@ -52,9 +55,19 @@ class CrawlMemory:
         self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the user or a visitor has read their like
         self.row_actions: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)
         self.held: LRUCache[Hold, int] = LRUCache(MAX_PATTERNS)
-        self.accepted: LRUCache[tuple[str, str], str] = LRUCache(MAX_PATTERNS)  # a page, by its host and the label
+        self.accepted: LRUCache[str, str] = LRUCache(MAX_PATTERNS)  # the answer to a notice, by its page
         self.on_write: Callable[[PossibleWrite], None] = lambda write: None
         self.on_hold: Callable[[Hold], None] = lambda hold: None
+
+    def note_login(self, sign: str) -> None:
+        """From now on the strict rules hold, for the whole crawl."""
+        if not self.has_login:
+            self.has_login = True
+            logger.info(
+                "This crawl has a login (%s), so the read-only guard is strict: "
+                "it holds back what nothing shows to be reading, and the summary lists it",
+                sign,
+            )
 
     def is_barred(self, operation: Operation) -> bool:
         return bool(self.barred) and str(operation) in self.barred
@@ -70,9 +83,6 @@ class CrawlMemory:
             self.on_hold(hold)
         self.held[hold] = self.held.get(hold, 0) + 1
 
-    def note_accepted(self, page_url: str, label: str) -> None:
-        self.accepted.setdefault((urlsplit(page_url).netloc, label), page_url)
-
 
 def hold(reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_page: bool = False) -> Hold:
     """A refusal of the addresses that have this path and these parameters. With ``any_page`` the path may differ."""
@@ -81,13 +91,14 @@ def hold(reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_
         None if IDENTITY.fullmatch(segment) or "***" in segment else segment for segment in parts.path.split("/")
     ]
     shown = "/*" if any_page else "/".join("*" if segment is None else segment for segment in segments)
-    path = "" if any_page else "/".join("[^/?]+" if it is None else _escaped(it) for it in segments) + "(?=[?#]|$)"
-    # A parameter may stand anywhere in the query. One from a body is in no address, so no rule can name it.
-    wanted = [f"{_escaped(name)}={_escaped(value)}(?![^&;#])" for name, value in verbs]
+    path = "" if any_page else "/".join("[^/?]+" if it is None else _escaped(it) for it in segments)
+    wanted = [f"{_escaped(name)}={_escaped(value)}([&;#]|$)" for name, value in verbs]
     wanted += [f"{_escaped(name)}=" for name in names]
-    query = "".join(f"(?=.*[?&;]{each})" for each in wanted if re.search(f"[?&;]{each}", url))
-    query_shown = "&".join([f"{name}={value}" for name, value in verbs] + [f"{name}=*" for name in names])
-    return Hold(reason, f"{parts.netloc.rpartition('@')[2]}{shown}?{query_shown}".rstrip("?"), path + query)
+    # A parameter from a body is in no address, so no rule can name it.
+    found = sorted((at.start(), each) for each in wanted if (at := re.search(f"[?&;]{each}", url)))
+    query = "[?](.*[&;])?" + ".*".join(each for _, each in found) if found else "([?#]|$)"
+    shown += "?" + "&".join([f"{name}={value}" for name, value in verbs] + [f"{name}=*" for name in names])
+    return Hold(reason, parts.netloc.rpartition("@")[2] + shown.rstrip("?"), path + query)
 
 
 def _escaped(text: str) -> str:

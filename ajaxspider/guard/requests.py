@@ -28,7 +28,8 @@ class PageEvidence:
 
     secrets: PageSecrets = field(default_factory=PageSecrets)
     reads: dict[Operation, Fields] = field(default_factory=dict)  # the operations allowed, with their last parameters
-    notice_answers: set[int] = field(default_factory=set)  # the nodes that answer a notice shown at load
+    notice_answers: dict[int, bool] = field(default_factory=dict)  # see notices.py
+    refused: set[tuple[str, bytes]] = field(default_factory=set)  # the addresses and bodies of POSTs
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,11 @@ class RequestCheck:
             return self._word_refusal(call) or self._postback_refusal(call.fields, control)
         if method == "GET":
             verdict = self._get_refusal(call, control) or self._get_hold(request, call, control, page)
-        elif control and control.node in page.notice_answers:
+        elif control and page.notice_answers.get(control.node):
             return self._notice_refusal(call)
         else:
             verdict = self._word_refusal(call) or self._post_refusal(call, control, page)
+            verdict = self._unless_refused_before(request, call, verdict, page)
         if verdict is None and request.kind != "asset":
             page.reads[call.operation] = call.fields
         return verdict
@@ -106,6 +108,31 @@ class RequestCheck:
         if names := call.operation.calls:
             return all(self._endpoints.meaning(name, True) == "read" for name in names)
         return not call.operation.has_handle and self._endpoints.says_read(call.url, call.fields)
+
+    def may_save_preference(self, request: PageRequest, control: Control, page: PageEvidence) -> bool:
+        """A POST that has nothing for it but its control, a tab or a fold, which may need no request at all."""
+        if request.method != "POST" or control.aria not in ("tab", "expander") or "EIO=" in request.url:
+            return False
+        call = Call.of(request)
+        is_known = call.operation in page.reads or call.operation in self._memory.fruitful
+        return not (
+            is_known or self.says_read(call) or self._endpoints.is_paged(call.fields) or graphql_operations(call.fields)
+        )
+
+    def only_tracks(self, request: PageRequest, page_url: str) -> bool:
+        """Whether a request seems to report on the reader. A page does not wait for such a one, or mind its failure."""
+        sites = {(urlsplit(url).hostname or "").rsplit(".", 2)[-2:][0] for url in (request.url, page_url)}
+        names = self._endpoints.names(request.url, [])
+        return request.kind == "beacon" or len(sites) > 1 or bool(self._endpoints.saying(("counter",), names, False))
+
+    def _unless_refused_before(
+        self, request: PageRequest, call: Call, verdict: str | Hold | None, page: PageEvidence
+    ) -> str | Hold | None:
+        """A page may send a failed write again later, when another control or a reload seems to be its cause."""
+        key = (request.url, request.body)
+        if verdict and call.operation not in page.reads and not self._endpoints.is_paged(call.fields):
+            page.refused.add(key)
+        return verdict or ("it was refused before" if key in page.refused else None)
 
     def _get_refusal(self, call: Call, control: Control | None) -> str | None:
         endpoints, url, fields = self._endpoints, call.url, call.fields

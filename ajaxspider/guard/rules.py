@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from ajaxspider.guard.controls import LONGEST_ORDER
 from ajaxspider.guard.links import LinkPage
 from ajaxspider.guard.memory import Hold
 from ajaxspider.guard.readonly import Guard
-from ajaxspider.guard.requests import PageEvidence
+from ajaxspider.guard.requests import Call, PageEvidence
+from ajaxspider.guard.tokens import has_password
 from ajaxspider.page.control import Control, Kind, Role
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
 from ajaxspider.page.options import Options, Rule
-from ajaxspider.words.vocabulary import Words
+from ajaxspider.words.vocabulary import Words, width
 
 EXITS: tuple[Role, ...] = ("decline", "close", "agree")
+
+
+class Verdict(NamedTuple):
+    """Why a link, a request or a frame is not sent."""
+
+    guard: str  # "rule" or "read_only"
+    reason: str
+    rule: str = ""  # the accept rule that would allow it, where only evidence was lacking
 
 
 class Rules:
@@ -61,27 +71,45 @@ class Rules:
             link = Link(control.href, control.label, control.hints)
             if self.guard.words.writes(control.label) and self.guard.links.names_a_page(link, LinkPage()):
                 return None, "it is followed as a link"
-            self.bar_address(control, reason)
+            self._bar_address(control, reason)
         return "read_only", reason
 
-    def bar_address(self, control: Control, reason: str) -> None:
-        """One verdict for each element: what was refused as a control is not followed as a link."""
-        self.guard.memory.refused_addresses[control.href.partition("#")[0]] = reason
+    def fired(self, control: Control, page_url: str) -> None:
+        """Record it, if a control has accepted something on the user's behalf."""
+        role = self.words.role(control)
+        if role == "agree" or (control.node in self.evidence.notice_answers and role != "decline"):
+            self.guard.memory.accepted[page_url] = control.label or control.name
 
-    def request_refusal(self, request: PageRequest, control: Control | None) -> tuple[str, str] | None:
+    def request_was_refused(self, control: Control) -> None:
+        """A pager's address, or a title's, is the plain way to what its script could not fetch."""
+        if control.href and not self.guard.controls.reads(control) and width(control.label) <= LONGEST_ORDER:
+            self._bar_address(control, "its request was refused")
+
+    def request_refusal(self, request: PageRequest, control: Control | None) -> Verdict | None:
         if _any_covers(self._reject, request.url, control):
-            return "rule", "a reject rule matches its address"
-        if self.accepts(request.url, control):
-            return None
-        return _verdict(self.guard, self.guard.requests.refusal(request, control, self.evidence))
+            return Verdict("rule", "a reject rule matches its address")
+        if not self.accepts(request.url, control):
+            return _verdict(self.guard, self.guard.requests.refusal(request, control, self.evidence))
+        if has_password(request.body):
+            self.guard.memory.note_login("a password that a step has typed")
+        return None
 
-    def frame_refusal(self, url: str, data: bytes, control: Control | None) -> tuple[str, str] | None:
+    def frame_refusal(self, url: str, data: bytes, control: Control | None) -> Verdict | None:
         """For a frame on the WebSocket at ``url``. ``control`` is None while the page loads, and in the background."""
         if _any_covers(self._reject, url, control):
-            return "rule", "a reject rule matches its address"
+            return Verdict("rule", "a reject rule matches its address")
         return (
             None if self.accepts(url, control) else _verdict(self.guard, self.guard.frames.refusal(url, data, control))
         )
+
+    def may_save_preference(self, request: PageRequest, control: Control) -> bool:
+        """Ask before ``request_refusal``, which takes an allowed request for a read."""
+        return not self.accepts(request.url, control) and self.guard.requests.may_save_preference(
+            request, control, self.evidence
+        )
+
+    def forget_read(self, request: PageRequest) -> None:
+        self.evidence.reads.pop(Call.of(request).operation, None)
 
     def accepts(self, url: str, control: Control | None) -> bool:
         """Whether an accept rule lets this request go, whatever the guard says."""
@@ -108,6 +136,10 @@ class Rules:
             return EXITS.index(role)
         return None
 
+    def _bar_address(self, control: Control, reason: str) -> None:
+        """One verdict for each element: what was refused as a control is not followed as a link."""
+        self.guard.memory.refused_addresses[control.href.partition("#")[0]] = reason
+
     def names(self, control: Control) -> bool:
         """Whether an accept rule picks this control out, which overrides the guard. An event type alone does not."""
         return any(
@@ -116,10 +148,10 @@ class Rules:
         )
 
 
-def link_refusal(link: Link, page: LinkPage, ruling: Sequence[Options], guard: Guard) -> tuple[str, str] | None:
+def link_refusal(link: Link, page: LinkPage, ruling: Sequence[Options], guard: Guard) -> Verdict | None:
     """``ruling`` holds the options of the link's own request, and of the page that has the link."""
     if rule := rule_for_link(link, ruling):
-        return ("rule", "a reject rule matches it") if rule == "reject" else None
+        return Verdict("rule", "a reject rule matches it") if rule == "reject" else None
     return _verdict(guard, guard.links.refusal(link, page) or guard.links.hold(link, page))
 
 
@@ -129,11 +161,11 @@ def rule_for_link(link: Link, ruling: Sequence[Options]) -> Literal["accept", "r
     return "accept" if any(_covers_link(rule, link) for options in ruling for rule in options.accept) else None
 
 
-def _verdict(guard: Guard, refusal: str | Hold | None) -> tuple[str, str] | None:
+def _verdict(guard: Guard, refusal: str | Hold | None) -> Verdict | None:
     if isinstance(refusal, Hold):
         guard.memory.note_hold(refusal)
-        return "read_only", f"{refusal.reason}; to allow it, accept {refusal.rule}"
-    return ("read_only", refusal) if refusal else None
+        return Verdict("read_only", refusal.reason, refusal.rule)
+    return Verdict("read_only", refusal) if refusal else None
 
 
 def _covers_link(rule: Rule, link: Link) -> bool:

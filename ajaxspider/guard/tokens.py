@@ -24,6 +24,7 @@ from ajaxspider.words.phrases import name_parts
 ITEM_NAMES = frozenset({"id", "ids", "uuid", "guid", "slug", "sha", "commit", "ref", "version", "name", "title"})
 FILE = re.compile(r"\.(?!(?:php\d?|aspx?|as[hm]x|jspx?|do|action|cgi|pl|py|cfm|json|s?html?)$)[a-z\d]{2,5}$", re.I)
 EXPIRY = re.compile(r"(?:x-\w+-)?expir\w+", re.IGNORECASE)
+PASSWORD_FIELD = re.compile(rb"""(?:pass(?:w|\b)|pwd)[\w%\]]*["']?\s*[=:\r]""", re.IGNORECASE)
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
@@ -85,6 +86,14 @@ def secret_in(url: str, fields: Fields, page: PageSecrets, has_login: bool) -> s
             keep_secret(segment)
             return ""
     return None
+
+
+def has_password(body: bytes) -> bool:
+    return bool(PASSWORD_FIELD.search(body))
+
+
+def cookies_in(header: str) -> Fields:
+    return [(name, value) for name, _, value in (pair.strip().partition("=") for pair in header.split(";"))]
 
 
 def _may_be_secret(name: str) -> bool:

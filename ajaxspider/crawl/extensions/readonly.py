@@ -2,16 +2,20 @@
 
 import logging
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from ajaxspider.crawl.extensions.shared_writes import SharedWrites
-from ajaxspider.crawl.guarding import KEY_HEADER, guard_of, has_credentials, note_login
-from ajaxspider.crawl.signals import summarising
+from ajaxspider.crawl.guarding import CONTEXT_LOGINS, KEY_HEADER, guard_of, has_credentials
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import link_refused, summarising
 from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.memory import CrawlMemory, Hold, PossibleWrite
+from ajaxspider.page.exploration import Refusal
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.terminal import counted, printable
 
@@ -50,11 +54,15 @@ class ReadOnlyReport:
         memory.on_write, memory.on_hold = self._on_write, self._on_hold
         defaults = [name.encode() for name, value in settings.getdict("DEFAULT_REQUEST_HEADERS").items() if value]
         if settings["AJAX_LOGIN"]:
-            note_login(self._crawler, "AJAX_LOGIN")
+            memory.note_login("AJAX_LOGIN")
         elif settings["HTTPAUTH_USER"] or getattr(spider, "http_user", None):
-            note_login(self._crawler, "HTTP auth")
+            memory.note_login("HTTP auth")
         elif any(name.lower() == b"cookie" or KEY_HEADER.fullmatch(name) for name in defaults):
-            note_login(self._crawler, "DEFAULT_REQUEST_HEADERS")
+            memory.note_login("DEFAULT_REQUEST_HEADERS")
+        elif any(map(CONTEXT_LOGINS.intersection, settings.getdict("PLAYWRIGHT_CONTEXTS").values())):
+            memory.note_login("PLAYWRIGHT_CONTEXTS")
+        # Only now, so that the pipeline has the page before it gets what was accepted there.
+        self._crawler.signals.connect(self._record_consent, signals.response_received)
 
     async def _close(self) -> None:
         if self._shared:
@@ -63,7 +71,15 @@ class ReadOnlyReport:
     def _look_for_login(self, request: Request) -> None:
         """A downloader middleware of the project's own may add one."""
         if not self._memory.has_login and (request.cookies or has_credentials(request)):
-            note_login(self._crawler, "cookies from the spider" if request.cookies else "HTTP auth")
+            self._memory.note_login("cookies from the spider" if request.cookies else "HTTP auth")
+
+    def _record_consent(self, response: Response) -> None:
+        if isinstance(response, AjaxResponse) and (label := self._memory.accepted.get(url := response.exploration.url)):
+            logger.info(
+                'Answered a notice on %s with "%s". A reject rule for that label would stop it', url, printable(label)
+            )
+            record = Refusal("accepted", "it was the only way past a notice", f'click "{label}"')
+            self._crawler.signals.send_catch_log(link_refused, page_url=url, refusal=record)
 
     def _on_write(self, write: PossibleWrite) -> None:
         self._crawler.stats.inc_value("ajax/may_have_written")
@@ -89,7 +105,8 @@ class ReadOnlyReport:
             f"{times:,} × {hold.pattern}: {hold.reason}\n  to allow: accept {hold.rule}"
             for hold, times in sorted(memory.held.items(), key=lambda pair: -pair[1])
         ]
-        accepted = [f'"{label}" on {masked(url)}' for (_, label), url in memory.accepted.items()]
+        pages = {(urlsplit(url).netloc, label): url for url, label in memory.accepted.items()}
+        accepted = [f'"{label}" on {masked(url)}' for (_, label), url in pages.items()]
         return {"Writes": _listed(writes), "Held back": _listed(held), "Accepted": _listed(accepted)}
 
 

@@ -16,7 +16,7 @@ from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import WANTED_FILE, options_for
-from ajaxspider.crawl.guarding import guard_of, login_in, note_login
+from ajaxspider.crawl.guarding import guard_of, login_in
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import link_refused
 from ajaxspider.crawl.spidermiddlewares.visitor import Visitor
@@ -26,7 +26,7 @@ from ajaxspider.guard.operations import verbs_in
 from ajaxspider.guard.parameters import Fields, query_fields
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.rules import link_refusal, rule_for_link
-from ajaxspider.guard.tokens import PageSecrets
+from ajaxspider.guard.tokens import PageSecrets, cookies_in
 from ajaxspider.page.exploration import Link, Refusal
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.secrets import masked
@@ -63,7 +63,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
                 self._note_own_request(request)
             return request
         if sign := login_in(request):
-            note_login(self.crawler, sign)
+            self._guard.memory.note_login(sign)
         try:
             url = canonical(request.url)
         except ValueError:
@@ -89,12 +89,12 @@ class PurificationMiddleware(BaseSpiderMiddleware):
             return None
         if not (verdict := link_refusal(link, self._page_of(response), ruling, self._guard)):
             return None
-        guard, reason = verdict
+        guard, reason, rule = verdict
         shown = masked(without_login(request.url))
         logger.debug("Not following %r to %s: %s", link.text, shown, reason)
         if isinstance(response, AjaxResponse):
             control = f'link "{link.text}"' if link.text else "link"
-            refusal = Refusal(guard, reason, control, f"GET {shown}")
+            refusal = Refusal(guard, reason, control, f"GET {shown}", rule)
             self.crawler.signals.send_catch_log(link_refused, page_url=response.exploration.url, refusal=refusal)
         return guard
 
@@ -132,7 +132,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
     def _note_own_request(self, request: Request) -> None:
         """The user's own requests show whether there is a login, and vouch for links like them."""
         if sign := login_in(request):
-            note_login(self.crawler, sign)
+            self._guard.memory.note_login(sign)
         if "?" in request.url and request.method == "GET" and verbs_in(query_fields(request.url)):
             self._guard.memory.open_patterns[self._guard.links.pattern(request.url)] = True
 
@@ -163,6 +163,5 @@ def _link_of(request: Request) -> Link:
 
 def _cookies(headers: Headers, request: Request | None) -> Fields:
     """Those that the page was asked for with, and those that it set."""
-    sent = b";".join(request.headers.getlist("Cookie") if request else ()).split(b";")
-    pairs = (*sent, *(line.partition(b";")[0] for line in headers.getlist("Set-Cookie")))
-    return [(name, value) for name, _, value in (pair.decode("latin-1").strip().partition("=") for pair in pairs)]
+    lines = (line.partition(b";")[0] for line in headers.getlist("Set-Cookie"))
+    return cookies_in(b";".join((*(request.headers.getlist("Cookie") if request else ()), *lines)).decode("latin-1"))

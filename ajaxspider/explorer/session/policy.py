@@ -1,38 +1,177 @@
 """What may become of a page's requests. The gate asks here, and tells what came of them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Protocol
 
+from ajaxspider.browser.agent import call
 from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
-from ajaxspider.guard.rules import Rules
+from ajaxspider.explorer.states.builder import StateBuilder
+from ajaxspider.explorer.states.mirror import Change, Mirror
+from ajaxspider.guard.notices import notice_answers
+from ajaxspider.guard.outcomes import Outcome, possible_writes
+from ajaxspider.guard.rules import Rules, Verdict
+from ajaxspider.guard.tokens import PageSecrets, cookies_in
+from ajaxspider.page.control import Control
+from ajaxspider.page.dom import to_html
 from ajaxspider.page.exploration import Refusal
-from ajaxspider.page.http import Exchange, PageReply, Refused
+from ajaxspider.page.http import Exchange, PageReply, PageRequest, Refused
+from ajaxspider.page.text import SILENT_TAGS
+
+MAX_HOLD_SECONDS = 3  # a page that waits for the request itself never settles without it
+LONGEST_MESSAGE = 300  # characters; more text after a refusal is content
+SHORTEST_NOTICE = 40
+MAX_NOTICE_LEVELS = 5
+# What a page gets for a preference that was not saved, so that it has no error to show.
+NOTHING_SAVED = PageReply(200, (("Content-Type", "application/json"),), b"{}")
+
+
+class Page(Protocol):
+    """What the policy needs of the live page."""
+
+    mirror: Mirror
+    builder: StateBuilder
+    controls: ControlIndex
+
+    async def peek(self, control: Control, expression: str) -> Any: ...
+
+
+class _Denied(Refused):
+    def __init__(self, verdict: Verdict, answer: PageReply | None = None) -> None:
+        super().__init__(verdict.guard, verdict.reason)
+        self.rule = verdict.rule
+        self.answer = answer
 
 
 class Policy:
-    """Applies the user's rules and the read-only guard to the requests of one page."""
+    """Applies the user's rules and the read-only guard to the requests of one page.
+
+    It also adds what only the live page can tell: whether a control's text comes without its POST, what the page makes
+    of a refusal, and whether a request behaved as a write does.
+    """
 
     def __init__(self, rules: Rules, log: ControlLog) -> None:
         self._rules = rules
+        self._guard = rules.guard
         self._log = log
+        self._page: Page | None = None
+        self._failed: Control | None = None  # its request has just been failed, and the page has sent no other since
+        self._cookies = ""  # of the latest request
+
+    def watch(self, page: Page) -> None:
+        self._page = page
+        self._forget_secrets()
+
+    async def admit(self, exchange: Exchange, until_settled: Callable[[], Awaitable[None]] | None = None) -> None:
+        """Raises Refused unless the request may be sent. ``until_settled`` lets the page go on without it."""
+        request, control, requests = exchange.request, exchange.control, self._guard.requests
+        self._cookies = request.header("cookie") or self._cookies
+        may_hold = until_settled if control and request.kind == "data" and not exchange.background else None
+        is_doubtful = may_hold and control and self._rules.may_save_preference(request, control)
+        if verdict := self._rules.request_refusal(request, control):
+            if may_hold and not requests.only_tracks(request, self._url):
+                # What the page shows by now is its own. What it shows after the failure is about the failure.
+                self._failed = control if await _held(may_hold) else None
+            raise _Denied(verdict)
+        if may_hold and control and is_doubtful and await _held(may_hold) and await self._came_without(control):
+            self._rules.forget_read(request)
+            raise _Denied(Verdict("read_only", "its control's text came without it"), NOTHING_SAVED)
+        if exchange.is_read:
+            self._failed = None
 
     def admit_frame(self, exchange: Exchange) -> None:
         """Raises Refused unless the frame may be sent on its WebSocket."""
         request, control = exchange.request, None if exchange.background else exchange.control
-        if refusal := self._rules.frame_refusal(request.url, request.body, control):
-            raise Refused(*refusal)
-
-    async def admit(self, exchange: Exchange, until_settled: Callable[[], Awaitable[None]] | None = None) -> None:
-        """Raises Refused unless the request may be sent."""
-        if refusal := self._rules.request_refusal(exchange.request, exchange.control):
-            raise Refused(*refusal)
+        if verdict := self._rules.frame_refusal(request.url, request.body, control):
+            raise _Denied(verdict)
 
     def refused(self, exchange: Exchange, refused: Refused) -> PageReply | None:
         """Record a refusal, ours or the network's. Returns the page's answer; with None its request fails."""
         request, control = exchange.request, exchange.control
         label = str(control.as_event()) if control else ""
-        self._log.refuse(Refusal(refused.guard, str(refused), label, f"{request.method} {request.url}"))
-        return None
+        rule, answer = (refused.rule, refused.answer) if isinstance(refused, _Denied) else ("", None)
+        self._log.refuse(Refusal(refused.guard, str(refused), label, f"{request.method} {request.url}", rule))
+        return answer
 
-    def action_ended(self, exchanges: list[Exchange], observation: Observation) -> None:
-        """Hear what an action, or loading, asked for and what it did to the page."""
+    def is_damage(self, change: Change) -> bool:
+        """Whether a change is the page's answer to a refusal, such as an error in place of its text."""
+        if self._failed is None:
+            return False
+        added = {line.text for delta in change.deltas for line in delta.added if not delta.background}
+        removed = {line.text for delta in change.deltas for line in delta.removed if not delta.background}
+        gained, lost = (sum(map(len, lines)) for lines in (added - removed, removed - added))
+        if self._guard.controls.reads(self._failed):  # it may show its text whatever became of the request
+            return lost > max(LONGEST_MESSAGE, 4 * gained)
+        return lost > gained or 0 < gained <= LONGEST_MESSAGE
+
+    def action_ended(self, exchanges: list[Exchange], seen: Observation, control: Control | None = None) -> None:
+        """Hear what an action asked for and what it did to the page. ``control`` is None after loading."""
+        self._failed = None
+        if self._page is None:
+            return
+        if control is None or self._guard.memory.has_login:
+            self._forget_secrets()
+        if control is None:
+            self._find_notice()
+        else:
+            self._rules.fired(control, self._url)
+            refused = [it for it in exchanges if it.refused_by == "read_only" and self._mattered(it.request)]
+            if refused and not seen.yielded and control.href not in seen.dom.destinations:
+                self._rules.request_was_refused(control)
+        sent = [it for it in exchanges if it.is_read and it.reply and self._needs_review(it)]
+        outcome = Outcome(seen.yielded, seen.text.counted and seen.text.shown == 1)
+        for write in possible_writes(self._guard, sent, outcome, self._url):
+            self._guard.memory.note_write(write)
+
+    @property
+    def _url(self) -> str:
+        return self._page.builder.url if self._page else ""
+
+    def _mattered(self, request: PageRequest) -> bool:
+        return not self._guard.requests.only_tracks(request, self._url)
+
+    def _needs_review(self, exchange: Exchange) -> bool:
+        """What the user has accepted, and the answer to a notice, are meant to be sent."""
+        control = exchange.control
+        is_answer = control is not None and control.node in self._rules.evidence.notice_answers
+        return not (is_answer or self._rules.accepts(exchange.request.url, control))
+
+    async def _came_without(self, control: Control) -> bool:
+        seen = await self._page.peek(control, call("switchedText")) if self._page else None
+        return bool(seen and (seen["folded"] or self._guard.controls.is_own_text(control, seen["shown"])))
+
+    def _forget_secrets(self) -> None:
+        """They are read again, from the page as it then is, when a request has a value that may be one."""
+        if page := self._page:
+            self._rules.evidence.secrets = PageSecrets(
+                self._url, lambda: to_html(page.mirror.root), lambda: cookies_in(self._cookies)
+            )
+
+    def _find_notice(self) -> None:
+        if page := self._page:
+            links = sum(node.tag == "a" for node in page.mirror.nodes.values())
+            controls, has_login = page.controls.present.values(), self._guard.memory.has_login
+            answers = notice_answers(controls, links, self._text_around, self._guard.controls, has_login)
+            self._rules.evidence.notice_answers = answers
+
+    def _text_around(self, control: Control) -> str:
+        """The text of the nearest element around a control that says more than its buttons do."""
+        node, text = self._page.mirror.nodes.get(control.node) if self._page else None, ""
+        for _ in range(MAX_NOTICE_LEVELS):
+            if node is None or len(text) >= SHORTEST_NOTICE:
+                break
+            pieces = (piece for it in node.descendants() if it.tag not in SILENT_TAGS for piece in it.children)
+            text = " ".join(piece.strip() for piece in pieces if isinstance(piece, str) and piece.strip())
+            node = node.parent
+        return text[:5000]
+
+
+async def _held(until_settled: Callable[[], Awaitable[None]]) -> bool:
+    """Whether the page has settled, and been read, without the request."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(until_settled(), MAX_HOLD_SECONDS)
+        return True
+    return False
