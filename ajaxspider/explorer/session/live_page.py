@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from time import monotonic
+from typing import Any
 from urllib.parse import urldefrag
 
 from ajaxspider.browser.agent import Report, call
 from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import Frame, ScriptError, Tab
+from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
@@ -75,6 +77,7 @@ class LivePage:
         self._numbers = count(1)
         self._frames: dict[int, Frame] = {}  # by the number in the high bits of their nodes' ids
         self._holders: dict[Frame, int | None] = {tab.main: 0}  # None for a frame that is not read
+        gate.policy.watch(self)
 
     def locate(self, control: Control) -> Place:
         node = self.mirror.nodes.get(control.node)
@@ -83,6 +86,8 @@ class LivePage:
     async def load(self, first: bool) -> None:
         """Show the document, and follow its scripts if they send the reader on at once."""
         navigation, url = self._navigation, self._navigation.document.url
+        if self.has_strayed:  # the mirror may no longer hold their nodes
+            self.controls.drop_nodes([control.node for control in self.controls.present.values()])
         self.has_strayed = False
         self._begin(None)
         self._gate.replay.page_loaded()
@@ -139,6 +144,12 @@ class LivePage:
             return bool(await self.settler.ask(self._tab.main, call("has", selector)))
         return False
 
+    async def peek(self, control: Control, expression: str) -> Any:
+        """Ask the control's frame while its action is under way. None if it cannot answer."""
+        with suppress(Hung, PageStopped, ProtocolError, ScriptError, BrowserCrashed):
+            return await self.settler.ask(self.frame_of(control), expression)
+        return None
+
     async def salvage(self) -> None:
         """Read a page that has been stopped before it was quiet."""
         self._step = _Step()
@@ -168,7 +179,7 @@ class LivePage:
             self.builder.end_step([it.data for it in exchanges if it.data is not None]),
             monotonic() - step.began,
         )
-        self._gate.policy.action_ended(exchanges, seen)
+        self._gate.policy.action_ended(exchanges, seen, recording.control)
         if self.builder.size > MAX_STATE_CHARACTERS:
             raise PageStopped("max_bytes", f"its states passed the limit of {MAX_STATE_CHARACTERS >> 20} MiB")
         return seen
@@ -242,6 +253,12 @@ class LivePage:
         if report.root is not None:
             edits = self.mirror.replacement(self._holders[frame] or 0, report.root) + edits
         change = self.mirror.apply(report.nodes, edits)
+        if self._gate.policy.is_damage(change):  # keep the page as it was, and load it again before the next action
+            change.swap()
+            self.builder.hand_over()
+            change.swap()
+            self.has_strayed = True
+            return
         if report.root is not None or self._tab.subframes or len(self._holders) > 1:
             self.controls.drop_nodes(node.id for node in change.dropped)
         self.controls.update(report.controls, report.gone)
