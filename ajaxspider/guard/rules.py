@@ -119,7 +119,10 @@ class Rules:
         """Whether it is a button that shows what the selects around it have chosen."""
         if control.event != "click" or control.aria or control.href:
             return False
-        return control.form == "get" or self.words.plain(control.label or control.name) in self.words["lookup"]
+        return (
+            control.form in ("get", "choices", "search")
+            or self.words.plain(control.label or control.name) in self.words["lookup"]
+        )
 
     def turns_back(self, control: Control, kind: Kind) -> bool:
         return kind.role == "back" and self.words.turns_back(control)
