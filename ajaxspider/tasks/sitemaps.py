@@ -18,17 +18,17 @@ LISTED_URL = re.compile(r"^[^\S\r\n]*(https?://\S+)", re.IGNORECASE | re.MULTILI
 PAGES = {"urlset": "{*}url/{*}loc", "rss": ".//{*}item/{*}link", "RDF": "{*}item/{*}link", "feed": "{*}entry/{*}link"}
 
 
-def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
-    """Return the pages and the further sitemaps that it lists. An address in a feed may be relative."""
+def read_sitemap(body: bytes) -> tuple[dict[str, str], list[str]]:
+    """Return its pages, each with any <lastmod>, and its further sitemaps. An address in a feed may be relative."""
     body = _unpacked(body)
     text = body.decode(detect_encoding(body, ""), "replace").lstrip("\ufeff \t\r\n")
     if not text.startswith("<") and (urls := LISTED_URL.findall(text.replace("\r", "\n"))):
-        return urls, []
+        return dict.fromkeys(urls, ""), []
     xml = BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) or "<empty/>"
     root = etree.fromstring(xml.encode(), etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8"))
     kind = None if root is None else root.tag.rpartition("}")[2]
     if kind == "sitemapindex":
-        return [], _addresses(root, "{*}sitemap/{*}loc")
+        return {}, list(_addresses(root, "{*}sitemap/{*}loc"))
     if kind not in PAGES:
         raise AjaxError("it is not an XML sitemap, an RSS or Atom feed, or a list of URLs")
     return _addresses(root, PAGES[kind]), []
@@ -46,7 +46,8 @@ def _unpacked(body: bytes) -> bytes:
     return body
 
 
-def _addresses(root: etree._Element, path: str) -> list[str]:
+def _addresses(root: etree._Element, path: str) -> dict[str, str]:
     """Atom's other links lead to an entry's editor, its comments' feed or its media."""
     links = (link for link in root.iterfind(path) if link.get("rel", "alternate") == "alternate")
-    return [address for link in links if (address := (link.text or "").strip() or link.get("href"))]
+    found = (((link.text or "").strip() or link.get("href"), link.getparent().findtext("{*}lastmod")) for link in links)
+    return {address: (changed or "").strip() for address, changed in found if address}

@@ -100,8 +100,10 @@ class TaskSpider(AjaxSpider):
         for url in sitemaps:
             if self._request_for(Link(url)) and host_of(url) in self.scope.hosts:
                 yield self._sitemap_request(url)
-        for url in pages:
+        for url, changed in pages.items():
             if request := self._request_for(Link(_absolute(response.url, url))):
+                if changed:
+                    request.meta["_ajax_lastmod"] = changed  # an update passes over a page that has not changed
                 yield request
 
     def records(self, response: AjaxResponse) -> Iterator[Any]:

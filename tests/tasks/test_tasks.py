@@ -178,11 +178,15 @@ def test_what_is_no_sitemap_is_refused(body):
 
 def test_a_bare_ampersand_spoils_no_url_of_a_sitemap():
     written = ["http://a/?a=1&b=2", "http://a/?a=1&amp;b=3", "<![CDATA[http://a/?a=1&b=4]]>"]
-    assert read_sitemap(sitemap("urlset", "url", *written).encode())[0] == [f"http://a/?a=1&b={n}" for n in (2, 3, 4)]
+    assert [*read_sitemap(sitemap("urlset", "url", *written).encode())[0]] == [
+        f"http://a/?a=1&b={n}" for n in (2, 3, 4)
+    ]
 
 
 def test_a_sitemap_in_utf_16_keeps_its_ampersands():
-    assert read_sitemap(sitemap("urlset", "url", "http://a/?a=1&amp;b=2").encode("utf-16"))[0] == ["http://a/?a=1&b=2"]
+    assert [*read_sitemap(sitemap("urlset", "url", "http://a/?a=1&amp;b=2").encode("utf-16"))[0]] == [
+        "http://a/?a=1&b=2"
+    ]
 
 
 FEEDS = {
@@ -196,14 +200,19 @@ FEEDS = {
 
 @pytest.mark.parametrize("text", FEEDS.values(), ids=FEEDS)
 def test_text_and_feeds_are_sitemaps_too(text):
-    assert read_sitemap(text.encode()) == (["http://a/1", "http://a/2?x=1&y=2"], [])
+    assert read_sitemap(text.encode()) == ({"http://a/1": "", "http://a/2?x=1&y=2": ""}, [])
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
 def test_a_sitemap_labelled_gb2312_is_not_cut_at_a_character_outside_it(encoding):
     urls = ["http://a/新闻/朱镕基", "http://a/最后一页"]
     text = sitemap("urlset", "url", *urls).replace("?>", ' encoding="gb2312"?>')
-    assert read_sitemap(text.encode(encoding))[0] == urls
+    assert [*read_sitemap(text.encode(encoding))[0]] == urls
+
+
+def test_a_page_keeps_its_lastmod():
+    text = sitemap("urlset", "url", "http://a/").replace("</loc>", "</loc><lastmod> 2026-03-01 </lastmod>")
+    assert read_sitemap(text.encode())[0] == {"http://a/": "2026-03-01"}
 
 
 def test_a_sitemap_that_unpacks_past_the_limit_is_refused():
