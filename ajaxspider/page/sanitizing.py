@@ -1,0 +1,86 @@
+"""Takes scripts, tokens and hidden fields out of a state, so that it can be kept."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
+from msgspec.structs import replace
+
+from ajaxspider.page.exploration import State
+from ajaxspider.politeness.secrets import is_secret_name, looks_random, masked
+
+_ATTRIBUTE = re.compile(r"\s([A-Za-z_][\w:.-]{0,80})\s?=")
+_EMBEDDED = re.compile(r"""(?<=["'(])(?:(data:)[\w/+;=.-]{3,60},[^"'<>)]{100,}|(javascript:)[^"<>]+(?="))""")
+_JSON_PAIR = re.compile(r"""("|&quot;|')([\w.-]{1,60})\1(\s?:\s?)\1[^"'&<>]+\1""")
+_MAY_NAME_SECRET = re.compile("oken|OKEN|once|srf|SRF|ecret|assw|[kK]ey|hash")
+
+
+def sanitized(state: State) -> State:
+    links = tuple(replace(link, url=masked(link.url), hints=_without_tokens(link.hints)) for link in state.links)
+    html, data = sanitized_html(state.html), tuple(map(sanitized_data, state.data))
+    return State(
+        state.index, masked(state.url), state.title, state.text, html, state.events, links, data, state.stop_reason
+    )
+
+
+def sanitized_html(html: str) -> str:
+    """JSON-LD stays, since it describes the content. Styles and embedded images go, to save room."""
+    if (root := parsed(html)) is None:
+        return ""
+    for element in list(root.iter("script", "style", "input", "meta")):
+        if _is_unwanted(element):
+            element.tag = "script"
+        elif element.tag == "script":
+            element.tag = "json-ld"
+    etree.strip_elements(root, "script", with_tail=False)
+    for element in root.iter("json-ld"):
+        element.tag = "script"
+    if names := set(filter(_is_unwanted_attribute, set(_ATTRIBUTE.findall(html)))):
+        etree.strip_attributes(root, *map(str.lower, names))
+    kept: str = etree.tostring(root, method="html", encoding="unicode")
+    if "data:" in kept or "javascript:" in kept:
+        kept = _EMBEDDED.sub(r"\1\2", kept)
+    if _MAY_NAME_SECRET.search(kept):  # JSON in an attribute
+        kept = _JSON_PAIR.sub(lambda pair: pair.expand(r"\1\2\1\3\1***\1") if _is_secret(pair[2]) else pair[0], kept)
+    return masked(kept)
+
+
+def parsed(html: str) -> Any:
+    """The root element, or None if there is none."""
+    # A parser of its own, since threads cannot share one.
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    return etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
+
+
+def sanitized_data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            name: "***" if isinstance(entry, str) and _is_secret(str(name)) else sanitized_data(entry)
+            for name, entry in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [sanitized_data(entry) for entry in value]
+    if not isinstance(value, str):
+        return value
+    return sanitized_html(value) if re.search("<(?:script|input)", value) else masked(value)
+
+
+def _without_tokens(hints: str) -> str:
+    """The rest stays, since it may show that the link writes."""
+    return re.sub(r"[\w+/=-]{8,}", lambda word: "***" if looks_random(word[0]) else word[0], masked(hints))
+
+
+def _is_unwanted(element: Any) -> bool:
+    kind, name = (element.get("type") or "").strip().lower(), element.get("name") or ""
+    if element.tag == "script":
+        return kind != "application/ld+json"
+    return element.tag == "style" or kind in ("hidden", "password") or _is_secret(name)
+
+
+@lru_cache(maxsize=4096)
+def _is_unwanted_attribute(name: str) -> bool:
+    return name.lower().startswith(("on", "srcdoc")) or is_secret_name(name)
+
+
+_is_secret = lru_cache(maxsize=4096)(is_secret_name)
