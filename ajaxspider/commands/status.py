@@ -60,12 +60,15 @@ def describe(status: "Status") -> Iterator[str]:
     state = f"running on {counted(status.workers, 'worker')}" if status.workers else status.state
     rows = {
         f"Run {status.run}": f"{state}, started {status.started_at.astimezone():%Y-%m-%d %H:%M:%S}",
-        "URLs": any(status.fates.values()) and listed(status.fates),
+        "URLs": any(status.fates.values())
+        and listed({fate: n for fate, n in status.fates.items() if n or fate != "parked"}),
         "Pages": listed(status.stop_reasons),
         "Dropped": listed(status.drop_reasons),
+        "Changes": "; ".join(f"{kind}: {listed(counts)}" for kind, counts in status.changes.items()),
         "Rate": status.per_minute and f"{status.per_minute:,.1f} a minute",
     }
     yield from (f"  {label:<9}{printable(value)}" for label, value in rows.items() if value)
+    yield from (f"  {label:<9}{printable(text)}" for label, text in warnings_of(status))
     for failure in status.failures:
         yield f"  Failed   {printable(failure.url)}  {printable(failure.reason)}"
     if unlisted := status.fates["failed"] - len(status.failures):
@@ -74,6 +77,22 @@ def describe(status: "Status") -> Iterator[str]:
         yield "  Next     run the same command to resume"
     elif not status.workers and (status.fates["failed"] or status.fates["incomplete"]):
         yield "  Next     add -s AJAX_RUN=retry to the same command to queue the failed and incomplete URLs again"
+
+
+def warnings_of(status: "Status") -> Iterator[tuple[str, str]]:
+    for write in status.possible_writes:
+        cause = f" after {write.control}" if write.control else ""
+        yield (
+            "Wrote?",
+            f"{write.request}, sent {counted(write.times, 'time')}{cause} on {write.page_url}: {write.reason}",
+        )
+    for group in status.doubts:
+        yield "Doubt", f"{counted(group.pages, 'page')} ({group.cause}), such as {group.url}: {group.evidence}"
+        yield "", f"Next: {group.next_step}"
+    for group_of_urls in status.parked[:MAX_REASONS]:
+        yield "Parked", f"{group_of_urls.urls:,} of {group_of_urls.pattern}, such as {group_of_urls.example}"
+    if status.parked:
+        yield "", "Next: add -s AJAX_PARK=False to crawl them"
 
 
 def listed(counts: dict[str, int]) -> str:

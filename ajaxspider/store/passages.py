@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW, Row
 from ajaxspider.store.schema import pages, passages
+from ajaxspider.store.volatile import KnownLines
 
 
 class PassageWriter:
@@ -48,6 +49,8 @@ class PassageWriter:
 
     def compare(self, connection: Connection, shown: list[str], earlier: dict[str, int]) -> list[str]:
         """The passages that make up the shown texts. An earlier one that is shown only in part is split."""
+        known = KnownLines(line for text in earlier for line in text.split("\n"))
+        shown = [text if text in earlier else known.as_before(text) for text in shown]
         current = [text for text in shown if text in earlier]
         changed = [text for text in shown if text not in earlier]
         if not changed:

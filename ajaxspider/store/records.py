@@ -1,14 +1,22 @@
 """Write records: items of any shape, each stored once under its type and key."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Text, case, cast, literal, select
+import msgspec
+from sqlalchemy import Connection, Text, bindparam, func, literal, select
 
+from ajaxspider.politeness.secrets import masked
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW
-from ajaxspider.store.schema import records
+from ajaxspider.store.schema import crawls, pages, records, snapshots, states
+from ajaxspider.store.volatile import has_drifting_date, is_same_data
+
+BATCH = 2000
 
 
 @dataclass
@@ -16,25 +24,94 @@ class Record:
     type: str
     key: str
     data: dict[str, Any]  # JSON values
+    # Set if the key is a digest of data with relative dates or counts: this is the digest without them.
+    content_digest: str | None = None
 
 
 class RecordWriter:
+    """Holds the statements, which take longer to build than to run."""
+
     def __init__(self, dialect: str, crawl_id: int) -> None:
+        ours = records.c.crawl_id == crawl_id
         shared = {"crawl_id": literal(crawl_id), "first_seen": NOW, "changed_at": NOW, "last_seen": NOW}
-        add = bulk.insert_given(dialect, records, ("type", "key", "digest", "data"), **shared)
-        same = cast(records.c.data, Text) == cast(add.excluded.data, Text)
-        changed_at = case((same, records.c.changed_at), else_=NOW)
-        self.put = add.on_conflict_do_update(
-            index_elements=["crawl_id", "digest"],
-            set_={"data": add.excluded.data, "changed_at": changed_at, "last_seen": NOW},
-        )
-        written = select(records.c.id).where(records.c.crawl_id == crawl_id, bulk.among(dialect, records.c.digest))
-        self.find_changed = bulk.gathered(dialect, written.where(records.c.changed_at == records.c.last_seen))
+        add = bulk.insert_given(dialect, records, ("type", "key", "digest", "data", "content_digest"), **shared)
+        latest = {name: add.excluded[name] for name in ("data", "content_digest", "last_seen")}
+        self.put = add.on_conflict_do_update(index_elements=["crawl_id", "digest"], set_=latest)
+        chosen = ours & bulk.among(dialect, records.c.digest)
+        columns: list[Any] = [records.c.digest, records.c.data.cast(Text)]
+        self.find = bulk.gathered(dialect, select(*columns).where(chosen))
+        self.mark_changed = records.update().where(chosen).values(changed_at=NOW)
+
+        run_began = select(crawls.c.started_at).where(crawls.c.id == crawl_id).scalar_subquery()
+        alike = ours & records.c.content_digest.is_not(None) & bulk.among(dialect, records.c.content_digest)
+        unseen = select(records.c.content_digest, records.c.digest).where(alike, records.c.last_seen < run_began)
+        self.find_unseen = bulk.gathered(dialect, unseen)
+        renamed: dict[str, Any] = {"key": bindparam("new_key"), "digest": bindparam("new_digest")}
+        self.rename = records.update().where(ours, records.c.digest == bindparam("old_digest")).values(renamed)
 
     def write(self, connection: Connection, found: Sequence[Record]) -> int:
         """Store a batch, and count the records that are new or changed."""
         latest = {bulk.digest(f"{record.type}\n{record.key}"): record for record in found}
+        stored = self.stored_data(connection, latest)
+        stored |= self.stored_data(connection, self.take_over(connection, latest, stored))
+        rows, changed = [], []
         # In one order for all workers, or two that found the same records would deadlock.
-        ordered = sorted(latest) if connection.dialect.name == "postgresql" else latest
-        bulk.run(connection, self.put, [vars(latest[digest]) | {"digest": digest} for digest in ordered])
-        return len(bulk.read(connection, self.find_changed, [{"digest": digest} for digest in latest]))
+        for digest in sorted(latest) if connection.dialect.name == "postgresql" else latest:
+            data, earlier = latest[digest].data, stored.get(digest)
+            if earlier is not None and earlier != data:
+                if has_drifting_date(data) and earlier.get("date"):
+                    # "3 minutes ago" was more exact than today's "a year ago".
+                    data = data | {name: earlier.get(name) for name in ("date", "date_text")}
+                if not is_same_data(earlier, msgspec.json.decode(msgspec.json.encode(data))):
+                    changed.append({"digest": digest})
+            rows.append(vars(latest[digest]) | {"digest": digest, "data": data, "key": masked(latest[digest].key)})
+        bulk.run(connection, self.put, rows)
+        bulk.run(connection, self.mark_changed, changed)
+        return len(changed) + len(latest) - len(stored)
+
+    def stored_data(self, connection: Connection, digests: Iterable[str]) -> dict[str, Any]:
+        found = bulk.read(connection, self.find, [{"digest": digest} for digest in digests])
+        return {digest: msgspec.json.decode(data) for digest, data in found}
+
+    def take_over(self, connection: Connection, latest: dict[str, Record], stored: Collection[str]) -> list[str]:
+        """Give each unknown record without a key the row of its earlier self, if this run has not seen that yet."""
+        unknown = {digest: it for digest, it in latest.items() if it.content_digest and digest not in stored}
+        free = defaultdict(list)
+        wanted = [{"content_digest": record.content_digest} for record in unknown.values()]
+        for content, digest in bulk.read(connection, self.find_unseen, wanted):
+            if digest not in latest:
+                free[content].append(digest)
+        renamed = [
+            {"old_digest": free[record.content_digest].pop(0), "new_digest": digest, "new_key": record.key}
+            for digest, record in unknown.items()
+            if free[record.content_digest]
+        ]
+        if renamed:
+            connection.execute(self.rename, renamed)
+        return [row["new_digest"] for row in renamed]
+
+
+def replace_records(connection: Connection, crawl_id: int, types: Collection[str], found: Iterable[Record]) -> int:
+    """Store records that were made from the snapshots, and count those that are new or changed.
+
+    Other records of these types go, if their ``url`` has a snapshot that they could have come from. Those that are
+    older than the snapshots stay, since nothing else holds their text.
+    """
+    began, writer, count = datetime.now(UTC), RecordWriter(connection.dialect.name, crawl_id), 0
+    remaining = iter(found)
+    while batch := list(islice(remaining, BATCH)):
+        count += writer.write(connection, batch)
+    taken: dict[str, datetime] = {}
+    for url, source in ((states.c.url, pages.join(states)), (pages.c.url, pages)):
+        query = select(url, func.min(snapshots.c.taken_at)).select_from(source.join(snapshots)).group_by(url)
+        taken |= {row[0]: row[1] for row in connection.execute(query.where(pages.c.crawl_id == crawl_id))}
+    left = select(*records.c["id", "data", "last_seen"]).where(
+        records.c.crawl_id == crawl_id, records.c.type.in_(types), records.c.last_seen < began
+    )
+    stale = [
+        {"id": row.id}
+        for row in connection.execute(left)
+        if (time := taken.get(str(row.data.get("url")))) and time <= row.last_seen
+    ]
+    bulk.run(connection, records.delete().where(bulk.among(connection.dialect.name, records.c.id)), stale)
+    return count

@@ -4,17 +4,44 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Column, ColumnElement, Connection, func, select
+from sqlalchemy import Column, ColumnElement, Connection, case, exists, func, select, true
 
-from ajaxspider.store.schema import FATES, clean_urls, crawls, pages, workers
+from ajaxspider.page.exploration import NEXT_STEPS
+from ajaxspider.politeness.secrets import masked
+from ajaxspider.store.schema import FATES, clean_urls, crawls, pages, records, states, workers, writes
 from ajaxspider.store.workers import is_leased, is_running
 
 RATE_PERIOD = timedelta(minutes=5)
+OUTCOMES = ("added", "changed", "unchanged")
 
 
 class Failure(Struct):
     url: str
     reason: str
+
+
+class DoubtGroup(Struct):
+    """The pages that have one cause of doubt, with the first as an example."""
+
+    cause: str
+    pages: int
+    url: str
+    evidence: str
+    next_step: str
+
+
+class PossibleWrite(Struct):
+    request: str
+    control: str
+    page_url: str
+    reason: str
+    times: int
+
+
+class Parked(Struct):
+    pattern: str
+    urls: int
+    example: str
 
 
 class Status(Struct):
@@ -31,6 +58,10 @@ class Status(Struct):
     drop_reasons: dict[str, int]
     per_minute: float
     failures: list[Failure]
+    doubts: list[DoubtGroup]
+    possible_writes: list[PossibleWrite]
+    parked: list[Parked]
+    changes: dict[str, dict[str, int]]
 
 
 def statuses(connection: Connection, crawl_ids: tuple[int, ...] | None, most_failures: int) -> list[Status]:
@@ -50,7 +81,7 @@ def status(connection: Connection, crawl: Any, most_failures: int) -> Status:
     return Status(
         id=crawl.id,
         name=crawl.name,
-        key=crawl.key,
+        key=masked(crawl.key),
         run=crawl.run,
         state="running" if live else "finished" if crawl.finished_at else "interrupted",
         workers=live,
@@ -60,11 +91,56 @@ def status(connection: Connection, crawl: Any, most_failures: int) -> Status:
         stop_reasons=tally(connection, pages.c.stop_reason, visits),
         drop_reasons=tally(connection, clean_urls.c.reason, urls & (clean_urls.c.fate == "dropped")),
         per_minute=rate(connection, times, rows, crawl.started_at),
-        failures=[Failure(*row) for row in connection.execute(failures.order_by(clean_urls.c.id).limit(most_failures))],
+        failures=[
+            Failure(*map(masked, row))
+            for row in connection.execute(failures.order_by(clean_urls.c.id).limit(most_failures))
+        ],
+        doubts=doubt_groups(connection, visits),
+        possible_writes=possible_writes(connection, writes.c.crawl_id == crawl.id),
+        parked=parked(connection, urls),
+        changes=changes_of(connection, crawl.id),
     )
 
 
-def tally(connection: Connection, column: Column[str], rows: ColumnElement[bool]) -> dict[str, int]:
+def doubt_groups(connection: Connection, chosen: ColumnElement[bool]) -> list[DoubtGroup]:
+    groups: dict[str, DoubtGroup] = {}
+    query = select(pages.c.url, pages.c.doubts).where(chosen, pages.c.doubts.is_not(None)).order_by(pages.c.id)
+    for url, doubts in connection.execute(query):
+        for cause, evidence in {doubt["cause"]: doubt["evidence"] for doubt in reversed(doubts)}.items():
+            groups.setdefault(cause, DoubtGroup(cause, 0, url, evidence, NEXT_STEPS.get(cause, ""))).pages += 1
+    return sorted(groups.values(), key=lambda group: -group.pages)
+
+
+def possible_writes(connection: Connection, chosen: ColumnElement[bool]) -> list[PossibleWrite]:
+    """Of every run, since a change to the site does not end with the run that made it."""
+    query = select(*writes.c["request", "control", "page_url", "reason", "times"]).where(chosen).order_by(writes.c.id)
+    return [PossibleWrite(*row) for row in connection.execute(query)]
+
+
+def parked(connection: Connection, urls: ColumnElement[bool]) -> list[Parked]:
+    query = select(clean_urls.c.reason, func.count(), func.min(clean_urls.c.url)).where(
+        urls, clean_urls.c.fate == "parked"
+    )
+    rows = connection.execute(query.group_by(clean_urls.c.reason).order_by(func.count().desc(), clean_urls.c.reason))
+    return [Parked(pattern, count, masked(url)) for pattern, count, url in rows]
+
+
+def changes_of(connection: Connection, crawl_id: int) -> dict[str, dict[str, int]]:
+    """How many pages and records the latest run added, changed and saw unchanged. Nothing for a first run."""
+    run, began = connection.execute(select(crawls.c.run, crawls.c.started_at).where(crawls.c.id == crawl_id)).one()
+    has_new_text = exists().where(states.c.page_id == pages.c.id, states.c.first_seen >= began)
+    found = {}
+    for table, is_changed in ((pages, has_new_text), (records, records.c.changed_at >= began)) if run > 1 else ():
+        outcome = case((table.c.first_seen >= began, "added"), (is_changed, "changed"), else_="unchanged")
+        seen = (
+            select(outcome.label("outcome")).where(table.c.crawl_id == crawl_id, table.c.last_seen >= began).subquery()
+        )
+        if counts := tally(connection, seen.c.outcome, true()):
+            found[table.name] = dict.fromkeys(OUTCOMES, 0) | counts
+    return found
+
+
+def tally(connection: Connection, column: ColumnElement[str], rows: ColumnElement[bool]) -> dict[str, int]:
     query = select(column, func.count()).where(rows).group_by(column).order_by(func.count().desc(), column)
     return {row[0]: row[1] for row in connection.execute(query)}
 

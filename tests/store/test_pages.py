@@ -160,7 +160,7 @@ class Comment:
     key_fields: ClassVar[tuple[str, ...]] = ("post", "floor")
     post: str
     floor: int
-    votes: int
+    length: int
 
 
 def test_records_are_stored_once_by_key_or_else_by_content(store):
@@ -169,7 +169,7 @@ def test_records_are_stored_once_by_key_or_else_by_content(store):
     since = datetime.now(UTC)
     assert store.put_records(*items, Comment("p", 1, 5)) == 1
     changed = store.all(records.c.type, records.c.key, records.c.data, where=records.c.changed_at > since)
-    assert changed == [("Comment", '["p",1]', {"post": "p", "floor": 1, "votes": 5})]
+    assert changed == [("Comment", '["p",1]', {"post": "p", "floor": 1, "length": 5})]
     assert store.all(records.c.key, records.c.data, where=records.c.type == "user") == [("7", {"name": "甲"})]
     assert len(store.all(records.c.id, where=(records.c.first_seen < since) & (records.c.last_seen > since))) == 4
 

@@ -10,7 +10,7 @@ from sqlalchemy import update
 from ajaxspider.store import schema
 from ajaxspider.store.crawls import begin_run, find_crawl
 from ajaxspider.store.database import open_store, writing
-from ajaxspider.store.pages import CHARACTERS, PageState, PageWriter, Visit
+from ajaxspider.store.pages import CHARACTERS, PageKey, PageState, PageWriter, Visit
 from ajaxspider.store.records import Record, RecordWriter
 from tests.support.running import Run
 
@@ -38,7 +38,7 @@ class Stored:
         """A page with a state for each text, and by default a click on "next" between them."""
         if edges is None:
             edges = [edge(index, index + 1, "next") for index in range(len(texts) - 1)]
-        visit = Visit(url, VISIT | columns, edges, list(refusals), frozenset(range(len(texts))))
+        visit = Visit(PageKey(url), VISIT | columns, edges, list(refusals), dict(enumerate(texts)), is_whole=True)
         states = [
             PageState(url, index, url, visit.columns["title"], text, [f'click "next" ×{index}'] if index else [])
             for index, text in enumerate(texts)

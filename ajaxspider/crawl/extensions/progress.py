@@ -16,6 +16,7 @@ from scrapy.utils.asyncio import create_looping_call
 from ajaxspider.crawl.signals import summarising
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.page.exploration import COMPLETE
+from ajaxspider.processes import egg_command
 from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
 logger = logging.getLogger(__name__)
@@ -145,17 +146,25 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
     cut_off = {reason: count for reason, count in under(stats, "ajax/stop/").items() if reason not in COMPLETE}
     unfinished = {**cut_off, "failed": failures(stats), "waiting": stats.get("ajax/frontier/waiting", 0)}
     store = stats.get("ajax/store")
-    option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store else ""
+    program = egg_command() or "scrapy"
+    option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store or program != "scrapy" else ""
     rows = {
         "Stored": store
         and (", ".join(counted(count, noun) for noun, count in stored.items() if count) or "nothing new"),
+        "This run": "; ".join(
+            f"{kind}: " + ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
+            for kind in ("pages", "records")
+            if (counts := under(stats, f"ajax/run/{kind}/"))
+        ),
         "In": store,
         "Incomplete": tally(unfinished) or "nothing",
         "Refused": tally(under(stats, "ajax/refused/")),
         "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
         **(more or {}),
         "Next": store
-        and (f"scrapy report{option}" if stats.get("ajax/pages") or stored["state"] else f"scrapy status{option}"),
+        and (
+            f"{program} report{option}" if stats.get("ajax/pages") or stored["state"] else f"{program} status{option}"
+        ),
     }
     lines = (
         f"  {'' if number else label:<14}{printable(line)}"

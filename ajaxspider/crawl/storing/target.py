@@ -33,6 +33,13 @@ def stores_items(settings: BaseSettings) -> bool:
     return bool(settings.get("AJAX_STORE")) or "ajaxspider.spiders" in settings.getlist("SPIDER_MODULES")
 
 
+def wants_snapshots(settings: BaseSettings) -> bool:
+    try:
+        return settings.getbool("AJAX_SNAPSHOTS", True)
+    except ValueError:
+        raise AjaxError("AJAX_SNAPSHOTS must be True or False") from None
+
+
 def is_one_off(crawler: Crawler) -> bool:
     """Whether a command such as fetch, parse or shell has borrowed the spider, whose crawl it must leave alone."""
     # The shell turns the duplicate filter off; the others put in a start() of their own.
@@ -50,3 +57,8 @@ def crawl_key(spider: Spider) -> str:
         if options_in(getattr(spider, "ajax", None)).get("browser") == "off":
             return f"{key} (no browser)".strip()
     return key
+
+
+def starts_may_change(spider: Spider) -> bool:
+    """A task stays the same crawl when its file gains or loses a start URL."""
+    return hasattr(spider, "task") and getattr(spider, "url", None) is None

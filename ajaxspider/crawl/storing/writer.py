@@ -16,9 +16,9 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.crawl.internals import fail
-from ajaxspider.crawl.storing.target import crawl_key, store_url
+from ajaxspider.crawl.storing.target import crawl_key, starts_may_change, store_url
 from ajaxspider.errors import AjaxError
-from ajaxspider.store.crawls import find_crawl
+from ajaxspider.store.crawl_keys import open_crawl
 from ajaxspider.store.database import cause_of, display_url, is_passing, open_store, writing
 
 logger = logging.getLogger(__name__)
@@ -52,7 +52,8 @@ class Writer:
         self._timer: asyncio.Handle | None = None
         self._hurried = False
         name, key = crawler.spider.name, crawl_key(crawler.spider)
-        self.crawl_id = self.transact(lambda connection: find_crawl(connection, name, key))
+        grows = starts_may_change(crawler.spider)
+        self.crawl_id = self.transact(lambda connection: open_crawl(connection, name, key, grows))
         crawler.stats.set_value("ajax/store", self.name)
         logger.info("Storing in %s", self.name)
 
@@ -89,6 +90,10 @@ class Writer:
             wait([self._running])
             self._end()
         self._begin()
+
+    def prepare(self, work: Callable[[], T]) -> Future[T]:
+        """For ``take``: do slow work on the thread before the next transaction begins, so that it holds no lock."""
+        return self._thread.submit(work)
 
     def transact(self, work: Callable[[Connection], T]) -> T:
         """Run one transaction, waiting out locks and restarts. Any other fault of the database is an AjaxError."""

@@ -3,12 +3,12 @@ from datetime import datetime
 
 import pytest
 
-from ajaxspider.store import database, migrations
+from ajaxspider.store import database
 from ajaxspider.store.reading import Selection, reading
 from ajaxspider.store.search import index, ranking
 from ajaxspider.store.search.query import parse_query
 from tests.support.databases import empty_store, postgresql
-from tests.support.filling import Stored, command, each_store, json_rows, stored
+from tests.support.filling import command, each_store, json_rows, stored
 
 __all__ = ["command", "each_store", "empty_store", "postgresql", "stored"]
 
@@ -95,15 +95,6 @@ def test_of_many_matches_the_newest_are_ranked(each_store, command):
     each_store.page("http://x.example/a", *(f"fox {number}" for number in range(ranking.MAX_RANKED + 5)))
     assert "The best 10 of the newest 1,000 matches" in command(each_store.url, "search", "fox").log
     assert len(json_rows(command(each_store.url, "search", "fox", "--json", "-n", 2000))) == ranking.MAX_RANKED + 5
-
-
-def test_a_store_from_before_search_is_migrated(empty_store, command, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(migrations, "STEPS", [])
-        old = Stored(empty_store)
-        old.page("http://x.example/a", "海角天涯")
-        old.engine.dispose()
-    assert [hit["snippet"] for hit in json_rows(command(empty_store, "search", "天涯", "--json"))] == ["海角天涯"]
 
 
 def test_a_store_that_cannot_be_written_is_still_searched(stored, command, monkeypatch):

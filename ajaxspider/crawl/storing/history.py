@@ -1,0 +1,143 @@
+"""What the store knows of a page that is about to be visited again."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from sqlalchemy import Connection, Row
+from sqlalchemy.exc import DBAPIError
+
+from ajaxspider.crawl.storing.origin import variant_of
+from ajaxspider.crawl.storing.pagers import KnownPagers
+from ajaxspider.crawl.storing.writer import Writer
+from ajaxspider.page.exploration import COMPLETE, Doubt, Event, Exploration
+from ajaxspider.politeness.urls import without_login
+from ajaxspider.store import history
+from ajaxspider.store.pages import PageKey
+
+SITEMAP_DATE = "_ajax_lastmod"  # meta key: the page's date in a sitemap, as written
+MUCH_LESS = 1 / 3
+LEAST_LOSS = 100  # characters
+
+T = TypeVar("T")
+
+
+class LastVisit:
+    """A page's latest visit. In an update, ``caught_up`` tells the explorer where it may leave a pager."""
+
+    def __init__(self, page: Row[Any], stored: Sequence[str] = (), pagers: KnownPagers | None = None) -> None:
+        self.stored = stored  # the texts of the states, where there is a way back
+        self.page = page
+        self.pagers = pagers
+        self.caught_up: Callable[[tuple[Event, ...], str], bool] | None = pagers.caught_up if pagers else None
+        self.needed_browser: bool = page.rendered
+        # A new run begins every page again.
+        self.way_back: Any = page.way_back[0] if page.way_back and page.in_this_run else None
+
+    def doubt(self, exploration: Exploration) -> Doubt | None:
+        """A doubt if a visit that seems whole gave much less than the last whole one."""
+        if exploration.stop_reason not in COMPLETE or exploration.status >= 400:
+            return None
+        now, before = sum(len(state.text) for state in exploration.states), self.page.whole_characters
+        if exploration.first_state or exploration.caught_up or now > MUCH_LESS * before or before - now < LEAST_LOSS:
+            return None
+        if self._was_as_short(now):
+            return None
+        return Doubt("unlike_itself", f"it gave {now:,} characters, and {before:,} at an earlier visit")
+
+    def _was_as_short(self, characters: int) -> bool:
+        """A page that has been this short in two runs has shrunk, and must not raise a doubt for ever."""
+        page = self.page
+        then = page.served_characters + page.script_characters + page.action_characters
+        doubted = [doubt["cause"] for doubt in page.doubts or ()] == ["unlike_itself"]
+        return doubted and not page.in_this_run and bool(abs(characters - then) <= then / 10)
+
+
+class History:
+    """Looks pages up off the reactor's thread. It knows nothing until the store's pipeline has opened it."""
+
+    def __init__(self, is_update: bool) -> None:
+        self.is_update = is_update
+        self._writer: Writer | None = None
+        self._moved: dict[str, str] = {}
+        self._visits: WeakKeyDictionary[Request, LastVisit | None] = WeakKeyDictionary()
+
+    def open(self, writer: Writer) -> None:
+        # The first run on a file has nothing to look up. In a shared store another worker may have begun a page.
+        if writer.engine.name != "sqlite" or writer.transact(lambda it: history.has_pages(it, writer.crawl_id)):
+            self._writer = writer
+            self._moved = writer.transact(lambda it: history.moved_pages(it, writer.crawl_id))
+
+    def close(self) -> None:
+        self._writer = None
+
+    async def last_visit(self, request: Request) -> LastVisit | None:
+        if not self._writer:
+            return None
+        if request not in self._visits:
+            key = requested_key(request, variant_of(request, self._writer.crawler.spider))
+            self._visits[request] = await self.read(lambda connection: self._load(connection, key))
+        return self._visits[request]
+
+    async def read(self, work: Callable[[Connection], T]) -> T | None:
+        """None if the store cannot be read. The page is then visited in full, and the writer reports the fault."""
+        if not (writer := self._writer):
+            return None
+
+        def run() -> T:
+            with writer.engine.connect() as connection:
+                return work(connection)
+
+        try:
+            return await asyncio.to_thread(run)
+        except DBAPIError:
+            return None
+
+    def page_with(self, connection: Connection, key: PageKey) -> Row[Any] | None:
+        if not (writer := self._writer):
+            return None
+        return history.page_with(connection, writer.crawl_id, self._moved.get(key.digest, key.digest))
+
+    def notes_for_later(self, request: Request, response: Response | None, stored_as: PageKey) -> dict[str, Any]:
+        """The columns of a visit that the next one will look up."""
+        requested = requested_key(request, stored_as.variant)
+        headers = response.headers if response else {}
+        validators = {
+            "etag": (headers.get("ETag") or b"").decode("latin-1"),
+            "last_modified": (headers.get("Last-Modified") or b"").decode("latin-1"),
+            "sitemap_date": str(request.meta.get(SITEMAP_DATE) or ""),
+            "requested": requested != stored_as and requested.digest,
+        }
+        last = self._visits.get(request)
+        return {
+            "validators": {name: value for name, value in validators.items() if value} or None,
+            "newest_first": (last and last.pagers and last.pagers.learned) or None,
+        }
+
+    def _load(self, connection: Connection, key: PageKey) -> LastVisit | None:
+        if (page := self.page_with(connection, key)) is None:
+            return None
+        if page.way_back and page.in_this_run:
+            return LastVisit(page, history.texts_of(connection, page.id))
+        # Rows that no visit has reached yet lie beyond the known ones, unless the page was once read to its end.
+        if not self.is_update or not page.whole_characters or page.stop_reason not in COMPLETE:
+            return LastVisit(page)
+        states, ages = history.states_of(connection, page.id), history.line_ages(connection, page.id)
+        return LastVisit(page, (), KnownPagers(states, ages, page.newest_first or ()))
+
+
+def requested_key(request: Request, variant: str) -> PageKey:
+    return PageKey(without_login(request.url), variant)
+
+
+_histories: WeakKeyDictionary[Crawler, History] = WeakKeyDictionary()
+
+
+def history_of(crawler: Crawler) -> History:
+    if crawler not in _histories:
+        _histories[crawler] = History(crawler.settings.get("AJAX_RUN") == "update")
+    return _histories[crawler]
