@@ -5,7 +5,7 @@ from typing import Any, Self
 import msgspec
 from scrapy.http import HtmlResponse
 
-from ajaxspider.page.exploration import Exploration, State
+from ajaxspider.page.exploration import Exploration, SharedState, State
 
 
 class AjaxResponse(HtmlResponse):
@@ -28,4 +28,8 @@ class AjaxResponse(HtmlResponse):
 
     @classmethod
     def from_dict(cls, d: dict[str, Any]) -> Self:
-        return super().from_dict(d | {"exploration": msgspec.convert(d["exploration"], Exploration)})
+        exploration = msgspec.convert(d["exploration"], Exploration)
+        for index, written in enumerate(d["exploration"]["states"]):
+            if "pieces" in written:
+                exploration.states[index] = msgspec.convert(written, SharedState)
+        return super().from_dict(d | {"exploration": exploration})

@@ -1,21 +1,20 @@
 """Completes an exploration: gives it its stop reason, and any text that rendering took from the served document."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
+from html import escape
 
 from msgspec.structs import replace
 
-from ajaxspider.explorer.session.navigation import same_host
-from ajaxspider.explorer.states.measure import asks_for_more, is_placeholder
+from ajaxspider.explorer.states.measure import is_placeholder
 from ajaxspider.page.document import Document
-from ajaxspider.page.dom import Line
-from ajaxspider.page.exploration import COMPLETE, Event, Exploration, StopReason
-from ajaxspider.page.http import Exchange
+from ajaxspider.page.exploration import COMPLETE, Doubt, Edge, Exploration, State, StopReason
 from ajaxspider.page.limits import MAX_FRAMES, MAX_NODES, PageStopped
-from ajaxspider.politeness.secrets import masked
+from ajaxspider.page.text import squeeze
 from ajaxspider.words.vocabulary import Words
 
 WALL_SAMPLE = 5000
+SMALL_LOSS = 200  # characters, which are added to the first state and get no state of their own
 UNFINISHED = "the document did not end"
 
 
@@ -24,17 +23,13 @@ class Ending:
     """The facts that decide a page's stop reason."""
 
     stop: PageStopped | None = None  # the limit or fault that cut the exploration short
-    exchanges: Sequence[Exchange] = ()
-    unreachable: Sequence[Event] = ()
+    lines: Collection[str] = ()  # all that the browser showed
+    doubts: tuple[Doubt, ...] = ()
+    unshown: Sequence[str] = ()  # rows of the page's data that it did not show
     has_hung: bool = False
     skipped_frames: bool = False
     cut_at_depth: int | None = None
     has_password_field: bool = False
-
-
-def squeeze(text: str) -> str:
-    """Text without its layout, which styles change."""
-    return "".join(text.split()).replace("|", "")
 
 
 def as_served(document: Document, words: Words) -> Exploration:
@@ -53,20 +48,44 @@ def conclude(exploration: Exploration, document: Document, ending: Ending, words
     states = exploration.states
     if states:
         exploration.url = states[0].url if states[0].url.startswith("http") else exploration.url
-    rendered = "\n".join(state.text for state in states)
-    if lost := _lost_text(document, rendered, words, exploration.stop_reason in COMPLETE):
-        states.append(replace(document.state(), index=len(states), text=lost))
+    exploration.doubts = ending.doubts
+    lost, is_wiped = _lost_lines(document, ending.lines, words, exploration.stop_reason in COMPLETE)
+    if lost and states and not is_wiped:
+        states[0].text = "\n".join(filter(None, (states[0].text, *lost)))
+    elif lost:
+        states.append(replace(document.state(), index=len(states), text="\n".join(lost)))
     elif not states:
         states.append(document.state())
+    if rows := ending.unshown:
+        html = "<!DOCTYPE html><body>" + "".join(f"<p>{escape(row)}</p>" for row in rows)
+        states.append(State(len(states), exploration.url, states[0].title, "\n".join(rows), html))
     total = sum(len(state.text) for state in states)
     exploration.action_characters = min(exploration.action_characters, total)
     exploration.served_characters = min(len(document.text), total - exploration.action_characters)
     exploration.script_characters = total - exploration.action_characters - exploration.served_characters
-    if exploration.stop_reason in COMPLETE:
+    if exploration.stop_reason in COMPLETE or ending.doubts:
         note_wall(exploration, words, ending.has_password_field)
     for state in states:
         state.stop_reason = exploration.stop_reason
     return exploration
+
+
+def merge(first: Exploration, second: Exploration, known: Container[str]) -> bool:
+    """Add to ``first`` the lines and links that only a second pass found. Returns whether there were new lines."""
+    links = {link.url for state in first.states for link in state.links}
+    for state in second.states:
+        state.text = "\n".join(line for line in state.text.split("\n") if line not in known)
+        state.links = tuple(link for link in state.links if link.url not in links)
+        if state.text or state.links:
+            state.index = len(first.states)
+            first.states.append(state)
+            first.edges += tuple(Edge(0, state.index, event) for event in state.events[-1:])
+            first.needed_patience |= bool(state.text)
+    first.refusals = tuple(dict.fromkeys((*first.refusals, *second.refusals)))
+    first.actions += second.actions
+    first.requests += second.requests
+    first.seconds += second.seconds
+    return first.needed_patience
 
 
 def _stop_reason(ending: Ending, document: Document) -> tuple[StopReason, str]:
@@ -74,10 +93,8 @@ def _stop_reason(ending: Ending, document: Document) -> tuple[StopReason, str]:
         return ending.stop.reason, str(ending.stop)
     if ending.has_hung:
         return "unresponsive", "a script ran without end, and was stopped"
-    if failed := next((it for it in ending.exchanges if _costs_text(it, document.url)), None):
-        return "incomplete", f"{masked(failed.request.url)} failed: {failed.failure}"
-    if ending.unreachable:
-        return "incomplete", f"it could not be led back to: {ending.unreachable[0]}"
+    if ending.doubts:
+        return "incomplete", ending.doubts[0].evidence
     if ending.skipped_frames:
         return "max_frames", f"it has more than the limit of {MAX_FRAMES} frames"
     if ending.cut_at_depth is not None:
@@ -91,14 +108,6 @@ def _why_cut(document: Document) -> tuple[StopReason, str]:
     return "incomplete", UNFINISHED
 
 
-def _costs_text(exchange: Exchange, page_url: str) -> bool:
-    """Advertisers' and counters' scripts fail all the time, and cost no text."""
-    request = exchange.request
-    if not exchange.failure or exchange.background or request.kind in ("media", "stream"):
-        return False
-    return request.kind == "data" or same_host(request.url, page_url)
-
-
 def note_wall(exploration: Exploration, words: Words, has_password_field: bool) -> None:
     first = exploration.states[0]
     if len(exploration.states) < 3 and len(first.text) < WALL_SAMPLE:
@@ -108,18 +117,14 @@ def note_wall(exploration: Exploration, words: Words, has_password_field: bool) 
             exploration.detail = why
 
 
-def _lost_text(document: Document, rendered: str, words: Words, complete: bool) -> str:
-    """Scripts may replace placeholders and rewrite a little. Where they wiped the page, its text is owed."""
-    exact = set(rendered.split("\n"))
-    if all(line.text in exact for line in document.lines):
-        return ""
-    kept = squeeze(rendered)
-    lines = [line.text for line in document.lines_with_attributes() if not _is_meant_to_go(line, words)]
-    missing = [text for text in lines if text not in exact and squeeze(text) not in kept]
+def _lost_lines(document: Document, rendered: Collection[str], words: Words, complete: bool) -> tuple[list[str], bool]:
+    """The served lines that scripts took away before the first report, and whether they need the served markup too."""
+    if all(line.text in rendered for line in document.lines):
+        return [], False
+    kept = squeeze("".join(rendered))
+    # A template's source and a skeleton stand in for text, and are none.
+    lines = [line.text for line in document.lines_with_attributes() if not is_placeholder(line, words)]
+    missing = [text for text in lines if text not in rendered and "{{" not in text and squeeze(text) not in kept]
     lost, served = sum(map(len, missing)), sum(map(len, lines))
-    wiped = lost == served or (lost * 2 > served and len(rendered) < served * 2)
-    return "\n".join(missing) if wiped or not complete or lost > 200 else ""
-
-
-def _is_meant_to_go(line: Line, words: Words) -> bool:
-    return is_placeholder(line, words) or asks_for_more(line, words)
+    is_wiped = lost == served or (lost * 2 > served and len(kept) < served * 2)
+    return missing, is_wiped or not complete or lost > SMALL_LOSS

@@ -69,6 +69,11 @@ class Line:
 
 def to_html(root: Node) -> str:
     """A frame's document follows its element, in a ``<div data-ajax-frame>``, where selectors can reach it."""
+    return "".join(html_pieces(root))
+
+
+def html_pieces(root: Node) -> list[str]:
+    """The HTML in pieces, of which those that no change has touched are the same as last time."""
     parts = ["<!DOCTYPE html>"]
     length = 0
     stack: list[Node | str | tuple[Node, int, int]] = [root]  # a tuple ends an element, and says where it began
@@ -85,7 +90,7 @@ def to_html(root: Node) -> str:
         elif isinstance(entry, Node):
             stack.append((entry, len(parts), length))
             stack.extend(_markup(entry)[::-1])
-    return "".join(parts)
+    return parts
 
 
 def _markup(node: Node) -> list[Node | str]:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Any
 
 from ajaxspider.page.dom import Node
-from ajaxspider.page.text import SILENT_TAGS, text_of
+from ajaxspider.page.text import SILENT_TAGS, shown_value, text_of
 
 Element = Any  # lxml has no types
 
@@ -29,7 +29,9 @@ def to_nodes(tree: Element, attributes: bool = False, without: Container[Element
                 child = Node(tag, "".join(f' {name}="{value}"' for name, value in inner.items()) if attributes else "")
                 child.parent = node
                 children.append(child)
-                if tag != "iframe" and inner not in without:
+                if tag == "input" and inner not in without and (value := shown_value(inner.attrib)):
+                    child.children.append(value)
+                elif tag != "iframe" and inner not in without:
                     stack.append((inner, child))
             if tail := inner.tail:
                 children.append(tail)

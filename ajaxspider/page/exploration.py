@@ -70,6 +70,16 @@ class State(Struct):
     stop_reason: StopReason = "exhausted"
 
 
+class SharedState(State):
+    """A state of a heavy page. It shares most of its HTML with other states, and joins it only when asked."""
+
+    pieces: tuple[str, ...] = ()
+
+    @property  # type: ignore[misc]
+    def html(self) -> str:  # type: ignore[override]
+        return "".join(self.pieces)
+
+
 class Edge(Struct, frozen=True):
     """An action that led from one state to another, by their indexes. One that only adds text is a loop."""
 
@@ -147,6 +157,7 @@ class Exploration(Struct):
     action_characters: int = 0
     doubts: tuple[Doubt, ...] = ()
     search: dict[str, str] = {}  # the values that were searched for, by the names of their steps
+    needed_patience: bool = False  # a patient pass gave text that the fast one had missed
     # A long page is explored in instalments.
     first_state: int = 0  # how many states earlier instalments gave
     way_back: Any = None  # plain data that tells the next instalment where to go on, if this one was cut short

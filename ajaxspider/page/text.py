@@ -5,7 +5,7 @@ block that holds it. Nothing here recurses, because pages nest deeper than Pytho
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ajaxspider.page.dom import BLOCK, BY_TAG, PREFORMATTED, SPACED, Line, Node
 
@@ -16,11 +16,23 @@ BLOCK_TAGS = frozenset(
     footer form frame frameset h1 h2 h3 h4 h5 h6 header hgroup hr html iframe legend li main marquee menu nav ol
     optgroup option p pre section select summary table tbody td tfoot th thead tr ul xmp""".split()
 )
+TEXT_FIELDS = frozenset({"", "text", "number", "date", "datetime-local", "time", "month", "email", "tel", "url"})
 ALL = slice(None)
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{_WIDE}])[ \t]*\n[ \t\r\n]*(?=[{_WIDE}])")
 _SPACES = re.compile("[ \t\r\n\f]+")
+
+
+def squeeze(text: str) -> str:
+    """Text without its layout, which styles change."""
+    return "".join(text.split()).replace("|", "")
+
+
+def shown_value(attributes: Mapping[str, str]) -> str | None:
+    """The text of an <input> that only displays a value. mirror.js does the same for a rendered page."""
+    is_fixed = "readonly" in attributes or "disabled" in attributes
+    return attributes.get("value") if is_fixed and attributes.get("type", "").lower() in TEXT_FIELDS else None
 
 
 def text_of(root: Node) -> str:

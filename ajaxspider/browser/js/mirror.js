@@ -33,6 +33,7 @@ const SPACED = 3;
 const PREFORMATTED = 4;
 const LONG_LIST = 100; // children, which are not looked at again when more are added after them
 export const INERT_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br)$/;
+const TEXT_FIELDS = /^(text|number|date|datetime-local|time|month|email|tel|url)$/;
 const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
 
 /** @type {WeakMap<Node, Twin>} */
@@ -45,6 +46,8 @@ export const reshaped = new Map();
 export const restyled = new Map();
 /** @type {Map<Twin, Node>} of the reshaped, those that only grew at their end, with the first node added */
 const grown = new Map();
+/** @type {Set<Twin>} inputs and text areas that hold text */
+const fields = new Set();
 /** @type {Twin | null} */
 export let rootTwin = null;
 let nextId = 0;
@@ -164,8 +167,25 @@ const referencesTo = (children) => children.map((child) => (typeof child === "st
 
 /** @typedef {{nodes: any[], edits: any[], root: number | null, built: Twin[]}} Patch */
 
-/** @param {Twin} twin @param {Patch} patch */
+/** The text of a field that only displays a value, as in text.py. Null for any other element. @param {Twin} twin */
+function shownValue({ element, tag }) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  const isText = tag === "textarea" || (tag === "input" && TEXT_FIELDS.test(field.type));
+  return isText && (field.readOnly || field.disabled) ? field.value : null;
+}
+
+/** A script that sets a field's value causes no mutation, so each is looked at again. */
+function noticeValues() {
+  for (const twin of fields) {
+    const value = shownValue(twin);
+    if (value !== null && value !== (twin.children[0] ?? "")) touch(twin.element, reshaped);
+  }
+}
+
+/** @param {Twin} twin @param {Patch} patch @returns {(Twin | string)[]} */
 function currentChildren(twin, patch, nodes = shownNodes(twin)) {
+  const value = fields.has(twin) ? shownValue(twin) : null;
+  if (value !== null) return value ? [value] : [];
   const children = [];
   for (const node of nodes) {
     const known = twinOf.get(node);
@@ -183,6 +203,7 @@ function build(element, parent, patch) {
   twin.attributes = attributesOf(twin);
   twin.display = displayOf(twin);
   hasPasswordField ||= twin.tag === "input" && twin.attributes.includes(' type="password"');
+  if (twin.tag === "textarea" || (twin.tag === "input" && TEXT_FIELDS.test(/** @type {any} */ (element).type))) fields.add(twin);
   twinOf.set(element, twin);
   twins.set(twin.id, twin);
   patch.built.push(twin);
@@ -194,6 +215,7 @@ function build(element, parent, patch) {
 /** @param {Twin} twin */
 function forget(twin) {
   twins.delete(twin.id);
+  fields.delete(twin);
   if (twinOf.get(twin.element) === twin) twinOf.delete(twin.element);
   withdraw(twin);
   for (const child of twin.children) if (typeof child !== "string") forget(child);
@@ -224,6 +246,7 @@ function splice(twin, patch) {
 /** What changed since the last patch. `restyled` and `reshaped` are left for the search for controls. */
 export function makePatch() {
   takeMutations();
+  noticeValues();
   /** @type {Patch} */
   const patch = { nodes: [], edits: [], root: null, built: [] };
   if (document.documentElement && rootTwin?.element !== document.documentElement) {

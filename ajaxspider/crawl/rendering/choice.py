@@ -12,10 +12,10 @@ from scrapy import Request
 from ajaxspider.crawl.rendering.sampling import Trust
 from ajaxspider.crawl.rendering.templates import template_of
 from ajaxspider.errors import BrowserCrashed
-from ajaxspider.explorer.result import squeeze
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.options import Options
+from ajaxspider.page.text import squeeze
 
 MAX_TEMPLATES = 10_000
 LEAST_SAMPLE_SECONDS = 3.0

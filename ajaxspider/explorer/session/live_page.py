@@ -14,11 +14,13 @@ from ajaxspider.browser.agent import Report, call
 from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import Frame, ScriptError, Tab
 from ajaxspider.errors import BrowserCrashed
+from ajaxspider.explorer.job import PageJob
 from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.session.gate import Gate
 from ajaxspider.explorer.session.navigation import same_host
+from ajaxspider.explorer.session.routes import Routes, is_another_page
 from ajaxspider.explorer.session.settling import Hung, Settler
 from ajaxspider.explorer.states.builder import StateBuilder, Way
 from ajaxspider.explorer.states.mirror import Mirror
@@ -34,11 +36,11 @@ from ajaxspider.page.limits import (
     Clock,
     PageStopped,
 )
-from ajaxspider.words.vocabulary import Words
+from ajaxspider.page.text import SILENT_TAGS
 
 IDS_PER_DOCUMENT = 1 << 28
+MAX_ERRORS = 5
 INTERIM_CHARACTERS = 300  # a page with more text than this is worth exploring even if it tries to leave
-_ROUTE = re.compile(r"#!?/?([^?]*)")
 _NO_SCRIPTS = re.compile(r' sandbox="(?![^"]*allow-scripts)')
 
 
@@ -59,14 +61,25 @@ class _Step:
 class LivePage:
     """Loads a document into a tab and acts on it. Each action returns an Observation once the page is quiet."""
 
-    def __init__(self, tab: Tab, gate: Gate, clock: Clock, rules: Rules, log: ControlLog, words: Words) -> None:
+    def __init__(
+        self, tab: Tab, gate: Gate, clock: Clock, rules: Rules, log: ControlLog, job: PageJob, routes: Routes
+    ) -> None:
         self.mirror = Mirror()
-        self.builder = StateBuilder(self.mirror, words)
+        self.builder = StateBuilder(self.mirror, job.guard.words)
         self.controls = ControlIndex()
         self.settler = Settler(tab, gate, clock)
         self.has_password_field = False
         self.has_strayed = False  # the browser shows another page, until this one is loaded again
         self.skipped_frames = False
+        self.route: tuple[str, set[str]] | None = None  # where the last action's router went, and the texts it showed
+        self.routes_in_place: set[str] = set()
+        self.fruitful_steps: set[int] = set()  # the steps whose requests came with new text
+        self.errors: list[str] = []  # of the page's scripts
+        self.undefined: list[str] = []  # custom elements
+        self.has_service_worker = False
+        self._patient = job.patient
+        self._routes = routes
+        self._is_routed = False  # it shows a route that the server cannot serve
         self._tab = tab
         self._gate = gate
         self._navigation = gate.navigation
@@ -77,7 +90,6 @@ class LivePage:
         self._numbers = count(1)
         self._frames: dict[int, Frame] = {}  # by the number in the high bits of their nodes' ids
         self._holders: dict[Frame, int | None] = {tab.main: 0}  # None for a frame that is not read
-        gate.policy.watch(self)
 
     def locate(self, control: Control) -> Place:
         node = self.mirror.nodes.get(control.node)
@@ -89,6 +101,7 @@ class LivePage:
         if self.has_strayed:  # the mirror may no longer hold their nodes
             self.controls.drop_nodes([control.node for control in self.controls.present.values()])
         self.has_strayed = False
+        self._gate.policy.watch(self)
         self._begin(None)
         self._gate.replay.page_loaded()
         if "#" in url and urldefrag(url).url == urldefrag(self._tab.url).url:
@@ -105,11 +118,24 @@ class LivePage:
             self.builder.begin_step()
             if navigation.document.reply.status != 200:
                 self.controls.drop_nodes(self.mirror.nodes)
-                self.builder.discard()
+                self.builder.start_again()
             reloads = urldefrag(target).url == urldefrag(navigation.url).url
             await self._navigate(target if not reloads else urldefrag(target).url, navigation.url)
             await self._settle(self._tab.main, call("settle", False))
         self._end()
+
+    async def visit(self, url: str) -> None:
+        """Load another address of the site, to see what it shows. The page's own document is kept for its reload."""
+        navigation, replay = self._navigation, self._gate.replay
+        document, was_on, replay.is_on = navigation.document, replay.is_on, True
+        self._begin(None)
+        try:
+            await self._navigate("about:blank")  # or a refusal, or a hash, would leave the router's page standing
+            await self._navigate(url)
+            self._tab.url = url
+            await self._settle(self._tab.main, self._start(self._tab.main))
+        finally:
+            navigation.document, navigation.was_stopped, replay.is_on = document, False, was_on
 
     async def act(self, control: Control, way: Way, expression: str, event: Event | None = None) -> Observation:
         """Evaluate one of the agent's calls in the control's frame. ``way`` gives all the events that lead here."""
@@ -150,6 +176,12 @@ class LivePage:
             return await self.settler.ask(self.frame_of(control), expression)
         return None
 
+    async def shown(self, nodes: list[int]) -> list[int]:
+        """Those of the main document's elements that a reader can see."""
+        with suppress(Hung):
+            return list(await self.settler.ask(self._tab.main, call("shown", nodes)))
+        return []
+
     async def salvage(self) -> None:
         """Read a page that has been stopped before it was quiet."""
         self._step = _Step()
@@ -162,6 +194,7 @@ class LivePage:
         return self._frames.get(control.node // IDS_PER_DOCUMENT, self._tab.main)
 
     def _begin(self, control: Control | None, way: Way = tuple, event: Event | None = None) -> None:
+        self.route = None
         self._step = _Step(control, hangs_before=self.settler.hangs)
         self._gate.recording.begin_step(control)
         self._gate.polling.action_began()
@@ -179,6 +212,8 @@ class LivePage:
             self.builder.end_step([it.data for it in exchanges if it.data is not None]),
             monotonic() - step.began,
         )
+        if exchanges and seen.text.characters:
+            self.fruitful_steps.add(exchanges[0].step)
         self._gate.policy.action_ended(exchanges, seen, recording.control)
         if self.builder.size > MAX_STATE_CHARACTERS:
             raise PageStopped("max_bytes", f"its states passed the limit of {MAX_STATE_CHARACTERS >> 20} MiB")
@@ -199,6 +234,7 @@ class LivePage:
             "maxNodes": MAX_NODES,
             "patience": self._clock.limit * 500,
             "scripted": not (holder and _NO_SCRIPTS.search(holder.attributes)),
+            "patient": self._patient,
             "rules": self._rules.for_agent(),
         }
         return call("start", settings)
@@ -232,9 +268,14 @@ class LivePage:
                 raise
 
     def _take(self, frame: Frame, report: Report) -> None:
-        step, is_main = self._step, frame is self._tab.main
-        if report.status not in ("quiet", "later") or self.has_strayed:
+        step, is_main, turns = self._step, frame is self._tab.main, False
+        if report.status not in ("quiet", "later"):
             return
+        if self.has_strayed:
+            self._note_route(report)
+            return
+        self.errors += report.errors[: MAX_ERRORS - len(self.errors)]
+        self.has_service_worker |= report.service_worker
         step.changed |= report.changed
         step.moved |= report.moved
         step.missing |= report.missing
@@ -243,11 +284,17 @@ class LivePage:
             self._log.refuse(Refusal("scheme", "WebSockets are not opened", request=socket))
         if is_main:
             step.redirect = report.navigations[-1] if report.navigations else step.redirect
-            self.has_password_field = report.password
-            if step.control and self._is_another_page(report.url):
-                step.destinations.append(report.url)
-                self.has_strayed = True
-                return
+            self.has_password_field, self.undefined = report.password, report.undefined
+            if step.control and is_another_page(report.url, self._navigation.url, step.control):
+                if self._routes.is_served(report.url) is not False:
+                    step.destinations.append(report.url)
+                    self.has_strayed, self.route = True, (report.url, set())
+                    self._note_route(report)
+                    return
+                self.routes_in_place.add(report.url)
+                turns = self._is_routed = True
+            elif self._is_routed and report.root is not None:
+                turns, self._is_routed = True, False
             self._tab.url = self._navigation.url = report.url
         edits = report.edits
         if report.root is not None:
@@ -264,18 +311,14 @@ class LivePage:
         self.controls.update(report.controls, report.gone)
         self.builder.measure.labels.update(control.label for control in report.controls if not control.weak)
         url, title = (report.url, report.title) if is_main else (self.builder.url, self.builder.title)
-        self.builder.record(change, [Link(*link) for link in report.links], url, title)
+        self.builder.record(change, [Link(*link) for link in report.links], url, title, turns)
         if report.size >= MAX_NODES:
             raise PageStopped("max_nodes", f"its DOM passed the limit of {MAX_NODES} elements")
 
-    def _is_another_page(self, url: str) -> bool:
-        """A router has gone to a link's own address, or to another hash route. Scrapy will fetch that."""
-        control = self._step.control
-        if url == self._tab.url or control is None:
-            return False
-        return url == control.href or _route(url) != _route(self._tab.url)
-
-
-def _route(url: str) -> str:
-    found = _ROUTE.search(url) if "#/" in url or "#!" in url else None
-    return found[1] if found else ""
+    def _note_route(self, report: Report) -> None:
+        """The mirror does not follow a router, so its new texts are taken from the report as they are."""
+        if self.route:
+            changed = [node.children for node in report.nodes if node.tag not in SILENT_TAGS]
+            changed += [edit.children for edit in report.edits]
+            texts = (child.strip() for children in changed for child in children if isinstance(child, str))
+            self.route[1].update(text for text in texts if text and text not in self.builder.lines_seen)

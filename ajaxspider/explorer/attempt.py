@@ -1,0 +1,273 @@
+"""One pass over a page: load it, then choose, fire and learn until nothing is left or a limit is reached."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+
+import msgspec
+
+from ajaxspider.browser.agent import call
+from ajaxspider.browser.cdp import ProtocolError
+from ajaxspider.browser.tab import ScriptError, Tab
+from ajaxspider.errors import BrowserCrashed
+from ajaxspider.explorer.audit.evidence import Evidence
+from ajaxspider.explorer.job import PageJob
+from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.control_log import ControlLog
+from ajaxspider.explorer.planning.learning import SiteStats
+from ajaxspider.explorer.planning.planner import Planner
+from ajaxspider.explorer.result import Ending
+from ajaxspider.explorer.resuming import TURNING, Earlier, Position, WayBack, turn_to
+from ajaxspider.explorer.session.firing import Firing
+from ajaxspider.explorer.session.gate import Gate
+from ajaxspider.explorer.session.inspection import inspect
+from ajaxspider.explorer.session.live_page import LivePage
+from ajaxspider.explorer.session.navigation import Navigation
+from ajaxspider.explorer.session.policy import Policy
+from ajaxspider.explorer.session.replay import Replay
+from ajaxspider.explorer.session.routes import Routes, shows
+from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.rules import Rules, link_refusal
+from ajaxspider.page.control import Control
+from ajaxspider.page.exploration import Event, Exploration, Link, extended
+from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped
+from ajaxspider.page.options import Step
+
+FRUITLESS_SECONDS = 15  # for which a page may keep its tab without new content, while others wait for one
+PROGRESS_SECONDS = 3  # between two instalments of a long page
+
+
+class Attempt:
+    """The planner chooses each action, Firing carries it out, and LivePage observes what it did."""
+
+    def __init__(self, tab: Tab, job: PageJob, site: SiteStats, engine: str) -> None:
+        self.evidence: Evidence | None = None  # for the audit, if it came to its end
+        self.stop: PageStopped | None = None
+        self.navigation = Navigation(job.document, job.options.media)
+        self._tab = tab
+        self._job = job
+        self._engine = engine
+        self._clock = Clock(job.timeout, job.stopping)
+        self._log = ControlLog()
+        self._rules = rules = Rules(job.options, job.guard.words, job.guard)
+        self._routes = Routes(job.site)
+        self._earlier = Earlier(job.way_back, job.stored)
+        self._position = Position()
+        replay = Replay(job.memory)
+        self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock)
+        self.page = page = LivePage(tab, self.gate, self._clock, rules, self._log, job, self._routes)
+        page.builder.delivered = self._earlier.delivered.copy()
+        self._planner = Planner(
+            page.controls,
+            rules,
+            site,
+            self._log,
+            page.locate,
+            max(2, job.max_states // 2),
+        )
+        self._firing = Firing(page, self._planner, site, replay, partial(self._load, first=False))
+        self._way = self._earlier.way
+        self._changes = 0
+        self._needless_links: set[str] = set()  # those of a pager that was turned in place
+        self._caught_up = self._leads_on = False
+        self._last_gain = 0.0
+        self._reported = 0  # states that job.progress has had in full
+        self._next_report = monotonic() + PROGRESS_SECONDS
+
+    async def run(self) -> None:
+        try:
+            await self._explore()
+            self.evidence = await self._gather_evidence()
+        except PageStopped as stop:
+            self.stop = stop
+            if stop.reason in ("timeout", "unresponsive", "shutdown") and not self.page.has_strayed:
+                await self.page.salvage()
+        except (ScriptError, ProtocolError) as error:
+            self._tab.spoiled = True
+            self.stop = PageStopped(
+                "incomplete", f"it cannot be read in the browser: {str(error).splitlines()[0][:200]}"
+            )
+        except BrowserCrashed:
+            if not self._tab.over_memory():
+                raise
+            self.stop = PageStopped("max_memory", f"it passed the limit of {MAX_MEMORY >> 20} MiB of memory")
+        finally:
+            self.gate.close()
+
+    def exploration(self) -> Exploration:
+        """What it found, for result.py to complete."""
+        leftovers = self._planner.leftovers() if self.stop else []
+        for action in leftovers:
+            self._log.skipped(action, f"the page stopped first ({self.stop and self.stop.reason})")
+        document, builder, first_state = self.navigation.document, self.page.builder, self._earlier.way.delivered
+        states = builder.finish(self._needless_links | self.page.routes_in_place)
+        way_back = self._position.way_back(first_state + len(states), leftovers) if self.stop else None
+        return Exploration(
+            document.url,
+            document.reply.status,
+            states,
+            "exhausted",
+            self._engine,
+            tuple(builder.edges),
+            tuple(self._log.refusals),
+            tuple(self._log.controls),
+            actions=self._firing.count,
+            requests=self.gate.recording.sent,
+            seconds=self._clock.elapsed(),
+            action_characters=sum(control.characters for control in self._log.controls),
+            first_state=first_state,
+            way_back=msgspec.to_builtins(way_back) if self._firing.count or first_state else None,
+            caught_up=self._caught_up,
+        )
+
+    def ending(self) -> Ending:
+        return Ending(
+            self.stop,
+            self.page.builder.lines_seen,
+            has_hung=self.page.settler.hangs > 0,
+            skipped_frames=self.page.skipped_frames,
+            cut_at_depth=self._job.options.max_depth if self._log.cut_by_depth else None,
+            has_password_field=self.page.has_password_field,
+        )
+
+    async def _explore(self) -> None:
+        page, max_states = self.page, self._job.max_states
+        await self._load(first=True)
+        if self.navigation.document.reply.status >= 400:
+            return
+        self._last_gain = self._clock.elapsed()
+        while True:
+            while choice := self._planner.choose():
+                action, elsewhere = choice
+                try:
+                    self._check_limits()
+                    if not (elsewhere or page.has_strayed) or await self._firing.go_back(action):
+                        await self._perform(action)
+                except PageStopped as stop:
+                    self._log.skipped(action, f"the page stopped first ({stop.reason})")
+                    self._position.interrupted(action)
+                    raise
+                self._report_progress()
+            if page.has_strayed or not (await page.catch_up()).yielded or self._changes >= max_states:
+                return
+            self._changes += 1
+            self._planner.passed(None)
+
+    def _check_limits(self) -> None:
+        if self._changes >= (limit := self._job.max_states):
+            raise PageStopped("max_states", f"it reached the limit of {limit} changes (AJAX_MAX_STATES)")
+        if self._clock.elapsed() - self._last_gain > FRUITLESS_SECONDS and self._job.others_wait():
+            raise PageStopped("timeout", f"it gave no new text for {FRUITLESS_SECONDS} s while other pages waited")
+
+    async def _perform(self, action: Action) -> None:
+        began = self._clock.elapsed()
+        seen = await self._firing.perform(action)
+        if seen and action.control.href:
+            self._routes.link_clicked()
+        if seen and self.page.route and not await self._is_served(*self.page.route):
+            seen = await self._firing.perform(action) if await self._firing.go_back(action) else None
+        if seen is None:
+            self._planner.passed(None)
+            self._log.skipped(action, "it went before it could be fired")
+            return
+        is_turning = action.kind.role in TURNING
+        if self._earlier.has_most_of(seen.text.lines):
+            self._clock.refund(self._clock.elapsed() - began)
+            if self._way.pager and (is_turning or action.kind.role == "back"):  # it must not be turned all the way back
+                seen = replace(seen, text=replace(seen.text, characters=0, links=0, lines=()))
+        else:
+            self._changes += bool(seen.text.characters or seen.text.shown)
+        if seen.dom.found_page or seen.text.links or self._job.site.repeats.content(seen.text.lines):
+            self._last_gain = self._clock.elapsed()
+        if action.control.href and (is_turning or action.kind.role == "back") and seen.text.characters:
+            self._needless_links.add(action.control.href)
+        self._leads_on |= is_turning and bool(seen.dom.destinations)
+        self._position.fired(action, seen)
+        self._planner.fired(action, seen)
+        self._stop_at_known_rows(action, seen)
+
+    def _stop_at_known_rows(self, action: Action, seen: Observation) -> None:
+        goes_on = action.kind.role in (*TURNING, "more") or action.kind.event == "scroll"
+        if self._job.caught_up and goes_on and seen.text.lines:
+            events = action.events or (action.control.as_event(),)
+            if self._job.caught_up(events, "\n".join(seen.text.lines)):
+                self._caught_up = True
+
+    async def _is_served(self, url: str, texts: set[str]) -> bool:
+        """Whether the crawl will get a route's text by its address. The first of each shape is loaded, to see."""
+        job, document = self._job, self.navigation.document
+        is_open = self._routes.is_served(url) is None and texts
+        if is_open and not link_refusal(Link(url), LinkPage.of(document), [job.options], job.guard):
+            blank = LivePage(self._tab, self.gate, self._clock, self._rules, self._log, self._job, self._routes)
+            await blank.visit(url)
+            if not any(it.refused_by and it.request.url == url for it in self.gate.recording.current):
+                self._routes.note(url, shows(blank.builder.lines_seen, texts))
+        return self._routes.is_served(url) is not False
+
+    def _report_progress(self) -> None:
+        """Hand over what there is so far, so that a kill loses no more than a few seconds."""
+        if not self._job.progress or (began := monotonic()) < self._next_report:
+            return
+        states, finished = self.page.builder.so_far(self._reported)
+        if states:
+            document = self.navigation.document
+            part = Exploration(document.url, document.reply.status, states, "shutdown", self._engine)
+            part.first_state = self._earlier.way.delivered + self._reported
+            part.way_back = msgspec.to_builtins(self._earlier.way)
+            self._job.progress(part)
+        self._reported = finished
+        # A list that only grows is one state, which takes longer to hand over each time.
+        self._next_report = monotonic() + max(PROGRESS_SECONDS, 20 * (monotonic() - began))
+
+    async def _load(self, first: bool) -> None:
+        await self.page.load(first)
+        if self._job.prepare and self._tab.page:
+            preparing = asyncio.ensure_future(self._job.prepare(self._tab.page))
+            await self.page.settler.wait_patiently(preparing)
+            await self.page.catch_up()
+        await self._wait_for(self._job.options.wait_for)
+        self._firing.opening = ()
+        for step in self._job.options.steps:
+            await self._take_step(step)
+        if self._way.pager:
+            turned = await turn_to(self._way, self.page, self._clock, self._job.guard.words, self._firing.opening)
+            if first and not self._earlier.has_most_of(turned.lines or ()):  # the page has changed
+                self._way = WayBack()
+                self.page.builder.start_again(self._earlier.delivered.copy())
+                await self._load(first=False)
+                return
+            self._firing.opening, self._position.start = turned.events, self._way
+        self._planner.loaded()
+
+    async def _take_step(self, step: Step) -> None:
+        await self._wait_for(step.css)
+        event = Event(step.event if step.text is None else "type", (step.text or "").strip(), step.css)
+        opening = self._firing.opening = extended(self._firing.opening, event)
+        # The user has chosen it, so its requests are judged as those of a tab are.
+        control = Control(0, event.type, step.css, step.css, aria="tab")
+        await self.page.act(control, lambda: opening, call("step", step.css, step.event, step.text), event)
+        self._firing.count += 1
+        await self._wait_for(step.wait_for)
+
+    async def _wait_for(self, selector: str | None) -> None:
+        try:
+            while selector and not await self.page.has(selector):
+                await self.page.catch_up(call("waitFor", selector))
+        except PageStopped as stop:
+            raise PageStopped(stop.reason, f"{stop} while waiting for {selector!r}") from None
+
+    async def _gather_evidence(self) -> Evidence:
+        options, document = self._job.options, self.navigation.document
+        is_ruled = options.mode != "automatic" or any(refusal.guard == "rule" for refusal in self._log.refusals)
+        is_partial = self._caught_up or bool(self._way.pager) or self._log.cut_by_depth or not self._job.max_states
+        return replace(
+            await inspect(self.page, document, self._job.guard.words),
+            exchanges=self.gate.recording.exchanges,
+            leads_on=self._leads_on,
+            pages_turned=self._position.turns,
+            rows_open=any(report.characters and report.event.context for report in self._log.controls),
+            unreachable=self._firing.unreachable,
+            is_restricted=is_ruled or is_partial or document.reply.status >= 400,
+        )

@@ -1,0 +1,41 @@
+"""What the crawl hands to the explorer for one page."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ajaxspider.guard.readonly import Guard
+from ajaxspider.page.document import Document
+from ajaxspider.page.exploration import Event, Exploration
+from ajaxspider.page.http import Network, PageReply
+from ajaxspider.page.options import Options
+from ajaxspider.site.memory import Site
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+
+@dataclass
+class PageJob:
+    """All that one exploration needs but a tab."""
+
+    document: Document
+    options: Options
+    max_states: int
+    timeout: float
+    network: Network
+    guard: Guard
+    stopping: Callable[[], bool]
+    prepare: "Callable[[Page], Awaitable[None]] | None" = None  # runs before the exploration
+    patient: bool = False  # the real clock and real input, and no learned shortcuts
+    # The page's reads, for replays and for a second engine.
+    memory: dict[tuple[str, str, bytes], list[PageReply]] = field(default_factory=dict)
+    site: Site = field(default_factory=Site)
+    others_wait: Callable[[], bool] = bool  # whether fresh pages are waiting for a tab
+    # In an update: whether the text that some events gave shows that the rest of their list is stored already.
+    caught_up: Callable[[tuple[Event, ...], str], bool] | None = None
+    # For a long page: where an earlier visit stopped, the texts of the states stored so far, and who takes the
+    # states of this visit while it lasts.
+    way_back: Any = None
+    stored: Sequence[str] = ()
+    progress: Callable[[Exploration], None] | None = None

@@ -1,0 +1,69 @@
+"""Client-side routes: which changes of address make another page, and whether the server can serve that page."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from ajaxspider.page.control import Control
+from ajaxspider.page.text import squeeze
+from ajaxspider.politeness.urls import route
+from ajaxspider.site.memory import Site
+
+LINK_TRIES = 3  # scripted links that are clicked on a site, to see whether it has a router
+LEAST_SHOWN = 0.7  # of a route's text, which its address must give; the rest may be dates and recommendations
+_TRIES = " tries"  # a key that no shape has
+
+
+def page_of(url: str) -> tuple[str, str]:
+    """The path and the hash route. A query, or a hash such as #page=2, only chooses a view of the same page."""
+    parts = urlsplit(url)
+    hash_route = route(parts.fragment) if parts.fragment.startswith(("/", "!")) else ""
+    return parts.path.rstrip("/"), hash_route.partition("?")[0].strip("!/")
+
+
+def is_another_page(url: str, before: str, control: Control) -> bool:
+    """An endless list may rewrite its path as the reader scrolls, and is still one page."""
+    if url == before or control.event == "scroll":
+        return False
+    return url == control.href or page_of(url) != page_of(before)
+
+
+def shows(lines: Collection[str], texts: Collection[str]) -> bool:
+    """Whether a page with these lines has the texts that a route showed."""
+    whole = squeeze("".join(lines))
+    return sum(len(text) for text in texts if squeeze(text) in whole) >= LEAST_SHOWN * sum(map(len, texts))
+
+
+class Routes:
+    """Remembers, for each shape of address on a site, whether loading it shows what the router showed.
+
+    If it does, a route is a link for the crawl to follow. If not, it has to be explored where it was found.
+    """
+
+    def __init__(self, site: Site) -> None:
+        self._verdicts = site.table("routes", per_run=True)
+
+    def is_served(self, url: str) -> bool | None:
+        """None until an address of its shape has been tried."""
+        verdict: bool | None = self._verdicts.get(_shape(url))
+        return verdict
+
+    def note(self, url: str, is_served: bool) -> None:
+        self._verdicts.set(_shape(url), is_served)
+
+    def must_click(self, href: str) -> bool:
+        """Whether a link with a script has to be clicked, because its address alone may not give its page."""
+        if not any(page_of(href)):  # every server has a front page
+            return False
+        if (verdict := self.is_served(href)) is not None:
+            return not verdict
+        verdicts = [verdict for shape, verdict in self._verdicts.facts().items() if shape != _shape("/")]
+        return not all(verdicts) if verdicts else self._verdicts.count(_TRIES) < LINK_TRIES
+
+    def link_clicked(self) -> None:
+        self._verdicts.add(_TRIES)
+
+
+def _shape(url: str) -> str:
+    """The first folder and the depth: /posts/7 is like /posts/hello, and /about like /contact."""
+    return "#".join(re.sub(r"(?<=/)[^/]+(?=/?$)|(?<=.[^/]/)[^/]+|\d+", "*", part) for part in page_of(url))

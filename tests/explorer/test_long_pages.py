@@ -1,0 +1,62 @@
+"""A page that is cut short keeps what it had, and the next visit goes on from there."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from tests.support.server import page
+
+pytestmark = pytest.mark.browser
+
+PAGER = """
+let at = 0;
+async function turn(to) {
+  const answer = await (await fetch(`/api?page=${to}`)).json();
+  at = to;
+  list.innerHTML = answer.rows.map(row => `<p>${row}</p>`).join("");
+  const numbers = NUMBERS.filter(number => number > 0 && number <= answer.last);
+  bar.innerHTML = numbers.map(number => `<button onclick=turn(${number})>${number}</button>`).join("")
+    + (at < answer.last ? "<button onclick=turn(at+1)>Next</button>" : "");
+}
+turn(1)"""
+
+
+def serve_pager(server, rows, numbers="[]"):
+    """``rows`` may be changed between crawls."""
+    server["/"] = page("<h1>Thread</h1><div id=list></div><div id=bar></div>", PAGER.replace("NUMBERS", numbers))
+    server["/api"] = lambda seen: {"rows": rows[2 * int(seen.query["page"]) - 2 :][:2], "last": len(rows) // 2}
+
+
+def remarks(pages, word="Remark"):
+    return [f"{word} {number} of a thread that goes on" for number in range(2 * pages)]
+
+
+def stored(project, **settings):
+    pages = project.scrapy("export", **settings).out.splitlines()
+    return Counter(line for row in pages for line in json.loads(row)["text"].split("\n") if "of a thread" in line)
+
+
+def test_retries_go_on_to_the_end_and_call_back_once_for_each_page(project, server):
+    serve_pager(server, rows := remarks(25))
+    runs = [project.crawl(server.url, AJAX_MAX_STATES=10, **more) for more in ({}, *[{"AJAX_RUN": "retry"}] * 2)]
+    assert [run.items[0]["stop_reason"] for run in runs] == ["max_states", "max_states", "exhausted"], runs[-1].log
+    assert Counter(line for run in runs for line in run.text.split("\n") if "of a thread" in line) == Counter(rows)
+    assert stored(project) == Counter(rows)
+
+
+def test_a_pager_with_numbers_is_turned_straight_to_its_page(project, server):
+    serve_pager(server, rows := remarks(50), "[at + 1, at + 10]")
+    project.crawl(server.url, AJAX_MAX_STATES=41)
+    server.seen.clear()
+    project.crawl(server.url, AJAX_MAX_STATES=41, AJAX_RUN="retry")
+    assert stored(project) == Counter(rows)
+    assert len(server.requests_to("/api")) < 25
+
+
+def test_a_page_that_has_changed_starts_again(project, server):
+    serve_pager(server, rows := remarks(15))
+    project.crawl(server.url, AJAX_MAX_STATES=10)
+    earlier, rows[:] = rows[:22], remarks(15, "Another")
+    project.crawl(server.url, AJAX_RUN="retry")
+    assert stored(project) == Counter(earlier + rows)
