@@ -285,7 +285,8 @@ class LivePage:
         if is_main:
             step.redirect = report.navigations[-1] if report.navigations else step.redirect
             self.has_password_field, self.undefined = report.password, report.undefined
-            if step.control and is_another_page(report.url, self._navigation.url, step.control):
+            # A form that was posted has brought a new document, which no address would give.
+            if step.control and report.root is None and is_another_page(report.url, self._navigation.url, step.control):
                 if self._routes.is_served(report.url) is not False:
                     step.destinations.append(report.url)
                     self.has_strayed, self.route = True, (report.url, set())
