@@ -9,14 +9,14 @@ from time import monotonic
 from typing import Any, Self
 
 import psutil
-from playwright.async_api import BrowserContext
-from playwright.async_api import Error as PlaywrightError
 
-from ajaxspider.browser.cdp import Connection, ProtocolError
+from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.context import NO_NETWORK, VIEWPORT, Context, Profile
-from ajaxspider.browser.launch import CLOSE_TIMEOUT, Launched, launch
+from ajaxspider.browser.launch import LaunchPlan, launch
+from ajaxspider.browser.launched import CLOSE_TIMEOUT, Launched
+from ajaxspider.browser.playwright_contexts import PlaywrightContexts
 from ajaxspider.browser.tab import Tab, Window
-from ajaxspider.errors import AjaxError, BrowserCrashed
+from ajaxspider.errors import BrowserCrashed
 from ajaxspider.page.limits import MAX_MEMORY
 
 logger = logging.getLogger(__name__)
@@ -27,21 +27,31 @@ TABS_PER_CONTEXT = 25  # what pages store in a context is freed only with it
 
 
 class Chromium:
+    """The engine for full pages. Tabs of one profile share a context, which is Playwright's only if it must be."""
+
     name = "chromium"
 
-    def __init__(self, launched: Launched, connection: Connection) -> None:
+    def __init__(self, launched: Launched) -> None:
         self._launched = launched
-        self._connection = connection
+        self._connection = launched.connection
         self._contexts: dict[Profile, Context] = {}
-        self._playwright_contexts: dict[str, BrowserContext] = {}
+        self._playwright = PlaywrightContexts(launched.browser)
         self._opening = asyncio.Lock()
         self._last_memory_kill = -FROZEN_AFTER
         self._watchdog = asyncio.create_task(self._watch())
 
     @classmethod
+    async def open(cls, plan: LaunchPlan) -> Self:
+        return cls(await launch(plan))
+
+    @classmethod
     async def start(cls, config: Any, make_provider: Callable[[Any], Any]) -> Self:
-        launched = await launch(config, make_provider)
-        return cls(launched, await Connection.open(launched.endpoint, launched.headers))
+        def provide(options: dict[str, Any]) -> Any:
+            config.launch_options = options
+            return make_provider(config)
+
+        headers = config.cdp_kwargs.get("headers") or {}
+        return await cls.open(LaunchPlan(config.launch_options, provide, config.cdp_url, headers))
 
     @property
     def alive(self) -> bool:
@@ -49,21 +59,16 @@ class Chromium:
 
     async def open_tab(self, profile: Profile) -> Tab:
         page, window = None, None
-        try:
-            async with self._opening:
-                context = self._contexts.get(profile)
-                if context is None or context.opened >= TABS_PER_CONTEXT:
-                    context = self._contexts[profile] = await self._open_context(profile)
-                context.tabs += 1
-                context.opened += 1
-            if profile.needs_playwright:
-                page = await self._playwright_contexts[context.id].new_page()
-                session = await page.context.new_cdp_session(page)
-                target = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
-            else:
-                target, window = await self._open_window(context)
-        except PlaywrightError as error:
-            raise BrowserCrashed(error.message.splitlines()[0]) from error
+        async with self._opening:
+            context = self._contexts.get(profile)
+            if context is None or context.opened >= TABS_PER_CONTEXT:
+                context = self._contexts[profile] = await self._open_context(profile)
+            context.tabs += 1
+            context.opened += 1
+        if profile.needs_playwright:
+            page, target = await self._playwright.open_page(context.id)
+        else:
+            target, window = await self._open_window(context)
         tab = Tab(self._connection, context, partial(self._close_tab, target, context))
         tab.page, tab.over_memory = page, lambda: monotonic() - self._last_memory_kill < 2 * WATCH_INTERVAL
         tab.window = Window(self._connection, window)
@@ -95,19 +100,7 @@ class Chromium:
             id = made["browserContextId"]
             self._connection.send("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": id})
             return Context(self._connection, id, profile)
-        if "user_data_dir" in profile.context_options:
-            raise AjaxError("A persistent context (user_data_dir) cannot be used: keep the login in AJAX_LOGIN")
-        options = {"viewport": VIEWPORT, **profile.context_options, "proxy": NO_NETWORK, "accept_downloads": False}
-        try:
-            theirs = await self._launched.browser.new_context(**options)
-        except (TypeError, OSError) as error:
-            raise AjaxError(f"A context in PLAYWRIGHT_CONTEXTS cannot be used: {error}") from None
-        probe = await theirs.new_page()
-        session = await theirs.new_cdp_session(probe)
-        id = (await session.send("Target.getTargetInfo"))["targetInfo"]["browserContextId"]
-        await probe.close()
-        self._playwright_contexts[id] = theirs
-        return Context(self._connection, id, profile)
+        return Context(self._connection, await self._playwright.open(profile.context_options), profile)
 
     async def _close_tab(self, target: str, context: Context) -> None:
         context.tabs -= 1
@@ -119,11 +112,10 @@ class Chromium:
             await self._close_context(context)
 
     async def _close_context(self, context: Context) -> None:
-        theirs = self._playwright_contexts.pop(context.id, None)
-        with suppress(ProtocolError, BrowserCrashed, PlaywrightError, TimeoutError):
+        with suppress(ProtocolError, BrowserCrashed, TimeoutError):
             async with asyncio.timeout(CLOSE_TIMEOUT):
-                if theirs:
-                    await theirs.close()
+                if context.profile.needs_playwright:
+                    await self._playwright.close(context.id)
                 else:
                     await self._connection.call("Target.disposeBrowserContext", {"browserContextId": context.id})
 

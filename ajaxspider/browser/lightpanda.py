@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
-from ajaxspider.browser.cdp import Connection
+from ajaxspider.browser.cdp import Connection, SocketConnection
 from ajaxspider.browser.context import NO_NETWORK, Context, Profile
 from ajaxspider.browser.tab import Tab
 from ajaxspider.errors import AjaxError, BrowserCrashed
@@ -68,7 +68,7 @@ class Lightpanda:
     async def open_tab(self, profile: Profile) -> Tab:
         """It takes one page per connection."""
         try:
-            connection = await Connection.open("ws://127.0.0.1/", path=str(self._socket))
+            connection = await SocketConnection.open("ws://127.0.0.1/", path=str(self._socket))
         except BrowserCrashed:
             self.alive = False
             raise

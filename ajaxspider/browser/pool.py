@@ -15,7 +15,7 @@ from ajaxspider.errors import AjaxError, BrowserCrashed
 TABS_PER_CORE = 4  # a page waits for its site for most of its time
 GROW_AFTER = 1.0  # seconds in which no tab came free: they are waiting for sites, not computing
 VISITS_PER_TAB = 200
-START_TIMEOUT = 60.0
+OPEN_TIMEOUT = 60.0
 
 
 class Engine(Protocol):
@@ -30,6 +30,8 @@ class Engine(Protocol):
 
 
 class Pool:
+    """Lends the tabs of one engine to pages, first come first served. The engine starts with the first page."""
+
     def __init__(self, start: Callable[[], Awaitable[Engine]], max_tabs: int) -> None:
         self._start = start
         self._engine: Engine | None = None
@@ -97,8 +99,9 @@ class Pool:
                 self._idle.remove(tab)
                 return tab
         try:
-            async with asyncio.timeout(START_TIMEOUT):
-                tab = await (await self._running_engine()).open_tab(profile)
+            engine = await self._running_engine()
+            async with asyncio.timeout(OPEN_TIMEOUT):
+                tab = await engine.open_tab(profile)
         except (TimeoutError, ProtocolError) as error:
             raise BrowserCrashed(f"the browser did not open a tab ({str(error) or 'no answer'})") from error
         self._last_turnover = monotonic()

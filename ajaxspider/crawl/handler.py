@@ -16,15 +16,14 @@ from ajaxspider.crawl.download.files import document_body
 from ajaxspider.crawl.download.page_requests import PageNetwork
 from ajaxspider.crawl.download.robots import FOR_ROBOTS
 from ajaxspider.crawl.download.transport import Transport
-from ajaxspider.crawl.downloadermiddlewares.checks import AjaxMiddleware
 from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refresh_as_redirect, refreshes_away
 from ajaxspider.crawl.drops import NotDownloaded
+from ajaxspider.crawl.extensions.startup import Startup
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.content_types import is_html
-from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.page.options import Options
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Stopping
@@ -112,8 +111,8 @@ class AjaxHandler(BaseDownloadHandler):
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
         internals.keep_cookies(self.crawler, request, document)
-        middleware = self.crawler.get_downloader_middleware(AjaxMiddleware)
-        cookies = CookieBridge(self.crawler, request, middleware.local_storage if middleware else None)
+        startup = self.crawler.get_extension(Startup)
+        cookies = CookieBridge(self.crawler, request, startup.local_storage if startup else None)
         network = PageNetwork(self._transport, request, cookies)
         try:
             response = await self._renderer.render(request, document, options, network, cookies)
@@ -123,15 +122,6 @@ class AjaxHandler(BaseDownloadHandler):
         cookies.drop_stale_headers(request, response)
         if isinstance(response, AjaxResponse):
             response.headers.pop("Content-Encoding", None)
-            if TRUNCATED in document.flags and response.exploration.stop_reason in COMPLETE:
-                _mark_truncated(response)
             if response.exploration.stop_reason == "shutdown":
                 request.meta["dont_cache"] = True  # or the next crawl would replay half a page
         return response
-
-
-def _mark_truncated(response: AjaxResponse) -> None:
-    exploration = response.exploration
-    exploration.stop_reason, exploration.detail = "incomplete", "the document did not end"
-    for state in exploration.states:
-        state.stop_reason = "incomplete"

@@ -15,16 +15,16 @@ from weakref import WeakSet
 from scrapy import Request
 from scrapy.core.downloader import Slot
 from scrapy.crawler import Crawler, CrawlerRunnerBase
-from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
+from scrapy.settings import BaseSettings
 from scrapy.utils import _compression
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
-from tldextract import TLDExtract
+from scrapy.utils.misc import load_object
 
 from ajaxspider.errors import AjaxError
 
@@ -143,11 +143,6 @@ def cookie_jar(crawler: Crawler, key: object) -> CookieJar | None:
     return middleware.jars[key] if middleware else None
 
 
-def use_bundled_suffix_list() -> None:
-    """At its first cookie, Scrapy would block the crawl to download the public suffix list, past any proxy in meta."""
-    cookies._split_domain = TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
-
-
 class CookiesMiddlewareBase(CookiesMiddleware):
     """Gives a subclass the step at which Scrapy's middleware puts cookies into a jar."""
 
@@ -211,6 +206,16 @@ def report_departures(handler: object) -> bool:
 
     pool.getConnection = get_reporting_connection
     return True
+
+
+def browser_provider(settings: BaseSettings, launch_options: dict[str, Any]) -> Any:
+    """The project's PLAYWRIGHT_BROWSER_PROVIDER, or scrapy-playwright's own."""
+    # Playwright is slow to import, and a crawl without a browser does not need it.
+    from scrapy_playwright.handler import DEFAULT_BROWSER_PROVIDER, Config
+
+    config = Config.from_settings(settings)
+    config.launch_options = launch_options
+    return load_object(settings["PLAYWRIGHT_BROWSER_PROVIDER"] or DEFAULT_BROWSER_PROVIDER)(config)
 
 
 async def start_playwright_handler(handler: Any) -> None:

@@ -65,7 +65,7 @@ class Crawl:
         for process in self.descendants():
             with suppress(psutil.Error):
                 command = " ".join(process.cmdline())
-                is_browser = "--remote-debugging-port" in command and "--type=" not in command
+                is_browser = "--remote-debugging-" in command and "--type=" not in command
                 if {"renderer": "--type=renderer" in command, "browser": is_browser, "driver": "run-driver" in command}[
                     part
                 ]:

@@ -49,7 +49,11 @@ class Probe(scrapy.Spider):
         jars = [internals.cookie_jar(crawler, key) for key in (None, 1)]
         facts["cookie_jar"] = [sorted(cookie.name for cookie in jar) for jar in jars]
 
-        facts["use_bundled_suffix_list"] = [cookies._split_domain.suffix_list_urls, cookies._is_public_domain("com.cn")]
+        for domain in ("com.cn", "a.com.cn"):
+            sent = Response("http://a.com.cn/", headers={"Set-Cookie": f"{domain}=1; Domain={domain}; Path=odd"})
+            internals.keep_cookies(crawler, scrapy.Request(sent.url, meta={"cookiejar": 2}), sent)
+        kept = [[cookie.name, cookie.path] for cookie in internals.cookie_jar(crawler, 2)]
+        facts["CookiesMiddlewareBase"] = [kept, bool(cookies._split_domain.suffix_list_urls)]
 
         routed = scrapy.Request("https://a.test")
         source = scrapy.Request(self.url, meta={"proxy": "http://127.0.0.1:2", "_scheme_proxy": True})
@@ -84,7 +88,7 @@ EXPECTED = {
     "wake": True,
     "download_slot": [[4, 7, 0.5], [1, 2, 0], [4, 0, 0.5]],
     "cookie_jar": [["kept", "served"], []],
-    "use_bundled_suffix_list": [[], True],
+    "CookiesMiddlewareBase": [[["a.com.cn", "/"]], True],
     "share_proxy": ["http://127.0.0.1:1", "Basic YTpi"],
     "decompressor": ["a", "failed"],
     "report_departures": [True, "left", 200],

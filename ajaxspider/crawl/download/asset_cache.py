@@ -42,9 +42,6 @@ class AssetCache:
         self._entries: LRUCache[Hashable, Entry] = LRUCache(max_bytes, lambda entry: entry.size)
         self._loading: dict[Hashable, asyncio.Event] = {}
 
-    async def get(self, key: Hashable, download: Callable[[], Awaitable[PageReply]], waiting: Waiting) -> PageReply:
-        return await self.fetch(key, lambda _: download(), waiting)
-
     async def fetch(self, key: Hashable, download: Download, waiting: Waiting) -> PageReply:
         if loading := self._loading.get(key):
             with waiting():

@@ -1,24 +1,20 @@
 """The downloader middleware that decides what may become of a request. The download handler does the work."""
 
 import logging
-import math
 from typing import Self
 from weakref import WeakSet
 
-from scrapy import Request, Spider, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.settings import BaseSettings
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.bodies import NOT_A_PAGE
-from ajaxspider.crawl.download.cookies import LocalStorage, from_browser
-from ajaxspider.crawl.download.login import read_login
 from ajaxspider.crawl.download.robots import FOR_ROBOTS
 from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport
 from ajaxspider.crawl.drops import NotDownloaded, drop
-from ajaxspider.crawl.flag import options_for, spider_options
+from ajaxspider.crawl.flag import options_for
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.pace import Stopping
 
@@ -26,13 +22,12 @@ logger = logging.getLogger(__name__)
 
 
 class AjaxMiddleware:
+    """Drops requests with a bad flag or a private address, and links that turn out to lead to files."""
+
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._transport = Transport.of(crawler)
         self._put_back: WeakSet[Request] = WeakSet()
-        self.local_storage: LocalStorage = {}
-        internals.use_bundled_suffix_list()
-        crawler.signals.connect(self._spider_opened, signals.spider_opened)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -73,39 +68,3 @@ class AjaxMiddleware:
             logger.warning("Not downloading %s: %s", request, refusal)
             drop(self._crawler, request, "private")
             raise
-
-    def _spider_opened(self, spider: Spider) -> None:
-        try:
-            spider_options(spider)
-            _check_settings(self._crawler.settings)
-            if path := self._crawler.settings["AJAX_LOGIN"]:
-                self._log_in(path)
-        except AjaxError as error:
-            internals.fail(self._crawler, error)
-
-    def _log_in(self, path: str) -> None:
-        jar = internals.cookie_jar(self._crawler, None)
-        if jar is None:
-            raise AjaxError("AJAX_LOGIN needs cookies, but COOKIES_ENABLED or the cookies middleware is off")
-        login = read_login(path)
-        cookies = [from_browser(cookie) for cookie in login.cookies]
-        for cookie in cookies:
-            jar.set_cookie(cookie)
-        if expired := sum(cookie.is_expired() for cookie in cookies):
-            logger.warning("AJAX_LOGIN: %d of the %d cookies in %s have expired", expired, len(cookies), path)
-        self.local_storage = login.local_storage
-
-
-def _check_settings(settings: BaseSettings) -> None:
-    if (engine := settings["AJAX_ENGINE"]) not in ("chromium", "light"):
-        raise AjaxError(f"AJAX_ENGINE must be 'chromium' or 'light', not {engine!r}")
-    for name, read, least, wanted in (
-        ("AJAX_PAGE_TIMEOUT", settings.getfloat, 0.001, "a number of seconds above 0"),
-        ("AJAX_MAX_STATES", settings.getint, 0, "a whole number, 0 or more"),
-    ):
-        try:
-            is_valid = least <= read(name) < math.inf
-        except (TypeError, ValueError):
-            is_valid = False
-        if not is_valid:
-            raise AjaxError(f"{name} must be {wanted}, not {settings[name]!r}")
