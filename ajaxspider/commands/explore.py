@@ -2,10 +2,11 @@
 
 import argparse
 import json
-import re
+import shlex
 import sys
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+import textwrap
+from collections.abc import AsyncIterator, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,36 +14,32 @@ from scrapy import Request, Spider
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.http import Response
-from scrapy.settings import SETTINGS_PRIORITIES, default_settings
+from scrapy.settings import SETTINGS_PRIORITIES
 
-from ajaxspider.addon import Addon
+from ajaxspider.addon import TOUCH_NOTHING, Addon
 from ajaxspider.commands.base import PlainCommand, refuse_arguments
-from ajaxspider.crawl.flag import spider_options
+from ajaxspider.commands.explaining.controls import control_tree, doubts, outline, refused_requests
+from ajaxspider.commands.explaining.records import examples, records_and_task
+from ajaxspider.commands.explaining.rules import useful_rules
+from ajaxspider.crawl.flag import SEARCH, spider_options
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
-from ajaxspider.page.exploration import ControlReport, Exploration
+from ajaxspider.inputs.searches import searches
+from ajaxspider.page import forms
+from ajaxspider.page.exploration import Exploration
 from ajaxspider.spiders.arguments import parse_url
-from ajaxspider.terminal import UNSAFE, counted, printable
-
-MAX_LABELS = 12  # in one rule; a kind with more, such as the nodes of a tree, is named by its selector alone
-# Whatever the project says, looking at a page must not empty a feed or leave a trace in a store or a job.
-TOUCH_NOTHING = {
-    "FEEDS": {},
-    "HTTPCACHE_ENABLED": False,
-    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": None},
-    "JOBDIR": None,
-    "SCHEDULER": default_settings.SCHEDULER,
-}
+from ajaxspider.terminal import UNSAFE
 
 
 class OnePage(Spider):
     name = "explore"
     url: str
+    meta: dict[str, Any]
     exploration: Exploration | None = None
     problem = "it was not fetched"
 
     async def start(self) -> AsyncIterator[Request]:
-        yield Request(self.url, errback=self.failed, dont_filter=True)
+        yield Request(self.url, errback=self.failed, meta=self.meta, dont_filter=True)
 
     def parse(self, response: Response) -> None:
         if isinstance(response, AjaxResponse):
@@ -61,10 +58,10 @@ class Command(PlainCommand, ScrapyCommand):
         return "[options] <url>"
 
     def short_desc(self) -> str:
-        return "Show which controls of a page fire, which do not, and why"
+        return "Show which controls of a page fire and why, and the records on it"
 
     def long_desc(self) -> str:
-        return "Explore one page as a crawl would, store nothing, and show what became of each control."
+        return "Explore one page as a crawl would, store nothing, and show its controls and its records."
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -79,7 +76,7 @@ class Command(PlainCommand, ScrapyCommand):
         settings = self.settings
         assert settings is not None
         settings.set("LOG_LEVEL", "WARNING", SETTINGS_PRIORITIES["cmdline"] - 1)
-        settings.setdict(TOUCH_NOTHING, priority="cmdline")
+        settings.setdict(TOUCH_NOTHING | {"AJAX_RECORDS": False}, priority="cmdline")
         settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
         settings["EXTENSIONS"]["ajaxspider.crawl.extensions.progress.Progress"] = None
         if opts.show:
@@ -92,11 +89,12 @@ class Command(PlainCommand, ScrapyCommand):
             raise UsageError
         try:
             url, options = parse_url(args[0]), _options(opts)
+            meta = _first_search(options)
         except AjaxError as error:
             raise UsageError(str(error), print_help=False) from None
         assert self.crawler_process
         crawler = self.crawler_process.create_crawler(OnePage)
-        self.crawler_process.crawl(crawler, url=url, ajax=options)
+        self.crawler_process.crawl(crawler, url=url, ajax=options, meta=meta)
         self.crawler_process.start()
         spider = crawler.spider
         if not isinstance(spider, OnePage) or spider.exploration is None:
@@ -106,8 +104,8 @@ class Command(PlainCommand, ScrapyCommand):
         if opts.json:
             print(as_json(spider.exploration, rules))
         else:
-            print(*(UNSAFE.sub("\ufffd", line) for line in as_tree(spider.exploration)), sep="\n")
-            print("\nRules that repeat the useful actions\n  " + _json(rules))
+            texts = ("\n".join(UNSAFE.sub("\ufffd", line) for line in it) for it in sections(spider.exploration, rules))
+            print(*filter(None, texts), sep="\n\n")
 
 
 def _options(opts: argparse.Namespace) -> dict[str, Any]:
@@ -118,74 +116,36 @@ def _options(opts: argparse.Namespace) -> dict[str, Any]:
     return options
 
 
-def useful_rules(exploration: Exploration, options: dict[str, Any]) -> dict[str, Any]:
-    """The user's options, made to fire only the controls that gave text or links and those that revealed them."""
-    controls, useful = exploration.controls, set()
-    for position, control in enumerate(controls):
-        index = position if control.characters or control.outcome.startswith(("gave text", "leads")) else None
-        while index is not None and index not in useful:
-            useful.add(index)
-            index = controls[index].revealed_by
-    accept = _rules_for([controls[index] for index in sorted(useful)], MAX_LABELS)
-    reject = list(options["reject"])
-    # An accept rule overrides the read-only guard, so what that refused must not come in beside a useful control.
-    if any("label" not in rule for rule in accept):
-        refused = [control for control in controls if control.outcome.startswith("refused")]
-        reject += [rule for rule in _rules_for(refused, len(refused)) if rule not in reject]
-    accept += [rule for rule in options["accept"] if isinstance(rule, dict) and "url" in rule]
-    rules = options | {"mode": "manual", "accept": accept, "reject": reject}
-    return {name: value for name, value in rules.items() if value != []}
-
-
-def _rules_for(controls: list[ControlReport], max_labels: int) -> list[dict[str, str]]:
-    labels: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for event in (control.event for control in controls):
-        labels[event.selector, event.type].add(re.sub(r"\d+", r"\\d+", re.escape(event.label).replace("\\ ", " ")))
-    rules = []
-    for (css, event_type), patterns in labels.items():
-        label = {"label": f"^({'|'.join(sorted(patterns))})$"} if len(patterns) <= max_labels and all(patterns) else {}
-        rules.append({"css": css, "event": event_type} | label)
-    return rules
+def _first_search(options: dict[str, Any]) -> dict[str, Any]:
+    """The request's meta. Of steps with many values, one is enough to show what the page does."""
+    parsed = spider_options(OnePage(ajax=options))
+    if parsed is None or not parsed.has_searches:
+        return {}
+    steps, values = next(searches(parsed.steps, lambda name: Path(name).expanduser()))
+    return {"ajax": {"steps": msgspec.to_builtins(list(steps))}, SEARCH: values}
 
 
 def as_json(exploration: Exploration, rules: dict[str, Any]) -> str:
-    whole = msgspec.to_builtins(exploration) | {"rules": rules}
+    records, task = records_and_task(exploration)
+    extras = {"rules": rules, "records": records, "task": task, "steps": forms.search_steps(exploration)}
+    whole = msgspec.to_builtins(exploration) | msgspec.to_builtins(extras)
     for state in whole["states"]:
         del state["html"]
     return _json(whole)
 
 
-def as_tree(exploration: Exploration) -> Iterator[str]:
-    yield exploration.url
-    yield f"Stopped: {exploration.stop_reason}" + (f", {exploration.detail}" if exploration.detail else "")
-    counts = ((len(exploration.states), "state"), (exploration.actions, "action"), (exploration.requests, "request"))
-    yield ", ".join(counted(*count) for count in counts) + f", {exploration.seconds:.1f} s"
-    yield (
-        f"Characters: {exploration.served_characters} served, {exploration.script_characters} from scripts, "
-        f"{exploration.action_characters} from actions"
-    )
-    yield from ("", "Controls" if exploration.controls else "No controls were found")
-    revealed: defaultdict[int | None, list[int]] = defaultdict(list)
-    for index, control in enumerate(exploration.controls):
-        revealed[control.revealed_by].append(index)
-    stack = [(index, 1) for index in reversed(revealed[None])]
-    while stack:
-        index, depth = stack.pop()
-        yield from ("  " * min(depth, 12) + line for line in _describe(exploration.controls[index]))
-        stack += [(inner, depth + 1) for inner in reversed(revealed[index])]
-    if refused := [refusal for refusal in exploration.refusals if refusal.request]:
-        yield from ("", "Requests refused")
-        yield from (f"  {it.request}: {it.reason} ({it.control or 'while loading'})" for it in refused)
-
-
-def _describe(control: ControlReport) -> Iterator[str]:
-    mark = "+" if control.characters else "." if control.event.times else "-"
-    cost = f", {control.characters} characters, {control.seconds:.2f} s" if control.event.times else ""
-    where = f"  [{control.event.selector}]" if control.event.label else ""
-    yield f"{mark} {control.event}: {control.outcome}{cost}{where}"
-    if control.sample:
-        yield f"    > {printable(control.sample)}"
-    yield from (f"    {request}" for request in control.requests)
+def sections(exploration: Exploration, rules: dict[str, Any]) -> Iterator[Iterable[str]]:
+    yield outline(exploration)
+    yield control_tree(exploration.controls)
+    yield refused_requests(exploration)
+    yield doubts(exploration)
+    if steps := forms.search_steps(exploration):
+        yield "This page seems to need typed input. Write:", f"  -a ajax={shlex.quote(forms.as_option(steps))}"
+    records, task = records_and_task(exploration)
+    yield examples(records)
+    if task:
+        yield "A task file for them, to save as tasks/NAME.toml", *textwrap.indent(task, "  ").split("\n")
+    yield "Rules that repeat the useful actions", f"  {_json(rules)}"
 
 
 def _json(value: object) -> str:

@@ -91,7 +91,7 @@ def _item(scope: Element, depth: int = 0) -> Object:
     return item
 
 
-def _post(entry: Object, group: object) -> Post | None:
+def _post(entry: Object, group: int | None) -> Post | None:
     author = _text(_value(entry, _AUTHOR), _NAME) or _text(_value(entry, _NAME), _NAME) * ("@type" not in entry)
     date = next(filter(None, (_date(value) for key, value in entry.items() if _DATE.fullmatch(_plain(key)))), None)
     if not (body := _text(_value(entry, _BODY), _BODY)) and _value(entry, _AUTHOR) and "@type" not in entry:

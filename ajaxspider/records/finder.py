@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
+from ajaxspider.page.elements import Element
 from ajaxspider.page.exploration import State
 from ajaxspider.records.data import Object, declared_posts, object_lists, posts_in, scalars
 from ajaxspider.records.details import Details
@@ -16,7 +18,7 @@ from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.repeats import dated_elements
 from ajaxspider.records.rows import Keys, Row
 from ajaxspider.records.tables import table_rows
-from ajaxspider.records.threads import ThreadSearch
+from ajaxspider.records.threads import Thread, ThreadSearch
 from ajaxspider.records.visit import Visit
 
 
@@ -28,6 +30,13 @@ def find_records(
     for state in states:
         page.read(state)
     return page.records()
+
+
+class Seen(NamedTuple):
+    """Where the markup of one state has its records."""
+
+    threads: list[Thread]
+    lists: list[list[Row]]
 
 
 class PageRecords:
@@ -55,31 +64,37 @@ class PageRecords:
         visit = Visit(self._url, self.visited, self._language, self.search)
         return [*self._posts.records(visit), *self._rows.records(visit)]
 
-    def read(self, state: State) -> None:
+    def read(self, state: State) -> Seen:
         markup = Markup(state.html, state.url)
         self._url, self._language = self._url or state.url, self._language or markup.language
         dates = dated_elements(markup.root)
+        threads = self._read_posts(markup, dates, state.url)
+        data = object_lists(state.data)
+        lists = self._find_lists(markup, threads, Keys(data))
+        rows = [row for found in lists for row in found]
+        self.has_loose_date |= not threads and len(dates) > len(rows)
+        rows += self._read_data(state, data, has_records=bool(rows or threads))
+        before = len(self._rows)
+        kept = self._rows.add(rows, state.url)
+        self._details.add(state, markup, rows, kept, has_new_rows=len(self._rows) > before)
+        return Seen(threads, lists)
+
+    def _read_posts(self, markup: Markup, dates: list[Element], url: str) -> list[Thread]:
         threads = ThreadSearch(markup, dates).run(self._layouts.values())
         for layout in (thread.layout for thread in threads if thread.is_learned):
             if layout.key not in self._layouts or layout.is_sure > self._layouts[layout.key].is_sure:
                 self._layouts[layout.key] = layout
                 self.learned.append(layout)
-        self._posts.add_shown(read_posts(threads, markup) if threads else [], state.url)
-        self._data_posts.append((declared_posts(markup), state.url, True))
+        if threads:
+            self._posts.add_shown(read_posts(threads, markup), url)
+        if declared := declared_posts(markup):
+            self._data_posts.append((declared, url, True))
+        return threads
 
-        lists = object_lists(state.data)
-        keys = Keys(lists)
+    def _find_lists(self, markup: Markup, threads: list[Thread], keys: Keys) -> list[list[Row]]:
         taken = {element for thread in threads for places in thread.places for element in places.block.elements}
-        rows: list[Row] = []
-        for table, found in list(table_rows(markup, taken, keys)):
-            taken.add(table)
-            rows += found
-        rows += self._lists.rows(markup, taken, keys)
-        self.has_loose_date |= not threads and len(dates) > len(rows)
-        rows += self._read_data(state, lists, has_records=bool(rows or threads))
-        before = len(self._rows)
-        kept = self._rows.add(rows, state.url)
-        self._details.add(state, markup, rows, kept, has_new_rows=len(self._rows) > before)
+        tables = dict(table_rows(markup, taken, keys))
+        return [*tables.values(), *self._lists.rows(markup, taken.union(tables), keys)]
 
     def _read_data(self, state: State, lists: list[list[Object]], has_records: bool) -> list[Row]:
         """Notes the posts in the state's JSON, and returns its rows if the markup gave none."""

@@ -82,14 +82,15 @@ class _Columns:
         column = _labelled(texts) or Column(self._label, self._guess(slot, texts), texts)
         if (link := link_around(slot)) and link not in self._links:
             self._links.add(link)
-            column.links = self._addresses(link, "href")
+            column.links, column.anchors = self._addresses(link, "href"), link.elements
+        column.cells = slot.elements
         self._columns.append(column)
         self._label = ""
 
     def _add_images(self, slot: Slot) -> None:
         sources = self._addresses(slot, "src") | self._addresses(slot, "data-src")
         if len(set(sources.values())) > 1:  # else it is an icon
-            self._columns.append(Column("image", links=sources))
+            self._columns.append(Column("image", links=sources, anchors=slot.elements))
 
     def _addresses(self, slot: Slot, attribute: str) -> dict[int, str]:
         return {

@@ -25,7 +25,7 @@ class ListSearch:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], Overlay] = {}
 
-    def rows(self, markup: Markup, taken: set[Element], keys: Keys) -> Iterator[Row]:
+    def rows(self, markup: Markup, taken: set[Element], keys: Keys) -> Iterator[list[Row]]:
         around_taken = {above for element in taken for above in element.iterancestors()}
         stack = [markup.root]
         while stack:
@@ -36,7 +36,7 @@ class ListSearch:
                 for items in _alike([child for child in children if child not in around_taken]):
                     if used.isdisjoint(items) and (rows := self._read(markup, parent, items, keys)):
                         used.update(element for row in rows for element in row.elements)
-                        yield from rows
+                        yield rows
             stack += [it for it in reversed(children) if len(it) and it not in used and not is_landmark(it)]
 
     def _read(self, markup: Markup, parent: Element, items: list[Element], keys: Keys) -> list[Row]:

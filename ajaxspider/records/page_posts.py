@@ -30,9 +30,6 @@ class PagePosts:
         self._by_author: defaultdict[str | None, list[Post]] = defaultdict(list)
         self._by_id: dict[str | None, Post] = {}
 
-    def __len__(self) -> int:
-        return len(self._urls)
-
     def add_shown(self, posts: list[Post], url: str) -> None:
         """The posts of one state."""
         kept: dict[Post, Post] = {}

@@ -90,6 +90,11 @@ def _is_news(name: str, text: str, known: Row) -> bool:
     return name not in known.fields and text not in known.fields.values()
 
 
+def is_passing(text: str) -> bool:
+    """Whether it is a count or a relative date."""
+    return bool(_COUNT.fullmatch(text)) or _is_age(text)
+
+
 def _steady_values(row: Row) -> tuple[str, ...]:
     values = (text for name, text in row.fields.items() if name != DETAILS)
-    return tuple(text for text in values if not _COUNT.fullmatch(text) and not _is_age(text))
+    return tuple(text for text in values if not is_passing(text))

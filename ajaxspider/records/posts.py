@@ -32,7 +32,7 @@ class Post:
     parent: "Post | None" = None
     parent_id: str | None = None  # the site's id of the post that it answers, which may be in another state
     fields: dict[str, Any] = field(default_factory=dict)
-    group: object = None  # equal for the posts of one list, in which two that read alike are still two
+    group: int | None = None  # equal for the posts of one list, in which two that read alike are still two
 
 
 def read_posts(threads: list[Thread], markup: Markup) -> list[Post]:
@@ -45,6 +45,7 @@ def read_posts(threads: list[Thread], markup: Markup) -> list[Post]:
         for places in thread.places:
             body = places.near(layout.body)
             if (body is not None or not layout.body) and (post := _read(places, layout, body, roots)):
+                post.group = markup.positions.get(places.block.root.getparent())
                 posts[places.block.root] = post
                 bodies[places.block.root] = places.block.root if body is None else body
     _link_nested(posts, bodies, markup)
@@ -66,7 +67,7 @@ def _read(places: Places, layout: Layout, body: Element | None, roots: set[Eleme
     site_id = _site_id(own)
     parent_id = _answered_id(own, body, site_id) if site_id else None
     author = layout.author_in(places)
-    return Post(author, date_text, text, exact_date, site_id, parent_id=parent_id, group=block.root.getparent())
+    return Post(author, date_text, text, exact_date, site_id, parent_id=parent_id)
 
 
 def _dates(line: Element | None) -> tuple[str | None, str | None]:

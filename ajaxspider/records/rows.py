@@ -18,6 +18,7 @@ class Row:
 
     fields: dict[str, str]
     elements: list[Element] = field(default_factory=list)
+    cells: dict[str, Element] = field(default_factory=dict)  # where each field was read
 
 
 @dataclass(eq=False)
@@ -28,6 +29,8 @@ class Column:
     guess: str = ""  # a name for when neither a header nor the data gives one
     texts: dict[int, str] = field(default_factory=dict)
     links: dict[int, str] = field(default_factory=dict)
+    cells: dict[int, Element] = field(default_factory=dict)
+    anchors: dict[int, Element] = field(default_factory=dict)
 
 
 class Keys:
@@ -65,6 +68,10 @@ def make_rows(columns: list[Column], elements: list[list[Element]], keys: Keys) 
             rows[number].fields[name] = text
         for number, link in column.links.items():
             rows[number].fields[f"{name}_url"] = link
+        for number in column.cells.keys() & column.texts.keys():
+            rows[number].cells[name] = column.cells[number]
+        for number in column.anchors.keys() & column.links.keys():
+            rows[number].cells[f"{name}_url"] = column.anchors[number]
     return [row for row in rows if row.fields]
 
 

@@ -24,7 +24,7 @@ def table_rows(markup: Markup, taken: set[Element], keys: Keys) -> Iterator[tupl
             continue
         lines = _lines(table)
         grid = _spread([cells for cells in lines.values() if len(cells) > 1])
-        if not grid or _lays_out_page(grid, taken):
+        if not grid or not taken.isdisjoint(lines) or _lays_out_page(grid, taken):
             continue
         count = _count_headers(grid)
         headers = _headers(grid[:count])
@@ -79,11 +79,11 @@ def _count_headers(grid: list[Cells]) -> int:
     if count or len(grid) < 2 or any(map(_is_header, grid[0])):
         return count
     labels = [flat_text(cell) for cell in grid[0]]
-    if any(width(label) > 40 or re.search(r"\d|[:：]$", label) for label in labels) or any(map(_link_in, grid[0])):
+    if any(width(label) > 40 or re.search(r"\d|[:：]$", label) for label in labels) or any(map(_has_link, grid[0])):
         return 0
     is_bold = all(cell.find(".//b") is not None or cell.find(".//strong") is not None for cell in grid[0])
     return int(
-        is_bold or all(any(re.search(r"\d", flat_text(it)) or _link_in(it) for it in line) for line in grid[1:4])
+        is_bold or all(any(re.search(r"\d", flat_text(it)) or _has_link(it) for it in line) for line in grid[1:4])
     )
 
 
@@ -100,7 +100,7 @@ def _as_pairs(grid: list[Cells]) -> dict[str, str]:
             return {}
         for label, value in zip(cells[::2], cells[1::2], strict=True):
             name = flat_text(label)
-            if _link_in(label) or not (label.tag == "th" or name.endswith((":", "："))):
+            if _has_link(label) or not (label.tag == "th" or name.endswith((":", "："))):
                 return {}
             pairs[name.rstrip(":： ")] = element_text(value)
     return {name: text for name, text in pairs.items() if name and text}
@@ -110,9 +110,13 @@ def _is_calendar(grid: list[Cells]) -> bool:
     return len(grid[0]) == 7 and all(len(flat_text(cell)) <= 2 for line in grid[:6] for cell in line)
 
 
-def _link_in(cell: Element) -> str:
-    links = [link for link in cell.iter("a") if link.get("href")]
-    return str(max(links, key=lambda link: len(flat_text(link))).get("href")) if links else ""
+def _link_in(cell: Element) -> Element | None:
+    links = [link for link in cell.iter("a") if link.get("href")] if len(cell) else []
+    return max(links, key=lambda link: len(flat_text(link)), default=None)
+
+
+def _has_link(cell: Element) -> bool:
+    return _link_in(cell) is not None
 
 
 def _rows(markup: Markup, lines: dict[Element, Cells], grid: list[Cells], headers: list[str], keys: Keys) -> list[Row]:
@@ -126,9 +130,9 @@ def _rows(markup: Markup, lines: dict[Element, Cells], grid: list[Cells], header
             if position and cell is cells[position - 1]:
                 continue
             if text := element_text(cell, buttons):
-                column.texts[number] = text
-            if len(cell) and (link := markup.absolute(_link_in(cell))):
-                column.links[number] = link
+                column.texts[number], column.cells[number] = text, cell
+            if (anchor := _link_in(cell)) is not None and (link := markup.absolute(anchor.get("href"))):
+                column.links[number], column.anchors[number] = link, anchor
         # A fold is a line of one wide cell, right under its row.
         below = own[number][0].getnext()
         if len(lines.get(below, ())) == 1 and lines[below][0].tag != "th" and (text := element_text(lines[below][0])):

@@ -1,6 +1,7 @@
 """Turns a task's record definitions into items."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import jmespath
@@ -11,33 +12,51 @@ from scrapy import Item
 
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
+from ajaxspider.records import checks
+from ajaxspider.records.checks import EMPTY
 from ajaxspider.spiders.fields import field_text
 from ajaxspider.tasks.format import Field, Query, Record
 
-EMPTY: tuple[Any, ...] = (None, "", [])
-
 
 class Extractor:
+    """Makes the items of one entry of a task's records, and notes what suggests a mistake in it."""
+
     def __init__(self, record: Record) -> None:
         self.record = record
-        names = tuple(dict.fromkeys([*record.fields, "url"]))
-        self.keyed = item_class(record.name, names, record.key or names)
-        self.keyless = item_class(record.name, names, names)
+        fields = {name: _as_written(field) for name, field in record.fields.items()}
+        self._check = checks.RecordCheck(record.name, _as_written(record), fields, record.key)
 
     def items(self, response: AjaxResponse) -> Iterator[Item]:
-        page = response.selector
-        data = response.state.data
+        page, data, search = response.selector, response.state.data, response.exploration.search
         for row in select(self.record, page, data):
             # A field in the record's language looks inside the record, one in the other at the whole state.
             scope = (row, data) if isinstance(row, Selector) else (page, (row,))
             values = {name: value_of(field, *scope) for name, field in self.record.fields.items()}
-            if any(value not in EMPTY for value in values.values()):
-                values.setdefault("url", response.state.url)
-                # Records that lack their key would all be taken for one, so their content tells them apart.
-                has_key = all(values[name] not in EMPTY for name in self.record.key)
-                yield (self.keyed if has_key else self.keyless)(values)
+            self._check.matched(values)
+            if all(value in EMPTY for value in values.values()):
+                continue
+            values.setdefault("url", response.state.url)
+            key = self.record.key
+            if search and "search" not in values:
+                values["search"], key = search, (*key, "search")
+            # Records that lack their key would all be taken for one, so their content tells them apart.
+            if self.record.key and all(values[name] not in EMPTY for name in key):
+                self._check.keyed(values, key)
+            else:
+                key = tuple(values)
+            yield item_class(self.record.name, tuple(values), key)(values)
+        self._check.tried(response.state)
+
+    def warnings(self) -> list[str]:
+        return self._check.warnings()
 
 
+def _as_written(query: Query) -> checks.Query:
+    language = "css" if query.css else "xpath" if query.xpath else "json"
+    return checks.Query(language, getattr(query, language))
+
+
+@cache
 def item_class(name: str, fields: tuple[str, ...], key: tuple[str, ...]) -> type[Item]:
     return type(name, (Item,), {"fields": {field: ItemField() for field in fields}, "key_fields": key})
 

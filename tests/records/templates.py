@@ -10,6 +10,39 @@ class Said(NamedTuple):
     body: str
 
 
+VOICES = {
+    "chinese": (
+        ["北塘散人", "river_owl", "江南小鱼39", "灯下客"],
+        "2026-3-{day} 08:3{n}",
+        [
+            "请问这个问题应该怎么解决？试了好几种办法都不行。",
+            "谢谢分享",
+            "同问，我也遇到了。",
+            "先备份数据，再重装驱动就好了",
+            "顶",
+            "学习了",
+        ],
+    ),
+    "english": (
+        ["Mara Quill", "owl_77", "J. Okafor", "tomtom"],
+        "Mar {day}, 2026 at 8:3{n} am",
+        [
+            "Has anyone got this to work on a second screen?",
+            "Same here.",
+            "Try the older driver",
+            "+1",
+            "+1",
+            "Thanks!",
+        ],
+    ),
+}
+
+
+def conversation(voice="chinese", size=6):
+    names, date, bodies = VOICES[voice]
+    return [Said(7100 + n, names[n % 4], date.format(day=n // 2 + 1, n=n), bodies[n]) for n in range(size)]
+
+
 TEMPLATES = {}
 MENU = '<div class="top"><a href="/">首页</a> <a href="/new">最新</a> <a href="/login">登录</a></div>'
 

@@ -1,0 +1,131 @@
+"""Writes selectors for the records that were seen, so that a task file can name, narrow and add to them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from parsel.csstranslator import css2xpath
+
+from ajaxspider.page.elements import Element
+from ajaxspider.records.finder import Seen
+from ajaxspider.records.repeats import dated_elements
+from ajaxspider.records.threads import Thread
+
+SAMPLE = 20  # records on which a field's selector is tried
+_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")  # more figures tell one element, and not its kind
+
+Cells = dict[Element, dict[str, Element]]  # by record, and by the name of the field
+
+
+class Selectors(NamedTuple):
+    """One entry of a task's records."""
+
+    kind: str
+    css: str
+    fields: dict[str, dict[str, str]]  # each is {"css": ...} or {"xpath": ...}
+
+
+def selectors_for(seen: Iterable[Seen]) -> list[Selectors]:
+    """One entry for each list, from the state that shows most of it."""
+    best: dict[object, tuple[str, Cells]] = {}
+    for threads, lists in seen:
+        found = [("post", _cells_of(thread)) for thread in threads]
+        found += [("row", {row.elements[0]: row.cells for row in rows if row.cells}) for rows in lists]
+        for kind, cells in found:
+            first = next(iter(cells), None)
+            key = None if first is None else (kind, _steps(first)[0], *cells[first])
+            if key and len(cells) > len(best.get(key, ("", ()))[1]):
+                best[key] = (kind, cells)
+    entries = [Selectors(kind, _record_css(list(cells)), _fields(cells)) for kind, cells in best.values()]
+    return list({entry.css: entry for entry in entries}.values())
+
+
+def _cells_of(thread: Thread) -> Cells:
+    layout, cells = thread.layout, {}
+    for places in thread.places:
+        line = places.at(layout.date)
+        parts = {
+            "author": places.at(layout.authors[0]),
+            "date": None if line is None else next(iter(dated_elements(line)), line),
+            "text": places.at(layout.body) if layout.body else places.block.root,
+        }
+        cells[places.block.root] = {name: element for name, element in parts.items() if element is not None}
+    return cells
+
+
+def _steps(element: Element) -> list[str]:
+    """The ways to name one element, the most telling first."""
+    ids = [f"#{name}" for name in [element.get("id", "")] if _NAME.fullmatch(name)]
+    classes = [f".{name}" for name in element.get("class", "").split() if _NAME.fullmatch(name)]
+    return [*classes[:3], *ids, element.tag if _NAME.fullmatch(element.tag) else "*"]
+
+
+def _candidates(element: Element, ancestors: list[Element]) -> Iterator[str]:
+    own = _steps(element)
+    if element.tag == "tr":
+        own = [f"{step}:has(td)" for step in own]
+    yield from own
+    for distance, above in enumerate(ancestors[:5]):
+        yield from (f"{outer}{' ' if distance else ' > '}{inner}" for outer in _steps(above) for inner in own)
+    place = 1 + len(list(element.itersiblings(element.tag, preceding=True)))
+    yield f"{own[-1]}:nth-of-type({place})"
+
+
+def _record_candidates(first: Element, roots: list[Element]) -> Iterator[str]:
+    yield from _candidates(first, list(first.iterancestors()))
+    own = _steps(first)[0]
+    yield from (f"{own}:has({_steps(inner)[0]})" for inner in first.xpath(".//*[@class]")[:10])
+    # A record of several siblings comes at every so many.
+    places = [place for place, sibling in enumerate(first.getparent()[:50], 1) if sibling in roots[:2]]
+    if len(places) == 2:
+        yield f"{_steps(first.getparent())[0]} > {own}:nth-child({places[1] - places[0]}n+{places[0]})"
+
+
+def _record_css(roots: list[Element]) -> str:
+    """The simplest selector of those that match most nearly these elements. Two kinds of them get one each."""
+    page, left = roots[0].getroottree(), set(roots)
+    parts: list[str] = []
+    while left and len(parts) < 3:
+        first = next(root for root in roots if root in left)
+        matches = {css: set(page.xpath(css2xpath(css))) for css in _record_candidates(first, roots)}
+        errors = {css: len(left - found) + 2 * len(found.difference(roots)) for css, found in matches.items()}
+        parts.append(css := min(errors, key=errors.__getitem__))
+        left -= matches[css] | {first}
+    return ", ".join(parts)
+
+
+def _fields(cells: Cells) -> dict[str, dict[str, str]]:
+    fields = {}
+    for name in dict.fromkeys(name for own in cells.values() for name in own):
+        pairs = [(root, own[name]) for root, own in cells.items() if name in own][:SAMPLE]
+        attribute = {"a": "href", "img": "src"}.get(pairs[0][1].tag) if name.endswith("_url") else None
+        language, query = _field(pairs)
+        ending = "" if not attribute else f"::attr({attribute})" if language == "css" else f"/@{attribute}"
+        fields[name] = {language: query + ending}
+    return fields
+
+
+def _field(pairs: list[tuple[Element, Element]]) -> tuple[str, str]:
+    """A task takes a field's first match. Where no CSS selector gives that, the way to it is written in XPath."""
+    root, cell = pairs[0]
+    for css in _candidates(cell, list(takewhile(lambda it: it is not root, cell.iterancestors()))):
+        if all(own_root.xpath(css2xpath(css))[:1] == [own_cell] for own_root, own_cell in pairs):
+            return "css", css
+    if all(_way(own_root, own_cell) == _way(root, cell) for own_root, own_cell in pairs):
+        return "xpath", _way(root, cell)
+    return "xpath", _way(root, cell, from_end=True)
+
+
+def _way(root: Element, cell: Element, from_end: bool = False) -> str:
+    """By place, counted from the end if a varying number of elements comes before, as quoted posts do."""
+    steps = []
+    while cell is not root:
+        if cell.getparent() is root.getparent():  # the record goes on beside its root
+            distance = root.getparent().index(cell) - root.getparent().index(root)
+            steps.append(f"{'following' if distance > 0 else 'preceding'}-sibling::*[{abs(distance)}]")
+            break
+        before = len(list(cell.itersiblings(cell.tag, preceding=not from_end)))
+        steps.append(f"{cell.tag}[last()-{before}]".replace("-0]", "]") if from_end else f"{cell.tag}[{before + 1}]")
+        cell = cell.getparent()
+    return "/".join([".", *reversed(steps)])

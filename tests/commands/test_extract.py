@@ -1,0 +1,75 @@
+"""Found records in a crawl, a task's warnings, and scrapy extract."""
+
+import pytest
+
+from tests.records.templates import Said, conversation, document, no_classes
+from tests.support.running import Project
+from tests.support.server import Server
+from tests.support.stored import records
+
+LONE = Said(1, "独行客", "2026-3-1 09:00", "这一页只有我一个人留言。")
+POSTS = [LONE, *conversation()]
+
+
+def write_task(project, name, css, text="div > div:nth-child(2)"):
+    (project.folder / f"{name}.toml").write_text(
+        f'start_urls = ["{project.url}"]\najax = "off"\n'
+        f'[[records]]\nname = "said"\ncss = "{css}"\nfields.author = "b"\nfields.text = "{text}"\n'
+    )
+
+
+def run(project, *arguments, **settings):
+    return project.scrapy(*arguments, AJAX_TASKS_DIR=project.folder, **settings)
+
+
+def stored(project, kind, *names):
+    return sorted(tuple(record[name] for name in names) for record in records(project.store, kind))
+
+
+@pytest.fixture(scope="module")
+def crawled(tmp_path_factory):
+    """Crawled with a mistyped selector. The server has gone, so a request would fail."""
+    project = Project(tmp_path_factory.mktemp("extract"))
+    with Server() as server:
+        server["/"] = document(f"<div id=list>{no_classes([LONE])}</div><a href=/long>Next thread</a>")
+        server["/long"] = document(f"<div id=list>{no_classes(conversation())}</div>")
+        project.url = server.url
+        write_task(project, "job", "#lisst > div")
+        project.first = run(project, "crawl", "job", AJAX_RECORDS=True)
+    return project
+
+
+def test_a_crawl_finds_a_lone_post_by_what_a_later_page_teaches(crawled):
+    assert stored(crawled, "post", "author", "body") == sorted((post.author, post.body) for post in POSTS)
+
+
+def test_a_crawl_warns_of_a_selector_that_matched_nothing(crawled):
+    assert crawled.first.code == 0
+    assert "Did you mean '#list > div'?" in crawled.first.log
+
+
+def test_records_are_made_again_from_the_store_and_replace_the_old(crawled):
+    write_task(crawled, "job", "#list > div", text="i")
+    assert "Records from 2 pages: 7 of type said" in run(crawled, "extract", "job").out
+    write_task(crawled, "mended", "#list > div")
+    assert run(crawled, "extract", "mended", "--crawl", "job").code == 0
+    wanted = sorted((post.author, post.body) for post in POSTS)
+    assert stored(crawled, "said", "author", "text") == wanted
+
+    write_task(crawled, "job", ".typo")
+    assert "'.typo' matched nothing" in run(crawled, "extract", "job").log
+    assert stored(crawled, "said", "author", "text") == wanted
+
+
+def test_found_records_come_out_of_the_store_as_they_came_out_of_the_crawl(crawled):
+    before = stored(crawled, "post", "id", "url", "author", "date", "body")
+    write_task(crawled, "job", ".typo")
+    assert "7 of type post. 0 new or changed" in run(crawled, "extract", "job", AJAX_RECORDS=True).out
+    assert stored(crawled, "post", "id", "url", "author", "date", "body") == before
+
+
+@pytest.mark.parametrize(("name", "saying"), [("site", "AJAX_RECORDS=True"), ("other", "--crawl")])
+def test_nothing_to_extract_is_an_error_that_says_what_to_do(crawled, name, saying):
+    write_task(crawled, "other", "div")
+    failed = run(crawled, "extract", name)
+    assert (failed.code, saying in failed.log, "Traceback" in failed.log) == (1, True, False)
