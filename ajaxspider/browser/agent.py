@@ -13,20 +13,12 @@ from ajaxspider.page.control import Control
 
 # In the order in which they run.
 SCRIPTS = (
-    *(
-        "natives",
-        "drawing",
-        "work",
-        "timers",
-        "requests",
-        "health",
-        "serviceworkers",
-        "listeners",
-        "navigation",
-        "mirror",
-    ),
+    *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
+    *("health", "serviceworkers", "listeners", "navigation", "mirror"),
     *("evidence", "rules", "describe", "search", "settle", "actions", "agent"),
 )
+WORKER_SCRIPTS = ("sockets", "worker")
+BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
 _MODULE_SYNTAX = re.compile(r'^import \{[^}]*\} from "[^"]+";$|^export ', re.MULTILINE)
 
@@ -34,7 +26,7 @@ _MODULE_SYNTAX = re.compile(r'^import \{[^}]*\} from "[^"]+";$|^export ', re.MUL
 class Report(Struct):
     """What changed in a frame since its last report. settle.js explains the statuses; "new" asks for ``start``."""
 
-    status: Literal["quiet", "later", "busy", "leaving", "draw", "new"]
+    status: Literal["quiet", "later", "busy", "leaving", "draw", "asks", "connects", "new"]
     url: str = ""
     title: str = ""
     size: int = 0
@@ -57,15 +49,39 @@ class Report(Struct):
     moved: bool = False  # a box scrolled, and may have further to go
 
 
+class SocketCall(Struct):
+    """What a script has done with a WebSocket."""
+
+    call: Literal["open", "send", "close"]
+    id: int
+    url: str = ""
+    origin: str = ""
+    protocols: str = ""  # joined by commas
+    text: str = ""
+    binary: bytes | None = None
+    background: bool = False
+
+
+decode_socket_call = msgspec.json.Decoder(SocketCall).decode
 decode_report = msgspec.json.Decoder(Report).decode
 
 
 @cache
 def agent_source() -> str:
     """The modules as one script. A browser can run only a plain script ahead of a page's own."""
-    folder = files("ajaxspider.browser") / "js"
-    body = _MODULE_SYNTAX.sub("", "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS))
+    body = _joined(SCRIPTS)
     return f'(({CAPTURED}) => {{"use strict";\nif (window.__ajaxspider) return;\n{body}}})({CAPTURED})'
+
+
+@cache
+def worker_source() -> str:
+    """What runs ahead of a worker's own script."""
+    return f'(() => {{"use strict";\n{_joined(WORKER_SCRIPTS)}}})()'
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    folder = files("ajaxspider.browser") / "js"
+    return _MODULE_SYNTAX.sub("", "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names))
 
 
 def call(method: str, *arguments: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ajaxspider.browser.agent import agent_source, call
+from ajaxspider.browser.agent import BINDING, agent_source, call, worker_source
 from ajaxspider.browser.cdp import Connection, Params, ProtocolError
 from ajaxspider.browser.context import Context
 from ajaxspider.errors import BrowserCrashed
@@ -55,6 +55,8 @@ class Window:
 
 
 class Tab:
+    """Follows the frames and workers of whichever page it shows, and hands their requests to that page's gate."""
+
     def __init__(self, connection: Connection, context: Context, dispose: Callable[[], Awaitable[None]]) -> None:
         self.connection = connection
         self.context = context
@@ -63,6 +65,8 @@ class Tab:
         self.main = Frame("", "")
         self.subframes: dict[str, Frame] = {}
         self.on_request: Callable[[Params, str], None] | None = None
+        self.on_socket_call: Callable[[str, Frame], None] | None = None
+        self.workers: set[str] = set()  # their sessions
         self.page: Page | None = None  # only in a tab that Playwright opened
         self.url = ""
         self.visits = 0
@@ -92,6 +96,10 @@ class Tab:
             params["contextId"] = frame.context
         return self.connection.call("Runtime.evaluate", params, frame.session)
 
+    def bind(self, session: str) -> None:
+        """Let scripts call Python. Only WebSockets need that, so a main frame gets it when it asks."""
+        self.connection.send("Runtime.addBinding", {"name": BINDING}, session)
+
     def interrupt(self, frame: Frame) -> None:
         """End the script that is running, and keep the DOM."""
         self.spoiled = True
@@ -119,7 +127,7 @@ class Tab:
             )
 
     def retire_page(self) -> None:
-        self.on_request = None
+        self.on_request = self.on_socket_call = None
         self.window.turn_page()
         for frame in () if self.crashed else (self.main, *self.subframes.values()):
             self.evaluate(frame, call("retire"))
@@ -148,6 +156,7 @@ class Tab:
         if session not in self._watching:
             self._watching.add(session)
             self.connection.send("Runtime.enable", {}, session)
+            self.bind(session)
 
     def _on_event(self, event: str, params: Params, session: str) -> None:
         if event == "Fetch.requestPaused":
@@ -156,6 +165,8 @@ class Tab:
             else:
                 failure = {"requestId": params["requestId"], "errorReason": "Aborted"}
                 self.connection.send("Fetch.failRequest", failure, session)
+        elif event == "Runtime.bindingCalled" and params["name"] == BINDING and self.on_socket_call:
+            self.on_socket_call(params["payload"], Frame("", session, params["executionContextId"]))
         elif event == "Page.frameAttached":
             self._parents[params["frameId"]] = session
             self._watch_frames(session)
@@ -184,6 +195,12 @@ class Tab:
             self._parents[target["targetId"]] = parent
             self._prepare(session)
             self._watch_frames(session)
+        elif target["type"] == "worker":
+            self._sessions.add(session)
+            self.workers.add(session)
+            self.connection.listeners[session] = self._on_event
+            self.bind(session)
+            self.connection.send("Runtime.evaluate", {"expression": worker_source(), "silent": True}, session)
         self.connection.send("Runtime.runIfWaitingForDebugger", {}, session)
 
     def _lose(self, session: str) -> None:
@@ -192,6 +209,7 @@ class Tab:
             self.detach("the page's renderer has died")
         elif session in self._sessions:
             self._sessions.discard(session)
+            self.workers.discard(session)
             self._drop_frames(session)
             self.connection.listeners.pop(session, None)
             self.connection.abandon(session, ProtocolError("the frame has gone"))

@@ -10,7 +10,8 @@ import msgspec
 from ajaxspider.page.encoding import detect_encoding
 from ajaxspider.page.http import PageReply
 
-_JSONP = re.compile(r"\s*(?:/\*\*/)?[^({\[\n]{1,200}\(\s*([\[{].*[\]}])\s*\)\s*;?\s*", re.DOTALL)
+_CALL = re.compile(r"\s*+(?:/\*\*/\s*+)?[^({\[\n]{1,200}+\(")
+_NUMBERED = re.compile(rb"\d{0,20}+(?=[\[{])")
 
 
 def data_in(reply: PageReply) -> Any:
@@ -23,8 +24,22 @@ def data_in(reply: PageReply) -> Any:
         return value if isinstance(value, dict | list) else None
     text = reply.body.decode(detect_encoding(reply.body, kind), "replace").removeprefix("\ufeff")
     with suppress(ValueError, RecursionError):
-        value = json.loads(padded[1] if (padded := _JSONP.fullmatch(text)) else text)
+        value = json.loads(_without_padding(text))
         # Lone surrogates cannot be stored.
         clean = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
         return clean if isinstance(clean, dict | list) else None
     return None
+
+
+def data_in_message(message: bytes) -> Any:
+    """The same for a message on a socket or a stream. Some protocols put a number before it."""
+    if number := _NUMBERED.match(message):
+        with suppress(ValueError, RecursionError):
+            return msgspec.json.decode(message[number.end() :])
+    return None
+
+
+def _without_padding(text: str) -> str:
+    """The argument of a JSONP call."""
+    call, whole = _CALL.match(text), text.rstrip().removesuffix(";").rstrip()
+    return whole[call.end() : -1] if call and whole.endswith(")") else text

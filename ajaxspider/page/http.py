@@ -1,14 +1,18 @@
 """The browser's only way out. It opens no connection itself: a Network fetches everything for it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from ajaxspider.page.control import Control
 
-# "data" is fetch, XHR and JSONP; "asset" is any other script or style; "stream" is an EventSource.
+# "data" is fetch, XHR and JSONP; "asset" is any other script or style; "stream" is an event stream, or a
+# WebSocket's handshake or message.
 RequestKind = Literal["document", "data", "asset", "media", "stream", "beacon"]
+Waiting = Callable[[], AbstractContextManager[None]]
+
+ABNORMAL = 1006  # the close code of a WebSocket that broke, or never opened
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +72,55 @@ class Unanswered(Exception):
     """The request was sent, with its retries, and no response came."""
 
 
+class SocketClosed(Exception):
+    def __init__(self, code: int, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Progress(Protocol):
+    """Hears how a request is getting on, so that it can be kept open as a long poll or a stream."""
+
+    def sent(self, keep_open: Callable[[], None]) -> None:
+        """It has had its turn. ``keep_open`` lifts its time limit, and frees its place among the host's requests."""
+
+    def stream_began(self, head: PageReply) -> None:
+        """The headers say that the body comes bit by bit."""
+
+    def stream_went_on(self, chunk: bytes) -> bool:
+        """Returns whether more is wanted."""
+
+
+class Socket(Protocol):
+    """An open WebSocket. ``send`` and ``receive`` raise SocketClosed."""
+
+    protocol: str
+    cookies: list[dict[str, Any]]  # that the handshake has set, as the browser takes them
+    wait_for_turn: Callable[[Waiting], Awaitable[None]]  # in the host's pace; raises Unanswered
+
+    async def send(self, message: str | bytes) -> None: ...
+
+    async def receive(self) -> str | bytes: ...
+
+    def close(self) -> None: ...
+
+
 class Network(Protocol):
     async def fetch(
-        self, request: PageRequest, timeout: float, waiting: Callable[[], AbstractContextManager[None]]
+        self, request: PageRequest, timeout: float, waiting: Waiting, progress: Progress | None = None
     ) -> PageReply:
         """Raise Refused or Unanswered, or return the last reply, whatever its status.
 
         ``timeout`` bounds the time on the wire. Waits for the host's pace happen inside ``waiting()``, which
         stops the page's clock. The call is cancelled when the page ends.
         """
+
+    async def connect(
+        self,
+        request: PageRequest,
+        protocols: list[str],
+        cookies: list[dict[str, Any]],
+        timeout: float,
+        waiting: Waiting,
+    ) -> Socket:
+        """Like ``fetch``, for a WebSocket's handshake at its http address. ``cookies`` are the browser's for it."""

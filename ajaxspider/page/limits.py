@@ -13,6 +13,10 @@ MAX_STATE_CHARACTERS = 256 << 20  # of HTML, in all its states
 MAX_FRAMES = 50
 MAX_DOCUMENTS_WHILE_LOADING = 5  # redirects and reloads by script
 MAX_HANGS = 3
+MAX_MESSAGES = 50_000  # on all its sockets, streams and long polls, in both directions
+MAX_CHANNEL_BYTES = 64 << 20  # of those messages
+MAX_MESSAGE_BYTES = 16 << 20
+MAX_CONNECTIONS = 20  # sockets that are open at once, or opened during one action
 # Waits for the host's pace stop a page's clock for this long in all. It leaves room for the longest Retry-After.
 MAX_PAUSED_SECONDS = 3 * 3600.0
 
@@ -30,6 +34,7 @@ class Clock:
         self.limit = limit
         self._stopping = stopping
         self._began = monotonic()
+        self._stop: PageStopped | None = None
         self._waiters = 0
         self._paused_at = 0.0
         self._paused_for = 0.0  # in the pauses that are over
@@ -46,7 +51,13 @@ class Clock:
     def elapsed(self) -> float:
         return (self._paused_at if self._waiters else monotonic()) - self._began
 
+    def stop(self, why: PageStopped) -> None:
+        """For a limit that is passed outside the explorer's own task. The next ``check`` raises it."""
+        self._stop = self._stop or why
+
     def check(self) -> None:
+        if self._stop:
+            raise self._stop
         if self._stopping():
             raise PageStopped("shutdown", "the crawl is stopping")
         if self.elapsed() > self.limit:
@@ -61,7 +72,7 @@ class Clock:
     def extend(self) -> None:
         """Allow a last moment, whatever has stopped the page."""
         self.limit, self._stopping = self.elapsed() + 2, bool
-        self._paused_for = -math.inf
+        self._paused_for, self._stop = -math.inf, None
 
     @contextmanager
     def paused(self) -> Iterator[None]:

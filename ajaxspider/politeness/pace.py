@@ -63,6 +63,7 @@ class Turn:
 
     def __init__(self, host: Host, *, holds_line: bool) -> None:
         self._host = host
+        self._is_counted = True
         self._timer = asyncio.get_running_loop().call_later(MAX_CONNECT_WAIT, self.left) if holds_line else None
 
     @property
@@ -77,12 +78,18 @@ class Turn:
             self._host.last_left = monotonic()
             self._host.line.release()
 
+    def release(self) -> None:
+        """Stop counting for the host's concurrency, as a request that stays open on purpose must."""
+        if self._is_counted:
+            self._is_counted = False
+            self._host.leave()
+
     def __enter__(self) -> "Turn":
         return self
 
     def __exit__(self, *error: object) -> None:
         self.left()
-        self._host.leave()
+        self.release()
 
 
 class Pacer:

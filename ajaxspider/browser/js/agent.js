@@ -4,15 +4,17 @@ import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
 import { pageAddress } from "./evidence.js";
 import { noteElements, takeErrors, undefinedElements } from "./health.js";
 import { hasPasswordField, isMirrored, makePatch, mutations, observer, startMirror, takeMutations, twinOf, twins, watchDocument } from "./mirror.js";
-import { encode, matches } from "./natives.js";
+import { encode, matches, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
-import { doubtfulWaits, hasWorkers, refusedSockets } from "./requests.js";
+import { causeOf, hasWorkers, setAside, streamInto, waitAgain } from "./requests.js";
 import { matchingRules, selectorRules, setRules } from "./rules.js";
 import { isShown, noteFired, search } from "./search.js";
 import { hasServiceWorker } from "./serviceworkers.js";
-import { nextStir, settle, startLoading, startSettling } from "./settle.js";
-import { retirePage, skipMoment } from "./timers.js";
-import { work } from "./work.js";
+import { nextStir, proceed, settle, startLoading, startSettling } from "./settle.js";
+import { failUnboundSockets, socketEvent, takeBinding } from "./sockets.js";
+import { feedStream } from "./streams.js";
+import { retirePage, skipMoment, standStill } from "./timers.js";
+import { waits, work } from "./work.js";
 /** @import { Twin } from "./mirror.js" */
 
 const SLICE = 500;
@@ -28,10 +30,9 @@ function report(status) {
   const page = { url: pageAddress(), title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
   noteElements(patch.built);
   const health = { errors: takeErrors(), undefined: undefinedElements(), service_worker: hasServiceWorker };
-  const answer = encode({ status, nodes, edits, root, ...page, ...health, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0), sockets: [...refusedSockets] });
+  const answer = encode({ status, nodes, edits, root, ...page, ...health, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0) });
   mutationsBefore = mutations;
   acted = { missing: false, moved: false };
-  refusedSockets.clear();
   return answer;
 }
 
@@ -52,6 +53,14 @@ function find(selector) {
   return undefined;
 }
 
+/** Figures are left out, since clocks and tickers change them all the time. */
+function digestOfText() {
+  const text = (document.body?.textContent ?? "").replace(/\d/g, "");
+  let digest = 0;
+  for (let at = 0; at < text.length; at++) digest = (digest * 31 + text.charCodeAt(at)) | 0;
+  return digest;
+}
+
 const agent = {
   /** @param {{firstId: number, maxNodes: number, patience: number, patient?: boolean, scripted: boolean, rules: typeof selectorRules}} settings */
   start(settings) {
@@ -64,9 +73,38 @@ const agent = {
 
   /** @param {boolean} long @param {boolean} idle no request has been under way for a while */
   async settle(long, idle = false) {
-    if (idle) for (const end of doubtfulWaits) end();
-    return report(isMirrored() ? await settle(SLICE, long) : "new");
+    // Some events never come, such as an answer from a worker that gives none.
+    if (idle) for (const wait of waits) if (realNow() - wait.began > SLICE) wait.release();
+    return report(isMirrored() ? await settle(SLICE, long, "unknown") : "new");
   },
+
+  /** @param {boolean} isDone the work that only Python can see */
+  proceed: async (isDone) => report(isMirrored() ? await proceed(SLICE, isDone) : "new"),
+
+  connect() {
+    takeBinding();
+    failUnboundSockets();
+    return agent.settle(false);
+  },
+
+  /** What only Python knows of the page. @param {{lazy?: boolean, live?: boolean, still?: boolean}} conditions */
+  learn({ lazy, live, still }) {
+    work.lazy ||= !!lazy;
+    work.live ||= !!live;
+    standStill(!!still);
+  },
+
+  /** The facts by which polling.py judges a request that repeats an earlier one. @param {string} url */
+  about: (url) => ({ size: work.size, pauses: work.pauses, cause: causeOf(url) }),
+
+  /** Shows whether a message has changed the page. */
+  looks: () => ({ size: work.size, text: digestOfText() }),
+
+  setAside,
+  waitAgain,
+  streamInto,
+  feedStream,
+  socketEvent,
 
   /** The navigation that was announced has been refused. */
   stay() {

@@ -1,52 +1,115 @@
-// Counts the page's requests and workers as pending work, and keeps polling from crowding out the rest.
+// Counts the page's requests and workers as pending work. Which requests are polls is for polling.py to say.
 
-import { apply, construct, listen, nativeListen, nativeThen, wrap } from "./natives.js";
-import { nativeDateNow, retired, runningTimer } from "./timers.js";
-import { startJob, stir, track, work } from "./work.js";
-/** @import { Job } from "./work.js" */
+import { apply, construct, listen, nativeListen, nativeThen, realNow, wrap } from "./natives.js";
+import { socketHooks } from "./sockets.js";
+import { abortStream, openStream, relayEventSources, streamedResponses, withBody } from "./streams.js";
+import { leaveLoop, retired, runningTimer, SHORT_TIMER } from "./timers.js";
+import { beginWait, resume, startJob, stir, waits, work } from "./work.js";
+/** @import { Wait } from "./work.js" */
 
-const IDLE_POLLS = 3;
-const MAX_BACKGROUND_REQUESTS = 20;
+const IDLE_WORKER_LAPS = 3;
 
-let backgroundRequests = 0;
-/** @type {Set<string>} */
-export const refusedSockets = new Set();
+/**
+ * @typedef {object} OpenRequest
+ * @property {string} url
+ * @property {Wait} wait
+ * @property {"action" | "background" | "other"} cause
+ * @property {string} [loop] the signature of the timer that made it
+ * @property {(id: number) => void} [stream] makes a fetch take its body from Python
+ */
 
-/** Random figures and the present time go. Any other long figure may be an id. @param {string} address */
-function withoutCacheBusters(address) {
-  return address
-    .replace(/0\.\d{6,}|\b(?:_|r|rnd|rand|random|nocache)=\d{6,}/g, "")
-    .replace(/(?<!\d)(\d{10})(?:\d{3})?(?:\.\d+)?(?!\d)/g, (all, seconds) => (Math.abs(seconds - nativeDateNow() / 1000) < 3600 ? "" : all));
+/** @type {Set<OpenRequest>} */
+const openRequests = new Set();
+
+/** @param {unknown} address */
+function startRequest(address) {
+  let url = String(address);
+  try {
+    url = new URL(url, document.baseURI).href.split("#")[0];
+  } catch {
+    // The browser will refuse it.
+  }
+  const cause = work.acting ? "action" : work.background ? "background" : "other";
+  /** @type {OpenRequest} */
+  const request = { url, cause, loop: runningTimer?.job.signature, wait: beginWait(() => openRequests.delete(request)) };
+  openRequests.add(request);
+  return request;
 }
 
-/** Null for a request that should not be sent. @param {unknown} url @param {unknown} body */
-function startRequest(url, body) {
-  const address = `${url} ${typeof body === "string" || body instanceof URLSearchParams ? body : ""}`;
-  const job = startJob(withoutCacheBusters(address), IDLE_POLLS);
-  if (job.background && runningTimer) runningTimer.job.background = true;
-  return retired || (job.background && ++backgroundRequests > MAX_BACKGROUND_REQUESTS) ? null : job;
+/** The latest, since Python asks as soon as it sees one. @param {string} url */
+const requestTo = (url) => [...openRequests].reverse().find((request) => request.url === url);
+
+/** @param {string} url */
+export const causeOf = (url) => requestTo(url)?.cause ?? "other";
+
+/**
+ * Stop waiting for a request. Returns whether it is one that was counted.
+ * @param {string} url
+ * @param {boolean} background whether what follows from its answer, and the timer that made it, are background
+ */
+export function setAside(url, background) {
+  const request = requestTo(url);
+  if (!request) return false;
+  request.wait.release();
+  request.wait.background = background;
+  if (background && request.loop) leaveLoop(request.loop);
+  return true;
 }
 
-/** @param {Promise<unknown>} promise @param {Job} job */
-function trackPromise(promise, job) {
-  const end = track(job);
+/** @param {string} url */
+export function waitAgain(url) {
+  const wait = requestTo(url)?.wait;
+  if (wait) waits.add(Object.assign(wait, { began: realNow() }));
+}
+
+/** Returns whether the request can take its body piece by piece. @param {string} url @param {number} id */
+export function streamInto(url, id) {
+  const stream = requestTo(url)?.stream;
+  stream?.(id);
+  return !!stream;
+}
+
+wrap(window, "fetch", (original, _self, args) => {
+  if (retired) return new Promise(() => {});
+  const request = startRequest(args[0]?.url ?? args[0]);
+  const signal = args[1]?.signal ?? args[0]?.signal;
+  /** @type {ReadableStream | undefined} */
+  let body;
+  request.stream = (id) => {
+    body = openStream(id);
+    if (signal) listen(signal, "abort", () => abortStream(id, signal.reason));
+  };
+  const answered = (/** @type {Response} */ response) => {
+    request.wait.end();
+    return body && response.ok ? withBody(response, body) : response;
+  };
+  return nativeThen.call(apply(original, window, args), answered, (error) => {
+    request.wait.end();
+    throw error;
+  });
+});
+relayEventSources(window.fetch);
+
+/** @param {Function} original @param {any} self @param {any[]} args */
+function awaitResult(original, self, args) {
+  const promise = apply(original, self, args);
+  if (typeof promise?.then !== "function" || streamedResponses.has(self)) return promise;
+  const { end } = beginWait();
   nativeThen.call(promise, end, end);
   return promise;
 }
 
-wrap(window, "fetch", (original, _self, args) => {
-  const job = startRequest(args[0]?.url ?? args[0], args[1]?.body);
-  return job ? trackPromise(apply(original, window, args), job) : new Promise(() => {});
-});
-
-/** @param {Function} original @param {unknown} self @param {any[]} args */
-function trackRead(original, self, args) {
-  const job = { signature: "", background: work.background, laps: 0, idle: 0, size: 0 };
-  return trackPromise(apply(original, self, args), job);
-}
-for (const method of ["json", "text", "arrayBuffer", "blob"]) wrap(Response.prototype, method, trackRead);
-for (const method of ["text", "arrayBuffer"]) wrap(Blob.prototype, method, trackRead);
-for (const method of ["decrypt", "digest", "importKey"]) wrap(window.SubtleCrypto?.prototype, method, trackRead);
+/** @type {[unknown, string][]} */
+const PROMISING = [
+  [Response.prototype, "json text arrayBuffer blob bytes formData"],
+  [Blob.prototype, "text arrayBuffer bytes"],
+  [window.SubtleCrypto?.prototype, "decrypt encrypt digest sign verify importKey exportKey generateKey deriveKey deriveBits wrapKey unwrapKey"],
+  [window.Permissions?.prototype, "query"],
+  [window.CacheStorage?.prototype, "open match has keys"],
+  [window.Cache?.prototype, "match put"],
+  [window.WebAssembly, "compile instantiate compileStreaming instantiateStreaming"],
+];
+for (const [owner, methods] of PROMISING) for (const method of methods.split(" ")) wrap(owner, method, awaitResult);
 
 /** @type {WeakMap<XMLHttpRequest, {url: string, end?: () => void}>} */
 const openedRequests = new WeakMap();
@@ -63,9 +126,8 @@ wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
 wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
   const opened = openedRequests.get(request);
   if (!opened || request.readyState !== 1) return apply(original, request, args);
-  const job = startRequest(opened.url, args[0]);
-  if (!job) return;
-  opened.end = track(job);
+  if (retired) return;
+  opened.end = startRequest(opened.url).wait.end;
   try {
     apply(original, request, args);
   } catch (error) {
@@ -79,51 +141,34 @@ wrap(XMLHttpRequest.prototype, "abort", (original, request, args) => {
   return apply(original, request, args);
 });
 
-/** @type {Set<() => void>} the ends of waits for events that may never come */
-export const doubtfulWaits = new Set();
-
-/** @param {EventTarget} target @param {string[]} types @param {Job | null} job */
-function awaitEvent(target, types, job) {
-  if (!job) return;
-  const finish = track(job);
-  const end = () => doubtfulWaits.delete(end) && finish();
-  doubtfulWaits.add(end);
-  for (const type of types) nativeListen.call(target, type, end, { once: true });
+/** @param {EventTarget} target @param {string[]} types @param {Wait} wait */
+function awaitEvent(target, types, wait = beginWait()) {
+  for (const type of types) nativeListen.call(target, type, wait.end, { once: true });
+  return target;
 }
 
 /** JSONP, code that is loaded on demand, and frames. @param {any} node */
 export function awaitInserted(node) {
   const loads = node instanceof HTMLScriptElement ? /^$|script$|^module$/i.test(node.type) && !node.noModule : node instanceof HTMLIFrameElement;
-  if (loads && /^http/.test(node.src)) awaitEvent(node, ["load", "error"], startRequest(node.src, null));
+  if (loads && /^http/.test(node.src) && !retired) awaitEvent(node, ["load", "error"], startRequest(node.src).wait);
 }
 
-/** @param {string} name @param {(made: any, args: any[]) => void} notice */
-function wrapConstructor(name, notice) {
-  const globals = /** @type {any} */ (window);
-  if (!globals[name]) return;
-  globals[name] = new Proxy(globals[name], {
-    construct(target, args, subclass) {
-      const made = construct(target, args, subclass);
-      notice(made, args);
-      return made;
-    },
-  });
-}
+wrap(window.IDBFactory?.prototype, "open", (original, self, args) => awaitEvent(apply(original, self, args), ["success", "error", "blocked"]));
+wrap(window.IDBDatabase?.prototype, "transaction", (original, self, args) => awaitEvent(apply(original, self, args), ["complete", "abort"]));
 
 export let hasWorkers = false;
 
 /** @param {Worker} worker */
 function awaitWorker(worker) {
   hasWorkers = true;
-  awaitEvent(worker, ["message", "error"], startJob("worker", IDLE_POLLS));
+  const job = startJob("worker", IDLE_WORKER_LAPS);
+  return awaitEvent(worker, ["message", "error"], beginWait(() => work.finished.set(job.signature, job), job.background));
 }
 
-wrap(window.Worker?.prototype, "postMessage", (original, worker, args) => {
-  awaitWorker(worker);
-  return apply(original, worker, args);
-});
-wrapConstructor("Worker", awaitWorker);
-wrapConstructor("EventSource", (source, [url]) => awaitEvent(source, ["error"], startRequest(url, null)));
+wrap(window.Worker?.prototype, "postMessage", (original, worker, args) => apply(original, awaitWorker(worker), args));
+if (window.Worker) {
+  window.Worker = new Proxy(Worker, { construct: (target, args, subclass) => awaitWorker(construct(target, args, subclass)) });
+}
 
 // UI frameworks slice their rendering into messages to themselves.
 wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
@@ -131,10 +176,26 @@ wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
   return apply(original, port, args);
 });
 
-// A socket cannot connect, as the browser has no network of its own. The user should hear of it.
-wrapConstructor("WebSocket", (_socket, [url]) => refusedSockets.add(String(url)));
+socketHooks.noteUse = () => {
+  work.live = true;
+  work.wake?.();
+  // A timer that sends again and again at a slow beat is a heartbeat.
+  if (runningTimer?.job.laps && runningTimer.delay >= SHORT_TIMER) {
+    leaveLoop(runningTimer.job.signature);
+    resume(true);
+  }
+  return work.background;
+};
 
-// These would make requests that outlive the page, or that no page answers for.
-for (const name of ["SharedWorker", "RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
+socketHooks.runHandlers = (background, handlers) => {
+  if (retired) return;
+  resume(background);
+  work.onSocket = true;
+  handlers();
+  work.onSocket = false;
+};
+
+// These would make connections that outlive the page, or that no page answers for.
+for (const name of ["SharedWorker", "RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "WebSocketStream"]) {
   delete (/** @type {any} */ (window)[name]);
 }

@@ -4,12 +4,15 @@ import { drawing, mustAskToDraw, nextFrame } from "./drawing.js";
 import { watchDocument } from "./mirror.js";
 import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
+import { hasWorkers } from "./requests.js";
 import { isShown } from "./search.js";
-import { LONGEST_TIMER, nextTimer, runEarly, SHORT_TIMER, timers } from "./timers.js";
-import { beginAction, work } from "./work.js";
+import { needsBinding } from "./sockets.js";
+import { LONGEST_TIMER, nextTimer, PAUSE, runEarly, SHORT_TIMER, timers } from "./timers.js";
+import { beginAction, waits, work } from "./work.js";
 
 const BUSY_PATIENCE = 10000;
 const MAX_FRAMES = 30; // drawn for one action
+const REAL_QUIET = 500; // without any work, before a patient page counts as quiet
 
 let framesLeft = 0;
 let busySince = 0;
@@ -84,14 +87,30 @@ export function startSettling() {
   framesLeft = MAX_FRAMES;
 }
 
+/** Whether work may be under way that only Python can see: modules, other frames' requests, answers on a socket. */
+const hasUnseenWork = () => work.lazy || work.live || hasWorkers || window.length > 0 || window !== window.top;
+
+let lastActivity = { count: 0, at: 0 };
+
+/** For how much longer a patient page has to stay as it is. */
+function quietOwed() {
+  if (lastActivity.count !== work.activity) lastActivity = { count: work.activity, at: realNow() };
+  return work.patient ? lastActivity.at + REAL_QUIET - realNow() : 0;
+}
+
+let longAllowed = false; // as it was when settling last answered "asks"
+
 /**
  * "later" means that only long timers are left. What is on the page should be read before they run, because some
  * take text away again; `long` lets the first of them run.
+ * "asks" means that Python has to wait for the work that only it can see, and then call `proceed`.
+ * "connects" means that a socket needs the function through which it calls Python.
  * @param {number} slice milliseconds after which to answer "busy", so that Python knows that the page is alive
  * @param {boolean} long
- * @returns {Promise<"quiet" | "later" | "busy" | "leaving" | "draw">}
+ * @param {"unknown" | "done"} [unseen] the state of that work; left out between the steps of a scroll
+ * @returns {Promise<"quiet" | "later" | "busy" | "leaving" | "draw" | "asks" | "connects">}
  */
-export async function settle(slice, long) {
+export async function settle(slice, long, unseen) {
   const end = realNow() + slice;
   for (;;) {
     const activity = work.activity;
@@ -99,17 +118,22 @@ export async function settle(slice, long) {
     watchDocument();
     if (departure.leaving) return "leaving";
     if (mustAskToDraw()) return "draw";
+    if (unseen && needsBinding()) return "connects";
     if (realNow() > end) return "busy";
-    if (work.waits > 0 || !hasLoaded()) {
+    if (waits.size || !hasLoaded()) {
+      unseen &&= "unknown";
       await nextStir(end - realNow());
       continue;
     }
     if (activity !== work.activity) continue;
     const timer = nextTimer(long ? LONGEST_TIMER : SHORT_TIMER);
+    longAllowed = long;
     if (timer && work.patient) {
-      await nextStir(Math.min(100, end - realNow()));
+      await nextStir(Math.min(PAUSE, end - realNow()));
       long &&= timer.delay <= SHORT_TIMER || [...timers.values()].includes(timer);
     } else if (timer) {
+      if (unseen === "unknown" && timer.delay >= PAUSE && hasUnseenWork()) return "asks";
+      unseen &&= "unknown";
       long &&= timer.delay <= SHORT_TIMER;
       runEarly(timer);
     } else if (framesLeft > 0 && (drawing.frameNeeded = finishAnimations() || drawing.frameNeeded)) {
@@ -119,8 +143,13 @@ export async function settle(slice, long) {
     } else if (isBusy()) {
       if (timers.size) long = true;
       else await nextStir(Math.min(250, end - realNow()));
+    } else if (unseen && quietOwed() > 0) {
+      await nextStir(Math.min(quietOwed(), end - realNow()));
     } else {
-      return timers.size ? "later" : "quiet";
+      return unseen === "unknown" && work.live ? "asks" : timers.size ? "later" : "quiet";
     }
   }
 }
+
+/** Go on after "asks". @param {number} slice @param {boolean} isDone */
+export const proceed = (slice, isDone) => settle(slice, longAllowed, isDone ? "done" : "unknown");

@@ -8,11 +8,13 @@ import { finishJob, startJob, stir, work } from "./work.js";
 
 export const SHORT_TIMER = 1000;
 export const LONGEST_TIMER = 10000; // later than this, a timer is a time-out or a keep-alive and not part of an action
+export const PAUSE = 100; // a timer this long may be a time-out, or the pause between two polls
+const FRAME = 16;
 const IDLE_TICKS = 20;
 const IDLE_FRAMES = 90;
 const IDLE_REAL_TIME = 3000; // for which a loop that adds nothing is followed on the real clock
 
-/** @typedef {{job: Job, delay: number, due: number, run: () => void}} Timer */
+/** @typedef {{job: Job, delay: number, due: number, ownDue: number, stillBefore: number, run: () => void}} Timer */
 
 /** @type {Map<number, Timer>} foreground timers by id; animation frames have negative ids */
 export const timers = new Map();
@@ -22,6 +24,46 @@ let skew = 0;
 export let retired = false;
 
 const pageNow = () => realNow() + skew;
+
+let stillSince = 0;
+let stillTotal = 0;
+
+/** For how long, in all, the page's requests have been waiting for the host's pace. */
+const timeStill = () => stillTotal + (stillSince && realNow() - stillSince);
+const ownNow = () => realNow() - timeStill();
+
+/** Timers stand still. `Date` goes on, since a page may sign its requests with it. @param {boolean} still */
+export function standStill(still) {
+  stillTotal = timeStill();
+  stillSince = still ? realNow() : 0;
+}
+
+/** A timer of our own that does not count the time stood still. Returns the function that cancels it. */
+export function afterOwnTime(/** @type {number} */ wait, /** @type {() => void} */ callback) {
+  const due = ownNow() + wait;
+  const check = () => {
+    if (retired) return;
+    if (due - ownNow() <= 1) callback();
+    else id = nativeSetTimeout(check, Math.max(due - ownNow(), stillSince ? PAUSE : 0));
+  };
+  let id = nativeSetTimeout(check, wait);
+  return () => nativeClearTimeout(id);
+}
+
+/** What is left of a timer's delay when the browser fires it. @param {Timer} timer */
+function timeOwed(timer) {
+  return timer.delay > FRAME && timeStill() > timer.stillBefore ? timer.ownDue - ownNow() : 0;
+}
+
+/** @type {Map<number, () => void>} how to cancel each timer that has been put off */
+const postponed = new Map();
+
+/** A loop of timers has proved to be polling or a heartbeat. @param {string} signature */
+export function leaveLoop(signature) {
+  const last = work.finished.get(signature);
+  if (last) last.background = true;
+  for (const [id, { job }] of timers) if (job.signature === signature && timers.delete(id)) job.background = true;
+}
 
 /** Let a moment pass on the page's clock. */
 export function skipMoment() {
@@ -37,8 +79,10 @@ export function retirePage() {
 function addTimer(id, callback, delay, patience, run) {
   if (work.patient) patience = Math.min(patience, Math.ceil(IDLE_REAL_TIME / delay));
   const job = startJob(delay + functionSource.call(callback).slice(0, 200), patience);
-  const timer = { job, delay, due: pageNow() + delay, run };
-  if (!job.background && delay <= LONGEST_TIMER) timers.set(id, timer);
+  // A socket's handlers set watchdogs and reconnections, which must not come before their time.
+  job.background ||= delay > (work.onSocket && !work.patient ? SHORT_TIMER : LONGEST_TIMER);
+  const timer = { job, delay, due: pageNow() + delay, ownDue: ownNow() + delay, stillBefore: timeStill(), run };
+  if (!job.background) timers.set(id, timer);
   return timer;
 }
 
@@ -46,6 +90,7 @@ function addTimer(id, callback, delay, patience, run) {
 function runTimer(id, timer, callback, args) {
   timers.delete(id);
   if (retired) return;
+  if (timer.delay >= PAUSE) work.pauses++;
   finishJob(timer.job);
   runningTimer = timer;
   try {
@@ -63,10 +108,10 @@ function callable(handler) {
 wrap(window, "setTimeout", (_original, _self, [handler, wait, ...args]) => {
   const callback = callable(handler);
   const run = () => {
-    nativeClearTimeout(id);
+    cancelTimer(id);
     runTimer(id, timer, callback, args);
   };
-  const id = nativeSetTimeout(run, wait);
+  const id = nativeSetTimeout(() => (timeOwed(timer) > 1 ? postponed.set(id, afterOwnTime(timeOwed(timer), run)) : run()), wait);
   const timer = addTimer(id, callback, Number(wait) || 0, IDLE_TICKS, run);
   return id;
 });
@@ -82,7 +127,7 @@ wrap(window, "setInterval", (_original, _self, [handler, wait, ...args]) => {
       if (intervals.has(id)) timer = arm();
     }
   };
-  const id = nativeSetInterval(run, wait);
+  const id = nativeSetInterval(() => timeOwed(timer) > 1 || run(), wait);
   intervals.set(id, () => timer);
   let timer = arm();
   return id;
@@ -102,14 +147,15 @@ export function tickIntervals() {
   }
 }
 
-for (const method of ["clearTimeout", "clearInterval"]) {
-  wrap(window, method, (_original, _self, [id]) => {
-    id |= 0; // as the browser reads it: pages keep ids in attributes
-    timers.delete(id);
-    intervals.delete(id);
-    nativeClearTimeout(id);
-  });
+/** @param {number} id */
+function cancelTimer(id) {
+  postponed.get(id)?.();
+  for (const known of [timers, intervals, postponed]) known.delete(id);
+  nativeClearTimeout(id);
 }
+
+// The id is read as the browser reads it, since pages keep ids in attributes.
+for (const method of ["clearTimeout", "clearInterval"]) wrap(window, method, (_original, _self, [id]) => cancelTimer(id | 0));
 
 wrap(window, "requestAnimationFrame", (_original, _self, [callback]) => {
   const run = () => {
@@ -117,7 +163,7 @@ wrap(window, "requestAnimationFrame", (_original, _self, [callback]) => {
     runTimer(-id, timer, callback, [pageNow()]);
   };
   const id = nativeRequestFrame(run);
-  const timer = addTimer(-id, callback, 16, IDLE_FRAMES, run);
+  const timer = addTimer(-id, callback, FRAME, IDLE_FRAMES, run);
   drawing.wanted ||= timer.job.background || work.patient; // it will not be run early
   return id;
 });
@@ -133,7 +179,7 @@ wrap(window, "requestIdleCallback", (_original, _self, [callback]) =>
 wrap(window, "cancelIdleCallback", (_original, _self, [id]) => window.clearTimeout(id));
 
 // Debouncing and animation libraries check the clock when their timer fires.
-export const nativeDateNow = Date.now;
+const nativeDateNow = Date.now;
 Date.now = () => nativeDateNow() + Math.ceil(skew);
 performance.now = pageNow;
 /** @type {any} */ (window).Date = new Proxy(Date, {

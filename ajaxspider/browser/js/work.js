@@ -1,19 +1,22 @@
-// Tells the work that an action started from the background hum of clocks, polling and animation loops.
+// Tells the work that an action started from the background: clocks, polling and animation loops.
 
 import { takeMutations } from "./mirror.js";
 import { realNow } from "./natives.js";
 
 const MAX_LAPS = 30; // of a loop that keeps adding to the page
 
-/** @typedef {{signature: string, background: boolean, laps: number, idle: number, size: number, slow?: boolean}} Job */
+/** @typedef {{signature: string, background: boolean, laps: number, idle: number, size: number}} Job */
 
 export const work = {
   background: false, // the code now running was started by a background job
   acting: false, // the code now running is a handler of our own event
-  waits: 0, // foreground requests and scripts under way
   activity: 0, // rises whenever something happens that may lead to more
   messages: 0, // that the page has posted to itself during this action
   patient: false, // timers keep the real clock
+  lazy: false, // the page loads code by import(), which only Python sees
+  live: false, // the page has a socket, a stream or a long poll, whose answers only Python can wait for
+  onSocket: false, // the code now running handles an event of a socket
+  pauses: 0, // timers that have run and were long enough to be the page's own wish to wait
   size: 0, // nodes added to the page, less nodes removed
   /** @type {Map<string, Job>} the last job to finish, by signature */
   finished: new Map(),
@@ -33,7 +36,8 @@ export function beginAction() {
 }
 
 /**
- * A job that repeats an earlier one is a lap of a loop. After `patience` laps that add nothing, it is background.
+ * A timer or a task of a worker that repeats an earlier one is a lap of a loop.
+ * After `patience` laps that add nothing, it is background.
  * @param {string} signature @param {number} patience @returns {Job}
  */
 export function startJob(signature, patience) {
@@ -41,7 +45,7 @@ export function startJob(signature, patience) {
   const job = { signature, background: work.background, laps: 0, idle: 0, size: work.size };
   if (last) {
     job.laps = last.laps + 1;
-    job.idle = work.size > last.size ? 0 : last.idle + (last.slow ? patience : 1);
+    job.idle = work.size > last.size ? 0 : last.idle + 1;
     job.background ||= last.background || job.idle >= patience || job.laps >= Math.max(patience, MAX_LAPS);
   }
   return job;
@@ -70,16 +74,29 @@ export function resume(/** @type {boolean} */ background) {
   })();
 }
 
-/** Count a job as under way. Returns the function that ends it. @param {Job} job */
-export function track(job) {
-  const began = realNow();
-  let open = true;
-  if (!job.background) work.waits++;
-  return () => {
-    if (!open) return;
-    open = false;
-    if (!job.background) work.waits--;
-    job.slow = realNow() - began > 1000;
-    finishJob(job);
+/**
+ * @typedef {object} Wait
+ * @property {boolean} background what follows from it is background
+ * @property {number} began
+ * @property {() => void} release stops counting it
+ * @property {() => void} end to be called just before the page's code hears that it is over
+ */
+
+/** @type {Set<Wait>} foreground requests, scripts and the like that are under way */
+export const waits = new Set();
+
+/** @param {() => void} [onEnd] @returns {Wait} */
+export function beginWait(onEnd, background = work.background) {
+  let isOver = false;
+  const release = () => void (waits.delete(wait) && work.wake?.());
+  const end = () => {
+    if (isOver) return;
+    isOver = true;
+    release();
+    onEnd?.();
+    resume(wait.background);
   };
+  const wait = { background, began: realNow(), release, end };
+  if (!background) waits.add(wait);
+  return wait;
 }

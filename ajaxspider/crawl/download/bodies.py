@@ -2,18 +2,27 @@
 
 import asyncio
 import re
+from contextlib import suppress
 
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from ajaxspider.crawl.download.headers import reply_headers
 from ajaxspider.page.content_types import PAGE_TYPES, UNTYPED, essence, is_attachment
+from ajaxspider.page.http import PageReply, Progress
 
 TRUNCATED = "truncated"  # response flags
 NOT_A_PAGE = "not_a_page"
 
 MAX_BYTES = 64 * 1024 * 1024
-STREAM_TYPES = ("text/event-stream", "application/x-ndjson", "application/stream+json", "multipart/x-mixed-replace")
+STREAM_TYPES = (
+    "text/event-stream",
+    "application/x-ndjson",
+    "application/stream+json",
+    "application/jsonl",
+    "multipart/x-mixed-replace",
+)
 STREAM_FIRST_WORD = 2.0  # seconds
 STREAM_QUIET = 0.5
 STREAM_LONGEST = 10.0
@@ -32,6 +41,7 @@ class Body:
         self.max_bytes = max_bytes
         self.deadline: asyncio.Timeout
         self.flags: list[str] = []
+        self.is_kept_open = False  # as a long poll or a stream
         self._headers = Headers()
         self._chunks: list[bytes] = []
         self._size = 0
@@ -67,21 +77,45 @@ class Body:
 
 
 class PageRequestBody(Body):
-    """The answer to a page's own request. The browser gets it in one piece, so a stream ends when it goes quiet."""
+    """The answer to a page's own request. A stream that is not kept open ends when it goes quiet."""
 
-    _stream_ends: float | None = None
+    def __init__(self, seconds: float, progress: Progress | None = None, cookies: bool = True) -> None:
+        super().__init__(seconds)
+        self._progress = progress
+        self._cookies = cookies
+        self._stream_ends: float | None = None
+        self._is_passed_on = False
+        self._is_started = False
+
+    def start(self) -> asyncio.Timeout:
+        self._is_started = True
+        self.deadline = asyncio.timeout(None if self.is_kept_open else self.seconds)
+        return self.deadline
+
+    def keep_open(self) -> None:
+        self.is_kept_open = True
+        if self._is_started:
+            with suppress(RuntimeError):  # the download has ended meanwhile
+                self.end_in(None)
 
     def headers_received(self, headers: Headers) -> None:
         super().headers_received(headers)
-        if media_type(headers) in STREAM_TYPES:
-            now = asyncio.get_running_loop().time()
-            longest = min(STREAM_LONGEST, ((self.deadline.when() or now) - now) / 2)  # the page needs time to show it
-            self._stream_ends = now + longest
-            self.end_in(min(STREAM_FIRST_WORD, longest))
+        if media_type(headers) not in STREAM_TYPES:
+            return
+        now = asyncio.get_running_loop().time()
+        longest = min(STREAM_LONGEST, self.seconds / 2)  # the page needs time to show it
+        self._stream_ends = now + longest
+        self.end_in(min(STREAM_FIRST_WORD, longest))
+        if self._progress and headers.get("Content-Encoding", b"identity") == b"identity":
+            self._is_passed_on = True
+            head = reply_headers(Response("http://stream", headers=headers), cookies=self._cookies)
+            self._progress.stream_began(PageReply(200, head, b"", is_whole=False))
 
     def bytes_received(self, data: bytes) -> None:
         super().bytes_received(data)
-        if self._stream_ends is not None and not HEARTBEAT.fullmatch(data):
+        if self._is_passed_on and self._progress and not self._progress.stream_went_on(data):
+            self._cut(TRUNCATED)
+        if self._stream_ends is not None and not self.is_kept_open and not HEARTBEAT.fullmatch(data):
             self.end_in(min(STREAM_QUIET, self._stream_ends - asyncio.get_running_loop().time()))
 
     def partial(self, url: str) -> Response | None:

@@ -2,8 +2,10 @@
 
 import asyncio
 import math
-from contextlib import nullcontext
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from scrapy import Request
@@ -12,21 +14,24 @@ from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import load_object
+from websockets.exceptions import WebSocketException
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.bodies import MAX_BYTES, TRUNCATED, Body, PageRequestBody, media_type
-from ajaxspider.crawl.download.cookies import CookieBridge
+from ajaxspider.crawl.download.cookies import BrowserCookie, CookieBridge
 from ajaxspider.crawl.download.headers import PageHeaders, reply_headers
 from ajaxspider.crawl.download.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
+from ajaxspider.crawl.download.sockets import PageSocket, cookie_header, open_socket
 from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
-from ajaxspider.page.http import PageReply, PageRequest, Refused, Unanswered
+from ajaxspider.page.http import PageReply, PageRequest, Progress, Refused, Socket, Unanswered
 from ajaxspider.politeness import robots
-from ajaxspider.politeness.pace import Pacer, Paused, Stopping, Waiting
+from ajaxspider.politeness.pace import Pacer, Paused, Stopping, Turn, Waiting
 
 FIRST_BACKOFF = 0.25  # seconds
 # The longest Retry-After that a page sits out for another host.
 PATIENCE_WITH_DATA = 120
 PATIENCE_WITH_ASSETS = 10
+ERRORS = (Stopping, Paused, WebSocketException, EOFError, *DOWNLOAD_ERRORS)
 NO_RECONNECT = b"retry: 86400000\n\n"  # a stream that we ended would be opened again and repeat itself
 
 
@@ -49,7 +54,7 @@ class PageNetwork:
         self._retries = meta.get("max_retry_times", settings.getint("RETRY_TIMES")) if may_retry else 0
         self._retry_codes = {int(code) for code in settings.getlist("RETRY_HTTP_CODES")}
         self._retry_errors = _loaded(tuple(settings.getlist("RETRY_EXCEPTIONS")))
-        self._errors: tuple[type[Exception], ...] = (Stopping, Paused, *DOWNLOAD_ERRORS, *self._retry_errors)
+        self._errors: tuple[type[Exception], ...] = (*ERRORS, *self._retry_errors)
         self._meta = {
             "verbatim_url": True,
             "download_timeout": meta.get("download_timeout", settings.getfloat("DOWNLOAD_TIMEOUT")),
@@ -59,14 +64,14 @@ class PageNetwork:
             **{key: meta[key] for key in (FROM_PUBLIC, "bindaddress", "download_fail_on_dataloss") if key in meta},
         }
 
-    async def fetch(self, request: PageRequest, timeout: float, waiting: Waiting) -> PageReply:
-        if not request.url.startswith(("http://", "https://")):
-            raise Refused("scheme", "only http and https addresses are fetched")
-        try:
-            outgoing = self._outgoing(request)
-            await self._check(outgoing, timeout)
-            if request.kind != "asset" or request.method != "GET" or "Range" in outgoing.headers:
-                return await self._download(outgoing, request.kind not in ("asset", "media"), timeout, waiting)
+    async def fetch(
+        self, request: PageRequest, timeout: float, waiting: Waiting, progress: Progress | None = None
+    ) -> PageReply:
+        with self._as_page_errors():
+            outgoing = await self._checked(request, timeout)
+            if request.kind != "asset" or outgoing.method != "GET" or "Range" in outgoing.headers:
+                is_delayed = request.kind not in ("asset", "media")
+                return await self._download(outgoing, is_delayed, timeout, waiting, progress)
             key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
 
             async def download(conditions: dict[str, str]) -> PageReply:
@@ -74,10 +79,45 @@ class PageNetwork:
                 return await self._download(outgoing, False, timeout, waiting)
 
             return await self._transport.assets.fetch((*key, FROM_PUBLIC in self._meta), download, waiting)
+
+    async def connect(
+        self, request: PageRequest, protocols: list[str], cookies: list[BrowserCookie], timeout: float, waiting: Waiting
+    ) -> Socket:
+        with self._as_page_errors():
+            if sent := cookie_header(cookies, request.url, self._document.url, request.header("origin")):
+                request = replace(request, headers=request.headers | {"Cookie": sent})
+            outgoing = await self._checked(request, timeout)
+            key, _ = self._slot_of(outgoing, delayed=True)
+            with await self._turn(outgoing, True, waiting):
+                self._stats.inc_value("ajax/network/requests")
+                async with asyncio.timeout(timeout):
+                    address = await self._transport.pinned_address(outgoing)
+                    opened = await open_socket(outgoing, protocols, address, self._transport.crawler.settings)
+                if isinstance(opened, Response):
+                    self._transport.heed_retry_after(key, opened)
+                    raise Unanswered(f"status {opened.status}")
+        socket = PageSocket(opened, outgoing, partial(self._pass_turn, outgoing))
+        if not self._cookies.enabled:
+            socket.cookies.clear()
+        return socket
+
+    @contextmanager
+    def _as_page_errors(self) -> Iterator[None]:
+        try:
+            yield
         except PrivateAddress as error:
             raise Refused("private", str(error)) from None
         except self._errors as error:
             raise Unanswered(describe(error)) from error
+
+    async def _checked(self, request: PageRequest, timeout: float) -> Request:
+        if not request.url.startswith(("http://", "https://")):
+            raise Refused("scheme", "only http and https addresses are fetched")
+        outgoing = self._outgoing(request)
+        if request.kind == "stream":  # a compressed one could not be passed on bit by bit
+            outgoing.headers["Accept-Encoding"] = "identity"
+        await self._check(outgoing, timeout)
+        return outgoing
 
     def _outgoing(self, request: PageRequest) -> Request:
         url, headers = request.url.partition("#")[0], self._headers.of(request)
@@ -108,10 +148,23 @@ class PageNetwork:
         request.meta["verbatim_url"] = False
         request = request.replace()
         await self._check_address(request, timeout)
-        return await self._response(request, False, Body, timeout, nullcontext, max_bytes=robots.MAX_BYTES)
+        return await self._response(request, False, lambda _: Body(timeout, robots.MAX_BYTES), nullcontext)
 
-    async def _download(self, request: Request, delayed: bool, timeout: float, waiting: Waiting) -> PageReply:
-        response = await self._response(request, delayed, PageRequestBody, timeout, waiting)
+    async def _download(
+        self, request: Request, delayed: bool, timeout: float, waiting: Waiting, progress: Progress | None = None
+    ) -> PageReply:
+        def watch(turn: Turn) -> Body:
+            body = PageRequestBody(timeout, progress, self._cookies.enabled)
+
+            def keep_open() -> None:
+                body.keep_open()
+                turn.release()
+
+            if progress:
+                progress.sent(keep_open)
+            return body
+
+        response = await self._response(request, delayed, watch, waiting)
         body, is_whole = response.body, TRUNCATED not in response.flags
         if not is_whole and media_type(response.headers) == "text/event-stream":
             body, is_whole = NO_RECONNECT + body, True
@@ -120,31 +173,38 @@ class PageNetwork:
         )
         return PageReply(response.status, headers, body, is_whole)
 
+    def _slot_of(self, request: Request, delayed: bool) -> tuple[str, float]:
+        """The download slot, and the longest pause of its host that is sat out."""
+        host = urlparse_cached(request).hostname or ""
+        if host == urlparse_cached(self._document).hostname:
+            return self._document.meta.get("download_slot", host), math.inf
+        return host, PATIENCE_WITH_DATA if delayed else PATIENCE_WITH_ASSETS  # an advertiser must not hold up the crawl
+
+    async def _turn(self, request: Request, delayed: bool, waiting: Waiting) -> Turn:
+        key, patience = self._slot_of(request, delayed)
+        return await self._transport.turn(key, request, delayed=delayed, waiting=waiting, patience=patience)
+
+    async def _pass_turn(self, request: Request, waiting: Waiting) -> None:
+        with self._as_page_errors(), await self._turn(request, True, waiting):
+            return
+
     async def _response(
-        self,
-        request: Request,
-        delayed: bool,
-        watch: type[Body],
-        timeout: float,
-        waiting: Waiting,
-        max_bytes: int = MAX_BYTES,
+        self, request: Request, delayed: bool, watch: Callable[[Turn], Body], waiting: Waiting
     ) -> Response:
-        key, retries, patience = urlparse_cached(request).hostname or "", 0, math.inf
-        if key == urlparse_cached(self._document).hostname:
-            key = self._document.meta.get("download_slot", key)
-        else:  # an advertiser must not hold up the crawl
-            patience = PATIENCE_WITH_DATA if delayed else PATIENCE_WITH_ASSETS
+        key, retries = self._slot_of(request, delayed)[0], 0
         while True:
-            turn = await self._transport.turn(key, request, delayed=delayed, waiting=waiting, patience=patience)
+            turn = await self._turn(request, delayed, waiting)
             self._stats.inc_value("ajax/network/requests")
+            body = watch(turn)
             try:
-                response = await self._transport.send(key, request, turn, watch(timeout, max_bytes))
+                response = await self._transport.send(key, request, turn, body)
             except self._retry_errors as error:
-                if retries >= self._retries or isinstance(error, DownloadTimeoutError):
+                # The page itself opens a long poll or a stream again.
+                if retries >= self._retries or body.is_kept_open or isinstance(error, DownloadTimeoutError):
                     raise
             else:
                 self._stats.inc_value("ajax/network/bytes", len(response.body))
-                if retries >= self._retries or response.status not in self._retry_codes:
+                if retries >= self._retries or body.is_kept_open or response.status not in self._retry_codes:
                     return self._transport.decompress(request, response)
             self._stats.inc_value("ajax/network/retries")
             with waiting():

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
+from scrapy.exceptions import CannotResolveHostError, DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Headers, Response
 from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
@@ -99,13 +99,28 @@ class Transport:
             else:
                 response = await self._watched(request, turn, body)
             # Before the turn ends, or the next request would slip out.
-            if response.status in (429, 503) and (asked := header(response, "Retry-After")):
-                self.pacer.pause(key, seconds := retry_after(asked, header(response, "Date")))
-                if seconds >= NOTABLE_PAUSE:
-                    logger.warning(
-                        "%s asks for a pause of %d s (Retry-After), and gets no request until then", key, seconds
-                    )
+            self.heed_retry_after(key, response)
         return response
+
+    def heed_retry_after(self, key: str, response: Response) -> None:
+        if response.status in (429, 503) and (asked := header(response, "Retry-After")):
+            self.pacer.pause(key, seconds := retry_after(asked, header(response, "Date")))
+            if seconds >= NOTABLE_PAUSE:
+                logger.warning(
+                    "%s asks for a pause of %d s (Retry-After), and gets no request until then", key, seconds
+                )
+
+    async def pinned_address(self, request: Request) -> str | None:
+        """For a connection that stays open, whose peer cannot be checked afterwards. None if there is no need."""
+        if FROM_PUBLIC not in request.meta or request.meta.get("proxy"):
+            return None
+        host = urlparse_cached(request).hostname or ""
+        found = [literal] if (literal := addresses.literal_address(host)) else await self._resolve(host)
+        if not found:
+            raise CannotResolveHostError(f"no address is known for {host}")
+        if any(map(addresses.is_private_address, found)):
+            raise PrivateAddress
+        return found[0]
 
     async def mark_if_public(self, request: Request, response: Response) -> None:
         """Redirects, links and the page's own requests inherit the mark."""

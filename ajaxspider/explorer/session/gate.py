@@ -2,85 +2,113 @@
 
 import asyncio
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from time import monotonic
 
 from ajaxspider.browser.cdp import Params
-from ajaxspider.browser.interception import fulfilment, request_of
+from ajaxspider.browser.interception import request_of
 from ajaxspider.browser.tab import Tab
-from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation
+from ajaxspider.explorer.session.channels import Channels
+from ajaxspider.explorer.session.messenger import Messenger
+from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation, same_host
 from ajaxspider.explorer.session.policy import Policy
-from ajaxspider.explorer.session.polling import Polling
+from ajaxspider.explorer.session.polling import Facts, Lap, Polling
 from ajaxspider.explorer.session.recording import Recording
 from ajaxspider.explorer.session.replay import Replay
+from ajaxspider.explorer.session.sockets import SocketRelay
+from ajaxspider.explorer.session.transfer import Transfer, answer
 from ajaxspider.page.downloads import is_download
-from ajaxspider.page.http import Exchange, Network, PageReply, Refused, Unanswered
+from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Unanswered
 from ajaxspider.page.limits import Clock
 
 MAX_UNDER_WAY = 500
+RECEIPT_BYTES = 512  # a reply to a POST that is no longer may only say that the answer will come on a channel
 
 
 class Gate:
     """Takes each paused request from the browser, has it judged and fetched, and gives the browser its answer."""
 
     def __init__(
-        self, tab: Tab, network: Network, policy: Policy, navigation: Navigation, replay: Replay, clock: Clock
+        self,
+        tab: Tab,
+        network: Network,
+        policy: Policy,
+        navigation: Navigation,
+        replay: Replay,
+        clock: Clock,
+        patient: bool = False,
     ) -> None:
         self.policy = policy
         self.navigation = navigation
         self.replay = replay
         self.recording = Recording()
         self.polling = Polling()
+        self.messenger = Messenger(tab, clock)
+        self.channels = Channels(self.messenger, self.recording, clock, patient)
+        self.last_unseen_answer = float("-inf")  # when a script, or a request of a subframe, was last answered
+        self._sockets = SocketRelay(tab, network, policy, self.recording, self.messenger, self.channels, clock)
         self._tab = tab
         self._network = network
         self._clock = clock
-        self._under_way: dict[asyncio.Task[None], bool] = {}  # with whether the page counts it itself
-        self._polls: set[asyncio.Task[None]] = set()
-        tab.on_request = self._on_request
+        self._transfers: dict[Transfer, asyncio.Task[None]] = {}
+        self._held: dict[Transfer, asyncio.Future[None]] = {}
+        tab.on_request, tab.on_socket_call = self._on_request, self._sockets.on_call
 
-    def pending(self, everything: bool) -> list[asyncio.Task[None]]:
-        """Requests under way. The page itself waits for its fetches, and knows which are background."""
-        return [task for task, counted in self._under_way.items() if everything or not counted]
+    def pending(self, everything: bool) -> list[asyncio.Future[None]]:
+        """Requests to wait for. The page itself waits for its fetches, and knows which are background."""
+        return [it.awaited for it in self._transfers if not it.awaited.done() and (everything or not it.is_counted)]
+
+    def release_held(self) -> bool:
+        """The page has settled without the requests that the policy holds. Returns whether there were any."""
+        held, self._held = self._held, {}
+        for transfer, settled in held.items():
+            if not settled.done():
+                transfer.wait_again()
+                settled.set_result(None)
+        return bool(held)
 
     def close(self) -> None:
-        self._tab.on_request = None
-        for task in (*self._under_way, *self._polls):
+        self._tab.on_request = self._tab.on_socket_call = None
+        self.messenger.close()
+        self._sockets.close()
+        for task in self._transfers.values():
             task.cancel()
 
     def _on_request(self, paused: Params, session: str) -> None:
         request = request_of(paused, self.recording.control is not None)
+        if request.header("accept") == "text/event-stream":
+            request = replace(request, kind="stream")
         is_main = request.kind == "document" and paused.get("frameId") == self._tab.main.id
         if self.navigation.is_expecting:  # anything else comes from the page that this tab showed before
-            self._answer(paused, session, self.navigation.take_expected() if is_main else None)
-            return
-        if request.kind == "media" and not self.navigation.media:
-            self._answer(paused, session, None)
-            return
-        if (verdict := self.polling.judge(request)) == "excess":
-            self._answer(paused, session, NO_CONTENT if is_main else None)
-            return
-        exchange = self.recording.add(request, background=verdict == "poll" and not is_main)
-        if len(self._under_way) >= MAX_UNDER_WAY:
-            exchange.failure = f"{MAX_UNDER_WAY} other requests were under way"
-            self._answer(paused, session, None)
-            return
-        task = asyncio.create_task(self._serve(paused, session, exchange, is_main))
-        if exchange.background:
-            self._polls.add(task)
-            task.add_done_callback(self._polls.discard)
+            reply = self.navigation.take_expected() if is_main else None
+            self._note_code(request, reply, is_main)
+            answer(self._tab, paused, session, reply)
+        elif (request.kind == "media" and not self.navigation.media) or (_is_prefetch(request) and not is_main):
+            answer(self._tab, paused, session, None)
+        elif len(self._transfers) >= MAX_UNDER_WAY:
+            self.recording.add_failure(request, f"{MAX_UNDER_WAY} other requests were under way")
+            answer(self._tab, paused, session, None)
         else:
-            self._under_way[task] = paused["resourceType"] in ("XHR", "Fetch")
-            task.add_done_callback(self._under_way.pop)
+            exchange = self.recording.add(request, background=False)
+            transfer = Transfer(self._tab, paused, session, exchange, self.messenger, self.channels)
+            task = self._transfers[transfer] = asyncio.create_task(self._serve(transfer, self.polling.begin(request)))
+            task.add_done_callback(lambda _: self._transfers.pop(transfer))
 
-    async def _serve(self, paused: Params, session: str, exchange: Exchange, is_main: bool) -> None:
-        request, navigation = exchange.request, self.navigation
-        reply = None
+    async def _serve(self, transfer: Transfer, lap: Lap) -> None:
+        exchange, navigation = transfer.exchange, self.navigation
+        request, reply = exchange.request, None
         try:
-            if is_main and not navigation.allows(request, exchange.control, "redirectedRequestId" in paused):
+            await self._judge_polling(transfer, lap)
+            if transfer.is_main and lap.verdict == "excess":
+                reply = NO_CONTENT
+            elif transfer.is_main and not navigation.allows(request, exchange.control, transfer.is_redirected):
                 exchange.leads_away = True
             else:
-                await self.policy.admit(exchange)
-                reply = await self._fetch(exchange)
+                await self.policy.admit(exchange, partial(self._until_settled, transfer))
+                reply = await self._fetch(transfer, lap)
                 exchange.leads_away = is_download(request, reply)  # so that a file behind a click becomes a link
-                if request.kind == "document" and not is_main:
+                if request.kind == "document" and not transfer.is_main:
                     reply = navigation.for_subframe(request, reply)
         except Refused as refused:
             exchange.refused_by = refused.guard
@@ -88,21 +116,90 @@ class Gate:
         except Unanswered as error:
             exchange.failure = str(error)
         finally:
-            if is_main:
+            self.polling.end(lap, reply, transfer.seconds)
+            if transfer.is_main:
                 reply = navigation.for_main_frame(request, reply, exchange.control)
-            self._answer(paused, session, reply, shared=request.kind == "asset")
+            self._note_code(request, reply, transfer.is_main)
+            is_unseen = request.kind == "asset" or transfer.frame is not self._tab.main
+            if is_unseen and not exchange.background:
+                self.last_unseen_answer = monotonic()
+            transfer.finish(reply)
 
-    async def _fetch(self, exchange: Exchange) -> PageReply:
+    async def _judge_polling(self, transfer: Transfer, lap: Lap) -> None:
+        exchange, facts = transfer.exchange, None
+        if lap.previous and exchange.request.kind in ("data", "stream"):
+            facts = await self.messenger.ask(transfer.frame, "about", exchange.request.url)
+        verdict = self.polling.judge(lap, Facts(**facts) if facts else None)
+        if lap.cut_short:
+            self.recording.add_failure(exchange.request, "it was asked again and again, and still brought text")
+        if verdict == "read" or transfer.is_main:
+            transfer.hold_limit = lap.hold_limit if exchange.request.kind == "data" else None
+        elif verdict == "long poll":
+            transfer.become_long_poll()
+        else:
+            exchange.background = True
+            await transfer.set_aside(background=True)
+            if verdict == "excess" and transfer.is_counted:
+                await asyncio.Future()  # left waiting until the page ends, since a failure might be shown or retried
+            elif verdict == "excess":
+                raise Unanswered("it is polling")
+
+    async def _until_settled(self, transfer: Transfer) -> None:
+        """A page cannot settle without its next document, or in the midst of a synchronous request."""
+        if not transfer.is_main and not transfer.exchange.background and await transfer.set_aside(background=False):
+            settled = self._held[transfer] = asyncio.get_running_loop().create_future()
+            await settled
+
+    async def _fetch(self, transfer: Transfer, lap: Lap) -> PageReply:
+        exchange, channels = transfer.exchange, self.channels
         request = exchange.request
-        if (reply := self.replay.answer(request)) is None:
+        # What is sent to a page with channels may be answered on one of them, which no memory can do.
+        is_live = "live" in self.messenger.conditions and (request.method != "GET" or lap.is_duplex or lap.count > 0)
+        if is_live or exchange.background or (reply := self.replay.answer(request)) is None:
             self.recording.sent += 1
-            waiting = nullcontext if exchange.background else self._clock.paused
-            reply = await self._network.fetch(request, self._clock.request_timeout, waiting)
-            self.replay.remember(request, reply)
+            is_idle = exchange.background or (lap.count > 0 and lap.previous is not None and lap.previous.is_stale)
+            stops_clock = channels.is_expecting if transfer.is_long_poll else not is_idle
+            waiting = self.messenger.waiting if stops_clock else nullcontext
+            try:
+                reply = await self._network.fetch(request, self._clock.request_timeout, waiting, transfer)
+            except Unanswered:
+                await transfer.download_ended()
+                raise
+            await transfer.download_ended()
+            if transfer.is_streaming:  # its messages have been recorded one by one
+                reply = replace(reply, body=b"", is_whole=True)
+            elif not exchange.background and request.kind != "stream":
+                self.replay.remember(request, reply)
         self.recording.answered(exchange, reply)
+        if transfer.is_long_poll:
+            lap.verdict = "long poll"
+            is_news = channels.count(reply.body) and channels.received(exchange, transfer.frame, reply.body)
+            await transfer.set_aside(background=not is_news)
+        elif channels.open and exchange.is_read and self._is_question(request, reply):
+            channels.expect()
         return reply
 
-    def _answer(self, paused: Params, session: str, reply: PageReply | None, shared: bool = False) -> None:
-        params = fulfilment(reply, shared) if reply else {"errorReason": "BlockedByClient"}
-        method = "Fetch.fulfillRequest" if reply else "Fetch.failRequest"
-        self._tab.connection.send(method, params | {"requestId": paused["requestId"]}, session)
+    def _is_question(self, request: PageRequest, reply: PageReply) -> bool:
+        is_receipt = request.method == "POST" and reply.status < 300 and len(reply.body) <= RECEIPT_BYTES
+        return is_receipt and request.kind == "data" and same_host(request.url, self.navigation.url)
+
+    def _note_code(self, request: PageRequest, reply: PageReply | None, is_main: bool) -> None:
+        """A new document ends the channels of the last. Code that calls import() has work that no agent can see."""
+        if not reply or request.kind not in ("document", "asset"):
+            return
+        if is_main and reply is not NO_CONTENT and not 300 <= reply.status < 400:
+            self._sockets.close()
+            self.channels.open.clear()
+            for transfer, task in self._transfers.items():
+                if transfer.is_streaming or transfer.exchange.background:
+                    task.cancel()
+        if "lazy" not in self.messenger.conditions and b"import(" in reply.body:
+            self.messenger.announce("lazy")
+
+
+def _is_prefetch(request: PageRequest) -> bool:
+    """Browsers and routers say so in a header. What a page fetches ahead, it fetches again when it needs it."""
+    return request.method == "GET" and any(
+        "prefetch" in name.lower() or (name.lower().endswith("purpose") and "prefetch" in value)
+        for name, value in request.headers.items()
+    )

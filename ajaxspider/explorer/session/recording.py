@@ -11,6 +11,7 @@ from ajaxspider.page.data import data_in
 from ajaxspider.page.http import Exchange, PageReply, PageRequest
 
 MAX_KEPT_BYTES = 64 << 20  # of replies; later ones are kept without their bodies
+RECEIVE = "RECEIVE"  # stands for the method of a message from the server, as "SEND" does for one to it
 _ENVELOPE = re.compile(r"d|data|result|code|.*(err|msg|message).*", re.IGNORECASE)
 
 
@@ -38,6 +39,14 @@ class Recording:
         self.exchanges.append(exchange := Exchange(request, self.control, self._step, background))
         return exchange
 
+    def add_message(self, url: str, data: object) -> None:
+        """The JSON of a message that came on a socket, a stream or a long poll."""
+        self.add(PageRequest(url, "stream", RECEIVE), background=False).data = data
+
+    def add_failure(self, request: PageRequest, why: str) -> None:
+        """Text was lost at this request's address."""
+        self.add(replace(request, kind="data") if request.kind == "stream" else request, background=False).failure = why
+
     def answered(self, exchange: Exchange, reply: PageReply) -> None:
         if reply.status >= 500 or reply.status in (408, 429):
             exchange.failure = f"status {reply.status}"
@@ -54,7 +63,7 @@ class Recording:
         reads = [exchange for exchange in current if exchange.is_read]
         data = [read.data for read in reads if read.data is not None]
         return Traffic(
-            tuple(_line(read.request) for read in reads),
+            tuple(_line(read.request) for read in reads if read.request.method != RECEIVE),
             any(
                 it.refused_by and it.request.kind != "beacon" and same_host(it.request.url, page_url) for it in current
             ),

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -16,6 +18,7 @@ from ajaxspider.page.limits import MAX_HANGS, Clock, PageStopped
 TICK = 0.25  # seconds between looks at the clock
 NAVIGATION_GRACE = 2.0
 MAX_LONG_TIMERS = 20
+UNSEEN_GRACE = 0.05  # seconds for the page to act on an answer that its agent did not wait for
 
 
 class Hung(Exception):
@@ -89,6 +92,8 @@ class Settler:
         long_timers, idle_slices, leaving_since = 0, 0, None
         while True:
             self._clock.check()
+            if conditions := self._gate.messenger.conditions:  # a new document has not heard of them
+                expression = f"{call('learn', conditions)}, {expression}"
             try:
                 report = await self.report(frame, expression)
             except Hung:
@@ -102,6 +107,11 @@ class Settler:
                 expression, leaving_since = start(), None
             elif report.status == "draw":
                 self._tab.window.draw()
+            elif report.status == "connects":
+                self._tab.bind(frame.session)
+                expression = call("connect")
+            elif report.status == "asks":
+                expression = call("proceed", not await self._wait_for_unseen_work())
             elif report.status == "leaving":
                 leaving_since = leaving_since or self._clock.elapsed()
                 if await self._drain(everything=False):
@@ -114,12 +124,33 @@ class Settler:
                 expression = call("settle", False, idle_slices >= 2)
             else:
                 take(report)
-                if await self._drain(report.workers):
+                if await self._drain(report.workers) or await self._wait_for_modules() or self._gate.release_held():
                     continue
                 long_timers += 1
                 if report.status == "quiet" or report.navigations or long_timers > MAX_LONG_TIMERS:
                     return
                 expression = call("settle", True)
+
+    async def _wait_for_unseen_work(self) -> bool:
+        """Wait for what no agent can count: modules, other frames' requests and answers on channels."""
+        return (
+            await self._drain(everything=True)
+            or await self._gate.channels.wait_a_moment()
+            or await self._wait_for_stragglers(everything=True)
+        )
+
+    async def _wait_for_modules(self) -> bool:
+        return "lazy" in self._gate.messenger.conditions and await self._wait_for_stragglers(everything=False)
+
+    async def _wait_for_stragglers(self, everything: bool) -> bool:
+        """Wait for requests that the page has made, or is about to make, and that have not reached the gate yet."""
+        if (seconds := self._gate.last_unseen_answer + UNSEEN_GRACE - monotonic()) > 0:
+            await asyncio.sleep(seconds)
+            return True
+        # The browser looks up a request's cookies before it pauses it, so this answer comes after those requests.
+        with suppress(ProtocolError, Hung):
+            await self.wait(self._tab.main, self._tab.call("Network.getCookies", {"urls": [self._gate.navigation.url]}))
+        return await self._drain(everything)
 
     async def _drain(self, everything: bool) -> bool:
         """Wait for the requests that the page cannot see. Returns whether there were any."""
