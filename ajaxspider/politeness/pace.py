@@ -144,6 +144,10 @@ class Pacer:
         host.last_was_spaced = spaced is not None
         return Turn(host, holds_line=True)
 
+    def active(self, name: str) -> int:
+        """How many of the host's requests are on the wire."""
+        return self._hosts[name].active if name in self._hosts else 0
+
     def pause(self, name: str, seconds: float) -> None:
         host = self._host(name)
         host.paused_until = max(host.paused_until, monotonic() + seconds)

@@ -14,6 +14,7 @@ import { nextStir, proceed, settle, startLoading, startSettling } from "./settle
 import { failUnboundSockets, socketEvent, takeBinding } from "./sockets.js";
 import { feedStream } from "./streams.js";
 import { retirePage, skipMoment, standStill } from "./timers.js";
+import { noteVisibleText, switchedText } from "./visible.js";
 import { waits, work } from "./work.js";
 /** @import { Twin } from "./mirror.js" */
 
@@ -42,6 +43,7 @@ function prepare(twin) {
   startSettling();
   departure.exploring = true;
   noteFired(twin ?? null);
+  noteVisibleText(twin?.element);
   mutationsBefore = mutations;
   acted = { missing: !twin?.element.isConnected, moved: false };
   return acted.missing ? undefined : twin;
@@ -150,6 +152,8 @@ const agent = {
       return twin && isShown(twin.element);
     });
   },
+
+  switchedText,
 
   /** Let a moment pass on the page's clock, for a control that ignores clicks in quick succession. */
   pause: skipMoment,
