@@ -106,7 +106,7 @@ def site(tmp_path_factory):
         server["/slow/silent"] = lambda seen: time.sleep(3)
         server["/slow/endless"] = endless(b"words", b" ", "text/plain")
         server["/events"] = endless(b"data: words\n\n", b": beat\n\n", "text/event-stream")
-        server["/app.js"] = Answer("run()", "text/javascript")
+        server["/app.js"] = Answer("run()", "text/javascript", headers={"Cache-Control": "max-age=60"})
         server["/crowd"] = crowd = Crowd()
         other["/api"] = "words"
         urls = [url for url in server.routes if url not in ("/robots.txt", "/app.js", "/crowd")]
