@@ -1,0 +1,90 @@
+"""Says a recipe in words."""
+
+import json
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from ajaxspider.direct.parameters import request_of
+from ajaxspider.direct.recipe import PAGE, Call, More, Parameter, Recipe, Source
+from ajaxspider.direct.sources import describe_name
+from ajaxspider.politeness.secrets import is_secret_name, masked
+
+SIGNS = {
+    "flag": "{field} is set",
+    "no_flag": "{field} is not set",
+    "total": "{field} is more than the {rows} seen",
+    "pages": "{field} is more than the pages seen",
+    "full": "{rows} has {size} rows",
+    "any": "{rows} has rows",
+}
+
+
+def describe(recipe: Recipe) -> Iterator[str]:
+    """The lines for each call: its address, its paging and its fields."""
+    for number, call in enumerate(recipe.calls, 1):
+        yield f"{number}. {call.method} {_address(call)}"
+        yield from (f"   {line}" for line in _details(call))
+
+
+def holds_secrets(recipe: Recipe) -> bool:
+    """Whether a fixed value in it may be a login, which must not reach the store."""
+    return any(
+        any(source.kind == "constant" for source in parameter.first) and _is_secret(parameter)
+        for call in recipe.calls
+        for parameter in call.parameters
+    ) or any(is_secret_name(name) for call in recipe.calls for name in call.shape.constants)
+
+
+def _is_secret(parameter: Parameter) -> bool:
+    name = describe_name(parameter.name)
+    written = f"?{name}={str(parameter.first[0].value).strip(chr(34))}"
+    return name == "authorization" or is_secret_name(name) or masked(written) != written
+
+
+def _address(call: Call) -> str:
+    values = {}
+    for parameter in call.parameters:
+        source = parameter.first[0]
+        if parameter.name[0] in ("origin", "path", "query"):
+            is_fixed = source.kind == "constant" and not parameter.then
+            values[parameter.name] = json.loads(str(source.value)) if is_fixed else "{…}"
+    return masked(unquote(request_of(call.method, values).url))
+
+
+def _details(call: Call) -> Iterator[str]:
+    if each := call.each:
+        when = f" in which {' and '.join(each.when)} is set" if each.when else ""
+        yield f"For each of {each.rows} in {_owner(each.call)}{when}"
+    for parameter in call.parameters:
+        first, name = parameter.first[0], describe_name(parameter.name)
+        if parameter.then:
+            yield f"Paged by {name}: first {_origin(first)}, then {_origin(parameter.then[0])}"
+        elif first.kind != "constant":
+            yield f"{name}: {_origin(first)}"
+    if call.more:
+        yield "Goes on while " + " or ".join(map(_sign, call.more[:3]))
+    yield "Shown: " + (", ".join(call.shape.shown) or "nothing")
+    if call.shape.links:
+        yield "Links from: " + ", ".join(pattern.field for pattern in call.shape.links)
+
+
+def _origin(source: Source) -> str:
+    return {
+        "constant": str(source.value).strip('"'),
+        "absent": "left out",
+        "time": "the time",
+        "random": "a random figure",
+        "call": f"{source.field} of {_owner(source.call)}",
+        "row": f"the row's {source.field}",
+        "previous": f"the last reply's {source.field}",
+        "link": f"as in the address in the last reply's {source.field}",
+        "step": f"{source.value} more each time",
+    }[source.kind]
+
+
+def _sign(sign: More) -> str:
+    return SIGNS[sign.kind].format(field=sign.field, rows=sign.rows, size=sign.size)
+
+
+def _owner(call: int) -> str:
+    return "the page" if call == PAGE else f"reply {call + 1}"
