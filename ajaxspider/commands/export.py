@@ -1,7 +1,9 @@
-"""scrapy export: the store as JSON Lines, CSV or Markdown."""
+"""scrapy export: the store as JSON Lines, CSV, Markdown, XLSX or Parquet."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +20,13 @@ if TYPE_CHECKING:
 
     from ajaxspider.export.formats import Row
 
-SUFFIXES = {".jsonl": "jsonl", ".jl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".md": "markdown"}
+FORMATS = ("jsonl", "csv", "markdown", "xlsx", "parquet")
+SUFFIXES = {f".{name}": name for name in FORMATS if name != "markdown"} | {
+    ".jl": "jsonl",
+    ".ndjson": "jsonl",
+    ".md": "markdown",
+}
+TABLES = ("csv", "xlsx", "parquet")
 
 
 class Command(StoreCommand, ScrapyCommand):
@@ -28,52 +36,41 @@ class Command(StoreCommand, ScrapyCommand):
         return "[options]"
 
     def short_desc(self) -> str:
-        return "Export the store as JSON Lines, CSV or Markdown"
+        return "Export the store as JSON Lines, CSV, Markdown, XLSX or Parquet"
 
     def long_desc(self) -> str:
         return (
-            "Export what was crawled. For example: scrapy export -o pages.csv; scrapy export --per state --since 1d; "
-            "scrapy export --format markdown -o notes (a folder with a file for each page)."
+            "Export what was crawled. For example, scrapy export -o pages.csv; scrapy export --type post --added; "
+            "scrapy export --main --format markdown -o notes (a folder with a file for each page)."
         )
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "-o", "--output", metavar="PATH", help="a file, or for Markdown also a folder (default: standard output)"
-        )
-        parser.add_argument(
-            "--format", choices=("jsonl", "csv", "markdown"), help="default: by the file's suffix, or else jsonl"
-        )
+        output = "a file, or for Markdown also a folder (default standard output)"
+        parser.add_argument("-o", "--output", metavar="PATH", help=output)
+        parser.add_argument("--format", choices=FORMATS, help="by default that of the file's suffix, or else jsonl")
         parser.add_argument(
             "--per",
             choices=("page", "state", "record"),
             help="a row for each page, with its states joined (default); for each state; or for each record",
         )
         parser.add_argument("--type", help="only records of this type; implies --per record")
+        parser.add_argument("--main", action="store_true", help="leave out menus, footers and hidden interface text")
+        parser.add_argument("--added", action="store_true", help="only what the latest run added")
+        parser.add_argument("--raw", action="store_true", help="CSV for programs, with no apostrophes or split cells")
         add_selection(parser)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        from ajaxspider.export import files, formats
-
         refuse_arguments(args)
-        if opts.type and opts.per not in (None, "record"):
-            raise UsageError("--type goes with --per record", print_help=False)
-        opts.per = opts.per or ("record" if opts.type else "page")
         path = None if opts.output in (None, "-") else Path(opts.output).expanduser()
-        chosen = opts.format or format_of(path)
+        opts.per = opts.per or ("record" if opts.type else "page")
+        opts.format = opts.format or format_of(path)
+        check_options(opts, path)
         if path:
             self.check_output(path)
         with self.reading() as connection:
             check_contents(connection, opts)
-            rows = self.counting(rows_of(connection, opts))
-            if chosen == "csv":
-                files.write(path, formats.csv_lines(rows, columns_of(connection, opts)))
-            elif chosen == "jsonl":
-                files.write(path, formats.json_lines(rows))
-            elif path and path.suffix.lower() != ".md":
-                files.write_folder(path, rows, f" {opts.since} {opts.until}" if opts.since or opts.until else "")
-            else:
-                files.write(path, map(formats.markdown, rows))
+            write(connection, opts, path, self.counting(rows_of(connection, opts)))
         if path or not self.exported:
             tell(f"Exported {counted(self.exported, opts.per)}" + (f" to {path}" if path else ""))
 
@@ -87,8 +84,46 @@ def format_of(path: Path | None) -> str:
     if path is None:
         return "jsonl"
     if path.suffix.lower() not in SUFFIXES:
-        raise AjaxError(f"Cannot tell the format of {path}: end its name with .jsonl, .csv or .md, or give --format")
+        endings = ".jsonl, .csv, .md, .xlsx or .parquet"
+        raise AjaxError(f"Cannot tell the format of {path}: end its name with {endings}, or give --format")
     return SUFFIXES[path.suffix.lower()]
+
+
+def check_options(opts: Namespace, path: Path | None) -> None:
+    mistakes = {
+        "--type goes with --per record": opts.type and opts.per != "record",
+        "--main goes with pages and states, and records have no menus": opts.main and opts.per == "record",
+        "--raw goes with CSV": opts.raw and opts.format != "csv",
+        f"{opts.format} needs a file: add -o PATH": opts.format in ("xlsx", "parquet") and not path,
+    }
+    for message, is_made in mistakes.items():
+        if is_made:
+            raise UsageError(message, print_help=False)
+    if opts.format == "parquet" and not find_spec("pyarrow"):
+        raise AjaxError("Parquet needs pyarrow: pip install 'ajaxspider[parquet]'")
+
+
+def write(connection: "Connection", opts: Namespace, path: Path | None, rows: "Iterator[Row]") -> None:
+    from ajaxspider.export import files, formats, tables
+    from ajaxspider.store.reading import runs_so_far
+
+    columns = columns_of(connection, opts) if opts.format in TABLES else []
+    if opts.format == "jsonl":
+        files.write(path, formats.json_lines(rows))
+    elif opts.format == "csv":
+        files.write(path, (formats.raw_csv_lines if opts.raw else formats.csv_lines)(rows, columns))
+    elif path and opts.format == "xlsx":
+        with files.replacing(path) as file:
+            tables.write_xlsx(file, rows, columns)
+    elif path and opts.format == "parquet":
+        kinds = tables.column_kinds(rows_of(connection, Namespace(**vars(opts) | {"main": False})), columns)
+        with files.replacing(path) as file:
+            tables.write_parquet(file, rows, kinds)
+    elif path and path.suffix.lower() != ".md":
+        period = f" {opts.since} {opts.until}" if opts.since or opts.until else ""
+        files.write_folder(path, rows, period + (f" {runs_so_far(connection)}" if opts.added else ""))
+    else:
+        files.write(path, map(formats.markdown, rows))
 
 
 def check_contents(connection: "Connection", opts: Namespace) -> None:
@@ -104,17 +139,21 @@ def check_contents(connection: "Connection", opts: Namespace) -> None:
 
 
 def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":
-    from ajaxspider.export.rows import page_rows, record_rows, state_rows
+    from ajaxspider.export.rows import page_rows, record_rows, spread, state_rows
+    from ajaxspider.export.texts import Texts
 
-    selection = selection_of(connection, opts)
+    selection = replace(selection_of(connection, opts), added=opts.added)
     if opts.per == "record":
-        return record_rows(connection, selection, opts.type)
-    return (page_rows if opts.per == "page" else state_rows)(connection, selection)
+        records = record_rows(connection, selection, opts.type)
+        return map(spread, records) if opts.format in TABLES else records
+    texts = Texts(connection, selection, opts.main, as_markdown=opts.format == "markdown")
+    return (page_rows if opts.per == "page" else state_rows)(connection, selection, texts)
 
 
 def columns_of(connection: "Connection", opts: Namespace) -> list[str]:
-    from ajaxspider.export.rows import PAGE_COLUMNS, STATE_COLUMNS, record_columns
+    from ajaxspider.export.rows import PAGE_COLUMNS, STATE_COLUMNS, extra_columns, record_columns
 
     if opts.per == "record":
         return record_columns(rows_of(connection, opts))
-    return list(PAGE_COLUMNS if opts.per == "page" else STATE_COLUMNS)
+    own = PAGE_COLUMNS if opts.per == "page" else STATE_COLUMNS
+    return [*own, *extra_columns(connection, selection_of(connection, opts))]

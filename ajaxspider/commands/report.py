@@ -24,7 +24,7 @@ class Command(StoreCommand, ScrapyCommand):
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("-o", "--output", metavar="FILE", default="report.html", help="default: report.html")
+        parser.add_argument("-o", "--output", metavar="FILE", default="report.html", help="by default report.html")
         add_selection(parser, dates=False)
 
     def execute(self, args: list[str], opts: Namespace) -> None:

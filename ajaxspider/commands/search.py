@@ -34,7 +34,7 @@ class Command(StoreCommand, ScrapyCommand):
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         add_selection(parser)
-        parser.add_argument("-n", "--limit", type=int, default=10, metavar="N", help="results to show (default: 10)")
+        parser.add_argument("-n", "--limit", type=int, default=10, metavar="N", help="results to show (default 10)")
         parser.add_argument("--json", action="store_true", help="print one JSON object for each result")
 
     def execute(self, args: list[str], opts: Namespace) -> None:

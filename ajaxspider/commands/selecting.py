@@ -19,7 +19,9 @@ def add_selection(parser: ArgumentParser, dates: bool = True) -> None:
     parser.add_argument("--crawl", metavar="NAME", help="only the crawls of this spider, or the crawl with this number")
     parser.add_argument("--host", type=host_name, help="only this host and its subdomains")
     if dates:
-        parser.add_argument("--since", metavar="TIME", type=moment, help=f"only what is new since TIME: {TIME_FORMS}")
+        parser.add_argument(
+            "--since", metavar="TIME", type=moment, help=f"only what is new since TIME, which is {TIME_FORMS}"
+        )
         parser.add_argument("--until", metavar="TIME", type=end, help="only what was new by TIME, or on that day")
     else:
         parser.set_defaults(since=None, until=None)

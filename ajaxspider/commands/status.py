@@ -36,7 +36,7 @@ class Command(StoreCommand, ScrapyCommand):
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--crawl", metavar="NAME", help="only this spider's crawls, or the crawl with this number")
-        parser.add_argument("-n", "--limit", type=int, default=10, metavar="N", help="failures to list (default: 10)")
+        parser.add_argument("-n", "--limit", type=int, default=10, metavar="N", help="failures to list (default 10)")
         parser.add_argument("--json", action="store_true", help="print one JSON object for each crawl")
 
     def execute(self, args: list[str], opts: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""The store as files: JSON Lines, CSV and Markdown."""
+"""The store as files: JSON Lines, CSV, Markdown, XLSX and Parquet."""

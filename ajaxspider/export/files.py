@@ -5,8 +5,11 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import unquote
 
 from ajaxspider.errors import AjaxError
@@ -26,9 +29,13 @@ def write(path: Path | None, pieces: Iterable[str]) -> None:
 
 def write_folder(folder: Path, rows: Iterable[Row], period: str = "") -> None:
     """A Markdown file for each row. A row keeps its name from one export of the same period to the next."""
+    copies: Counter[str] = Counter()
     for row in rows:
         identity = " ".join(str(row.get(name)) for name in IDENTITY) + period
-        write_file(folder / file_name(str(row.get("url") or row.get("_type")), identity), [markdown(row)])
+        name = file_name(str(row.get("url") or row.get("_type")), identity)
+        # Explorations of one URL are told apart by their order.
+        copies[name] += 1
+        write_file(folder / (name if copies[name] == 1 else f"{name[:-3]}-{copies[name]}.md"), [markdown(row)])
 
 
 def file_name(url: str, identity: str) -> str:
@@ -40,29 +47,32 @@ def file_name(url: str, identity: str) -> str:
 
 
 def write_file(path: Path, pieces: Iterable[str]) -> None:
+    with replacing(path) as file:
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """An earlier file of that name stays as it was unless the new one is written in full."""
     try:
         if path.is_dir():
             raise AjaxError(f"Cannot write {path}: it is a folder")
         if path.is_symlink() or (path.exists() and not path.is_file()):  # a link, a pipe or a device
-            write_in_place(path, pieces)
+            with path.open("wb") as file:
+                yield file
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".ajaxspider-{os.getpid()}.part")
         try:
-            write_in_place(draft, pieces)
+            with draft.open("wb") as file:
+                yield file
             if path.exists():
                 shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise AjaxError(f"Cannot write {path}: {error.strerror}") from None
-
-
-def write_in_place(path: Path, pieces: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        file.writelines(pieces)
+        raise AjaxError(f"Cannot write {path}: {error.strerror or error}") from None
 
 
 def write_stdout(pieces: Iterable[str]) -> None:

@@ -9,13 +9,17 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
+from ajaxspider.page.markdown_text import escaped
+
 Row = dict[str, Any]
 
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 in the system's code page
 MAX_CELL = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the rows below
 FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[-=+@－＝＋＠]")
-INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
-BLOCK_MARKUP = re.compile(r"^[ \t]*(?:(?=[-+=])|\d+(?=[.)]))")
+
+
+class Markdown(str):
+    """Text that is Markdown already."""
 
 
 def as_json(value: Any) -> str:
@@ -31,18 +35,32 @@ def json_lines(rows: Iterable[Row]) -> Iterator[str]:
 def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
     """A cell that is too long for Excel goes on in further rows, which the last column numbers."""
     yield BYTE_ORDER_MARK
+    lines = chain([[*columns, "_part"]], (part for row in rows for part in parts_of(row, columns)))
+    yield from _csv([f"'{it}" if isinstance(it, str) and FORMULA.match(it) else it for it in cells] for cells in lines)
+
+
+def raw_csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
+    """For programs: every value as it is stored, in one row."""
+    return _csv(chain([list(columns)], ([as_cell(row.get(column)) for column in columns] for row in rows)))
+
+
+def _csv(lines: Iterable[list[Any]]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
-    for cells in chain([[*columns, "_part"]], (part for row in rows for part in parts_of(row, columns))):
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in cells)
+    for cells in lines:
+        writer.writerow(cells)
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
 
 
+def as_cell(value: Any) -> Any:
+    return value if type(value) in (int, float) else as_text(value)
+
+
 def parts_of(row: Row, columns: Sequence[str]) -> Iterator[list[Any]]:
-    values = (row.get(column) for column in columns)
-    cells: list[list[Any]] = [[value] if type(value) in (int, float) else pieces_of(as_text(value)) for value in values]
+    values = (as_cell(row.get(column)) for column in columns)
+    cells: list[list[Any]] = [pieces_of(value) if isinstance(value, str) else [value] for value in values]
     for part in range(max(map(len, cells))):
         yield [*(cell[0] if len(cell) == 1 else "".join(cell[part : part + 1]) for cell in cells), part + 1]
 
@@ -64,9 +82,10 @@ def markdown(row: Row) -> str:
     """A heading, a list of the short fields, and then the long ones."""
     fields = {name: text for name, value in row.items() if (text := as_text(value))}
     heading = fields.pop("title", "") or fields.get("_type") or fields.get("url", "Untitled")
-    body = fields.pop("text", "")
+    text = fields.pop("text", "")
+    body = text if isinstance(text, Markdown) else escaped(text)
     facts = (f"- {one_line(name.lstrip('_'))}: {fact(text)}\n" for name, text in fields.items())
-    return f"# {one_line(heading)}\n\n{''.join(facts)}\n" + (f"{escaped(body)}\n\n" if body else "")
+    return f"# {one_line(heading)}\n\n{''.join(facts)}\n" + (f"{body}\n\n" if body else "")
 
 
 def fact(text: str) -> str:
@@ -77,10 +96,3 @@ def fact(text: str) -> str:
 
 def one_line(text: str) -> str:
     return escaped(" ".join(text.split()))
-
-
-def escaped(text: str) -> str:
-    """Markdown that shows exactly this text, line for line."""
-    lines = (INLINE_MARKUP.sub(r"\\\g<0>", line.rstrip()) for line in text.splitlines() if line.strip())
-    # Only the first line could turn into a code block by being indented.
-    return "  \n".join(BLOCK_MARKUP.sub(r"\g<0>\\", line) for line in lines).lstrip()

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any
-from urllib.parse import urlsplit
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, select
 
 from ajaxspider.export.formats import Row
-from ajaxspider.store.reading import Selection
-from ajaxspider.store.schema import pages, passages, records, states
+from ajaxspider.export.texts import Texts
+from ajaxspider.politeness.secrets import masked
+from ajaxspider.store.files import has_files, ties_of
+from ajaxspider.store.reading import Selection, stream
+from ajaxspider.store.schema import files, pages, passages, records, states
 
 STATE_COLUMNS = (
     "url",
@@ -27,72 +29,91 @@ STATE_COLUMNS = (
 PAGE_COLUMNS = ("url", "title", "text", "stop_reason", "crawl_id", "first_seen", "last_seen")
 # The underscore keeps these apart from a record's own fields.
 RECORD_COLUMNS = ("_type", "_key", "_crawl_id", "_first_seen", "_changed_at", "_last_seen")
+PAGE = pages.c["id", "crawl_id", "host", "search"]
 
 
-def state_rows(connection: Connection, selection: Selection) -> Iterator[Row]:
-    columns = (
-        *states.c["url", "title", "text"],
-        pages.c.url,
-        *states.c["state_index", "events", "stop_reason"],
-        pages.c.crawl_id,
-        *states.c["first_seen", "last_seen"],
-    )
-    query = select(*columns).join_from(states, pages)
-    query = query.where(selection.of_pages(), selection.in_period(states.c.first_seen))
-    for values in stream(connection, query.order_by(states.c.page_id, states.c.state_index)):
-        yield row_of(STATE_COLUMNS, *values)
+def state_rows(connection: Connection, selection: Selection, texts: Texts) -> Iterator[Row]:
+    columns = states.c["state_index", "url", "title", "text", "events", "stop_reason", "first_seen", "last_seen"]
+    query = select(*PAGE, pages.c.url.label("page_url"), *columns).join_from(states, pages)
+    query = query.where(selection.of_texts(states.c.first_seen)).order_by(states.c.page_id, states.c.state_index)
+    with_files = has_files(connection)
+    for parts in by_page(stream(connection, query)):
+        page = parts[0]
+        shown = texts.of_states(page, {part.state_index: part.text for part in parts})
+        more = extras_of(connection, page, page.page_url, with_files)
+        for part in parts:
+            if part.state_index in shown:
+                place = {"text": shown[part.state_index], "state": part.state_index, "page_url": masked(part.page_url)}
+                yield row_of(STATE_COLUMNS, part._asdict() | place | {"url": masked(part.url)}) | more
 
 
-def page_rows(connection: Connection, selection: Selection) -> Iterator[Row]:
+def page_rows(connection: Connection, selection: Selection, texts: Texts) -> Iterator[Row]:
     """With a period, a page's text is the lines that first appeared in it, even if older ones moved between states."""
-    parts, order = (passages, passages.c.id) if selection.since or selection.until else (states, states.c.state_index)
-    columns = (*pages.c["id", "url", "title", "stop_reason", "first_seen", "last_seen", "crawl_id"], parts.c.text)
-    query = select(*columns).join_from(parts, pages)
-    query = query.where(selection.of_pages(), selection.in_period(parts.c.first_seen))
-    for _, group in groupby(stream(connection, query.order_by(parts.c.page_id, order)), key=lambda part: part.id):
-        page = next(group)
-        text = "\n".join(dict.fromkeys(part.text for part in chain([page], group) if part.text))
-        yield row_of(
-            PAGE_COLUMNS, page.url, page.title, text, page.stop_reason, page.crawl_id, page.first_seen, page.last_seen
-        )
+    table, order = (passages, passages.c.id) if selection.has_period else (states, states.c.state_index)
+    columns = pages.c["url", "title", "stop_reason", "first_seen", "last_seen"]
+    query = select(*PAGE, *columns, order.label("position"), table.c.text).join_from(table, pages)
+    query = query.where(selection.of_texts(table.c.first_seen)).order_by(table.c.page_id, order)
+    with_files = has_files(connection)
+    for parts in by_page(stream(connection, query)):
+        page = parts[0]
+        text = texts.of_page(page, {part.position: part.text for part in parts}, has_markup=table is states)
+        if text or not selection.has_period:
+            row = row_of(PAGE_COLUMNS, page._asdict() | {"url": masked(page.url), "text": text})
+            yield row | extras_of(connection, page, page.url, with_files)
+
+
+def by_page(parts: Iterable[Any]) -> Iterator[list[Any]]:
+    return (list(group) for _, group in groupby(parts, key=lambda part: part.id))
+
+
+def extras_of(connection: Connection, page: Any, url: str, with_files: bool) -> Row:
+    """The fields that a row has only where they hold something."""
+    search = {"search": page.search} if page.search else {}
+    return search | (ties_of(connection, page.crawl_id, url) if with_files else {})
+
+
+def extra_columns(connection: Connection, selection: Selection) -> list[str]:
+    searches = select(pages.c.id).where(selection.of_pages(), pages.c.search.is_not(None))
+    offers = select(files.c.id).where(selection.in_crawls(files.c.crawl_id))
+    sources = {"search": searches, "files": offers, "offered_by": offers}
+    return [name for name, query in sources.items() if connection.scalar(query.limit(1)) is not None]
 
 
 def record_rows(connection: Connection, selection: Selection, record_type: str | None) -> Iterator[Row]:
-    query = select(*records.c["data", "type", "key", "crawl_id", "first_seen", "changed_at", "last_seen"])
-    query = query.where(selection.in_crawls(records.c.crawl_id), selection.in_period(records.c.changed_at))
+    columns = (records.c[name.removeprefix("_")].label(name) for name in RECORD_COLUMNS)
+    query = select(records.c.data, *columns).where(selection.of_records())
     if record_type is not None:
         query = query.where(records.c.type == record_type)
-    for data, *values in stream(connection, query.order_by(records.c.id)):
-        if selection.host is None or is_on_host(data, selection.host):
-            ours = row_of(RECORD_COLUMNS, *values)
-            yield data | {name: value for name, value in ours.items() if name not in data}
+    for record in stream(connection, query.order_by(records.c.id)):
+        if selection.has_record(record.data):
+            ours = row_of(RECORD_COLUMNS, record._asdict())
+            yield record.data | {name: value for name, value in ours.items() if name not in record.data}
+
+
+def spread(row: Row) -> Row:
+    """For a table, each of a found record's ``fields`` is a column."""
+    if row.get("kind") != row["_type"] or not isinstance(fields := row.get("fields"), dict):
+        return row
+    own = {name: value for name, value in row.items() if name != "fields"}
+    if row["kind"] == "row":  # a post's fields that a row leaves empty
+        own = {name: value for name, value in own.items() if value not in (None, "")}
+    return own | {
+        f"fields.{name}" if name in own or name in RECORD_COLUMNS else name: it for name, it in fields.items()
+    }
 
 
 def record_types(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(records.c.type).distinct()))
 
 
-def record_columns(rows: Iterator[Row]) -> list[str]:
+def record_columns(rows: Iterable[Row]) -> list[str]:
     """Records differ in their fields, so a table's header takes a pass of its own."""
     names = dict.fromkeys(name for row in rows for name in row if name not in RECORD_COLUMNS)
     return [*names, *RECORD_COLUMNS]
 
 
-def is_on_host(record: Row, host: str) -> bool:
-    """The store does not know a record's page, so this goes by its fields that are named like a URL."""
-    for name, value in record.items():
-        try:
-            if name.endswith("url") and f".{urlsplit(str(value)).hostname}".endswith(f".{host}"):
-                return True
-        except ValueError:
-            continue
-    return False
-
-
-def stream(connection: Connection, query: Select[Any]) -> Iterable[Any]:
-    return connection.execute(query.execution_options(yield_per=200))
-
-
-def row_of(columns: tuple[str, ...], *values: Any) -> Row:
-    plain = (value.isoformat(timespec="seconds") if isinstance(value, datetime) else value for value in values)
-    return dict(zip(columns, plain, strict=True))
+def row_of(columns: tuple[str, ...], values: Row) -> Row:
+    chosen = ((name, values[name]) for name in columns)
+    return {
+        name: value.isoformat(timespec="seconds") if isinstance(value, datetime) else value for name, value in chosen
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, literal
+from sqlalchemy import Connection, literal, select
 
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.store import bulk
@@ -28,3 +28,19 @@ def add_files(connection: Connection, crawl_id: int, offers: Sequence[Offer]) ->
         names = ("page_url", "page_digest", "url", "digest", "label")
         add = bulk.insert_given(connection.dialect.name, files, names, crawl_id=literal(crawl_id), first_seen=NOW)
         bulk.run(connection, add.on_conflict_do_nothing(), list(rows.values()))
+
+
+def has_files(connection: Connection) -> bool:
+    return connection.scalar(select(files.c.id).limit(1)) is not None
+
+
+def ties_of(connection: Connection, crawl_id: int, url: str) -> dict[str, list[str]]:
+    """The files that the page at this URL offers, and the pages that offer the file at it."""
+    sides = {"files": (files.c.url, files.c.page_digest), "offered_by": (files.c.page_url, files.c.digest)}
+    found = {
+        name: connection.scalars(
+            select(other).where(files.c.crawl_id == crawl_id, own == bulk.digest(url)).order_by(files.c.id)
+        ).all()
+        for name, (other, own) in sides.items()
+    }
+    return {name: list(urls) for name, urls in found.items() if urls}

@@ -1,11 +1,13 @@
 """Open a store for reading, and choose a part of it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
+from urllib.parse import urlsplit
 
-from sqlalchemy import ColumnElement, Connection, and_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, select, true
 from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.errors import AjaxError
@@ -49,6 +51,11 @@ class Selection:
     host: str | None = None  # with its subdomains
     since: datetime | None = None
     until: datetime | None = None
+    added: bool = False  # only what each crawl's latest run added
+
+    @property
+    def has_period(self) -> bool:
+        return bool(self.since or self.until or self.added)
 
     def in_crawls(self, crawl_id: ColumnElement[int]) -> ColumnElement[bool]:
         return true() if self.crawl_ids is None else crawl_id.in_(self.crawl_ids)
@@ -59,8 +66,39 @@ class Selection:
     def in_period(self, time: ColumnElement[datetime]) -> ColumnElement[bool]:
         return and_(time >= self.since if self.since else true(), time < self.until if self.until else true())
 
+    def is_added(self, first_seen: ColumnElement[datetime], crawl_id: ColumnElement[int]) -> ColumnElement[bool]:
+        began = select(crawls.c.started_at).where(crawls.c.id == crawl_id).scalar_subquery()
+        return first_seen >= began if self.added else true()
+
+    def of_texts(self, first_seen: ColumnElement[datetime]) -> ColumnElement[bool]:
+        """For states or passages, joined with their pages."""
+        return self.of_pages() & self.in_period(first_seen) & self.is_added(first_seen, pages.c.crawl_id)
+
+    def of_records(self) -> ColumnElement[bool]:
+        """All but the host, which ``has_record`` checks."""
+        is_added = self.is_added(records.c.first_seen, records.c.crawl_id)
+        return self.in_crawls(records.c.crawl_id) & self.in_period(records.c.changed_at) & is_added
+
+    def has_record(self, data: dict[str, Any]) -> bool:
+        """The store does not know a record's page, so this goes by its fields that are named like a URL."""
+        if self.host is None:
+            return True
+        for name, value in data.items():
+            with suppress(ValueError):
+                if name.endswith("url") and f".{urlsplit(str(value)).hostname}".endswith(f".{self.host}"):
+                    return True
+        return False
+
     def of_pages(self) -> ColumnElement[bool]:
         return self.in_crawls(pages.c.crawl_id) & self.on_host(pages.c.host)
+
+
+def stream(connection: Connection, query: Select[Any]) -> Iterable[Any]:
+    return connection.execute(query.execution_options(yield_per=200))
+
+
+def runs_so_far(connection: Connection) -> int:
+    return connection.scalar(select(func.sum(crawls.c.run))) or 0
 
 
 def crawls_called(connection: Connection, name: str) -> tuple[int, ...]:
