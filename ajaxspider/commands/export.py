@@ -139,8 +139,9 @@ def check_contents(connection: "Connection", opts: Namespace) -> None:
 
 
 def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":
-    from ajaxspider.export.rows import page_rows, record_rows, spread, state_rows
+    from ajaxspider.export.rows import page_rows, record_rows, state_rows
     from ajaxspider.export.texts import Texts
+    from ajaxspider.store.reading import spread
 
     selection = replace(selection_of(connection, opts), added=opts.added)
     if opts.per == "record":

@@ -1,4 +1,4 @@
-"""scrapy search: full-text search over the stored states."""
+"""scrapy search: full-text search over the stored states and records."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -22,12 +22,12 @@ class Command(StoreCommand, ScrapyCommand):
         return "[options] QUERY"
 
     def short_desc(self) -> str:
-        return "Search the text of the crawled pages"
+        return "Search the crawled pages and records"
 
     def long_desc(self) -> str:
         return (
-            "Search the text of every stored state, and show the best matches with the clicks that reveal them. "
-            "All terms must occur, in any case. Quotes make a phrase: scrapy search 天涯 '\"load more\"'. "
+            "Search every stored state and record, and show the best matches with the clicks that reveal them. "
+            "All terms must occur, in any case. Quotes make a phrase, as in scrapy search 天涯 '\"load more\"'. "
             "Put -- before a query that starts with a hyphen."
         )
 
@@ -49,7 +49,7 @@ class Command(StoreCommand, ScrapyCommand):
         terms = parse_query(query_of(args))
         self.update_index()
         with self.reading() as connection:
-            require_text(connection)
+            require_text(connection, or_records=True)
             results = find(connection, terms, selection_of(connection, opts), opts.limit)
         if opts.json:
             write_stdout(json_lines(map(as_row, results.hits)))
@@ -71,11 +71,11 @@ class Command(StoreCommand, ScrapyCommand):
             with engine.connect() as connection:
                 waiting = backlog(connection)
             if waiting >= NOTICEABLE_BACKLOG:
-                tell(f"Indexing {waiting:,} new states; later searches will not wait for this.")
+                tell(f"Indexing {waiting:,} new states and records; later searches will not wait for this.")
             if waiting:
                 catch_up(engine)
         except DBAPIError as error:
-            tell(f"Cannot update the index ({cause_of(error)}), so new states are searched the slow way.")
+            tell(f"Cannot update the index ({cause_of(error)}), so what is new is searched the slow way.")
         finally:
             engine.dispose()
 
@@ -89,7 +89,7 @@ def query_of(args: list[str]) -> str:
 
 
 def as_row(hit: "Hit") -> dict[str, Any]:
-    return vars(hit) | {
+    return {name: value for name, value in vars(hit).items() if value is not None} | {
         "first_seen": hit.first_seen.isoformat(timespec="seconds"),
         "score": round(hit.score, 3),
         "snippet": hit.snippet.text,
@@ -106,8 +106,9 @@ def show(results: "Results") -> None:
         snippet = Text(printable(hit.snippet.text))
         for start, end in hit.snippet.highlights:
             snippet.stylize("bold red", start, end)
+        title = f"Record: {hit.type}" if hit.type else hit.title or "Untitled"
         lines = [
-            Text(f"{number}. {printable(hit.title) or 'Untitled'}", "bold"),
+            Text(f"{number}. {printable(title)}", "bold"),
             Text(printable(hit.url), "blue"),
             snippet,
         ]
@@ -122,6 +123,6 @@ def show(results: "Results") -> None:
     if results.more:
         tell(f"The best {len(results.hits):,} of the newest {results.matches:,} matches. Narrow it to see older ones.")
     elif results.hits:
-        tell(f"{len(results.hits):,} of {counted(results.matches, 'matching state')}.")
+        tell(f"{len(results.hits):,} of {counted(results.matches, 'result')}.")
     else:
         tell("Nothing matches.")

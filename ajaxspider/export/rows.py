@@ -90,18 +90,6 @@ def record_rows(connection: Connection, selection: Selection, record_type: str |
             yield record.data | {name: value for name, value in ours.items() if name not in record.data}
 
 
-def spread(row: Row) -> Row:
-    """For a table, each of a found record's ``fields`` is a column."""
-    if row.get("kind") != row["_type"] or not isinstance(fields := row.get("fields"), dict):
-        return row
-    own = {name: value for name, value in row.items() if name != "fields"}
-    if row["kind"] == "row":  # a post's fields that a row leaves empty
-        own = {name: value for name, value in own.items() if value not in (None, "")}
-    return own | {
-        f"fields.{name}" if name in own or name in RECORD_COLUMNS else name: it for name, it in fields.items()
-    }
-
-
 def record_types(connection: Connection) -> list[str]:
     return sorted(connection.scalars(select(records.c.type).distinct()))
 

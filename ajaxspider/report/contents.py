@@ -8,15 +8,19 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, func, select
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.page.exploration import COMPLETE
+from ajaxspider.page.exploration import COMPLETE, NEXT_STEPS
+from ajaxspider.politeness.secrets import masked
 from ajaxspider.report.findings import Findings
 from ajaxspider.report.page_view import Rows, View, engine_of, facts_of, graph_of
+from ajaxspider.report.record_tables import record_tables
 from ajaxspider.store.reading import Selection, require_text
-from ajaxspider.store.schema import clean_urls, crawls, edges, pages, records, refusals, states
+from ajaxspider.store.schema import clean_urls, crawls, edges, pages, refusals, states, writes
+from ajaxspider.store.status import possible_writes
 
 PAGES_PER_CHUNK = 50
 MAX_TEXT = 20_000  # characters of one state
 TIMELINE_POINTS = 200
+CHECK_THE_SITE = "look at the site for a change; a reject rule keeps the control from being fired"
 
 STOP_REASONS = {
     "max_states": "Reached the limit on states",
@@ -29,10 +33,19 @@ STOP_REASONS = {
     "max_nodes": "Too many elements",
     "max_bytes": "Too much data",
     "max_frames": "Too many frames",
+    "unreadable": "A file could not be read",
     "shutdown": "The crawl was stopped",
+}
+DOUBTS = {
+    "unshown": "Data was fetched and not shown",
+    "promised": "The page spoke of more rows",
+    "read_failed": "A read was refused or failed",
+    "work_left": "Something was left to open",
+    "unlike_itself": "Unlike its usual self",
 }
 GUARDS = {
     "read_only": "Writes refused",
+    "accepted": "Accepted on your behalf",
     "robots": "Blocked by robots.txt",
     "robots_unreachable": "Blocked because robots.txt could not be read",
     "offsite": "Links to other sites",
@@ -54,6 +67,7 @@ class Contents:
         self.origins = Counter(served=0, scripts=0, actions=0)
         self.hosts, self.engines, self.endings = Counter[str](), Counter[str](), Counter[str]()
         self.problems, self.refusals = Findings(), Findings()
+        self.doubts = Findings()
         self.refused_links: set[str] = set()
 
     def chunks(self) -> Iterator[list[View]]:
@@ -77,7 +91,8 @@ class Contents:
     def add_page(self, page: Row[Any], states: Rows, edges: Rows, refusals: Rows) -> View:
         number, characters = len(self.pages), sum(state.characters for state in states)
         cut_off = "" if page.stop_reason in COMPLETE else page.stop_reason
-        listed = {"url": page.url, "title": page.title, "states": len(states), "characters": characters}
+        url = masked(page.url)
+        listed = {"url": url, "title": page.title, "states": len(states), "characters": characters}
         self.pages.append({"number": number, "cut_off": cut_off, **listed})
         self.times.append((page.first_seen.timestamp(), len(states)))
         self.actions += page.actions
@@ -89,25 +104,33 @@ class Contents:
         served = page.served_characters if page.served_characters or hidden else characters
         self.origins.update(served=served, scripts=page.script_characters, actions=page.action_characters)
         if cut_off:
-            self.problems.add(f"{STOP_REASONS.get(cut_off, 'Cut off')} ({cut_off})", page.url, page.detail, number)
+            self.problems.add(f"{STOP_REASONS.get(cut_off, 'Cut off')} ({cut_off})", url, masked(page.detail), number)
+        for doubt in page.doubts or ():
+            title = f"{DOUBTS.get(doubt['cause'], 'Doubt')} ({doubt['cause']})"
+            self.doubts.add(title, url, doubt["evidence"], number, NEXT_STEPS.get(doubt["cause"], ""))
         for refusal in refusals:
             title = GUARDS.get(refusal.guard, f"Refused: {refusal.guard}")
             subject = " → ".join(filter(None, (refusal.control, refusal.request)))
-            self.refusals.add(title, subject or page.url, refusal.reason, number)
+            reason = f"{refusal.reason}; to allow it, accept {refusal.rule}" if refusal.rule else refusal.reason
+            self.refusals.add(title, masked(subject or url), reason, number)
             if refusal.control.startswith("link"):
-                self.refused_links.add(refusal.request)
-        return {"facts": facts_of(page, len(refusals)), **graph_of(page, states, edges)}
+                self.refused_links.add(masked(refusal.request))
+        return {
+            "facts": facts_of(page, sum(refusal.guard != "accepted" for refusal in refusals)),
+            **graph_of(page, states, edges),
+        }
 
     def overview(self) -> View:
         failed = self.add_unvisited()
-        if not self.pages and not self.problems.groups and not self.refusals.groups:
+        tables = record_tables(self.connection, self.selection)
+        if not (self.pages or self.problems.groups or self.refusals.groups or tables):
             require_text(self.connection)
             raise AjaxError("There are no pages to report on: check --crawl and --host")
         totals = {
             "pages": len(self.pages),
             "states": sum(page["states"] for page in self.pages),
             "actions": self.actions,
-            **self.record_total(),
+            **({"records": sum(table["count"] for table in tables)} if tables else {}),
             "cut off": sum(bool(page["cut_off"]) for page in self.pages),
             "failed": failed,
         }
@@ -122,6 +145,9 @@ class Contents:
             "timeline": timeline_of(self.times),
             "problems": self.problems.largest_first(),
             "refusals": self.refusals.largest_first(),
+            "doubts": self.doubts.largest_first(),
+            "writes": self.possible_writes().largest_first(),
+            "records": tables,
             "pages": self.pages,
             "pages_per_chunk": PAGES_PER_CHUNK,
         }
@@ -129,13 +155,16 @@ class Contents:
     def add_unvisited(self) -> int:
         """Add the URLs that failed or were dropped, and count those that failed."""
         query = select(*clean_urls.c["url", "host", "fate", "reason"]).where(
-            clean_urls.c.fate.in_(("failed", "dropped")),
+            clean_urls.c.fate.in_(("failed", "dropped", "parked")),
             self.selection.in_crawls(clean_urls.c.crawl_id),
             self.selection.on_host(clean_urls.c.host),
         )
-        for url, host, fate, reason in self.connection.execute(query.execution_options(yield_per=1000)):
-            if fate == "failed":
-                self.problems.add("Failed", url, reason)
+        for written, host, fate, reason in self.connection.execute(query.execution_options(yield_per=1000)):
+            url = masked(written)
+            if fate == "parked":
+                self.refusals.add("Parked, as their like gave nothing new", reason, next_step="add -s AJAX_PARK=False")
+            elif fate == "failed":
+                self.problems.add("Failed", url, masked(reason))
                 self.endings["failed"] += 1
                 self.hosts[host] += 1
             elif f"GET {url}" not in self.refused_links:  # or it is listed already, with its page
@@ -148,11 +177,13 @@ class Contents:
             query = query.where(crawls.c.id.in_(select(pages.c.crawl_id).where(self.selection.of_pages())))
         return sorted(self.connection.scalars(query.distinct()))
 
-    def record_total(self) -> dict[str, int]:
-        """Records belong to a crawl and not to a host."""
-        query = select(func.count()).select_from(records).where(self.selection.in_crawls(records.c.crawl_id))
-        count = None if self.selection.host else self.connection.scalar(query)
-        return {"records": count} if count else {}
+    def possible_writes(self) -> Findings:
+        found = Findings()
+        for write in possible_writes(self.connection, self.selection.in_crawls(writes.c.crawl_id)):
+            if self.selection.has_record({"url": write.page_url}):
+                detail = " · ".join(filter(None, (write.control, write.reason)))
+                found.add(write.request, write.page_url, detail, next_step=CHECK_THE_SITE, times=write.times)
+        return found
 
 
 def timeline_of(times: list[tuple[float, int]]) -> list[tuple[float, int, int]]:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from ajaxspider.report.contents import Contents
 from ajaxspider.store.reading import Selection
 
-SCRIPTS = ("dom", "charts", "graph", "pages", "main")
+SCRIPTS = ("dom", "charts", "graph", "pages", "records", "main")
 
 
 def document(connection: Connection, selection: Selection) -> Iterator[str]:

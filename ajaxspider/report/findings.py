@@ -15,6 +15,7 @@ class Entry(Struct):
 
 class Group(Struct):
     title: str
+    next_step: str = ""
     count: int = 0
     entries: list[Entry] = []
 
@@ -24,15 +25,17 @@ class Findings:
         self.groups: dict[str, Group] = {}
         self.entries: dict[tuple[str, str, str], Entry] = {}
 
-    def add(self, title: str, subject: str, detail: str = "", page: int | None = None) -> None:
-        group = self.groups.setdefault(title, Group(title))
-        group.count += 1
+    def add(
+        self, title: str, subject: str, detail: str = "", page: int | None = None, next_step: str = "", times: int = 1
+    ) -> None:
+        group = self.groups.setdefault(title, Group(title, next_step))
+        group.count += times
         key = (title, subject[:MAX_LENGTH], detail[:MAX_LENGTH])
         if key not in self.entries and len(group.entries) < MAX_ENTRIES:
             self.entries[key] = Entry(*key[1:], page)
             group.entries.append(self.entries[key])
         if key in self.entries:
-            self.entries[key].count += 1
+            self.entries[key].count += times
 
     def largest_first(self) -> list[Group]:
         return sorted(self.groups.values(), key=lambda group: -group.count)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Row
 
 from ajaxspider.page.exploration import Event
+from ajaxspider.politeness.secrets import masked
 from ajaxspider.terminal import counted
 
 View = dict[str, Any]
@@ -20,7 +21,8 @@ def facts_of(page: Row[Any], refused: int) -> list[str]:
     facts = [page.status and f"HTTP {page.status}", engine_of(page)]
     if page.engine != "none":
         facts += [counted(page.actions, "action"), counted(page.requests, "request"), f"{page.seconds:.1f} s"]
-    ending = f"{page.stop_reason}: {page.detail}" if page.detail else page.stop_reason
+    ending = f"{page.stop_reason}: {masked(page.detail)}" if page.detail else page.stop_reason
+    facts += [f"{name}: {value}" for name, value in (page.search or {}).items()]
     return [fact for fact in (*facts, refused and f"{refused:,} refused", ending) if fact]
 
 
@@ -31,7 +33,7 @@ def graph_of(page: Row[Any], states: Rows, edges: Rows) -> View:
     nodes |= {state.state_index: {name: getattr(state, name) for name in nodes[0]} for state in states}
     actions = (str(Event(edge.type, edge.label, edge.selector, edge.times)) for edge in edges)
     return {
-        "states": [{"index": index, **nodes[index]} for index in sorted(nodes)],
+        "states": [{"index": index, **nodes[index], "url": masked(nodes[index]["url"])} for index in sorted(nodes)],
         "edges": [
             {"source": edge.source, "target": edge.target, "action": action}
             for edge, action in zip(edges, actions, strict=True)

@@ -36,11 +36,12 @@ def reading(url: str) -> Iterator[Connection]:
         engine.dispose()
 
 
-def require_text(connection: Connection) -> None:
+def require_text(connection: Connection, or_records: bool = False) -> None:
     if connection.scalar(select(states.c.id).limit(1)) is None:
         if connection.scalar(select(records.c.id).limit(1)) is None:
             raise AjaxError("The store is empty: its crawls stored nothing, and scrapy status may say why")
-        raise AjaxError("The store has records but no text of pages: try scrapy export --per record")
+        if not or_records:
+            raise AjaxError("The store has records but no text of pages: try scrapy export --per record")
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,16 @@ class Selection:
 
 def stream(connection: Connection, query: Select[Any]) -> Iterable[Any]:
     return connection.execute(query.execution_options(yield_per=200))
+
+
+def spread(record: dict[str, Any]) -> dict[str, Any]:
+    """For a table, each of a found record's ``fields`` is a column."""
+    if "date_text" not in record or not isinstance(fields := record.get("fields"), dict):
+        return record
+    own = {name: value for name, value in record.items() if name != "fields"}
+    if record.get("kind") == "row":  # a post's fields that a row leaves empty
+        own = {name: value for name, value in own.items() if value not in (None, "")}
+    return own | {f"fields.{name}" if name in own else name: value for name, value in fields.items()}
 
 
 def runs_so_far(connection: Connection) -> int:

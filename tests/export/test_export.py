@@ -8,6 +8,7 @@ import pytest
 
 from ajaxspider.export.formats import csv_lines
 from ajaxspider.export.rows import PAGE_COLUMNS, page_rows
+from ajaxspider.export.texts import Texts
 from ajaxspider.store.reading import Selection, reading
 from tests.support.databases import empty_store, postgresql
 from tests.support.filling import command, each_store, json_rows, stored
@@ -71,7 +72,14 @@ def test_memory_does_not_grow_with_the_store(stored):
             stored.page(f"http://x.example/{number}", *(f"{index} " + "字" * 2000 for index in range(50)))
         with reading(stored.url) as connection:
             tracemalloc.start()
-            characters = sum(map(len, csv_lines(page_rows(connection, Selection()), PAGE_COLUMNS)))
+            characters = sum(
+                map(
+                    len,
+                    csv_lines(
+                        page_rows(connection, Selection(), Texts(connection, Selection(), False, False)), PAGE_COLUMNS
+                    ),
+                )
+            )
             most = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
         assert characters > pages.stop * 100_000
@@ -83,7 +91,7 @@ def test_memory_does_not_grow_with_the_store(stored):
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        (["export", "-o", "a.xlsx"], 1, "Cannot tell the format of a.xlsx"),
+        (["export", "-o", "a.docx"], 1, "Cannot tell the format of a.docx"),
         (["export", "-o", "store.db", "--format", "csv"], 1, "it is the store itself"),
         (["export", "-o", "store.db/a.csv"], 1, "Cannot write store.db/a.csv"),
         (["export", "--type", "Pots"], 1, "no records of type 'Pots'; it has Post"),

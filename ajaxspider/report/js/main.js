@@ -14,10 +14,12 @@ function drawGroups(id, groups, colour, overview, none) {
   }
 
   if (!groups.length) byId(id).append(element("p", "muted", none));
+  else byId(id).parentElement?.removeAttribute("hidden");
   for (const group of groups) {
     const rows = element("div", "");
     const entries = group.entries.sort((one, other) => other.count - one.count);
     const unlisted = group.count - entries.reduce((sum, entry) => sum + entry.count, 0);
+    if (group.next_step) rows.append(element("p", "entry small", `Next: ${group.next_step}`));
     if (unlisted) rows.append(element("p", "entry small muted", `${figure(unlisted)} of these are counted but not listed.`));
     appendRows(rows, entries, drawEntry);
     const title = element("summary", colour, group.title, element("b", "", figure(group.count)));
@@ -45,6 +47,9 @@ function drawReport(overview) {
   drawBars("endings", overview.endings, (reason) => (["exhausted", "served"].includes(reason) ? "good" : "bad"));
   drawGroups("problems", overview.problems, "bad", overview, "Every page was read to its end.");
   drawGroups("refusals", overview.refusals, "actions", overview, "Nothing had to be refused.");
+  drawGroups("writes", overview.writes, "bad", overview, "");
+  drawGroups("doubts", overview.doubts, "bad", overview, "");
+  setUpRecords(overview.records);
   setUpPages(overview);
 }
 

@@ -5,7 +5,8 @@ interface StateView { index: number; url: string; text: string; characters: numb
 interface EdgeView { source: number; target: number; action: string }
 interface PageView { facts: string[]; states: StateView[]; edges: EdgeView[] }
 interface Entry { subject: string; detail: string; page: number | null; count: number }
-interface Group { title: string; count: number; entries: Entry[] }
+interface Group { title: string; next_step: string; count: number; entries: Entry[] }
+interface RecordTable { type: string; count: number; columns: string[]; rows: string[][] }
 
 interface Overview {
   crawls: string[];
@@ -18,6 +19,9 @@ interface Overview {
   timeline: [time: number, pages: number, states: number][];
   problems: Group[];
   refusals: Group[];
+  doubts: Group[];
+  writes: Group[];
+  records: RecordTable[];
   pages: PageRow[];
   pages_per_chunk: number;
 }

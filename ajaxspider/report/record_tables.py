@@ -1,0 +1,47 @@
+"""The records of each type, as the report's table shows them."""
+
+import json
+from collections import Counter, defaultdict
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from ajaxspider.report.page_view import View
+from ajaxspider.store.reading import Selection, spread, stream
+from ajaxspider.store.schema import records
+
+MAX_ROWS = 5000  # of one type; the rest are only counted
+MAX_COLUMNS = 20
+MAX_CELL = 500
+
+
+def record_tables(connection: Connection, selection: Selection) -> list[View]:
+    """The type with the most records first."""
+    counts: Counter[str] = Counter()
+    shown: dict[str, list[dict[str, str]]] = defaultdict(list)
+    for kind, count in connection.execute(
+        select(records.c.type, func.count()).where(selection.of_records()).group_by(records.c.type)
+    ).all():
+        query = select(records.c.data).where(selection.of_records(), records.c.type == kind).order_by(records.c.id)
+        for (data,) in stream(connection, query if selection.host else query.limit(MAX_ROWS)):
+            if selection.has_record(data):
+                counts[kind] += 1
+                if counts[kind] <= MAX_ROWS:
+                    shown[kind].append({name: text for name, value in spread(data).items() if (text := cell(value))})
+        if not selection.host:
+            counts[kind] = count
+    return [table_of(kind, count, shown[kind]) for kind, count in counts.most_common()]
+
+
+def table_of(kind: str, count: int, rows: list[dict[str, str]]) -> View:
+    """Records may differ in their fields, and the most often filled are shown."""
+    filled = Counter(name for row in rows for name, text in row.items() if (name, text) != ("kind", kind))
+    most = dict(filled.most_common(MAX_COLUMNS))
+    columns = [name for name in filled if name in most]
+    cells = [[row.get(name, "") for name in columns] for row in rows]
+    return {"type": kind, "count": count, "columns": columns, "rows": cells}
+
+
+def cell(value: Any) -> str:
+    text = value if isinstance(value, str) else "" if value in (None, [], {}) else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"
