@@ -1,12 +1,13 @@
 // Does to a control what a reader would.
 
 import { nextFrame } from "./drawing.js";
+import { filledFields, movesByScript } from "./evidence.js";
 import { watching } from "./listeners.js";
-import { reshaped, rootTwin, twinOf, twins } from "./mirror.js";
+import { mutations, reshaped, restyled, rootTwin, takeMutations, touch, twinOf, twins } from "./mirror.js";
 import { attribute, nativeDispatch, realNow, styleOf, tagOf } from "./natives.js";
 import { departure } from "./navigation.js";
 import { settle, startSettling } from "./settle.js";
-import { tickIntervals } from "./timers.js";
+import { skipMoment, tickIntervals } from "./timers.js";
 import { resume, work } from "./work.js";
 /** @import { Twin } from "./mirror.js" */
 
@@ -60,6 +61,11 @@ function hover(element) {
   sendPointer(element, ["pointerover", "pointerenter", "mouseover", "mouseenter", "pointermove", "mousemove"]);
 }
 
+/** Twice, since some scripts take the first movement for the browser's own. */
+function stirPointer() {
+  for (let times = 0; times < 2; times++) hover(document.body ?? document.documentElement);
+}
+
 /** @param {Element} field @param {string[]} types */
 function announce(field, types) {
   for (const type of types) nativeDispatch.call(field, new Event(type, { bubbles: true, composed: true }));
@@ -75,12 +81,20 @@ function choose(option) {
 
 /** @param {Twin} twin @param {string} event */
 export function fire(twin, event) {
+  asReader(() => {
+    if (event === "select") choose(/** @type {HTMLOptionElement} */ (twin.element));
+    else if (event === "hover" && twin === rootTwin) stirPointer();
+    else if (event === "hover") hover(twin.element);
+    else sendPointer(targetOf(twin), ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]);
+  });
+}
+
+/** What the handlers of these events start is waited for. @param {() => unknown} send */
+function asReader(send) {
   work.acting = true;
   resume(false);
   try {
-    if (event === "select") choose(/** @type {HTMLOptionElement} */ (twin.element));
-    else if (event === "hover") hover(twin.element);
-    else sendPointer(targetOf(twin), ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]);
+    send();
   } finally {
     work.acting = false;
   }
@@ -89,6 +103,8 @@ export function fire(twin, event) {
 /** Fill in a field through the native setter, which frameworks do not watch. @param {any} field @param {string} text */
 export function fill(field, text) {
   if (field instanceof HTMLSelectElement) {
+    filledFields.add(field);
+    touch(field, restyled);
     const option = [...field.options].find((it) => it.value === text || it.text === text);
     return option && choose(option);
   }
@@ -128,6 +144,38 @@ function scrollStep(box) {
 /** @type {WeakMap<Element, string>} how big each box was when it was last tried at its end */
 const triedAtEnd = new WeakMap();
 
+/** Turn the wheel over a box, or else press the down arrow. Returns whether the page reacted. @param {Twin} twin */
+async function nudge(twin, /** @type {number} */ end) {
+  const isPage = twin === rootTwin;
+  const height = Math.min(innerHeight, isPage ? innerHeight : twin.element.clientHeight);
+  const common = { bubbles: true, cancelable: true, composed: true, view: window };
+  const target = (isPage && (document.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? document.body)) || twin.element;
+  const key = { ...common, key: "ArrowDown", code: "ArrowDown", keyCode: 40, which: 40 };
+  const turnWheel = () => nativeDispatch.call(target, new WheelEvent("wheel", { ...common, deltaY: height * 0.8 }));
+  const pressKey = () => ["keydown", "keyup"].map((type) => nativeDispatch.call((isPage && document.body) || target, new KeyboardEvent(type, key)));
+  for (const send of [turnWheel, pressKey]) {
+    const before = mutations;
+    skipMoment(); // such pages ignore input while they move
+    asReader(send);
+    const status = await settle(end - realNow(), false);
+    takeMutations();
+    if (status === "busy" || mutations !== before) return true;
+  }
+  return false;
+}
+
+/** @type {WeakMap<Element, string>} the attributes that a box's last nudge left on what it changed */
+const lastNudges = new WeakMap();
+
+/** A feed at its end may set the same style again at every turn of the wheel. @param {Twin} twin @param {number} end */
+async function nudgeOn(twin, end) {
+  if (!movesByScript(twin) || !(await nudge(twin, end))) return false;
+  const look = [...restyled.keys()].slice(0, 20).map(({ element }) => `${attribute(element, "style")} ${attribute(element, "class")}`).join();
+  const hasMoved = reshaped.size > 0 || work.waits > 0 || lastNudges.get(twin.element) !== look;
+  lastNudges.set(twin.element, look);
+  return hasMoved;
+}
+
 /** Scroll until the page reacts, or the time is up. Returns whether there may be further to go. */
 export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
   const box = scrollerOf(twin);
@@ -139,6 +187,10 @@ export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boo
   }
   while (realNow() < end) {
     startSettling();
+    if (await nudgeOn(twin, end)) {
+      if (departure.leaving || reshaped.size) break;
+      continue;
+    }
     if (!scrollStep(box)) {
       // A list that grew too little to scroll, or is shorter than its box, still waits for an event.
       const size = `${box.scrollHeight} ${box.scrollWidth} ${work.size}`;
@@ -165,6 +217,7 @@ export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boo
 
 /** Where a real click would hit this control and no other, in its frame. @param {Twin} twin */
 export function aimAt(twin) {
+  if (twin === rootTwin) return [1, 1];
   twin.element.scrollIntoView({ block: "center", behavior: "instant" });
   const box = twin.element.getBoundingClientRect();
   const point = [box.left + box.width / 2, box.top + box.height / 2];

@@ -10,11 +10,14 @@ import { annotationOf, matchingRules } from "./rules.js";
 /** @typedef {{context: string | null, controls: Set<Twin>}} RecordInfo */
 
 const STATE_CLASS = /(^|[-_])(is-.*|active|cur|current|selected|open|opened|closed|on|off|show|shown|hover|focus|focused|visible|enabled?|expanded|collapsed|checked|odd|even|first|last|loading)$|\d/i;
-const LANDMARK = /^(header|footer)$|role="(banner|contentinfo)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer)[" ]/;
+const LANDMARK = /^(header|footer|nav|aside)$|role="(banner|contentinfo|navigation|complementary|search)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer|sidebar)[" ]/;
+const RECORD_TAGS = /^(li|tr|article|dd)$/; // as in page/dom.py
+const EDITABLE = 'textarea, [contenteditable=""], [contenteditable="true"]';
+const DAYS_OF_A_MONTH = /10111213141516171819202122232425262728(?!29303132)/;
 
 /** Its tag, and whatever else tells it from its neighbours without changing with its state. @param {Twin} twin */
 function shapeOf({ element, tag }, classes = 4) {
-  if (tag === "body") return tag; // its classes tell the page, the theme, or that a dialog is open
+  if (tag === "body" || tag === "html") return tag; // their classes tell the page, the theme, or that a dialog is open
   const id = attribute(element, "id");
   const names = (attribute(element, "class") ?? "").split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
   const plain = (/** @type {string} */ name) => /^[a-z_][\w-]*$/i.test(name);
@@ -48,7 +51,7 @@ function buildOf(twin) {
 
 /** Whether an element is one of several rows, cards or comments. @param {Twin} twin */
 function isRecord(twin) {
-  if (twin.record || /^(li|tr|article|dd)$/.test(twin.tag)) return true;
+  if (twin.record || RECORD_TAGS.test(twin.tag)) return true;
   const shape = shapeOf(twin, 1);
   const build = buildOf(twin);
   const { previousElementSibling: before, nextElementSibling: after } = twin.element;
@@ -130,14 +133,41 @@ function inOverlay(twin) {
   return inside;
 }
 
-/** @param {Twin} twin */
+/** Whether it is in the site's own header, menu or sidebar, and not in an article's or a comment's. @param {Twin} twin */
 function inLandmark(twin) {
   let found = false;
-  for (let above = twin.parent; above; above = above.parent) {
-    if (/^(main|article|section|li)$/.test(above.tag) || above.record?.context) return false;
-    found ||= LANDMARK.test(above.tag) || LANDMARK.test(above.attributes);
+  for (let above = twin.parent; above && above.tag !== "body"; above = above.parent) {
+    if (above.tag === "main" || above.attributes.includes(' role="main"')) return false;
+    if (LANDMARK.test(above.tag) || LANDMARK.test(above.attributes)) found = true;
+    else if (above.tag === "section" || RECORD_TAGS.test(above.tag) || above.record?.context) found = false;
   }
   return found;
+}
+
+/** @type {Map<Twin, string>} */
+export const widgets = new Map();
+
+/** "calendar" for a box that holds little but a year and the days of a month, "editor" for one to write in. @param {Twin} box */
+function widgetAt(box) {
+  const { element, tag, attributes } = box;
+  if (/ contenteditable="(true)?"/.test(attributes)) return "editor";
+  const isToolbar = / (role|class)="[^"]*toolbar/i.test(attributes);
+  // Some sites wrap the whole page in one form.
+  const around = isToolbar ? (box.parent?.parent ?? box).element : tag === "form" && textOf(box, 600, 600) !== null ? element : null;
+  if (around && around !== document.body && Element.prototype.querySelector.call(around, EDITABLE)) return "editor";
+  const text = textOf(box, 600, 300);
+  return text && /(19|20)\d\d/.test(text) && DAYS_OF_A_MONTH.test(text.replace(/\D/g, "")) ? "calendar" : "";
+}
+
+/** The value of Control.widget. @param {Twin} twin */
+function widgetOf(twin) {
+  let above = twin.parent;
+  for (let levels = 0; above && above.tag !== "body" && levels < 8; levels++, above = above.parent) {
+    let widget = widgets.get(above);
+    if (widget === undefined) widgets.set(above, (widget = widgetAt(above)));
+    if (widget) return widget;
+  }
+  return "";
 }
 
 /** @param {Twin} twin */
@@ -177,14 +207,14 @@ export function attributeValues(parts, wanted) {
       const value = attribute(element, name) ?? "";
       if (!wanted.test(name) || (name === "value" && tag !== "input") || /^data-v-/.test(name)) continue;
       if (name === "href" && tag !== "use" && !/^javascript:/i.test(value)) continue;
-      values.push(/^(data-|.*-(post|put|patch|delete)$)/.test(name) ? `${name} ${value.slice(0, 40)}` : value.slice(0, 120));
+      values.push(/^(data-|(href)?lang$|.*-(post|put|patch|delete)$)/.test(name) ? `${name} ${value.slice(0, 40)}` : value.slice(0, 120));
     }
   }
   return shorten(values.join(" "), 400);
 }
 
 export const NAMING = /^(aria-label|title|alt|value)$/;
-export const HINTING = /^(id|class|rel|name|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
+export const HINTING = /^(id|class|rel|name|(href)?lang|(xlink:)?href|data-.*|on\w+|aria-sort|.*-(on|click|event|post|put|patch|delete))$/;
 
 /** A list of 10, 20, 50 is a choice of page sizes. @param {HTMLSelectElement | null} select */
 function listsSizes(select) {
@@ -228,14 +258,15 @@ const firstLooks = new WeakMap();
 /** The fields of control.py's Control. @param {Twin} twin @param {string} event @param {boolean} weak */
 export function describe(twin, event, weak) {
   const element = /** @type {any} */ (twin.element);
-  const label = event === "scroll" ? "" : labelOf(twin);
+  const label = event === "scroll" || twin.tag === "html" ? "" : labelOf(twin);
   // Classes come and go with a control's state, so it keeps the kind that it had first.
   let first = firstLooks.get(twin);
   if (!first || (first.label !== label && event !== "scroll")) firstLooks.set(twin, (first = { label, ...kindOf(twin) }));
   const { kind, selector } = first;
   const basics = { node: twin.id, event, kind, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
   const overlay = inOverlay(twin);
-  if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin) };
+  if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin), landmark: inLandmark(twin) };
+  if (twin.tag === "html") return basics;
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
   const context = contextOf(twin, !/[\p{L}\d]/u.test(label));
   return {
@@ -251,6 +282,7 @@ export function describe(twin, event, weak) {
     weak,
     overlay,
     landmark: inLandmark(twin),
+    widget: widgetOf(twin),
     choice: event === "select" || / (role|type)="(radio|option|menuitemradio)"/.test(twin.attributes),
   };
 }

@@ -1,6 +1,6 @@
 // Decides whether an element is a control. No one signal is enough, so there are many.
 
-import { CLICK, handled, handledByFramework, HOVER, SCROLL, watching } from "./listeners.js";
+import { CLICK, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
 import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
 import { attribute, styleOf } from "./natives.js";
 import { withoutHash } from "./navigation.js";
@@ -22,6 +22,9 @@ const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio
 const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
 const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgroup|thead|tbody|table)$/;
 const SCRIPTED_LINK = /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
+
+/** @type {WeakSet<Element>} the selects that the user's steps have set, which are to keep their values */
+export const filledFields = new WeakSet();
 
 /** @param {Element} element @returns {string} */
 export function addressOf(element) {
@@ -125,9 +128,22 @@ function onlyChild(twin) {
   return plain && !/ data-ajax-| aria-expanded=| role=/.test(only.attributes) && textOf(only, 200, 12) !== null ? only : null;
 }
 
+const SMALLEST_FEED = 150; // pixels high
+
+/** Whether a page or a box has no scroll bar, and listens for the wheel or the keys instead. @param {Twin} twin */
+export function movesByScript({ element, tag, attributes }) {
+  const clips = (/** @type {Element | null} */ box) => !!box && /hidden|clip/.test(styleOf(box).overflowY);
+  if (tag === "html") return !!(handledByPage() & (WHEEL | KEY)) && (clips(element) || clips(document.body) || element.scrollHeight <= innerHeight);
+  // Keys change the value of a field, a list box or a slider.
+  const takesKeys = /^(div|main|section|ul)$/.test(tag) && !/ contenteditable=| role="(?!feed|region|main)/.test(attributes);
+  const events = (handled(element) | handledByFramework(element)) & (takesKeys ? WHEEL | KEY : WHEEL);
+  return events !== 0 && tag !== "body" && clips(element) && element.clientHeight >= SMALLEST_FEED;
+}
+
 /** Scrolling matters only where some script could notice it. @param {Twin} twin @param {number} own */
 function scrollEvidence(twin, own) {
-  if (twin.tag === "html") return watching.visibility || !!((handled(window) | handled(document)) & SCROLL);
+  if (twin.tag === "html") return watching.visibility || !!((handled(window) | handled(document)) & SCROLL) || movesByScript(twin);
+  if (own & (WHEEL | KEY) && movesByScript(twin)) return true;
   if (own & SCROLL && twin !== rootTwin) return /auto|scroll|hidden/.test(styleOf(twin.element).overflow);
   return (watching.visibility || watching.anyScroll) && twin.children.length > 0 && /auto|scroll/.test(styleOf(twin.element).overflow);
 }
@@ -150,7 +166,7 @@ export function weigh(twin) {
   const pointer = cursor === "pointer";
   const click = clickEvidence(twin, own, above, pointer);
   const whole = actsAsWhole(twin, click === "strong");
-  const excluded = above.excluded || twin.attributes.includes(" data-ajax-skip=");
+  const excluded = above.excluded || filledFields.has(element) || twin.attributes.includes(" data-ajax-skip=");
   // A reader's pointer lands on the innermost element. A delegated listener may want the one that holds the data.
   const wraps = above.lining === twin || (click === "strong" && !whole && (own & CLICK || !/ data-(?!v-)/.test(twin.attributes)));
   const lining = wraps && tag !== "svg" ? onlyChild(twin) : null;
@@ -162,6 +178,8 @@ export function weigh(twin) {
   const handle = cursor?.endsWith("-resize");
   if (click && !handle) events.set("click", click === "weak");
   if (own & HOVER && !handle && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
+  // Some pages hold back their scripts until the first sign of a reader, be it the pointer or a key.
+  if (tag === "html" && handledByPage() & (MOVE | HOVER) && handledByPage() & KEY) events.set("hover", false);
   if (tag === "option" && isChoice(twin)) events.set("select", false);
   if (scrollEvidence(twin, own)) events.set("scroll", false);
   for (const event of requestedEvents(twin, events)) events.set(event, false);

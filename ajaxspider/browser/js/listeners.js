@@ -7,6 +7,9 @@ import { apply, wrap } from "./natives.js";
 export const CLICK = 1;
 export const HOVER = 2;
 export const SCROLL = 4;
+export const WHEEL = 8;
+export const KEY = 16;
+export const MOVE = 32;
 
 /** @type {Map<string, number>} */
 const EVENT_FAMILIES = new Map([
@@ -21,6 +24,12 @@ const EVENT_FAMILIES = new Map([
   ["pointerover", HOVER],
   ["scroll", SCROLL],
   ["scrollend", SCROLL],
+  ["wheel", WHEEL],
+  ["mousewheel", WHEEL],
+  ["keydown", KEY],
+  ["keyup", KEY],
+  ["mousemove", MOVE],
+  ["pointermove", MOVE],
 ]);
 
 const FRAME_EVENTS = /^(webkit)?(transition|animation|contentvisibility)/i;
@@ -40,7 +49,9 @@ wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
   else if (!family && FRAME_EVENTS.test(args[0])) drawing.wanted = true;
   if (family && !(known & family)) {
     listeners.set(target, known | family);
-    touch(target === window || target === document ? document.documentElement : target, restyled);
+    const isGlobal = target === window || target === document;
+    // Pages add the other listeners at every drag and dialog, which is not worth weighing the whole page again.
+    if (family <= SCROLL || (family === WHEEL && !isGlobal)) touch(isGlobal ? document.documentElement : target, restyled);
   }
   return apply(original, target, args);
 });
@@ -69,8 +80,14 @@ export function handled(target) {
   if (target.onclick || target.onmousedown || target.onmouseup || target.onpointerdown) families |= CLICK;
   if (target.onmouseenter || target.onmouseover || target.onpointerenter) families |= HOVER;
   if (target.onscroll) families |= SCROLL;
+  if (target.onwheel || target.onmousewheel) families |= WHEEL;
+  if (target.onkeydown || target.onkeyup) families |= KEY;
+  if (target.onmousemove || target.onpointermove) families |= MOVE;
   return families;
 }
+
+/** The families that are handled for the page as a whole. */
+export const handledByPage = () => [window, document, document.documentElement, document.body].reduce((all, it) => all | (it ? handled(it) : 0), 0);
 
 /** Frameworks that delegate every event keep an element's handlers in a property of it. @param {any} element */
 export function handledByFramework(element) {
@@ -80,6 +97,7 @@ export function handledByFramework(element) {
     if (!value) continue;
     if (value.onClick || value.onMouseDown || key.endsWith("click")) families |= CLICK;
     if (value.onMouseEnter || value.onMouseOver) families |= HOVER;
+    if (value.onWheel) families |= WHEEL;
   }
   return families;
 }

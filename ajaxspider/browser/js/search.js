@@ -1,6 +1,6 @@
 // Looks through what changed for controls and links, and reports those that came and went.
 
-import { attributeValues, describe, HINTING, hintsOf, labelOf, NAMING, overlays, partsOf, places } from "./describe.js";
+import { attributeValues, describe, HINTING, hintsOf, labelOf, NAMING, overlays, partsOf, places, widgets } from "./describe.js";
 import { addressOf, leadsAway, weigh } from "./evidence.js";
 import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./mirror.js";
 import { attribute, styleOf } from "./natives.js";
@@ -165,6 +165,6 @@ export function search(patch) {
   }
   const gone = withdrawn;
   withdrawn = [];
-  for (const cache of [restyled, reshaped, places, overlays]) cache.clear();
+  for (const cache of [restyled, reshaped, places, overlays, widgets]) cache.clear();
   return { controls, gone, links };
 }

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ajaxspider.page.control import Control, Kind, Role
+from ajaxspider.explorer.planning.roles import ROLES
+from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.exploration import Event
 
 
@@ -18,7 +19,7 @@ class ControlKey(NamedTuple):
 
 
 Pair = tuple[Kind, Kind]  # an outer control, such as a tab, and an inner one that depends on it, such as a pager
-PAGING: frozenset[Role] = frozenset({"next", "number", "back"})
+PAGING = frozenset(role for role, meaning in ROLES.items() if meaning.pages)
 
 
 @dataclass(eq=False, slots=True)
@@ -32,7 +33,7 @@ class Action:
     batch: int = 0  # later batches go first, so that what an action revealed is explored before it is lost
     depth: int = 1
     streak: int = 0  # how often the control has just been fired
-    misses: int = 0  # firings in a row that showed only known text
+    misses: int = 0  # firings in a row that gave nothing new
     armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
     displaced_by: Pair | None = None  # an outer control has replaced the content that it was meant for
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle

@@ -7,15 +7,15 @@ from ajaxspider.page.control import Control
 
 
 class ControlIndex:
+    """Follows the controls that frames report. Those that look the same are told apart by an ordinal."""
+
     def __init__(self) -> None:
         self.present: dict[ControlKey, Control] = {}
         self.rebuilt: set[ControlKey] = set()  # those that the last take() found on a new element
         self._keys: dict[tuple[int, str], ControlKey] = {}
         self._free: dict[ControlKey, int] = {}  # for each first of several alike, the lowest ordinal that may be free
         self._usual: dict[tuple[ControlKey, str], ControlKey] = {}
-        self._before: dict[
-            ControlKey, int | None
-        ] = {}  # for each key that has been touched, its node at the last take()
+        self._before: dict[ControlKey, int | None] = {}  # the node that each changed key had at the last take()
 
     def update(self, controls: list[Control], gone: Iterable[tuple[int, str]]) -> None:
         for handle in (*gone, *((control.node, control.event) for control in controls)):

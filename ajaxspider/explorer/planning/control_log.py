@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
-from ajaxspider.explorer.planning.learning import Result
+from ajaxspider.explorer.planning.results import Result
 from ajaxspider.page.exploration import ControlReport, Refusal
 from ajaxspider.politeness.secrets import masked
 
@@ -23,6 +23,8 @@ OUTCOMES: dict[Result, str] = {
 
 
 class ControlLog:
+    """One ControlReport for each control that was fired, skipped or refused, and the refusals of requests."""
+
     def __init__(self) -> None:
         self.controls: list[ControlReport] = []
         self.refusals: dict[Refusal, None] = {}

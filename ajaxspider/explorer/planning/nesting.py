@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Set
 
 from ajaxspider.explorer.observation import Observation
-from ajaxspider.explorer.planning.action import PAGING, Action
+from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.roles import meaning
 from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.dom import Place
 
@@ -41,6 +42,8 @@ class Region:
 
 
 class Nesting:
+    """Learns where each group of controls shows its text, and from that which group lies inside which."""
+
     def __init__(self, locate: Callable[[Control], Place]) -> None:
         self._locate = locate
         self._regions: defaultdict[Group, Region] = defaultdict(Region)
@@ -71,7 +74,7 @@ class Nesting:
 
     def is_inner(self, control: Control, kind: Kind, outer: Action) -> bool:
         """Whether a control may give other text now that ``outer`` has replaced some."""
-        if group_of(control) == group_of(outer.control) or kind.role in ("arrange", "close", "decline"):
+        if group_of(control) == group_of(outer.control) or not meaning(kind).depends:
             return False
         if self.apart(control, outer.control):
             return False
@@ -82,7 +85,7 @@ class Nesting:
         if own.spots and not own.replaces:
             return True
         place, outer_place = self._locate(control), self._locate(outer.control)
-        pages, outer_pages = kind.role in PAGING, outer.kind.role in PAGING
+        pages, outer_pages = meaning(kind).pages, meaning(outer.kind).pages
         if pages and outer_pages and control.group == outer.control.group:
             return False
         inside, outer_inside = around.holds(place), own.holds(outer_place)

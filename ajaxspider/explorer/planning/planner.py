@@ -1,22 +1,34 @@
 """Chooses the next action. It sees only controls and observations, so it runs without a browser."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from uuid import uuid4
 
 from ajaxspider.explorer.observation import Observation
-from ajaxspider.explorer.planning.action import PAGING, Action, ControlKey
+from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.queue import ActionQueue
+from ajaxspider.explorer.planning.results import content_only
+from ajaxspider.explorer.planning.roles import Roles, both_page, is_first_move, meaning
+from ajaxspider.explorer.planning.shared import SharedControls
+from ajaxspider.explorer.planning.worth import Worth
 from ajaxspider.guard.rules import Rules
 from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.dom import Place
 
-PATIENCE = 2  # a pager may pass through this many known pages, less one, on its way to new ones
+LONG_LIST = 30  # controls of one kind, each in a row of its own
 
 
 class Planner:
+    """Makes an action of each control that appears, and of each that an outer control has given new content.
+
+    ``page`` tells this page from the others of its site. ``must_click`` picks out, by address, the links that are
+    fired although they could be queued. For ``patient``, see Worth.
+    """
+
     def __init__(
         self,
         controls: ControlIndex,
@@ -25,21 +37,34 @@ class Planner:
         log: ControlLog,
         locate: Callable[[Control], Place],
         max_streak: int,
+        *,
+        page: str = "",
+        patient: bool = False,
+        must_click: Callable[[str], bool] = lambda address: False,
     ) -> None:
         self.controls = controls
         self.stats = PageStats(site)
+        self.patient = patient
         self._rules = rules
+        self._roles = Roles(rules)
         self._log = log
         self._max_streak = max_streak
+        self._must_click = must_click
+        self._worth = Worth(self.stats, patient)
+        self._shared = SharedControls(site.shared, page or uuid4().hex)
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
         self._kinds: dict[ControlKey, Kind] = {}
+        # The controls on the page, by kind and by whether they are in a row.
+        self._by_kind: defaultdict[tuple[Kind, bool], dict[ControlKey, None]] = defaultdict(dict)
         self._latest: dict[ControlKey, Action] = {}
         self._revealers: dict[ControlKey, ControlKey] = {}  # the fold or tab that first showed each control
         self._scrollers: set[ControlKey] = set()
         self._lookups: set[ControlKey] = set()
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
+        self._dropped: list[Action] = []  # one action of each pager that is not to be turned any more
+        self._undone: dict[ControlKey, Action] = {}
         self._last: Action | None = None
         self._batch = 0
 
@@ -51,8 +76,8 @@ class Planner:
         while action := self._queue.pop_parked():
             if not action.streak and self.stats.has_fired(action.key) and self.stats.independent(action.displaced_by):
                 continue
-            if not self.stats.worth_going_back(action):
-                self._log.skipped(action, "not worth going back for")
+            if not self._worth.going_back(action):
+                self._log.skipped(action, "it is not worth going back for")
             elif self._approve(action):
                 harmless = self.stats.independent(action.displaced_by) and action.key in self.controls.present
                 undisturbed = action.streak > 0 and action.cause is self._last and action.key in self.controls.present
@@ -69,6 +94,14 @@ class Planner:
 
     def leftovers(self) -> list[Action]:
         return [*self._queue.ready.values(), *self._queue.parked]
+
+    def left_undone(self) -> list[Control]:
+        """The "next" and "more" controls that were given up, although their kind has given text on this page."""
+        return [action.control for action in self._undone.values() if self.stats.tally.count(action.kind, "new")]
+
+    def drop_pager(self, action: Action) -> None:
+        """Turn that action's pager no more. What its last page revealed is still fired."""
+        self._dropped.append(action)
 
     def loaded(self) -> None:
         """The page has been loaded, or loaded again."""
@@ -95,8 +128,11 @@ class Planner:
 
     def fired(self, action: Action, seen: Observation) -> None:
         action.control = self.controls.present.get(action.key, action.control)  # it may have been drawn again
+        whole, seen = seen, seen if self.patient else content_only(action, seen, self.stats.site.repeats)
+        asked_anew, is_first = self.stats.asks_anew(seen), not self.stats.has_fired(action.key)
         result = self.stats.learn(action, seen)
-        self._log.fired(action, seen, result)
+        self._log.fired(action, whole, result)
+        self._undone.pop(action.key, None)
         self._nesting.learn(action.control, seen)
         if (
             action.armed_by
@@ -110,15 +146,19 @@ class Planner:
         if action.streak and action.cause and seen.yielded:
             action.cause.repeated = True
         self._batch += 1
-        if seen.yielded and seen.replaced and action.kind.role in ("next", "number") and not action.streak:
+        role = meaning(action.kind)
+        if seen.yielded and seen.replaced and role.pages and role.promises and not action.streak:
             self._save_rewinds(action)
         if result != "wrote":
-            self._repeat(action, seen)
+            self._repeat(action, seen, asked_anew)
         appeared, vanished = self._take_stock(action, seen)
+        self._shared.learn(action, whole, appeared)
         if not seen.yielded and action.control.overlay and action.key in vanished:
             self._proven_exits.add(action.key)
-        if seen.replaced and not seen.network.refused:
-            self._rearm(action, seen, set(appeared))
+        # A choice may show no rows until a second one is made.
+        is_new_choice = role.chooses and (asked_anew or (is_first and bool(seen.text.shown or seen.text.lost)))
+        if (seen.replaced or is_new_choice) and not seen.network.refused:
+            self._rearm(action, seen, set(appeared), seen.yielded or is_new_choice)
         if seen.yielded and action.kind.event != "scroll":
             self._rearm_scrollers(action, seen)
         if action.kind.event == "select" and not (seen.text.shown or seen.network.refused or seen.dom.destinations):
@@ -129,36 +169,53 @@ class Planner:
             self._log.refused(action, *refusal)
         elif self._rules.too_deep(action.depth):
             self._log.too_deep(action)
-        elif objection := self.stats.objection(action):
+        elif any(_is_same_pager(action, dropped) for dropped in self._dropped):
+            self._log.skipped(action, "the rest of its list is stored already")
+        elif objection := self._objection(action):
             self._log.skipped(action, objection)
         else:
             return True
         return False
 
+    def _objection(self, action: Action) -> str | None:
+        if action.streak or (action.kind.event == "scroll" and not action.control.landmark):
+            return None
+        if danger := self._worth.danger(action):
+            return danger
+        control = action.control
+        if control.href and not self.stats.has_fired(action.key) and self._must_click(control.href):
+            return None
+        if objection := self._worth.objection(action):
+            if meaning(action.kind).continues and not (control.href or self.stats.has_fired(action.key)):
+                self._undone[action.key] = action
+            return objection
+        return None if self.patient or control.rules or control.marked else self._shared.objection(action)
+
     def _action(self, key: ControlKey, cause: Action | None) -> Action:
         kind = self._kinds[key]
         # The next page of a list is no deeper than this one.
-        onward = cause is not None and (cause.key == key or {cause.kind.role, kind.role} <= PAGING)
+        onward = cause is not None and (cause.key == key or both_page(cause.kind, kind))
         depth = cause.depth + (not onward) if cause else 1
         action = Action(key, self.controls.present[key], kind, cause, self._batch, depth, previous=self._last)
         self._latest[key] = action
         return action
 
-    def _repeat(self, action: Action, seen: Observation) -> None:
+    def _repeat(self, action: Action, seen: Observation, asked_anew: bool) -> None:
         """A control that keeps yielding is fired again, after all that it has revealed."""
         if action.key not in self.controls.present or seen.network.refused or seen.dom.hung or seen.dom.strayed:
             return
-        misses = 0 if seen.yielded else action.misses + 1
-        if action.kind.event == "scroll":
+        if not seen.yielded:
+            again = self._worth.going_on(action, seen, asked_anew)
+        elif action.kind.event == "scroll":
             again = seen.dom.moved
-        elif seen.yielded:
-            again = self.stats.worth_repeating(action)
-        else:
-            again = seen.replaced and misses < PATIENCE and (action.kind.role == "next" or action.streak > 1)
+        elif (again := self._worth.repeating(action)) and seen.replaced and seen.network.requests and not asked_anew:
+            again = self._worth.drawing_again(action, is_long=action.streak + 1 >= self._max_streak)
+            if not again and not action.control.landmark:
+                self._undone[action.key] = action
         if not again:
             return
         repeat = self._action(action.key, action)
-        repeat.streak, repeat.misses = action.streak + 1, misses
+        repeat.streak, repeat.misses = action.streak + 1, 0 if seen.yielded else action.misses + 1
         if repeat.streak == self._max_streak or seen.network.stalled:
             self._queue.park(repeat, last=True)  # an endless list must leave the other controls their turn
         else:
@@ -166,9 +223,9 @@ class Planner:
 
     def _save_rewinds(self, paging: Action) -> None:
         """A "previous" that was there before a pager moved would show only known pages from here on."""
-        if paging.cause is None or paging.cause.kind.role not in PAGING:
-            for action in list(self._queue.ready.values()):
-                if action.cause is paging.cause and self._rules.turns_back(action.control, action.kind):
+        if paging.cause is None or not meaning(paging.cause.kind).pages:
+            for action in self._queue.ready_with_role("back"):
+                if action.cause is paging.cause and self._roles.turns_back(action.control, action.kind):
                     action.rewinds = True
                     self._queue.park(action)
 
@@ -176,6 +233,7 @@ class Planner:
         appeared, vanished = self.controls.take()
         self._batch += 1
         for key in reversed(vanished):
+            self._by_kind[self._kinds[key], bool(key.context)].pop(key, None)
             self._scrollers.discard(key)
             self._lookups.discard(key)
             self._exits.pop(key, None)
@@ -190,25 +248,25 @@ class Planner:
     def _greet(self, key: ControlKey, cause: Action | None, seen: Observation | None) -> Action | None:
         """The action, if any, for a control that has just appeared."""
         control = self.controls.present[key]
-        kind = self._kinds.setdefault(key, self._rules.kind_of(control))
-        if control.weak and kind.role in ("next", "more") and (key.label or kind.role == "next"):
-            control.weak = False
+        kind = self._kinds.setdefault(key, self._roles.kind_of(control))
+        self._by_kind[kind, bool(key.context)][key] = None
+        control.weak = control.weak and not self._roles.is_sure(control, kind)
         self._nesting.notice(control)
         if kind.event == "scroll":
             self._scrollers.add(key)
-        if self._rules.looks_up(control):
+        if self._roles.looks_up(control):
             self._lookups.add(key)
-        preference = 0 if key in self._proven_exits else self._rules.exit_preference(control, kind.role, cause is None)
+        preference = 0 if key in self._proven_exits else self._roles.exit_preference(control, kind, cause is None)
         if preference is not None:
             self._exits[key] = preference
         known = self._latest.get(key)
         if known is None:
-            if cause and cause.kind.role not in PAGING:
+            if cause and not meaning(cause.kind).pages:
                 self._revealers[key] = cause.key
             elif cause and cause.key in self._revealers:
                 self._revealers[key] = self._revealers[cause.key]
             return self._action(key, cause)
-        same_pager = cause is not None and {cause.kind.role, kind.role} <= PAGING
+        same_pager = cause is not None and both_page(cause.kind, kind)
         is_other = bool(cause and seen and self._came_with_content(key, cause, seen))
         is_same = not is_other and (bool(key.context) or same_pager)
         if is_same and known in self._queue.parked and known.displaced_by is None:
@@ -221,15 +279,15 @@ class Planner:
         action.armed_by = (cause.kind, kind)
         return action
 
-    def _rearm(self, outer: Action, seen: Observation, appeared: set[ControlKey]) -> None:
+    def _rearm(self, outer: Action, seen: Observation, appeared: set[ControlKey], is_fresh: bool) -> None:
         """Controls that depend on replaced content start afresh, and what they still owed the old is parked."""
         armed = []
-        for key, control in self.controls.present.items():
-            kind = self._kinds[key]
+        for key in dict.fromkeys(self._candidates(outer)):
+            control, kind = self.controls.present[key], self._kinds[key]
             pair = (outer.kind, kind)
-            if key in appeared or key == outer.key or kind.event == "scroll":
+            if key in appeared or key == outer.key or kind.event == "scroll" or is_first_move(kind):
                 continue
-            if control.weak and kind not in self.stats.site.fruitful:
+            if control.weak and not self.stats.site.is_fruitful(kind):
                 continue
             if not (self._came_with_content(key, outer, seen) or self._depends_on(key, outer)):
                 continue
@@ -237,10 +295,21 @@ class Planner:
             if pending := self._queue.ready.get(key):
                 pending.displaced_by = pair
                 self._queue.park(pending)
-            if seen.yielded:
+            if is_fresh:
                 armed.append(self._action(key, outer))
                 armed[-1].armed_by = pair
         self._queue.add(armed)
+
+    def _candidates(self, outer: Action) -> Iterator[ControlKey]:
+        """The controls that ``outer`` may have affected. A row or a pager affects only the rows that it redraws."""
+        is_local = bool(outer.control.context) or meaning(outer.kind).pages
+        for (kind, in_rows), keys in self._by_kind.items():
+            if len(keys) <= LONG_LIST or not ((in_rows and is_local) or self._is_unaffected(kind, outer)):
+                yield from keys
+        yield from sorted(self.controls.rebuilt, key=lambda key: self.controls.present[key].node)
+
+    def _is_unaffected(self, kind: Kind, outer: Action) -> bool:
+        return self.stats.independent((outer.kind, kind)) or self.stats.is_inert(kind)
 
     def _came_with_content(self, key: ControlKey, outer: Action, seen: Observation) -> bool:
         """A new element among new text is a new control, though it looks like one that was there."""
@@ -254,9 +323,7 @@ class Planner:
 
     def _depends_on(self, key: ControlKey, outer: Action) -> bool:
         kind = self._kinds[key]
-        if self.stats.independent((outer.kind, kind)) or self.stats.is_inert(kind):
-            return False
-        if not self._nesting.is_inner(self.controls.present[key], kind, outer):
+        if self._is_unaffected(kind, outer) or not self._nesting.is_inner(self.controls.present[key], kind, outer):
             return False
         # The fold that revealed the outer control would only close again.
         revealer = self._revealers.get(outer.key)
@@ -279,5 +346,10 @@ class Planner:
             self._queue.ready[key].restart |= seen.replaced
 
     def _note_displacement(self, outer: Kind, inner: Kind) -> None:
-        if outer != inner and inner.event != "scroll" and not {outer.role, inner.role} <= PAGING:
-            self.stats.site.displaces[outer].add(inner)
+        if outer != inner and inner.event != "scroll" and not both_page(outer, inner):
+            self.stats.site.note_displacement(outer, inner)
+
+
+def _is_same_pager(action: Action, other: Action) -> bool:
+    is_beside = meaning(action.kind).pages and action.control.group == other.control.group
+    return action.key == other.key or is_beside

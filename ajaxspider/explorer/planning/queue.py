@@ -1,9 +1,10 @@
 """The actions that are still to be done, and their order."""
 
-from ajaxspider.explorer.planning.action import PAGING, Action, ControlKey
+from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.nesting import Nesting
-from ajaxspider.page.control import Kind
+from ajaxspider.explorer.planning.roles import LAST_TIER, is_first_move, meaning
+from ajaxspider.page.control import Kind, Role
 
 
 class ActionQueue:
@@ -32,6 +33,10 @@ class ActionQueue:
         else:
             self.parked[action] = None
 
+    def ready_with_role(self, role: Role) -> list[Action]:
+        stacks = (stack for kind, stack in self._stacks.items() if kind.role == role)
+        return [action for stack in stacks for action in stack if self.ready.get(action.key) is action]
+
     def pop_ready(self) -> Action | None:
         for kind, stack in list(self._stacks.items()):
             while stack and self.ready.get(stack[-1].key) is not stack[-1]:
@@ -52,26 +57,24 @@ class ActionQueue:
         site = self._stats.site
         # Whatever would take another ready control away waits for it, unless that would do the same.
         waits = any(
-            other in self._stacks and kind not in site.displaces.get(other, ()) and not self._is_last(other)
-            for other in site.displaces.get(kind, ())
+            other in self._stacks and kind not in site.displaced_by(other) and not self._is_last(other)
+            for other in site.displaced_by(kind)
         )
         return self._stats.doubts(kind), waits, self._tier(action), -action.batch, -action.control.node
 
     def _is_last(self, kind: Kind) -> bool:
-        if kind.role in ("back", "arrange", "close", "decline"):
+        if meaning(kind).tier == LAST_TIER:
             return self._stacks[kind][-1].armed_by is None
         return self._stats.doubts(kind)
 
     def _tier(self, action: Action) -> int:
         """Controls that add come before those that replace, and of those the innermost come first."""
         kind = action.kind
-        if kind.event == "scroll":
+        if kind.event == "scroll" or is_first_move(kind):
             return 0
-        if kind.role in ("back", "arrange", "close", "decline"):
-            return 5
-        if kind.role in PAGING:
-            return 2 if kind.role == "next" else 3
-        if kind in self._stats.site.replacing and not action.control.context:
+        if (tier := meaning(kind).tier) is not None:
+            return tier
+        if self._stats.site.replaces(kind) and not action.control.context:
             return 2 if action.streak else 4
         return 4 if action.control.group in self._nesting.turning and not action.control.context else 1
 

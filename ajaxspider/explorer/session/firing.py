@@ -6,14 +6,14 @@ from functools import partial, reduce
 from ajaxspider.browser.agent import call
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.budgets import REAL_INPUT
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.planner import Planner
+from ajaxspider.explorer.planning.roles import meaning
 from ajaxspider.explorer.session.live_page import LivePage
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Event, extended
-
-REAL_INPUT_TRIES = 2  # per kind of control on a site
 
 
 class Firing:
@@ -54,7 +54,7 @@ class Firing:
         finally:
             self._replay.is_on = was_on
         self._planner.unreachable(action)
-        if action.kind in self._site.fruitful:
+        if self._site.is_fruitful(action.kind):
             self.unreachable.append(action.control.as_event())
         return False
 
@@ -65,10 +65,15 @@ class Firing:
             return seen
         if action.streak:
             return await self._page.act(control, way, f"{call('pause')}, {call('act', control.node, control.event)}")
-        if -REAL_INPUT_TRIES < self._site.trusted[action.kind] <= 0:
+        if not self._needs_real_input(action) and not REAL_INPUT.is_spent(self._site.tally, action.kind):
             seen = await self._page.act_for_real(control, way)
-            self._site.trusted[action.kind] += REAL_INPUT_TRIES + 1 if seen.yielded or seen.dom.destinations else -1
+            self._site.tally.add(action.kind, "real" if seen.yielded or seen.dom.destinations else "real in vain")
         return seen
+
+    def _needs_real_input(self, action: Action) -> bool:
+        if action.kind.event not in ("click", "hover"):
+            return False
+        return self._planner.patient or self._site.tally.count(action.kind, "real") > 0
 
     async def _fire(self, action: Action) -> Observation | None:
         present = self._page.controls.present
@@ -80,7 +85,7 @@ class Firing:
     async def _send(self, action: Action, control: Control) -> Observation:
         self.count += 1
         way = partial(self._events, action)
-        if self._site.trusted[action.kind] > 0 and not (seen := await self._page.act_for_real(control, way)).silent:
+        if self._needs_real_input(action) and not (seen := await self._page.act_for_real(control, way)).silent:
             return seen
         return await self._page.act(control, way, call("act", control.node, control.event, action.restart))
 
@@ -94,7 +99,7 @@ class Firing:
 
     def _is_absolute(self, step: Action) -> bool:
         """Whether it leads to the same place from anywhere, as a tab does and "next" does not."""
-        repeats = step.kind.role in ("next", "back") or step.kind.event == "scroll"
+        repeats = meaning(step.kind).relative or step.kind.event == "scroll"
         return step.key in self._page.controls.present and not repeats and not step.repeated
 
     async def _repeat(self, steps: list[Action], reloaded: bool) -> bool:

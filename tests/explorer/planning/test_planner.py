@@ -3,9 +3,10 @@
 from collections import Counter
 
 from ajaxspider.explorer.observation import DomChange, Observation, TextChange, Traffic
+from ajaxspider.explorer.planning.budgets import ARRANGING
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
-from ajaxspider.explorer.planning.learning import ARRANGING_PER_SITE, SiteStats
+from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.planner import Planner
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.rules import Rules
@@ -115,7 +116,7 @@ def test_sorting_is_given_up_for_the_whole_site():
     for _ in range(5):
         page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
         fired += page.explore(lambda control, _: observed(shown=5, lost=5, changed=True, requests=[control.label]))
-    assert len(fired) == ARRANGING_PER_SITE
+    assert len(fired) == ARRANGING.allowance
 
 
 def test_short_lists_do_not_cut_a_long_one_short():
@@ -160,7 +161,9 @@ def test_previous_is_still_tried_where_a_list_opens_at_its_end():
 
 
 def test_a_fold_about_sorting_is_no_sort_button():
-    site = SiteStats(arranged_in_vain=ARRANGING_PER_SITE)
+    site = SiteStats()
+    for _ in range(ARRANGING.allowance):
+        site.tally.add("arranging", "vain")
     folds = [
         Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
     ]

@@ -1,0 +1,68 @@
+"""Says in one word what an action gave, and whether its new text is content."""
+
+import re
+from dataclasses import replace
+from typing import Literal
+
+from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.roles import meaning
+from ajaxspider.site.repeats import Repeats
+
+# "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
+# "wrote" is a request that passed the guard, and then only moved a count or brought a receipt.
+Result = Literal["new", "link", "known", "empty", "nothing", "refused", "wrote", "hung"]
+
+LONGEST_DATE = 30
+_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
+
+
+def content_only(action: Action, seen: Observation, repeats: Repeats) -> Observation:
+    """The observation without its gain, if that is only a calendar's dates or lines that the site's pages repeat."""
+    lines = seen.text.lines
+    if action.control.widget == "calendar":
+        is_content = not all(map(_is_date, lines))
+    else:
+        is_content = action.streak > 0 or meaning(action.kind).promises or not _is_repeated(lines, repeats)
+    return seen if is_content or not lines else replace(seen, text=replace(seen.text, characters=0, lines=()))
+
+
+def _is_repeated(lines: tuple[str, ...], repeats: Repeats) -> bool:
+    """Lines that only an earlier run has seen are still owed to this one."""
+    return all(repeats.pages_with(line) > 1 and repeats.is_repeated(line) for line in lines)
+
+
+def _is_date(line: str) -> bool:
+    """A row of days, or the heading of a month."""
+    return not any(map(str.isalpha, line)) or (len(line) <= LONGEST_DATE and _YEAR.search(line) is not None)
+
+
+def classify(action: Action, seen: Observation, asked_anew: bool, is_fruitful: bool) -> Result:
+    """``asked_anew``: no earlier action made these requests. ``is_fruitful``: its kind has given text on this site."""
+    if seen.dom.hung:
+        return "hung"
+    if seen.network.refused:
+        return "refused"
+    if _seems_to_write(action, seen, is_fruitful):
+        return "wrote"
+    if seen.yielded:
+        return "new"
+    if seen.dom.found_page and not action.control.href:
+        return "link"
+    # "No replies" under one row says little about the next row.
+    has_own_subject = bool(action.control.context) and asked_anew
+    if seen.text.shown and (meaning(action.kind).revisits or (seen.text.shown > 1 and not has_own_subject)):
+        return "known"
+    return "empty" if seen.network.requests else "nothing"
+
+
+def _seems_to_write(action: Action, seen: Observation, is_fruitful: bool) -> bool:
+    is_first_click = action.kind.event == "click" and not action.streak
+    if not (is_first_click and meaning(action.kind).may_write and seen.network.requests):
+        return False
+    if seen.text.links or seen.dom.destinations:
+        return False
+    # Rows may have nothing to show, so a receipt counts only against an icon that has never shown anything.
+    is_bare = not is_fruitful and not any(map(str.isalpha, action.control.label))
+    moved_a_count = seen.text.counted and seen.text.shown == 1
+    return moved_a_count or (seen.network.acknowledged and not seen.text.shown and is_bare)

@@ -1,0 +1,86 @@
+"""What each role of a control means to the planner, and which role a control has."""
+
+from dataclasses import dataclass
+
+from ajaxspider.guard.rules import Rules
+from ajaxspider.page.control import Control, Kind, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """What may be expected of the controls of one role."""
+
+    tier: int | None = None  # its turn in the order of firing; None if that depends on whether it replaces text
+    pages: bool = False  # it turns the pages of a list
+    promises: bool = False  # it says that there is more text, so its silence means only that this list is short
+    revisits: bool = False  # it mostly shows text that was seen
+    continues: bool = False  # each firing goes one step further, whatever its ARIA attributes say
+    repeats: bool = True  # a second firing may give more than the first
+    relative: bool = False  # where it leads depends on where the page is
+    chooses: bool = False  # it picks one of several views, and the controls around it may depend on the choice
+    depends: bool = True  # it may give other text once an outer control has been fired
+    may_write: bool = False  # it could as well be a count of likes, or an icon that saves
+    exit: int | None = None  # how good a way out of an overlay it is; lower is better
+
+
+LAST_TIER = 5
+ROLES: dict[Role, Meaning] = {
+    "next": Meaning(2, pages=True, promises=True, continues=True, relative=True),
+    "number": Meaning(3, pages=True, promises=True, revisits=True, repeats=False, may_write=True),
+    "back": Meaning(LAST_TIER, pages=True, revisits=True, relative=True),
+    "more": Meaning(promises=True, continues=True),
+    "tab": Meaning(repeats=False, chooses=True),
+    "arrange": Meaning(LAST_TIER, revisits=True, repeats=False, depends=False),
+    "decline": Meaning(LAST_TIER, repeats=False, depends=False, exit=0),
+    "close": Meaning(LAST_TIER, repeats=False, depends=False, exit=1),
+    "agree": Meaning(exit=2),
+    "other": Meaning(may_write=True),
+}
+
+
+def meaning(kind: Kind) -> Meaning:
+    return ROLES[kind.role]
+
+
+def both_page(one: Kind, other: Kind) -> bool:
+    return meaning(one).pages and meaning(other).pages
+
+
+def is_first_move(kind: Kind) -> bool:
+    """The pointer's first movement over the page, for which some pages wait before they run their scripts."""
+    return kind.event == "hover" and kind.shape.startswith("html ")
+
+
+class Roles:
+    """Reads a control's role and purpose from its words and markup."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._words = rules.words
+
+    def kind_of(self, control: Control) -> Kind:
+        return Kind(control.kind, control.event, "other" if control.event == "scroll" else self._words.role(control))
+
+    def is_sure(self, control: Control, kind: Kind) -> bool:
+        """Whether its words or a rule make up for weak evidence that it is a control."""
+        says_so = meaning(kind).continues and bool(control.label or control.name or meaning(kind).pages)
+        return says_so or self._rules.names(control)
+
+    def looks_up(self, control: Control) -> bool:
+        """Whether it is a button that shows what the selects around it have chosen."""
+        if control.event != "click" or control.aria or control.href:
+            return False
+        said = self._words.plain(control.label or control.name)
+        return control.form in ("get", "choices", "search") or said in self._words["lookup"]
+
+    def turns_back(self, control: Control, kind: Kind) -> bool:
+        return kind.role == "back" and self._words.turns_back(control)
+
+    def exit_preference(self, control: Control, kind: Kind, at_load: bool) -> int | None:
+        """How good a way out of an overlay this is; lower is better. Only a notice shown at load may be agreed to."""
+        preference = meaning(kind).exit
+        if preference is None or not control.overlay or control.event != "click" or control.form or control.href:
+            return None
+        refusal = self._rules.refusal(control)
+        is_allowed = refusal is None or (kind.role == "agree" and at_load and refusal[0] == "read_only")
+        return preference if is_allowed else None

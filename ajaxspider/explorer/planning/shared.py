@@ -1,0 +1,69 @@
+"""Finds the controls that a site's pages share, such as menus and search boxes, so that each is paid for once."""
+
+from collections.abc import Iterable
+
+from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning.action import Action, ControlKey
+from ajaxspider.explorer.planning.budgets import SHARED, SHARED_MENU, SiteTally, key_of
+from ajaxspider.explorer.planning.roles import is_first_move, meaning
+from ajaxspider.site.tables import Table, digest
+
+FIRST_RECHECK = 8  # pages; the gap doubles after each check
+
+
+class SharedControls:
+    """Compares what a control does on this page with what it did on the last one. The rows of lists are left out."""
+
+    def __init__(self, table: Table, page: str) -> None:
+        self._table = table
+        self._tally = SiteTally(table)
+        self._page = digest(page)
+        self._compared: set[ControlKey] = set()
+        self._verdicts: dict[ControlKey, str | None] = {}
+
+    def learn(self, action: Action, seen: Observation, revealed: Iterable[ControlKey]) -> None:
+        if action.key in self._compared or not _is_telling(action, seen):
+            if seen.yielded and not action.control.landmark:
+                self._credit_causes(action)
+            return
+        self._compared.add(action.key)
+        labels = sorted(key.label for key in revealed)
+        effect = digest(seen.text.lines, seen.network.requests, seen.dom.destinations, seen.text.links, labels)
+        before, page = self._table.get(key_of(action.key), (effect, None))
+        self._table.set(key_of(action.key), [effect, self._page])
+        if before != effect:
+            self._tally.add(action.key, "differs")
+            self._credit_causes(action)
+        elif page != self._page:
+            self._tally.add(action.key, "same")
+
+    def objection(self, action: Action) -> str | None:
+        """The likeness may be chance, so a shared control is tried again, ever more rarely."""
+        key, budget = action.key, SHARED_MENU if action.control.landmark else SHARED
+        if key not in self._verdicts:
+            self._verdicts[key] = None
+            if budget.is_spent(self._tally, key) and self._table.get(key_of(key), ("", ""))[1] != self._page:
+                self._tally.add(key, "skipped")
+                pages = self._tally.count(key, "skipped")
+                is_check = pages >= FIRST_RECHECK and pages.bit_count() == 1
+                self._verdicts[key] = None if is_check else budget.reason
+        return self._verdicts[key]
+
+    def _credit_causes(self, action: Action) -> None:
+        """A menu that always opens alike is still needed, if its entries give each page's own text."""
+        if not action.streak:
+            for step in action.chain():
+                if step.key in self._compared:
+                    self._tally.add(step.key, "differs")
+
+
+def _is_telling(action: Action, seen: Observation) -> bool:
+    """Whether the same effect on a few pages would speak for the others. That of an empty list would not."""
+    role, control, text = meaning(action.kind), action.control, seen.text
+    if action.kind.event == "scroll" or is_first_move(action.kind):
+        return control.landmark
+    if control.landmark:
+        return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
+    if control.context or role.promises or role.pages or seen.silent:
+        return False
+    return seen.yielded if seen.network.requests else not (text.lost or text.shown == 1)
