@@ -47,6 +47,7 @@ class Control(Struct):
     rules: tuple[int, ...] = ()  # the rules whose selectors match it
     choice: bool = False  # an option or a radio button, which may set a value where a true tab only shows a pane
     widget: str = ""  # "calendar" or "editor", if it is a part of one
+    within: int = 0  # the node of a small control around it, whose icon or caption it may be
 
     def as_event(self, times: int = 1) -> Event:
         return Event(self.event, self.label or self.name, self.selector, times, self.context)

@@ -170,6 +170,15 @@ function widgetOf(twin) {
   return "";
 }
 
+/** The outermost small control around an element. @param {Twin} twin */
+function wholeOf(twin) {
+  let whole = null;
+  for (let above = twin.parent; above && above.tag !== "body" && textOf(above, 20, 8) !== null; above = above.parent) {
+    if (above.evidence?.strong) whole = above;
+  }
+  return whole;
+}
+
 /** @param {Twin} twin */
 const isWordless = (twin) => !twin.evidence?.strong && textOf(twin, 200, 8)?.trim() === "";
 
@@ -210,7 +219,7 @@ export function attributeValues(parts, wanted) {
       values.push(/^(data-|(href)?lang$|.*-(post|put|patch|delete)$)/.test(name) ? `${name} ${value.slice(0, 40)}` : value.slice(0, 120));
     }
   }
-  return shorten(values.join(" "), 400);
+  return shorten([...new Set(values)].join(" "), 400);
 }
 
 export const NAMING = /^(aria-label|title|alt|value)$/;
@@ -283,6 +292,7 @@ export function describe(twin, event, weak) {
     overlay,
     landmark: inLandmark(twin),
     widget: widgetOf(twin),
+    within: wholeOf(twin)?.id ?? 0,
     choice: event === "select" || / (role|type)="(radio|option|menuitemradio)"/.test(twin.attributes),
   };
 }

@@ -1,6 +1,6 @@
 // Decides whether an element is a control. No one signal is enough, so there are many.
 
-import { CLICK, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
+import { CLICK, EVERY_FAMILY, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
 import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
 import { attribute, styleOf } from "./natives.js";
 import { withoutHash } from "./navigation.js";
@@ -160,8 +160,10 @@ export function weigh(twin) {
   const { element, tag } = twin;
   const above = inherited(twin);
   const shadow = shadowOf(element);
-  const own = handled(element) | (above.delegated ? handledByFramework(element) : 0);
-  const delegated = above.delegated | own | (shadow ? handled(shadow) : 0);
+  const heard = handled(element);
+  // A framework's root listens to everything, for the elements inside it.
+  const own = (heard === EVERY_FAMILY ? SCROLL : heard) | (above.delegated ? handledByFramework(element) : 0);
+  const delegated = above.delegated | heard | own | (shadow ? handled(shadow) : 0);
   const cursor = delegated & CLICK ? styleOf(element).cursor : "";
   const pointer = cursor === "pointer";
   const click = clickEvidence(twin, own, above, pointer);

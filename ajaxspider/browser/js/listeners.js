@@ -10,6 +10,7 @@ export const SCROLL = 4;
 export const WHEEL = 8;
 export const KEY = 16;
 export const MOVE = 32;
+export const EVERY_FAMILY = 63;
 
 /** @type {Map<string, number>} */
 const EVENT_FAMILIES = new Map([

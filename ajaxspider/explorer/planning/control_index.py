@@ -41,6 +41,10 @@ class ControlIndex:
         self._free[first] = ordinal + 1
         return key
 
+    def around(self, control: Control) -> ControlKey | None:
+        """The small control that this one is a part of."""
+        return self._keys.get((control.within, "click"))
+
     def drop_nodes(self, nodes: Iterable[int]) -> None:
         """A document that is gone cannot report the loss of its controls."""
         self.update([], [(node, event) for node in nodes for event in ("click", "hover", "select", "scroll")])

@@ -86,6 +86,8 @@ class PageStats:
         tally.add(action.key, "fired")
         self._requests.update(_requests_of(seen))
         self.has_paged |= meaning(kind).pages and seen.replaced
+        if result == "new" and meaning(kind).pages and kind.role != "next":
+            tally.add("pagers", "jumped")
         if seen.network.requests:
             tally.add(kind, "asked")
         if seen.replaced:

@@ -41,6 +41,18 @@ class Region:
         return not (self._above.isdisjoint(other.spots) and self.spots.isdisjoint(other._above))
 
 
+def _is_nearer(place: Place, region: Region, other: Place, or_as_near: bool) -> bool:
+    """Whether a place is nearer in the tree to a region than to another place."""
+    to_region = max((_shared_depth(place, spot) for spot in region.spots), default=-1)
+    return to_region + or_as_near > _shared_depth(place, other)
+
+
+def _shared_depth(one: Place, other: Place) -> int:
+    return next(
+        (depth for depth, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
+    )
+
+
 class Nesting:
     """Learns where each group of controls shows its text, and from that which group lies inside which."""
 
@@ -61,6 +73,9 @@ class Nesting:
             region.replaces = True
             self.turning.add(control.group)
 
+    def has_replaced(self, control: Control) -> bool:
+        return self._regions[group_of(control)].replaces
+
     def apart(self, first: Control, second: Control) -> bool:
         """Whether both have shown text, and never in the same place."""
         one, other = self._regions[group_of(first)], self._regions[group_of(second)]
@@ -72,8 +87,13 @@ class Nesting:
             return False
         return lies_in(self._locate(control), seen.text.spots) and not lies_in(self._locate(outer), seen.text.spots)
 
-    def is_inner(self, control: Control, kind: Kind, outer: Action) -> bool:
-        """Whether a control may give other text now that ``outer`` has replaced some."""
+    def is_inner_list(self, scroller: Control, outer: Control) -> bool:
+        """Whether ``outer`` stands apart from a scrolled list, and shows its text where that list does."""
+        own = self._regions[group_of(scroller)]
+        return own.overlaps(self._regions[group_of(outer)]) and not own.holds(self._locate(outer))
+
+    def is_inner(self, control: Control, kind: Kind, outer: Action, is_gone: bool) -> bool:
+        """Whether a control may give other text now that ``outer`` has replaced some, and perhaps gone itself."""
         if group_of(control) == group_of(outer.control) or not meaning(kind).depends:
             return False
         if self.apart(control, outer.control):
@@ -90,6 +110,8 @@ class Nesting:
             return False
         inside, outer_inside = around.holds(place), own.holds(outer_place)
         if outer.control.context and len(around.labels) < 2 and not outer_pages:
+            if pages and not outer_inside and _is_nearer(place, around, outer_place, or_as_near=is_gone):
+                return True  # the entry of a menu, and the pager of the list that it chose
             return inside and not control.context and not outer_inside  # a row rules only over the pane that it fills
         if pages and outer_pages:
             return inside and bool(own.spots) and not outer_inside

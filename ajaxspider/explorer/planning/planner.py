@@ -156,10 +156,11 @@ class Planner:
         if not seen.yielded and action.control.overlay and action.key in vanished:
             self._proven_exits.add(action.key)
         # A choice may show no rows until a second one is made.
-        is_new_choice = role.chooses and (asked_anew or (is_first and bool(seen.text.shown or seen.text.lost)))
+        is_new_choice = role.chooses and (asked_anew or is_first) and bool(seen.text.shown or seen.text.lost)
+        is_new_choice |= role.chooses and asked_anew and self._nesting.has_replaced(action.control)
         if (seen.replaced or is_new_choice) and not seen.network.refused:
             self._rearm(action, seen, set(appeared), seen.yielded or is_new_choice)
-        if seen.yielded and action.kind.event != "scroll":
+        if action.kind.event != "scroll":
             self._rearm_scrollers(action, seen)
         if action.kind.event == "select" and not (seen.text.shown or seen.network.refused or seen.dom.destinations):
             self._arm_lookup(action)
@@ -248,7 +249,9 @@ class Planner:
     def _greet(self, key: ControlKey, cause: Action | None, seen: Observation | None) -> Action | None:
         """The action, if any, for a control that has just appeared."""
         control = self.controls.present[key]
-        kind = self._kinds.setdefault(key, self._roles.kind_of(control))
+        if (kind := self._kinds.get(key)) is None:
+            whole = self.controls.around(control)
+            kind = self._kinds[key] = self._roles.kind_of(control, self._kinds.get(whole) if whole else None)
         self._by_kind[kind, bool(key.context)][key] = None
         control.weak = control.weak and not self._roles.is_sure(control, kind)
         self._nesting.notice(control)
@@ -323,7 +326,10 @@ class Planner:
 
     def _depends_on(self, key: ControlKey, outer: Action) -> bool:
         kind = self._kinds[key]
-        if self._is_unaffected(kind, outer) or not self._nesting.is_inner(self.controls.present[key], kind, outer):
+        if outer.kind.event == "scroll" or self._is_unaffected(kind, outer):
+            return False
+        is_gone = outer.key not in self.controls.present
+        if not self._nesting.is_inner(self.controls.present[key], kind, outer, is_gone):
             return False
         # The fold that revealed the outer control would only close again.
         revealer = self._revealers.get(outer.key)
@@ -340,10 +346,20 @@ class Planner:
             self._queue.add([self._action(min(buttons, key=lambda key: present[key].node), choice)])
 
     def _rearm_scrollers(self, cause: Action, seen: Observation) -> None:
+        """New text may be scrolled through. If it took the place of a list that was being scrolled, that is parked."""
         for key in self._scrollers:
-            if key not in self._queue.ready:
-                self._queue.add([self._action(key, cause)])
-            self._queue.ready[key].restart |= seen.replaced
+            pending = self._queue.ready.get(key)
+            if (
+                pending
+                and pending.streak
+                and seen.replaced
+                and self._nesting.is_inner_list(pending.control, cause.control)
+            ):
+                self._queue.park(pending)
+            if seen.yielded:
+                if key not in self._queue.ready:
+                    self._queue.add([self._action(key, cause)])
+                self._queue.ready[key].restart |= seen.replaced
 
     def _note_displacement(self, outer: Kind, inner: Kind) -> None:
         if outer != inner and inner.event != "scroll" and not both_page(outer, inner):

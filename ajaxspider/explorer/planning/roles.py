@@ -1,5 +1,6 @@
 """What each role of a control means to the planner, and which role a control has."""
 
+import re
 from dataclasses import dataclass
 
 from ajaxspider.guard.rules import Rules
@@ -23,6 +24,7 @@ class Meaning:
     exit: int | None = None  # how good a way out of an overlay it is; lower is better
 
 
+_ELLIPSIS = re.compile(r"[.•·]{2,}|[…⋯]+")
 LAST_TIER = 5
 ROLES: dict[Role, Meaning] = {
     "next": Meaning(2, pages=True, promises=True, continues=True, relative=True),
@@ -58,8 +60,14 @@ class Roles:
         self._rules = rules
         self._words = rules.words
 
-    def kind_of(self, control: Control) -> Kind:
-        return Kind(control.kind, control.event, "other" if control.event == "scroll" else self._words.role(control))
+    def kind_of(self, control: Control, whole: Kind | None = None) -> Kind:
+        """``whole`` is the kind of the control that this one is a part of."""
+        role = "other" if control.event == "scroll" else self._words.role(control)
+        if role == "next" and _ELLIPSIS.fullmatch(control.label):
+            role = "number"  # it jumps several pages
+        elif role == "other" and whole and meaning(whole).pages and control.event == "click":
+            role = "back"  # it most likely does what the whole does, so it can wait until the pages have been read
+        return Kind(control.kind, control.event, role)
 
     def is_sure(self, control: Control, kind: Kind) -> bool:
         """Whether its words or a rule make up for weak evidence that it is a control."""

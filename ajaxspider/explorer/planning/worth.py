@@ -12,6 +12,7 @@ from ajaxspider.explorer.planning.roles import LAST_TIER, meaning
 MORE_ROOM = 10  # times the allowance: on a patient visit, and for the rows of a list that cost no request
 # How many firings in a row may give nothing new.
 KNOWN_PAGES = 2
+MOST_JUMPS = 10
 EMPTY_PAGES = 3
 EMPTY_MONTHS = 12  # also for a pager that has been seen to go on after an empty page
 IDLE_SCROLLS = 60
@@ -80,7 +81,9 @@ class Worth:
         if not (action.kind.role == "next" or is_calendar or (has_turned and action.kind.role == "other")):
             return seen.replaced and action.streak > 1 and misses < KNOWN_PAGES
         is_blank = seen.text.shown <= 1 and (asked_anew or (seen.dom.changed and not seen.network.requests))
-        is_known = seen.replaced and misses < KNOWN_PAGES and (action.kind.role == "next" or action.streak > 1)
+        # Pages that were reached out of turn, by their numbers, lie in the way of the unread ones.
+        known_pages = KNOWN_PAGES + min(self._stats.tally.count("pagers", "jumped"), MOST_JUMPS)
+        is_known = seen.replaced and misses < known_pages and (action.kind.role == "next" or action.streak > 1)
         if not (is_blank or (is_calendar and seen.text.shown)):
             return is_known
         if not self._patient and budgets.OVERRUNS.is_spent(site, action.kind):
