@@ -171,7 +171,7 @@ const lastNudges = new WeakMap();
 async function nudgeOn(twin, end) {
   if (!movesByScript(twin) || !(await nudge(twin, end))) return false;
   const look = [...restyled.keys()].slice(0, 20).map(({ element }) => `${attribute(element, "style")} ${attribute(element, "class")}`).join();
-  const hasMoved = reshaped.size > 0 || work.waits > 0 || lastNudges.get(twin.element) !== look;
+  const hasMoved = reshaped.size > 0 || lastNudges.get(twin.element) !== look;
   lastNudges.set(twin.element, look);
   return hasMoved;
 }

@@ -184,13 +184,16 @@ class Planner:
         if danger := self._worth.danger(action):
             return danger
         control = action.control
-        if control.href and not self.stats.has_fired(action.key) and self._must_click(control.href):
+        is_named = control.marked or self._rules.names(control)
+        if not is_named and self._roles.switches_language(control):
+            return "it switches the site's language"
+        if control.href and not self.stats.has_fired(action.key) and (is_named or self._must_click(control.href)):
             return None
         if objection := self._worth.objection(action):
             if meaning(action.kind).continues and not (control.href or self.stats.has_fired(action.key)):
                 self._undone[action.key] = action
             return objection
-        return None if self.patient or control.rules or control.marked else self._shared.objection(action)
+        return None if self.patient or is_named else self._shared.objection(action)
 
     def _action(self, key: ControlKey, cause: Action | None) -> Action:
         kind = self._kinds[key]

@@ -25,6 +25,7 @@ class Meaning:
 
 
 _ELLIPSIS = re.compile(r"[.•·]{2,}|[…⋯]+")
+_LANGUAGE = re.compile(r"(?<![a-z])((href)?lang(uages?)?|locales?|i18n)(?![a-z])", re.IGNORECASE)
 LAST_TIER = 5
 ROLES: dict[Role, Meaning] = {
     "next": Meaning(2, pages=True, promises=True, continues=True, relative=True),
@@ -80,6 +81,12 @@ class Roles:
             return False
         said = self._words.plain(control.label or control.name)
         return control.form in ("get", "choices", "search") or said in self._words["lookup"]
+
+    def switches_language(self, control: Control) -> bool:
+        """Any two signs tell: a language's own name, markup that speaks of languages, a place in the site's menus."""
+        is_named = self._words["languages"].starts(self._words.plain(control.label or control.name))
+        is_marked = _LANGUAGE.search(control.hints) is not None
+        return control.event != "scroll" and is_named + is_marked + control.landmark >= 2
 
     def turns_back(self, control: Control, kind: Kind) -> bool:
         return kind.role == "back" and self._words.turns_back(control)
