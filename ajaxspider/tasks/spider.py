@@ -114,6 +114,11 @@ class TaskSpider(AjaxSpider):
         except AjaxError as error:
             fail(self.crawler, error)
 
+    def closed(self, reason: str) -> None:
+        for extractor in () if self._mistake else self._extractors:
+            for warning in extractor.warnings():
+                self.logger.warning(warning)
+
     def _request(self, url: str, **kwargs: Any) -> Request:
         request = super()._request(url, **kwargs)
         if self.task.browser_urls and not any(re.search(pattern, url) for pattern in self.task.browser_urls):
