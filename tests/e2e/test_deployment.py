@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -85,7 +86,9 @@ class Scrapyd:
 def scrapyd(tmp_path):
     service = Scrapyd(tmp_path / "server")
     service.folder.mkdir()
-    (service.folder / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {service.port}\npoll_interval = 0.2\n")
+    (service.folder / "scrapyd.conf").write_text(
+        f"[scrapyd]\nhttp_port = {service.port}\npoll_interval = 0.2\nitems_dir = items\n"
+    )
     with subprocess.Popen(
         [sys.executable, "-m", "scrapyd"], cwd=service.folder, env=environment(service.folder)
     ) as process:
@@ -117,6 +120,7 @@ def test_scrapyd_runs_spiders_and_tasks_from_the_egg_and_resumes_after_cancel(so
         (key, comment["content"]) for article in news.articles.values() for key, comment in article.comments.items()
     )
     assert (len(records(store, "article")), replica.writes) == (2, [])
+    check_the_ways_out(scrapyd, task, task_log)
 
     until(lambda: records(store, "PostItem"))
     assert scrapyd.ask("cancel", job=slow)["prevstate"] == "running"
@@ -128,6 +132,16 @@ def test_scrapyd_runs_spiders_and_tasks_from_the_egg_and_resumes_after_cancel(so
     assert "ERROR" not in scrapyd.log_when_done(scrapyd.schedule("tianya_blog", ajax="off"))
     assert sorted(post["post_id"] for post in records(store, "PostItem")) == sorted(Tianya().posts)
     assert set(before) <= set(rows(store, visits)), "finished pages were crawled again"
+
+
+def check_the_ways_out(scrapyd, job, log):
+    with urlopen(f"{scrapyd.url}items/ajaxspider/deployed/{job}.jl") as items:
+        assert any("text" in json.loads(line) for line in items)
+    (command,) = re.findall(r"(?m)^  Next +(PYTHONPATH=.*\.egg .*)", log)
+    run("sh", "-c", command, cwd=scrapyd.folder)
+    assert list(scrapyd.folder.glob("*.html"))
+    exported = run("sh", "-c", command.replace(" report", " export --type article"), cwd=scrapyd.folder)
+    assert len(exported.splitlines()) == 2
 
 
 def install(requirement, folder):
