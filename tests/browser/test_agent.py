@@ -1,12 +1,14 @@
 import re
 from collections import Counter
 
-from ajaxspider.browser.agent import SCRIPTS, agent_source
+from ajaxspider.browser.agent import SCRIPTS, WORKER_SCRIPTS, agent_source
 from tests.support.running import ROOT
 
 
 def test_every_module_is_in_the_script():
-    assert sorted(SCRIPTS) == sorted(path.stem for path in (ROOT / "ajaxspider/browser/js").glob("*.js"))
+    assert sorted({*SCRIPTS, *WORKER_SCRIPTS}) == sorted(
+        path.stem for path in (ROOT / "ajaxspider/browser/js").glob("*.js")
+    )
 
 
 def test_no_two_modules_declare_one_name():
