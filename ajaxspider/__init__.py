@@ -1,5 +1,6 @@
 """A Scrapy add-on that stores the text behind clicks and scrolling. The names below are its public API."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ajaxspider.addon import Addon
@@ -13,6 +14,7 @@ from ajaxspider.spiders.base import AjaxSpider
 from ajaxspider.tasks.loader import TaskLoader
 
 if TYPE_CHECKING:
+    from ajaxspider.api.reading import Page, read, read_async
     from ajaxspider.crawl.frontier.scheduler import FrontierScheduler
 
 __all__ = [
@@ -28,19 +30,22 @@ __all__ = [
     "Exploration",
     "FrontierScheduler",
     "Link",
+    "Page",
     "PageItem",
     "QuietLog",
     "Refusal",
     "State",
     "TaskLoader",
+    "read",
+    "read_async",
 ]
 
 if not TYPE_CHECKING:  # where it would make every misspelt name valid
 
     def __getattr__(name: str) -> Any:
-        """The scheduler brings SQLAlchemy, which most commands do not need."""
-        if name != "FrontierScheduler":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from ajaxspider.crawl.frontier.scheduler import FrontierScheduler
-
-        return FrontierScheduler
+        """The scheduler brings SQLAlchemy, which most commands do not need, and no crawl needs ``read``."""
+        if name == "FrontierScheduler":
+            return getattr(import_module("ajaxspider.crawl.frontier.scheduler"), name)
+        if name in ("Page", "read", "read_async"):
+            return getattr(import_module("ajaxspider.api.reading"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
