@@ -34,6 +34,7 @@ from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Event, Exploration, Link, extended
 from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped
 from ajaxspider.page.options import Step
+from ajaxspider.site.tables import digest
 
 FRUITLESS_SECONDS = 15  # for which a page may keep its tab without new content, while others wait for one
 PROGRESS_SECONDS = 3  # between two instalments of a long page
@@ -42,7 +43,7 @@ PROGRESS_SECONDS = 3  # between two instalments of a long page
 class Attempt:
     """The planner chooses each action, Firing carries it out, and LivePage observes what it did."""
 
-    def __init__(self, tab: Tab, job: PageJob, site: SiteStats, engine: str) -> None:
+    def __init__(self, tab: Tab, job: PageJob, engine: str) -> None:
         self.evidence: Evidence | None = None  # for the audit, if it came to its end
         self.stop: PageStopped | None = None
         self.navigation = Navigation(job.document, job.options.media)
@@ -55,7 +56,7 @@ class Attempt:
         self._routes = Routes(job.site)
         self._earlier = Earlier(job.way_back, job.stored)
         self._position = Position()
-        replay = Replay(job.memory)
+        replay, site = Replay(job.memory), SiteStats(job.site, engine)
         self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock)
         self.page = page = LivePage(tab, self.gate, self._clock, rules, self._log, job, self._routes)
         page.builder.delivered = self._earlier.delivered.copy()
@@ -66,6 +67,9 @@ class Attempt:
             self._log,
             page.locate,
             max(2, job.max_states // 2),
+            page=digest(job.document.url, job.options.steps),
+            patient=job.patient,
+            must_click=self._routes.must_click,
         )
         self._firing = Firing(page, self._planner, site, replay, partial(self._load, first=False))
         self._way = self._earlier.way
@@ -194,6 +198,7 @@ class Attempt:
             events = action.events or (action.control.as_event(),)
             if self._job.caught_up(events, "\n".join(seen.text.lines)):
                 self._caught_up = True
+                self._planner.drop_pager(action)
 
     async def _is_served(self, url: str, texts: set[str]) -> bool:
         """Whether the crawl will get a route's text by its address. The first of each shape is loaded, to see."""
@@ -269,5 +274,6 @@ class Attempt:
             pages_turned=self._position.turns,
             rows_open=any(report.characters and report.event.context for report in self._log.controls),
             unreachable=self._firing.unreachable,
+            left=self._planner.left_undone(),
             is_restricted=is_ruled or is_partial or document.reply.status >= 400,
         )

@@ -7,7 +7,6 @@ from ajaxspider.explorer.attempt import Attempt
 from ajaxspider.explorer.audit.audit import Findings, audit
 from ajaxspider.explorer.audit.evidence import Evidence
 from ajaxspider.explorer.job import PageJob
-from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.result import conclude, merge
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.page.http import Exchange
@@ -22,11 +21,10 @@ PATIENT_SLOWDOWN = 5  # times as long as the fast pass, on top of that
 class Explorer:
     """Runs one PageJob in one tab."""
 
-    def __init__(self, tab: Tab, job: PageJob, site: SiteStats) -> None:
+    def __init__(self, tab: Tab, job: PageJob, _site: object = None) -> None:
         self.exchanges: list[Exchange] = []  # the page's requests, each with its reply and the action that caused it
         self._tab = tab
         self._job = job
-        self._site = site
         self._feeding = job.site.table("endpoints that feed text")
         self._vain = job.site.table("patient passes in vain")
 
@@ -36,7 +34,7 @@ class Explorer:
         return sum(exchange.is_read for exchange in self.exchanges)
 
     async def run(self, engine: str) -> Exploration:
-        attempt = Attempt(self._tab, self._job, self._site, engine)
+        attempt = Attempt(self._tab, self._job, engine)
         await attempt.run()
         self.exchanges = attempt.gate.recording.exchanges
         exploration, ending = attempt.exploration(), attempt.ending()
@@ -64,7 +62,7 @@ class Explorer:
         """Go through the page again, with its reads answered from memory, and add to ``fast`` what that gives."""
         seconds = min(self._job.timeout - fast.seconds, LEAST_PATIENT_SECONDS + PATIENT_SLOWDOWN * fast.seconds)
         job = replace(self._job, patient=True, timeout=seconds, progress=None)
-        attempt = Attempt(self._tab, job, self._site, fast.engine)
+        attempt = Attempt(self._tab, job, fast.engine)
         await attempt.run()
         if not merge(fast, attempt.exploration(), evidence.lines):
             return findings

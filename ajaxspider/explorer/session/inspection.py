@@ -19,7 +19,9 @@ _TITLES = re.compile(r"h[1-6]|pre|li|tr|option|summary")
 
 async def inspect(page: LivePage, document: Document, words: Words) -> Evidence:
     """The evidence that lies in the page itself."""
-    waiting = [line for line in lines_of(page.mirror.top) if _waits(line, words)][:MAX_PLACEHOLDERS]
+    # One that has gone before is not stuck: an endless list shows it again whenever the page is reloaded.
+    lines = (line for line in lines_of(page.mirror.top) if line.text not in page.builder.passed)
+    waiting = [line for line in lines if _waits(line, words)][:MAX_PLACEHOLDERS]
     visible = await page.shown([line.owner.id for line in waiting]) if waiting and not page.has_strayed else []
     grids = (node.attributes for node in page.mirror.nodes.values() if "aria-rowcount" in node.attributes)
     return Evidence(

@@ -43,6 +43,7 @@ class StateBuilder:
         self.edges: dict[Edge, None] = {}
         self.size = 0  # characters of HTML that the states hold
         self.delivered = delivered  # the lines that an earlier visit gave, which are not given again
+        self.passed: set[str] = set()  # the placeholders and labels that have gone at least once
         self._new_text = NewText()
         self._open: State | None = None  # the state that is still gaining text
         self._passing: list[str] = []  # its lines that have left the page again, such as "Loading…"
@@ -89,6 +90,7 @@ class StateBuilder:
             change.swap()
         else:
             self._passing += dict.fromkeys(line.text for line in unsaved)
+            self.passed.update(line.text for line in unsaved)
         self.url, self.title = url, title
         for old, newer in ticked:
             newer.unsaved = old.unsaved

@@ -6,7 +6,7 @@ from collections.abc import Container
 from itertools import islice
 
 from ajaxspider.explorer.states.mirror import Delta
-from ajaxspider.page.dom import Line, Node
+from ajaxspider.page.dom import RECORD_TAGS, Line, Node
 from ajaxspider.page.text import lines_of
 
 RECORD_LINES = 12  # a bigger subtree is a list or a layout, not one comment
@@ -90,7 +90,7 @@ class _Records:
             lines = list(islice(lines_of(node), RECORD_LINES + 1)) if node.flow is not None else []
             if len(lines) > RECORD_LINES:
                 break
-            if len(lines) > 1 and (node.tag in ("li", "article") or self._shapes_in(node.parent)[node.shape()] > 1):
+            if len(lines) > 1 and (node.tag in RECORD_TAGS or self._shapes_in(node.parent)[node.shape()] > 1):
                 return lines
             node = node.parent
         return [line]
