@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 
+from ajaxspider.site.novelty import Novelty
 from ajaxspider.site.repeats import Repeats
 from ajaxspider.site.tables import Table, Topic, Unsaved
 
@@ -24,6 +25,7 @@ class Site:
         self._unsaved = unsaved
         self._tables: dict[Topic, Table] = {}
         self.repeats = Repeats(self.table("lines"))
+        self.novelty = Novelty(self.repeats)
 
     def table(self, name: str, per_run: bool = False) -> Table:
         """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""
@@ -33,7 +35,8 @@ class Site:
         return self._tables[topic]
 
     def weight(self) -> int:
-        return min(MAX_ENTRIES, ENTRIES_PER_SITE + len(self.repeats) + sum(map(len, self._tables.values())))
+        entries = len(self.repeats) + len(self.novelty) + sum(map(len, self._tables.values()))
+        return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries)
 
 
 class Sites:

@@ -45,6 +45,11 @@ class Repeats:
         """On how many pages this process has seen the line."""
         return self._counts.get(hash(line), 0)
 
+    def unseen(self, lines: Iterable[str]) -> list[str]:
+        """The lines that no page has shown this process."""
+        counts = self._counts
+        return [line for line in lines if hash(line) not in counts]
+
     def is_repeated(self, line: str) -> bool:
         """Whether most pages have the line, so that it is no content."""
         if (pages := self.pages_with(line)) >= MANY_PAGES or _is_most(pages, self._pages):

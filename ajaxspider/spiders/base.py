@@ -13,6 +13,8 @@ from scrapy.http import Response, TextResponse
 from ajaxspider.addon import TOUCH_NOTHING, Addon
 from ajaxspider.crawl.flag import Flag, overlay
 from ajaxspider.crawl.internals import fail
+from ajaxspider.crawl.learning.leads import mark_followed
+from ajaxspider.crawl.learning.switches import isolate_switch
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
@@ -103,6 +105,8 @@ class AjaxSpider(Spider):
             # The whole link is the key: one refused for its label may be followed under another.
             # At a lesser depth it is offered again, as DEPTH_LIMIT may now let it through.
             if _is_new(self._offered, link, depth) and (request := self._request_for(link)):
+                mark_followed(request, response)
+                isolate_switch(request, response.url)
                 yield request
 
     def _request_for(self, link: Link) -> Request | None:

@@ -33,7 +33,7 @@ class Changes:
     added: list[Row] = field(default_factory=list)  # with COLUMNS; a row whose key is there already is ignored
     settled: dict[str, Outcome] = field(default_factory=dict)
     wanted: list[str] = field(default_factory=list)  # added keys that the worker holds a request for, if it may
-    revised: list[tuple[str, Outcome]] = field(default_factory=list)  # new outcomes for settled rows, by their tag
+    revised: list[tuple[str | list[str], Outcome]] = field(default_factory=list)  # for settled rows, by tag or keys
 
 
 @dataclass
@@ -105,8 +105,8 @@ class Frontier:
         for outcome, keys in alike.items():
             fate, reason, tag = bulk.storable(outcome)
             bulk.run(connection, self.settle, keys, new_fate=fate, new_reason=reason, new_tag=tag)
-        for tag, outcome in changes.revised:
-            self.revise(connection, tag, outcome)
+        for group, outcome in changes.revised:
+            self.revise(connection, group, outcome)
         if holds_nothing and self.shared:
             # A commit whose answer was lost with the connection may have left claims that the worker knows nothing of.
             release(connection, self.worker.id)
@@ -155,13 +155,11 @@ class Frontier:
         rows = connection.execute(query.order_by(func.count().desc(), clean_urls.c.reason))
         return [(pattern, count, url) for pattern, count, url in rows]
 
-    def revise(self, connection: Connection, tag: str, outcome: Outcome) -> None:
-        group = (clean_urls.c.tag == bulk.storable(tag)) & (clean_urls.c.fate != "waiting")
-        if outcome.fate == "waiting":
-            self.requeue(connection, group)
-        else:
-            values = {"fate": outcome.fate, "reason": outcome.reason, "tag": outcome.tag or tag}
-            connection.execute(clean_urls.update().where(self.ours, group).values(bulk.storable(values)))
+    def revise(self, connection: Connection, group: str | list[str], outcome: Outcome) -> None:
+        rows = clean_urls.c.tag == bulk.storable(group) if isinstance(group, str) else clean_urls.c.key.in_(group)
+        values = {"fate": outcome.fate, "reason": outcome.reason} | ({"tag": outcome.tag} if outcome.tag else {})
+        revision = clean_urls.update().where(self.ours, rows, clean_urls.c.fate != "waiting")
+        connection.execute(revision.values(bulk.storable(values)))
 
     def requeue(self, connection: Connection, rows: ColumnElement[bool]) -> None:
         waiting = {"fate": "waiting", "reason": "", "finished_at": None}

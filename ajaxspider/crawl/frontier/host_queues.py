@@ -54,11 +54,14 @@ class HostQueues(Generic[T]):
         self.size -= 1
         return entry
 
+    def put_back(self, host: str, priority: int, entry: T) -> None:
+        """Undo ``pop`` for an entry whose priority has changed."""
+        self._leave(host)
+        self.push(host, priority, entry)
+
     def release(self, host: str) -> None:
-        self._downloading[host] -= 1
         self._moved_at[host] = monotonic()
-        if not self._downloading[host]:
-            del self._downloading[host], self._moved_at[host]
+        self._leave(host)
 
     def downloading(self) -> int:
         return self._downloading.total()
@@ -80,3 +83,8 @@ class HostQueues(Generic[T]):
 
     def outranks(self, host: str, priority: int) -> bool:
         return host in self._queues and priority > self._queues[host].floor
+
+    def _leave(self, host: str) -> None:
+        self._downloading[host] -= 1
+        if not self._downloading[host]:
+            del self._downloading[host], self._moved_at[host]

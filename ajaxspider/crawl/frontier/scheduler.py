@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Callable
 from itertools import count
 from typing import Self, cast, get_args
 
@@ -19,10 +20,12 @@ from ajaxspider.crawl.download.page_requests import pacer_of
 from ajaxspider.crawl.fingerprints import Fingerprinter
 from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request
+from ajaxspider.crawl.frontier.stalls import Stalls
 from ajaxspider.crawl.frontier.sync import MAX_HOSTS, MAX_REQUESTS, FrontierSync
 from ajaxspider.crawl.frontier.tracking import Tracker
 from ajaxspider.crawl.internals import download_slot, fail, watch_downloads
 from ajaxspider.crawl.learning.memory import SiteMemory
+from ajaxspider.crawl.learning.parking import ParkingMiddleware, parks_links
 from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
@@ -51,6 +54,8 @@ class FrontierScheduler(BaseScheduler):
         self._began_alone = False
         self.tracker = Tracker(crawler, HostQueues(self._host_limit))
         self.sync: FrontierSync | None = None  # None if the store could not be opened
+        self._stalls = Stalls(crawler, self.tracker.queues)
+        self._demote: Callable[[Request], bool] = lambda request: False
         self._warned = False
         fingerprinter = crawler.request_fingerprinter
         self._identify = (
@@ -70,7 +75,8 @@ class FrontierScheduler(BaseScheduler):
             if mode not in get_args(Mode):
                 raise AjaxError(f"AJAX_RUN is {mode!r}, and must be one of {', '.join(get_args(Mode))}")
             frontier = Frontier(writer.engine.name, writer.crawl_id)
-            entry = writer.transact(lambda connection: frontier.join(connection, cast(Mode, mode)))
+            unpark = not parks_links(self.crawler)
+            entry = writer.transact(lambda connection: frontier.join(connection, cast(Mode, mode), unpark))
             fates = writer.transact(frontier.count_fates)
         except AjaxError as error:
             fail(self.crawler, error)
@@ -82,6 +88,9 @@ class FrontierScheduler(BaseScheduler):
         watch_downloads(self.crawler, self.tracker.download_ended)
         if memory := self.crawler.get_extension(SiteMemory):
             memory.groups.frontier = self.sync
+            self._stalls.start()
+        if parking := self.crawler.get_downloader_middleware(ParkingMiddleware):
+            self._demote = parking.rank
         self.crawler.signals.connect(self._url_dropped, url_dropped)
         if frontier.shared:
             pacer_of(self.crawler).shared = self._book_turn
@@ -93,6 +102,7 @@ class FrontierScheduler(BaseScheduler):
     def close(self, reason: str) -> Deferred[None] | None:
         if not self.sync:
             return None
+        self._stalls.stop()
         if lost := len(self.sync.lost):
             logger.warning("%s could not be resumed; scrapy status says which and why", counted(lost, "request"))
         return deferred_from_coro(self.sync.leave(finished=reason == "finished"))
@@ -105,7 +115,9 @@ class FrontierScheduler(BaseScheduler):
         return self.tracker.queues.size
 
     def next_request(self) -> Request | None:
-        if not self.sync or self.sync.writer.broken or not (sent := self.tracker.send()):
+        if not self.sync or self.sync.writer.broken:
+            return None
+        if not (sent := self.tracker.send(self._stalls.passed_over(), self._demote)):
             return None
         tracked, request = sent
         self.sync.refill(tracked.host)

@@ -57,12 +57,19 @@ class FrontierSync:
     def tag(self, request: Request, tag: str) -> bool:
         return self.tracker.tag(request, tag)
 
-    def revise(self, tag: str, outcome: Outcome) -> None:
-        """Give another outcome to all that have the tag: the table's rows, and the requests in flight."""
+    def revise(self, group: str | list[str], outcome: Outcome) -> None:
+        """Give another outcome to those with a tag, or with these keys: in the table, and in flight."""
         self.collect()
-        self.tracker.revise(tag, outcome)
-        self._changes.revised.append((tag, outcome))
-        self._expect_backlog()
+        self.tracker.revise(group, outcome)
+        self._changes.revised.append((group, outcome))
+        if outcome.fate == "waiting":
+            self._expect_backlog()
+
+    def revise_requests(self, requests: list[Request], outcome: Outcome) -> list[Request]:
+        keys, unstorable = self.tracker.keys, self.tracker.unstorable
+        left = [it for it in requests if it not in keys or (outcome.fate == "waiting" and it in unstorable)]
+        self.revise([keys[request] for request in requests if request not in left], outcome)
+        return left
 
     def hold(self, row: Row, request: Request) -> None:
         """Queue a request that is known to be new, without waiting for the table."""

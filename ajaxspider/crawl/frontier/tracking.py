@@ -1,6 +1,6 @@
 """Follows each request from the scheduler to its fate."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -11,6 +11,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError, HttpErrorMiddleware
 from twisted.python.failure import Failure
 
+from ajaxspider.crawl.download.slots import slot_freed
 from ajaxspider.crawl.frontier.host_queues import HostQueues
 from ajaxspider.crawl.internals import has_failed, is_active, is_closing, wake
 from ajaxspider.crawl.learning.groups import SetAside
@@ -55,7 +56,9 @@ class Tracker:
         self.in_flight: dict[Request, TrackedRequest] = {}  # in the downloader or the scraper
         self.cut_short: dict[str, Outcome] = {}
         self.unstorable: WeakSet[Request] = WeakSet()  # the table lacks a part of these
+        self.keys: WeakKeyDictionary[Request, str] = WeakKeyDictionary()  # of those that have been sent
         self._successors: WeakKeyDictionary[Request, TrackedRequest] = WeakKeyDictionary()  # retries and redirects
+        crawler.signals.connect(self._stepped_aside, slot_freed)
         crawler.signals.connect(self._error, signals.spider_error)
         crawler.signals.connect(self._error, signals.item_error)
 
@@ -64,14 +67,19 @@ class Tracker:
         tracked.queued += 1
         self.queues.push(tracked.host, request.priority, (tracked, request))
 
-    def send(self, passed_over: Container[str] = ()) -> tuple[TrackedRequest, Request] | None:
-        if entry := self.queues.pop(passed_over):
+    def send(
+        self, passed_over: Container[str], demote: Callable[[Request], bool]
+    ) -> tuple[TrackedRequest, Request] | None:
+        """``demote`` may lower a request's priority by what was learned while it waited, and says whether it did."""
+        while (entry := self.queues.pop(passed_over)) and demote(entry[1]):
+            self.queues.put_back(entry[0].host, entry[1].priority, entry)
+        if entry:
             tracked, request = entry
             tracked.queued -= 1
             tracked.downloading += 1
             tracked.sent.append(request)
             tracked.outcome, tracked.tag, tracked.revised = DONE, None, None
-            self.in_flight[request] = tracked
+            self.in_flight[request], self.keys[request] = tracked, tracked.key
         return entry
 
     def source_of(self, request: Request, fingerprint: str) -> TrackedRequest | None:
@@ -101,9 +109,9 @@ class Tracker:
         tracked.tag = tag
         return True
 
-    def revise(self, tag: str, outcome: Outcome) -> None:
+    def revise(self, group: str | list[str], outcome: Outcome) -> None:
         for tracked in self.in_flight.values():
-            if tracked.fate().tag == tag:
+            if tracked.tag == group if isinstance(group, str) else tracked.key in group:
                 tracked.revised = outcome
 
     def collect(self) -> dict[str, Outcome]:
@@ -120,6 +128,10 @@ class Tracker:
                 del self.held[tracked.key]
                 (self.cut_short if tracked.cut_short else settled)[tracked.key] = tracked.fate()
         return settled
+
+    def _stepped_aside(self, request: Request) -> None:
+        if tracked := self.in_flight.get(request):
+            self._release(tracked)
 
     def _release(self, tracked: TrackedRequest) -> None:
         if tracked.downloading:

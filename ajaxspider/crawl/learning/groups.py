@@ -1,6 +1,7 @@
 """Groups of requests whose fate may be revised together, when the crawl learns better."""
 
 from collections import deque
+from collections.abc import Iterable
 from typing import Protocol
 
 from cachetools import LRUCache
@@ -12,7 +13,7 @@ from ajaxspider.crawl import internals
 from ajaxspider.store.frontier import Outcome
 
 AGAIN = "_ajax_again"  # meta key: the tag under which the request was queued again
-WAITING = Outcome("waiting")
+WAITING = Outcome("waiting", tag="again")
 MAX_REQUESTS = 100_000  # kept in memory, of all groups together
 
 
@@ -25,10 +26,15 @@ class SetAside(IgnoreRequest):
 
 
 class Frontier(Protocol):
+    parked: list[tuple[str, int, str]]  # each pattern of the run, with its count of URLs and one of them
+
     def tag(self, request: Request, tag: str) -> bool:
         """False if the store cannot give this request back."""
 
-    def revise(self, tag: str, outcome: Outcome) -> None: ...
+    def revise(self, group: str, outcome: Outcome) -> None: ...
+
+    def revise_requests(self, requests: list[Request], outcome: Outcome) -> list[Request]:
+        """Returns those that the store cannot give back."""
 
 
 class Groups:
@@ -50,14 +56,19 @@ class Groups:
             requests.append(request)
             self._kept[tag] = requests
 
-    def revise(self, tag: str, outcome: Outcome) -> None:
-        """Change the group's fate in the frontier."""
-        if self.frontier:
-            self.frontier.revise(tag, outcome)
-
     def queue_again(self, tag: str) -> None:
-        self.revise(tag, WAITING)
-        for request in self._kept.pop(tag, ()):
+        if self.frontier:
+            self.frontier.revise(tag, WAITING._replace(tag=tag))
+        self._crawl(self._kept.pop(tag, ()), tag)
+
+    def revise_requests(self, requests: list[Request], outcome: Outcome) -> None:
+        """Change the fate of requests that have been sent."""
+        left = self.frontier.revise_requests(requests, outcome) if self.frontier else requests
+        if outcome.fate == "waiting":
+            self._crawl(left, str(outcome.tag))
+
+    def _crawl(self, requests: Iterable[Request], tag: str) -> None:
+        for request in requests:
             if not internals.is_closing(self._crawler):
                 self._crawler.engine.crawl(again(request.replace(dont_filter=True), tag))
 

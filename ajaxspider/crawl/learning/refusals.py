@@ -1,0 +1,240 @@
+"""Keeps a site's refusals from counting as pages that are done, and stops asking a site that has shut the crawl out."""
+
+import asyncio
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import urljoin
+
+from cachetools import LRUCache
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from ajaxspider.crawl.flag import is_flagged
+from ajaxspider.crawl.learning.groups import WAITING, SetAside
+from ajaxspider.crawl.learning.leads import FOLLOWED, lead_of
+from ajaxspider.crawl.learning.memory import SiteMemory
+from ajaxspider.crawl.learning.parking import ParkingMiddleware
+from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.signals import summarising
+from ajaxspider.site import refusals
+from ajaxspider.site.memory import Site, site_name
+from ajaxspider.site.novelty import Verdict
+from ajaxspider.site.refusals import Answer, Witnesses
+from ajaxspider.store.frontier import REFUSED, Outcome
+from ajaxspider.terminal import counted, printable
+
+logger = logging.getLogger(__name__)
+
+PROBE = "_ajax_probe"  # meta key: the request only tests the site, and its answer is no page of the crawl
+REFUSING_STATUSES = frozenset({401, 403, 429})
+RUN = 5  # URLs with one answer, at which the site is tested
+MOST_BETWEEN_TESTS = 200
+MAX_REPEATS = 2  # of pages whose answer proved to be a passing one
+MAX_ANSWERS = 2000
+SHOWN_SITES = 5
+BLOCKED = Outcome("incomplete", "blocked")
+SHUT_OUT = Outcome("incomplete", "blocked", REFUSED)
+
+
+@dataclass
+class Alike:
+    """The URLs of one site that gave one answer."""
+
+    answer: Answer
+    requests: dict[str, Request] = field(default_factory=dict)  # by URL; those that no test has cleared yet
+    test_at: int = RUN
+    varies: bool = False
+    is_doubted: bool = False  # its pages are marked incomplete for want of a witness
+    repeats: int = 0
+
+
+class RefusalsMiddleware:
+    """A downloader middleware that watches for URLs that all give one answer: a login, an error or the same text.
+
+    The empty pages of an archive and the pages that are for members do that too. So it asks again for a page that
+    had text of its own before. If that now gives the same answer, the login has expired or the site is blocking.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._memory = SiteMemory.of(crawler)
+        self._alike: LRUCache[tuple[str, str], Alike] = LRUCache(MAX_ANSWERS)
+        self._tests: dict[str, asyncio.Event] = {}  # under way, by site
+        self._shut_out: dict[str, Answer] = {}
+        self._left: Counter[str] = Counter()
+        crawler.signals.connect(self._summary, summarising)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if not (self._tests or self._shut_out) or PROBE in request.meta or not self._may_hold_back(request):
+            return
+        name = site_name(request.url)
+        while test := self._tests.get(name):
+            await test.wait()
+        if name in self._shut_out:
+            self._left[name] += 1
+            raise SetAside(SHUT_OUT)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if request.method != "GET" or not is_flagged(request, self._crawler.spider):
+            return response
+        site = self._memory.sites.of(request.url)
+        answer = _answer_of(site, request, response)
+        if PROBE in request.meta:
+            request.meta[PROBE] = answer
+            return Response(response.url, status=204)
+        if answer and "cached" not in response.flags:
+            await self._consider(site, request, response, answer)
+        return response
+
+    async def _consider(self, site: Site, request: Request, response: Response, answer: Answer) -> None:
+        is_page = isinstance(response, AjaxResponse) and response.status < 300
+        if isinstance(response, AjaxResponse) and is_page and refusals.note_login_page(site, response.exploration):
+            self._found_login(site, response.exploration.url)
+            if "redirect_urls" in request.meta or refusals.is_login_url(request.url):
+                return
+        if is_page and not answer.is_refusal and (site.name, answer.key) not in self._alike:
+            Witnesses(site).add(request.url, answer)
+        if answer.is_rich:
+            return
+        alike = self._alike.setdefault((site.name, answer.key), Alike(answer))
+        alike.varies |= answer.bare_text != alike.answer.bare_text
+        alike.requests[request.url] = request
+        if len(alike.requests) >= alike.test_at and site.name not in self._tests and site.name not in self._shut_out:
+            await self._test(site, alike, request, answer)
+        if site.name in self._shut_out and answer.key == self._shut_out[site.name].key:
+            self._mark(site.name, alike, SHUT_OUT)
+            request.meta["dont_cache"] = True
+            if isinstance(response, AjaxResponse):
+                _mark_blocked(response, answer)
+        elif answer.is_refusal and 300 <= response.status < 400:
+            self._refuse_login(request)
+
+    async def _test(self, site: Site, alike: Alike, request: Request, answer: Answer) -> None:
+        requests = list(alike.requests.values())
+        witness = Witnesses(site).against(request.url, answer)
+        alike.test_at = min(4 * alike.test_at, MOST_BETWEEN_TESTS)
+        if witness and self._may_hold_back(request):
+            self._tests[site.name] = asyncio.Event()
+            try:
+                if await self._asked_again(request, witness) == answer.key:
+                    self._stop(site.name, answer)
+                    return
+                if not answer.is_refusal:
+                    await self._clear(alike, requests)
+            finally:
+                self._tests.pop(site.name).set()
+        elif alike.answer.bare_text and not alike.varies:
+            alike.is_doubted, alike.test_at = True, len(requests) + 1
+            self._memory.groups.revise_requests(requests if len(requests) == RUN else [request], BLOCKED)
+            self._crawler.stats.inc_value("ajax/refused_by_site", len(requests) if len(requests) == RUN else 1)
+            if len(requests) == RUN:
+                logger.warning("%d pages of %s %s, so they are not done", RUN, site.name, printable(answer.says))
+            if len(requests) < MOST_BETWEEN_TESTS:
+                return
+        for each in requests:
+            alike.requests.pop(each.url, None)
+
+    async def _clear(self, alike: Alike, requests: list[Request]) -> None:
+        """The site is open. The answer was these pages' own, unless they now give another."""
+        now = await self._asked_again(requests[0], requests[0].url)
+        if now and now != alike.answer.key and alike.repeats < MAX_REPEATS:
+            alike.repeats += 1
+            alike.test_at = RUN
+            self._memory.groups.revise_requests(requests, WAITING)
+        elif alike.is_doubted:
+            self._memory.groups.revise_requests(requests, Outcome("done"))
+            self._crawler.stats.inc_value("ajax/refused_by_site", 1 - len(requests))
+        alike.is_doubted = False
+
+    async def _asked_again(self, like: Request, url: str) -> str | None:
+        meta = {name: value for name, value in like.meta.items() if name != FOLLOWED and "redirect" not in name}
+        meta |= {PROBE: None, "dont_cache": True}
+        try:
+            response = await self._crawler.engine.download_async(like.replace(url=url, meta=meta))
+        except Exception as error:  # noqa: BLE001 - whatever stopped it, the test has shown nothing
+            logger.debug("Could not ask for %s again: %r", url, error)
+            return None
+        answer = response.meta[PROBE]
+        return answer.key if answer else None
+
+    def _stop(self, name: str, answer: Answer) -> None:
+        self._shut_out[name] = answer
+        logger.warning(
+            "Stopped asking %s: its pages %s, even one that it gave before. %s; the same command then resumes",
+            name,
+            printable(answer.says),
+            _advice(answer),
+        )
+
+    def _mark(self, name: str, alike: Alike, outcome: Outcome) -> None:
+        self._memory.groups.revise_requests(list(alike.requests.values()), outcome)
+        self._crawler.stats.inc_value("ajax/refused_by_site", len(alike.requests))
+        self._left[name] += len(alike.requests)
+        alike.requests.clear()
+
+    def _found_login(self, site: Site, url: str) -> None:
+        """The redirects that led here were taken for ordinary ones, since the page was not known yet."""
+        answer = refusals.redirect_answer(site, "", url)
+        if answer.is_refusal and (alike := self._alike.get((site.name, answer.key))) and not alike.answer.is_refusal:
+            alike.answer = answer
+            sources = [request for request in alike.requests.values() if not refusals.is_login_url(request.url)]
+            self._memory.groups.revise_requests(sources, BLOCKED)
+            self._crawler.stats.inc_value("ajax/refused_by_site", len(sources))
+
+    def _refuse_login(self, request: Request) -> None:
+        """A link gains nothing by another copy of the login page. A user's own request may want it, to log in."""
+        self._crawler.stats.inc_value("ajax/refused_by_site")
+        if not lead_of(request):
+            self._memory.groups.revise_requests([request], BLOCKED)
+            return
+        if parking := self._crawler.get_downloader_middleware(ParkingMiddleware):
+            parking.learn(request, Verdict("known"))
+        raise SetAside(BLOCKED)
+
+    def _may_hold_back(self, request: Request) -> bool:
+        """A spider with callbacks of its own may deal with refusals itself, as by logging in again."""
+        spider = self._crawler.spider
+        return request.callback is None and hasattr(spider, "scope") and is_flagged(request, spider)
+
+    def _summary(self) -> dict[str, str]:
+        refused = self._crawler.stats.get_value("ajax/refused_by_site")
+        stopped = [
+            f"{name}: its pages {answer.says}, so {counted(self._left[name], 'URL')} are left\n"
+            f"{_advice(answer)}; the same command then resumes"
+            for name, answer in list(self._shut_out.items())[:SHOWN_SITES]
+        ]
+        retry = f"{counted(refused or 0, 'URL')} led to a login or a notice; -s AJAX_RUN=retry asks for them again"
+        return {"Shut out": "\n".join(stopped)} if stopped else {"Not let in": retry if refused else ""}
+
+
+def _answer_of(site: Site, request: Request, response: Response) -> Answer | None:
+    if 300 <= response.status < 400 and (location := response.headers.get("Location")):
+        try:
+            return refusals.redirect_answer(site, request.url, urljoin(request.url, location.decode("latin-1")))
+        except ValueError:
+            return None
+    if response.status in REFUSING_STATUSES and "Retry-After" not in response.headers:
+        return refusals.status_answer(response.status)
+    is_page = isinstance(response, AjaxResponse) and response.status < 300
+    return refusals.page_answer(response.exploration) if is_page and isinstance(response, AjaxResponse) else None
+
+
+def _mark_blocked(response: AjaxResponse, answer: Answer) -> None:
+    """So that the store keeps what an earlier visit found."""
+    page = response.exploration
+    page.stop_reason, page.detail = "blocked", page.detail or f"the site's pages {answer.says}"
+    for state in page.states:
+        state.stop_reason = "blocked"
+
+
+def _advice(answer: Answer) -> str:
+    if "login" in answer.says or "401" in answer.says:
+        return "The login seems to have expired: renew AJAX_LOGIN"
+    return "The site seems to be blocking: wait, or raise DOWNLOAD_DELAY"

@@ -1,0 +1,100 @@
+"""Takes a URL apart into the patterns that it shares with others."""
+
+import re
+from functools import cached_property, lru_cache
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from ajaxspider.politeness.secrets import masked
+
+MAX_PARAMETERS = 16
+MAX_PREFIX = 4  # segments
+_IDENTIFIER = re.compile(r"[^/]*\d[^/.]*")
+_CHOICE = re.compile(r"[\w.,+-]{1,24}")
+_FIGURES = re.compile(r"\d+")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+
+
+def tokens(text: str) -> list[str]:
+    """Words in lower case, and numbers without their leading zeros."""
+    return [token.lstrip("0") or "0" for token in _TOKEN.findall(text.lower())]
+
+
+class Address:
+    """A URL's path and parameters. The route in a fragment, as in ``#/list?page=2``, counts as more of both.
+
+    Patterns are written as the summary shows them: ``*`` stands for one segment or value, and ``**`` for several.
+    """
+
+    def __init__(self, url: str) -> None:
+        parts = urlsplit(url)
+        route, _, route_query = ("", "", parts.fragment) if _is_query(parts.fragment) else parts.fragment.partition("?")
+        self.path = unquote(parts.path.partition(";")[0] + (f"/#{route}" if route else ""))
+        pairs = parse_qsl(f"{parts.query}&{route_query}")
+        if parts.query and "=" not in parts.query:
+            pairs.append(("", parts.query))
+        self.parameters = sorted(set(pairs))[:MAX_PARAMETERS]
+        self.segments = [_IDENTIFIER.sub("*", part)[:40] for part in self.path.split("/") if part]
+        self.shape = "/" + "/".join(self.segments)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(_FIGURES.sub("*", name)[:40] for name, _ in self.parameters))
+
+    @cached_property
+    def choices(self) -> list[tuple[str, str]]:
+        """The parameters whose values may be among a few that the site offers, and are no secrets."""
+        return [
+            (_FIGURES.sub("*", name)[:40], value)
+            for name, value in self.parameters
+            if _CHOICE.fullmatch(value) and "***" not in masked(f"?{name}={value}")
+        ]
+
+    @cached_property
+    def pattern(self) -> str:
+        """The shape of the path, with this very combination of parameters."""
+        return self.shape + ("?" if self.names else "") + "&".join(f"{name}=*" for name in self.names)
+
+    @cached_property
+    def siblings(self) -> str:
+        """The paths that differ in their last segment, as posts with names of their own do."""
+        return "/" + "/".join([*self.segments[:-1], "*"]) if self.segments else "/"
+
+    @cached_property
+    def shapes(self) -> list[str]:
+        """Its own shape, then the wider ones."""
+        same_end = [f"/**/{self.segments[-1]}"] if len(self.segments) > 1 and self.segments[-1] != "*" else []
+        return list(dict.fromkeys([self.shape, self.siblings, *same_end]))
+
+    @cached_property
+    def folders(self) -> list[str]:
+        depths = range(1, min(len(self.segments), MAX_PREFIX + 1))
+        return ["/" + "/".join([*self.segments[:depth], "**"]) for depth in depths]
+
+    @cached_property
+    def echoes(self) -> frozenset[str]:
+        """The tokens that a page may print only because its URL has them, with the numbers before and after."""
+        words = tokens(" ".join(f"{name} {value}" for name, value in self.parameters))
+        numbers = [int(token) for token in (*words, *tokens(self.path)) if token.isdecimal() and len(token) < 20]
+        values = tokens(" ".join(value for _, value in self.parameters))
+        return frozenset([*values, *(str(number + step) for number in numbers for step in (-1, 0, 1))])
+
+    @property
+    def has_return_address(self) -> bool:
+        return any(value.startswith(("/", "http:", "https:")) for _, value in self.parameters)
+
+    def continues(self, other: "Address") -> bool:
+        """Whether only numbers tell the two apart, as with the pages of a pager or the months of a calendar."""
+        return self._without_figures == other._without_figures
+
+    @cached_property
+    def _without_figures(self) -> str:
+        return _FIGURES.sub("", f"{self.path}{self.parameters}")
+
+
+@lru_cache(maxsize=4096)
+def address_of(url: str) -> Address:
+    return Address(url)
+
+
+def _is_query(fragment: str) -> bool:
+    return "=" in fragment and "?" not in fragment and not fragment.startswith(("/", "!"))

@@ -1,0 +1,135 @@
+"""Judges whether a page brought content that the run had not seen.
+
+A new line is not always new content. A calendar prints the date that its URL names, a filter prints its own terms,
+a table drops a column, and a footer tells the time.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from cachetools import LRUCache
+
+from ajaxspider.site.addresses import Address, tokens
+from ajaxspider.site.repeats import Repeats
+
+ENOUGH_LINES = 25  # new ones, after which the rest of a page is not examined
+LONG_LINE = 300
+SMALL_NUMBER = 2  # digits; beside the terms of a filter, such a number is a count of rows
+SAMPLE_LINES = 8
+MAX_SECTIONS = 5
+MAX_REMEMBERED = 20_000
+
+_TIME = re.compile(
+    r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?:\d\d(?::\d\d)?|\d+\s?\w{1,8} ago"
+    r"|\d+(?:[.,]\d+)?\s?(?:[mµ]?s\b|sec|毫?秒|分钟前|小时前)"
+)
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+
+Kind = Literal[
+    "new",  # it has content that no earlier page had
+    "named",  # its only new words stand beside what its URL names, such as the name of a month
+    "numbered",  # it differs from an earlier page of its pattern only in figures, or by what its URL names
+    "empty",  # it is the same as an earlier page of its pattern
+    "copy",  # it shows the page that links to it again
+    "known",  # it has only what earlier pages had
+]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    is_variant: bool = False  # its path was seen before, with other parameters
+
+    @property
+    def is_gain(self) -> bool:
+        return self.kind in ("new", "named")
+
+
+class Novelty:
+    """Belongs to one process and run. What it does not remember seems new, which costs requests and never text."""
+
+    def __init__(self, repeats: Repeats) -> None:
+        self._repeats = repeats
+        self._seen: LRUCache[int, bool] = LRUCache(5 * MAX_REMEMBERED)  # cells, words and paths
+        self._bodies: LRUCache[int, str] = LRUCache(MAX_REMEMBERED)  # the pattern that first gave each
+        self._brought: LRUCache[str, tuple[int, tuple[int, ...]]] = LRUCache(MAX_REMEMBERED)  # body, new lines by URL
+        self._sections: set[str] = set()
+        self._counters: set[str] = set()  # lines, less their digits, that every section of the site has
+
+    def __len__(self) -> int:
+        return len(self._seen) + len(self._bodies) + len(self._brought)
+
+    def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
+        """Call this before the page is added to the repeats."""
+        text = "\n".join(lines).translate(_NO_DIGITS)
+        self._note_section(address, text)
+        unseen = self._repeats.unseen(lines)
+        fresh, has_named = self._fresh(unseen, address)
+        is_variant = not self._is_first(("path", address.path))
+        for _, value in address.parameters:
+            text = text.replace(value, "") if len(value) > 2 else text
+        body = hash(text)
+        referrer_body, brought = self._brought.get(referrer, (0, ()))
+        self._brought[url] = body, tuple(map(hash, sorted(fresh, key=len)[-SAMPLE_LINES:]))
+        is_like_its_pattern = self._bodies.get(body) == address.pattern
+        self._bodies.setdefault(body, address.pattern)
+        if fresh or has_named:
+            return Verdict("new" if fresh else "named")
+        if is_like_its_pattern and not address.has_return_address:
+            return Verdict("numbered" if unseen else "empty", is_variant)
+        is_copy = body == referrer_body or 2 * len(set(map(hash, lines)).intersection(brought)) > len(brought) > 0
+        return Verdict("copy" if is_copy else "known", is_variant)
+
+    def _fresh(self, unseen: list[str], address: Address) -> tuple[list[str], bool]:
+        """The lines that are new content, and whether a line that echoes the URL has a new word."""
+        fresh: list[str] = []
+        has_named = False
+        for line in unseen:
+            if len(line) > LONG_LINE and not address.parameters:
+                fresh.append(line)
+            elif not (len(self._sections) > 1 and line.translate(_NO_DIGITS) in self._counters):
+                is_new, is_named = self._examine(line, address)
+                has_named |= is_named
+                fresh += [line] * is_new
+            if len(fresh) >= ENOUGH_LINES:
+                break
+        return fresh, has_named
+
+    def _examine(self, line: str, address: Address) -> tuple[bool, bool]:
+        is_new = is_named = False
+        cells = [tokens(cell) for cell in _TIME.sub("", line).split(" | ")]
+        if _counts_up([token for cell in cells for token in cell]):
+            return False, False
+        for cell in cells:
+            if address.echoes.isdisjoint(cell):
+                is_new |= bool(cell) and self._is_first(tuple(cell))
+            else:
+                words = (word for word in cell if not (word.isdecimal() and len(word) <= SMALL_NUMBER))
+                is_named |= sum(self._is_first(word) for word in words if word not in address.echoes) > 0
+        # A row of figures may be new though each of them has been seen.
+        if len(cells) > 1 and sum(len(cell) == 1 and cell[0].isdecimal() for cell in cells) > 1:
+            is_new |= self._is_first(tuple(map(tuple, cells)))
+        return is_new, is_named
+
+    def _is_first(self, key: object) -> bool:
+        if self._seen.get(digest := hash(key)):
+            return False
+        self._seen[digest] = True
+        return True
+
+    def _note_section(self, address: Address, text: str) -> None:
+        section = "".join(address.segments[:1])
+        if section not in self._sections and len(self._sections) < MAX_SECTIONS:
+            lines = {line for line in text.split("\n") if any(map(str.isalpha, line))}
+            self._counters = self._counters & lines if self._sections else lines
+            self._sections.add(section)
+
+
+def _counts_up(row: list[str]) -> bool:
+    """Whether a line is a week of a calendar or the numbers of a pager. A month may begin in the middle of a week."""
+    if len(row) < 3 or not all(token.isdecimal() and len(token) < 8 for token in row):
+        return False
+    return sum(int(after) != int(before) + 1 for before, after in pairwise(row)) <= len(row) // 5

@@ -1,0 +1,167 @@
+"""Learns which URL patterns bring content, ranks links by that, and says which to park.
+
+Each visit is credited to all patterns of its URL. A visit with nothing new adds to their waste, and a gain clears it.
+How much it adds depends on how likely its like are to be worthless or endless.
+"""
+
+import re
+from dataclasses import dataclass
+from math import log2
+
+from ajaxspider.site.addresses import Address, address_of
+from ajaxspider.site.memory import Site
+from ajaxspider.site.novelty import Verdict
+
+# The waste that a pattern is allowed in a row.
+PATIENCE = 600
+PATIENCE_PER_GAIN = 300
+MOST_PATIENCE = 1500
+
+# The waste of one visit.
+COPY = 100  # a sorted list or a print view: 6 to 15 are enough
+KNOWN = 20  # a page of its own, though a list had its text: 30 to 75
+ONWARD = 15  # the next of a series, or found on a page with nothing new: 40 to 100
+LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 200 to 500
+
+MAX_CHOICES = 12  # values of a parameter that are each worth a try
+TRIES_PER_CHOICE = 3  # on paths that are siblings
+WORST_RANK = 4
+
+# Names are only hints. What a parameter that arranges rows has shown on one path is taken to hold on the others.
+ARRANGING = re.compile(r"sort|order(?:_?by)?$|^dir(?:ection)?$|^(?:style|display|whitespace|layout|print\w*)$", re.I)
+PAGING = re.compile(r"pa?ge?(?:_?n[ou]m?\w*|d|_?index)?$|^pn?$|offset|start", re.I)
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A link, with what is known of it before it is followed."""
+
+    url: str
+    referrer: str = ""
+    is_from_barren: bool = False  # the page that has it brought nothing new
+    is_nofollow: bool = False
+
+
+class Patterns:
+    """The yield of one site's patterns in this run, shared by all workers."""
+
+    def __init__(self, site: Site) -> None:
+        self._gains = site.table("pattern gains", per_run=True)
+        self._misses = site.table("pattern misses", per_run=True)
+        self._waste = site.table("pattern waste", per_run=True)
+        self._choices = site.table("pattern choices", per_run=True)  # how many values each parameter has had
+        self._parked = site.table("pattern parked", per_run=True)
+        self._barren = site.table("barren patterns")  # as the last run that tried them left them
+
+    def learn(self, lead: Lead, verdict: Verdict, has_other_canonical: bool = False) -> list[str]:
+        """Returns the patterns whose parked URLs deserve a visit after all."""
+        address = address_of(lead.url)
+        for name, value in address.choices:
+            if self._is_untried(f"{address.siblings}?{name}={value}"):
+                self._choices.add(f"{address.siblings}?{name}")
+        if verdict.is_gain:
+            # A list of bare links earns its place by the pages that it leads to.
+            return self._gained(address) + (self._gained(address_of(lead.referrer)) if lead.is_from_barren else [])
+        waste = _waste_of(lead, verdict) * (2 if lead.is_nofollow or has_other_canonical else 1)
+        for pattern in _patterns_of(address):
+            self._misses.add(pattern)
+            self._waste.add(pattern, waste)
+        return []
+
+    def rank(self, lead: Lead) -> int:
+        """0 for the links to follow first. Plain URLs go before their variants, which then prove to be repeats."""
+        address = address_of(lead.url)
+        rank = min(len(address.names), 3) + lead.is_nofollow + lead.is_from_barren
+        if self._has_untried_choice(lead):
+            return rank
+        own = [address.pattern] if self._gains.count(address.pattern) else _patterns_of(address, folders=False)
+        return rank + max(map(self._rank_of, own))
+
+    def parks(self, lead: Lead) -> str | None:
+        """The pattern for whose sake the link is to be parked. Ever fewer of a pattern's links go on as samples."""
+        if not (pattern := self._spent_pattern(lead)):
+            return None
+        self._barren.set(pattern, not self._gains.count(pattern))
+        number = self._parked.add(pattern)
+        return None if number >= 4 and number.bit_count() == 1 else pattern
+
+    def _spent_pattern(self, lead: Lead) -> str | None:
+        address = address_of(lead.url)
+        if self._has_untried_choice(lead):
+            return None
+        spent = [pattern for pattern in _patterns_of(address, lead.is_from_barren) if self._is_spent(pattern)]
+        if self._gains.count(address.pattern) and address.pattern not in spent:
+            # Only one of its values can speak against it, such as action=edit beside action=view.
+            values = tuple(f"?{name}={value}" for name, value in address.choices if not value.isdecimal())
+            spent = [pattern for pattern in spent if pattern.endswith(values) and not self._gains.count(pattern)]
+        elif address.names:
+            # A parameter that is fruitful on other paths is judged on this one alone.
+            spent = [it for it in spent if it.startswith((f"{address.shape}?", "/**?")) or not self._gains.count(it)]
+        # Always the same one, so that its samples grow rare.
+        return max(spent, key=self._parked.count, default=None)
+
+    def _gained(self, address: Address) -> list[str]:
+        revived = []
+        for pattern in _patterns_of(address):
+            self._gains.add(pattern)
+            if waste := self._waste.count(pattern):
+                self._waste.add(pattern, -waste)
+            if self._barren.get(pattern):
+                self._barren.set(pattern, False)
+            if parked := self._parked.count(pattern):
+                self._parked.add(pattern, -parked)
+                revived.append(pattern)
+        return revived
+
+    def _has_untried_choice(self, lead: Lead) -> bool:
+        """Among a list's many filters, one value may be the only way to some rows, as state=closed is."""
+        address = address_of(lead.url)
+        # A variant that brought nothing offers the same filters as its list, in combination with its own.
+        pagers_only = lead.is_from_barren and bool(address_of(lead.referrer).names)
+        for name, value in address.choices:
+            if ARRANGING.search(name) or (pagers_only and not PAGING.search(name)):
+                continue
+            on_siblings = f"{address.siblings}?{name}={value}"
+            if (
+                self._is_untried(f"{address.shape}?{name}={value}")
+                and self._misses.count(on_siblings) < TRIES_PER_CHOICE * (1 + self._gains.count(on_siblings))
+                and self._choices.count(f"{address.siblings}?{name}") < MAX_CHOICES
+            ):
+                return True
+        return False
+
+    def _is_untried(self, pattern: str) -> bool:
+        return pattern not in self._gains and pattern not in self._misses
+
+    def _is_spent(self, pattern: str) -> bool:
+        waste = self._waste.count(pattern)
+        return waste >= PATIENCE and waste >= min(
+            MOST_PATIENCE, PATIENCE + PATIENCE_PER_GAIN * self._gains.count(pattern)
+        )
+
+    def _rank_of(self, pattern: str) -> int:
+        gains, misses = self._gains.count(pattern), self._misses.count(pattern)
+        misses += 3 * bool(self._barren.get(pattern))
+        return min(WORST_RANK, int(log2((gains + misses + 2) / (gains + 2))))
+
+
+def _patterns_of(address: Address, folders: bool = True) -> list[str]:
+    """What one parameter or value wastes is not held against the path, nor the other way round."""
+    if not address.names:
+        return address.shapes + (address.folders if folders else [])
+    found = [address.pattern, *(f"/**?…{name}=*" for name in address.names if ARRANGING.search(name))]
+    for shape in address.shapes:
+        found += [f"{shape}?…{name}=*" for name in address.names]
+        found += [f"{shape}?{name}={value}" for name, value in address.choices]
+    return found
+
+
+def _waste_of(lead: Lead, verdict: Verdict) -> int:
+    address, referrer = address_of(lead.url), address_of(lead.referrer)
+    if address.continues(referrer):
+        return ONWARD
+    if address.path == referrer.path and len(address.names) > 1:
+        return COPY  # one more combination of a list's filters
+    if verdict.kind in ("empty", "numbered"):
+        return ONWARD if lead.is_from_barren else LISTED if verdict.kind == "empty" else 0
+    return COPY if verdict.kind == "copy" or verdict.is_variant else KNOWN
