@@ -56,11 +56,12 @@ class Novelty:
         self._seen: LRUCache[int, bool] = LRUCache(5 * MAX_REMEMBERED)  # cells, words and paths
         self._bodies: LRUCache[int, str] = LRUCache(MAX_REMEMBERED)  # the pattern that first gave each
         self._brought: LRUCache[str, tuple[int, tuple[int, ...]]] = LRUCache(MAX_REMEMBERED)  # body, new lines by URL
+        self._by_path: LRUCache[str, frozenset[int]] = LRUCache(5 * MAX_REMEMBERED, getsizeof=len)
         self._sections: set[str] = set()
         self._counters: set[str] = set()  # lines, less their digits, that every section of the site has
 
     def __len__(self) -> int:
-        return len(self._seen) + len(self._bodies) + len(self._brought)
+        return len(self._seen) + len(self._bodies) + len(self._brought) + int(self._by_path.currsize)
 
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
         """Call this before the page is added to the repeats."""
@@ -82,6 +83,14 @@ class Novelty:
             return Verdict("numbered" if unseen else "empty", is_variant)
         is_copy = body == referrer_body or 2 * len(set(map(hash, lines)).intersection(brought)) > len(brought) > 0
         return Verdict("copy" if is_copy else "known", is_variant)
+
+    def shown_before(self, address: Address, lines: Sequence[str]) -> set[str]:
+        """Note a page's lines, and return those that another variant of its path has shown."""
+        earlier = self._by_path.get(address.path, frozenset())
+        hashes = frozenset(map(hash, lines))
+        if len(earlier) + len(hashes) <= MAX_REMEMBERED:
+            self._by_path[address.path] = earlier | hashes
+        return {line for line in lines if hash(line) in earlier} if earlier else set()
 
     def _fresh(self, unseen: list[str], address: Address) -> tuple[list[str], bool]:
         """The lines that are new content, and whether a line that echoes the URL has a new word."""

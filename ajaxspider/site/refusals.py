@@ -35,8 +35,10 @@ def page_answer(page: Exploration) -> Answer:
     if page.stop_reason == "blocked":
         return Answer(digest("blocked", page.detail), f"are blocked ({page.detail})", is_refusal=True)
     is_short = len(first.text) <= SHORT_TEXT
-    # A notice may name the time or the request's id.
-    key = digest(_SERIAL.sub("", first.text) if is_short else _FIGURES.sub("", first.text), len(page.states))
+    # A notice may name the time or the request's id. A number that the URL has too makes the page one of its own.
+    own = set(_FIGURES.findall(page.url.split("/", 3)[-1]))
+    text = (_SERIAL if is_short else _FIGURES).sub(lambda found: found[0] * (found[0] in own), first.text)
+    key = digest(text, len(page.states))
     says = f"all say {' '.join(first.text.split())[:60]!r}" if is_short else "all give the same text"
     return Answer(key, says, bare_text=first.text if is_short and not first.links else "", is_rich=len(page.states) > 1)
 

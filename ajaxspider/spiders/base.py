@@ -9,12 +9,14 @@ from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
+from scrapy.utils.defer import deferred_from_coro
 
 from ajaxspider.addon import TOUCH_NOTHING, Addon
 from ajaxspider.crawl.flag import Flag, overlay
-from ajaxspider.crawl.internals import fail
+from ajaxspider.crawl.internals import fail, scrape
 from ajaxspider.crawl.learning.leads import mark_followed
 from ajaxspider.crawl.learning.switches import isolate_switch
+from ajaxspider.crawl.rendering.preview import page_held_up
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
@@ -45,6 +47,7 @@ class AjaxSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         # Not in update_settings, after which the project's own ADDONS is applied again.
         crawler.settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
+        crawler.signals.connect(spider._follow_early, page_held_up)
         try:
             spider._configure()
         except AjaxError as error:
@@ -108,6 +111,17 @@ class AjaxSpider(Spider):
                 mark_followed(request, response)
                 isolate_switch(request, response.url)
                 yield request
+
+    def _follow_early(self, request: Request, served: AjaxResponse) -> None:
+        """Follow the plain links of a page whose exploration takes long."""
+        is_ours = request.callback is None and type(self).parse is AjaxSpider.parse
+        # An update first finds out which pages of a list it needs.
+        if is_ours and self.settings.get("AJAX_RUN") != "update":
+            deferred_from_coro(scrape(self.crawler, served, request.replace(callback=self._follow_served)))
+
+    def _follow_served(self, response: AjaxResponse) -> Iterator[Request]:
+        self._learn_host(response)
+        return self._follow(response)
 
     def _request_for(self, link: Link) -> Request | None:
         if not link.url.startswith(("http://", "https://")):

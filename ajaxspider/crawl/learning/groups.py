@@ -13,6 +13,7 @@ from ajaxspider.crawl import internals
 from ajaxspider.store.frontier import Outcome
 
 AGAIN = "_ajax_again"  # meta key: the tag under which the request was queued again
+PROBE = "_ajax_probe"  # meta key: the request only tests the site, and its answer is no page of the crawl
 WAITING = Outcome("waiting", tag="again")
 MAX_REQUESTS = 100_000  # kept in memory, of all groups together
 
@@ -51,7 +52,7 @@ class Groups:
 
     def tag(self, request: Request, tag: str) -> None:
         """For a request that is in the downloader. A later tag replaces an earlier one in the store."""
-        if not (self.frontier and self.frontier.tag(request, tag)):
+        if PROBE not in request.meta and not (self.frontier and self.frontier.tag(request, tag)):
             requests = self._kept.pop(tag, deque(maxlen=MAX_REQUESTS))
             requests.append(request)
             self._kept[tag] = requests

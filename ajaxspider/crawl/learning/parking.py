@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
 from ajaxspider.crawl.flag import WANTED_FILE, is_flagged
-from ajaxspider.crawl.learning.groups import SetAside
+from ajaxspider.crawl.learning.groups import AGAIN, SetAside
 from ajaxspider.crawl.learning.leads import BARREN, lead_of
 from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.learning.switches import known_switch
@@ -107,9 +107,21 @@ class ParkingMiddleware:
         lines = [page.states[0].title, *(line for state in page.states for line in state.text.split("\n"))]
         verdict = self._judge(request, page.url, lines)
         request.meta[BARREN] = verdict.kind != "new"
+        shown = self._memory.sites.of(page.url).novelty.shown_before(address_of(page.url), lines)
+        if shown and verdict.kind in ("copy", "known") and self._is_variant(request, page.url):
+            # It is one more view of its page, and so like a later state has only the text that the others lack.
+            for state in page.states:
+                state.text = "\n".join(line for line in state.text.split("\n") if line not in shown)
+            self._crawler.stats.inc_value("ajax/repeated_pages")
         # A page that was cut short may have had more.
         if verdict.is_gain or page.stop_reason in (*COMPLETE, "blocked", "max_states", "max_depth"):
             self.learn(request, verdict, not verdict.is_gain and _has_other_canonical(response))
+
+    def _is_variant(self, request: Request, url: str) -> bool:
+        lead = lead_of(request)
+        if not lead or AGAIN in request.meta or not address_of(url).names or not parks_links(self._crawler):
+            return False
+        return not address_of(url).continues(address_of(lead.referrer))
 
     def _judge(self, request: Request, url: str, lines: list[str]) -> Verdict:
         site, lead = self._memory.sites.of(url), lead_of(request)

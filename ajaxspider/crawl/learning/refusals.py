@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from ajaxspider.crawl.flag import is_flagged
-from ajaxspider.crawl.learning.groups import WAITING, SetAside
+from ajaxspider.crawl.learning.groups import PROBE, WAITING, SetAside
 from ajaxspider.crawl.learning.leads import FOLLOWED, lead_of
 from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.learning.parking import ParkingMiddleware
@@ -28,7 +28,6 @@ from ajaxspider.terminal import counted, printable
 
 logger = logging.getLogger(__name__)
 
-PROBE = "_ajax_probe"  # meta key: the request only tests the site, and its answer is no page of the crawl
 REFUSING_STATUSES = frozenset({401, 403, 429})
 RUN = 5  # URLs with one answer, at which the site is tested
 MOST_BETWEEN_TESTS = 200

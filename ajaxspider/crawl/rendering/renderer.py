@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from dataclasses import replace
+from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,25 +11,31 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from ajaxspider.browser.context import Profile
+from ajaxspider.browser.playwright_loop import in_playwright
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.download.documents import document_of
 from ajaxspider.crawl.flag import SEARCH
 from ajaxspider.crawl.guarding import guard_of
-from ajaxspider.crawl.rendering.choice import Candidate, Result, Shortcuts
+from ajaxspider.crawl.learning.groups import AGAIN, PROBE
+from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.rendering.engines import Engines
-from ajaxspider.crawl.rendering.templates import runs_scripts
+from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
+from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text, unexplored
+from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
+from ajaxspider.crawl.rendering.shortcuts import Light, Served
+from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.signals import page_explored
+from ajaxspider.crawl.signals import page_explored, page_progressed
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.explorer import PageJob
 from ajaxspider.explorer.result import as_served
-from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
+from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
 
 if TYPE_CHECKING:
@@ -38,32 +44,39 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 CRASHED = "_ajax_crashed"  # meta key: the browser has died under this page
-FORCED = "_ajax_forced"  # meta key: a shortcut proved wrong, so this page needs Chromium
 INTERIM_STATUSES = frozenset({403, 412, 429, 503, 521})  # with a script, these may be a check that passes by itself
 
 
 class Renderer:
+    """Has a document read by the right engine, counts the result, and makes the response for the spider."""
+
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._settings = crawler.settings
         self._engines = Engines(crawler.settings)
+        self._waiting = Waiting(crawler)
 
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
     ) -> Response:
         document = document_of(request, response)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
-        if options.browser == "off" or (response.status >= 300 and not (is_interim and runs_scripts(document))):
+        is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
+        needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
+        is_static = options.browser == "auto" and not needs_chromium and not runs_scripts(document)
+        if options.browser == "off" or is_error or is_static:
             exploration = self._as_served(document)
         else:
-            job = self._job(request, document, options, network)
-            explore = partial(self._explore, request, job, cookies)
-            exploration = await self._choose_engine(Candidate(request, document, options, job.timeout, explore))
-        if FORCED in request.meta:
+            job = await self._job(request, document, options, network)
+            page = Candidate(request, job, cookies, partial(self._explore, request, cookies))
+            async with self._waiting.watch(request, len(response.body), partial(self._held_up, page, response)):
+                exploration = (await self._read(page, needs_chromium)).exploration
+        if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         exploration.search = request.meta.get(SEARCH, {})
-        self._account(request, exploration, options)
-        self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
+        if PROBE not in request.meta:
+            self._account(request, exploration, options)
+            self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
         first = exploration.states[0]
         answer = AjaxResponse(
             first.url if first.url.startswith("http") else document.url,
@@ -82,59 +95,56 @@ class Renderer:
         return answer
 
     async def close(self) -> None:
+        if "_sampler" in vars(self):
+            await self._sampler.close()
         await self._engines.close()
 
     @cached_property
-    def _guard(self) -> Guard:
-        return guard_of(self._crawler)
-
-    @cached_property
-    def _shortcuts(self) -> Shortcuts:
-        return Shortcuts(self._settings["AJAX_ENGINE"] == "light", self._do_again)
+    def _sampler(self) -> Sampler:
+        shortcuts: list[Shortcut] = [Served()]
+        if self._settings["AJAX_ENGINE"] == "light":
+            shortcuts.append(Light())
+        return Sampler(self._crawler, shortcuts)
 
     def _as_served(self, document: Document) -> Exploration:
-        return as_served(document, self._guard.words)
+        return as_served(document, guard_of(self._crawler).words)
 
-    async def _choose_engine(self, page: Candidate) -> Exploration:
-        request, options = page.request, page.options
-        if options.steps or options.wait_for or _profile_needs_playwright(request, self._settings):
-            return (await page.explore("chromium"))[0]
-        if options.browser == "auto" and not runs_scripts(page.document):
-            return self._as_served(page.document)
-        if FORCED in request.meta or page.document.reply.status != 200:
-            return (await page.explore("chromium"))[0]
-        if options.browser == "auto":
-            return await self._shortcuts.without_browser(page) or self._as_served(page.document)
-        return (await self._shortcuts.in_browser(page))[0]
+    async def _read(self, page: Candidate, needs_chromium: bool) -> Reading:
+        is_redone = page.request.meta.get(AGAIN, "").startswith(SHORTCUT)
+        if needs_chromium or is_redone or page.job.document.reply.status != 200:
+            return await self._sampler.read_in_chromium(page)
+        return await self._sampler.read(page)
 
-    def _do_again(self, requests: list[Request]) -> None:
-        if requests and not internals.is_closing(self._crawler):
-            logger.info(
-                "Pages like %s need Chromium after all; doing %d again", without_login(requests[0].url), len(requests)
-            )
-            self._crawler.stats.inc_value("ajax/redone", len(requests))
-            for request in requests:
-                self._crawler.engine.crawl(
-                    request.replace(dont_filter=True, meta=request.meta | {FORCED: True, "dont_cache": True})
-                )
+    def _held_up(self, page: Candidate, response: Response) -> None:
+        if PROBE not in page.request.meta and response.status == 200:
+            hand_on_links(self._crawler, page, response)
+            if self._waiting.has_no_tab(page.request):
+                store_served_text(self._crawler, page)
 
-    def _job(self, request: Request, document: Document, options: Options, network: Network) -> PageJob:
+    async def _job(self, request: Request, document: Document, options: Options, network: Network) -> PageJob:
         methods = request.meta.get("playwright_page_methods")
-        return PageJob(
+        job = PageJob(
             document,
             options,
             self._settings.getint("AJAX_MAX_STATES") if options.max_states is None else options.max_states,
             options.timeout or self._settings.getfloat("AJAX_PAGE_TIMEOUT"),
             network,
-            self._guard,
+            guard_of(self._crawler),
             partial(internals.is_closing, self._crawler),
-            partial(_run_page_methods, methods) if methods else None,
+            (lambda page: in_playwright(_run_page_methods(methods, page))) if methods else None,
+            site=await SiteMemory.of(self._crawler).loaded(document.url),
+            others_wait=partial(self._waiting.others_wait, request),
         )
+        if PROBE not in request.meta:
+            job.progress = partial(self._progressed, request)
+        return job
+
+    def _progressed(self, request: Request, part: Exploration) -> None:
+        self._crawler.signals.send_catch_log(page_progressed, request=request, exploration=part)
 
     async def _explore(
-        self, request: Request, job: PageJob, cookies: CookieBridge, engine: str, timeout: float | None = None
-    ) -> Result:
-        job = replace(job, timeout=timeout or job.timeout)
+        self, request: Request, cookies: CookieBridge, engine: str, job: PageJob, aside: bool = False
+    ) -> Reading:
         name = request.meta.get("playwright_context", "default")
         profile = Profile(
             (cookies.key, name),
@@ -144,9 +154,12 @@ class Renderer:
             cookies.local_storage,
         )
         try:
-            return await self._engines.explore(engine, job, profile, cookies, alone=CRASHED in request.meta)
+            async with nullcontext() if aside else self._waiting.turn(request):
+                if job.stopping():
+                    return Reading(unexplored(job))
+                return await self._engines.explore(engine, job, profile, cookies, CRASHED in request.meta, aside)
         except BrowserCrashed as error:
-            if engine == "chromium":
+            if engine == "chromium" and not aside:
                 request.meta[CRASHED] = True
                 self._crawler.stats.inc_value("ajax/crashes")
                 logger.warning("Lost the browser under %s: %s", job.document.url, error)

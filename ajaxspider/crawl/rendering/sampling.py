@@ -1,62 +1,138 @@
-"""Whether the pages of one template may take a shortcut."""
+"""Sends each page to the lowest rung of the ladder that its template's samples have shown to lose nothing."""
 
 import asyncio
-from collections import deque
-from typing import Generic, TypeVar
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-T = TypeVar("T")
+from cachetools import LRUCache
+from scrapy.crawler import Crawler
 
-SAMPLES = 3
-FIRST_GAP = 8  # pages between spot checks; it doubles
-LONGEST_GAP = 100
-MAX_REMEMBERED = 50_000
+from ajaxspider.crawl.learning.memory import SiteMemory
+from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
+from ajaxspider.crawl.rendering.patience import PatientSamples
+from ajaxspider.politeness.secrets import masked
+from ajaxspider.site.trust import Trust
+
+logger = logging.getLogger(__name__)
+
+MAX_TEMPLATES = 10_000
+FAST = "fast"  # Chromium on its fast clock: the one shortcut that is trusted before any sample
+SHORTCUT = "shortcut "  # begins the tag of a page that took one
 
 
-class Trust(Generic[T]):
-    """Earned by samples, kept by spot checks and lost for good."""
+@dataclass
+class Standing:
+    """One template on one rung, in this process."""
 
-    def __init__(self) -> None:
-        self.lost = False
-        self.pages = 0  # that have asked for the shortcut
-        self._passed = 0
-        self._checking = 0
-        self._until_check = self._gap = FIRST_GAP
-        self._decided = asyncio.Event()
-        self._skipped: deque[T] = deque(maxlen=MAX_REMEMBERED)
-
-    @property
-    def samples_under_way(self) -> bool:
-        """Enough samples are running to decide, so another would be wasted."""
-        return not self.lost and self._passed < SAMPLES <= self._passed + self._checking
+    trust: Trust
+    tag: str
+    taken: int = 0
+    checking: int = 0
+    decided: asyncio.Event = field(default_factory=asyncio.Event)
+    is_redone: bool = False  # trust was lost, and the pages that took the shortcut have been queued again
 
     async def wait_for_samples(self) -> None:
-        while self.samples_under_way:
-            self._decided.clear()
-            await self._decided.wait()
+        """While enough samples are running to decide, another would be wasted."""
+        while not self.trust.is_lost and 0 < self.trust.samples_needed <= self.checking:
+            self.decided.clear()
+            await self.decided.wait()
 
-    def allows(self) -> bool:
-        """False when the page has to be checked, or when checks have failed."""
-        if self.lost or self._passed < SAMPLES:
+
+class Sampler:
+    """One rule for all shortcuts: samples earn trust, spot checks keep it, and a failure redoes what was skipped."""
+
+    def __init__(self, crawler: Crawler, shortcuts: Sequence[Shortcut]) -> None:
+        self._groups = SiteMemory.of(crawler).groups
+        self._stats = crawler.stats
+        self._shortcuts = shortcuts
+        self._standings: LRUCache[str, Standing] = LRUCache(MAX_TEMPLATES)
+        self._patient = PatientSamples(crawler, self._needs_patience)
+
+    async def read(self, page: Candidate, rung: int = 0) -> Reading:
+        """Read the page on this rung or a higher one. A sample climbs on, so one run in Chromium serves every rung."""
+        if rung == len(self._shortcuts):
+            return await self.read_in_chromium(page)
+        shortcut = self._shortcuts[rung]
+        standing = self._standing(page, shortcut.name)
+        if self._is_lost(standing) or not shortcut.suits(page):
+            return await self.read(page, rung + 1)
+        await standing.wait_for_samples()
+        if standing.trust.is_lost:
+            return await self.read(page, rung + 1)
+        if not standing.trust.allows():
+            return await self._sample(page, rung, standing)
+        if (reading := await shortcut.take(page)) and not standing.trust.is_lost:
+            self._note_taken(page, standing)
+            return reading
+        full = await self.read(page, rung + 1)
+        shortcut.learn(page, full)
+        return full
+
+    async def read_in_chromium(self, page: Candidate) -> Reading:
+        standing = self._standing(page, FAST)
+        if self._is_lost(standing):
+            return await page.explore("chromium", replace(page.job, patient=True))
+        reading = await self._patient.explore(page)
+        if reading.exploration.needed_patience:
+            self._needs_patience(page)
+        elif standing.trust.is_lost:  # meanwhile
+            return await self.read_in_chromium(page)
+        elif not self._patient.has_passed(page):
+            self._note_taken(page, standing)
+        return reading
+
+    async def close(self) -> None:
+        await self._patient.close()
+
+    async def _sample(self, page: Candidate, rung: int, standing: Standing) -> Reading:
+        standing.checking += 1
+        try:
+            full = await self.read(page, rung + 1)
+            if full.exploration.stop_reason == "shutdown":
+                return full
+            verdict = await self._shortcuts[rung].check(page, full)
+            if verdict:
+                standing.trust.passed()
+            elif verdict is False:
+                self._lose(page, standing)
+            return full
+        finally:
+            standing.checking -= 1
+            standing.decided.set()
+
+    def _note_taken(self, page: Candidate, standing: Standing) -> None:
+        standing.taken += 1
+        self._groups.tag(page.request, standing.tag)
+
+    def _needs_patience(self, page: Candidate) -> None:
+        """The lower rungs were checked against the fast clock, so their trust goes with it."""
+        if not self._standing(page, FAST).trust.is_lost:
+            logger.info("Pages like %s give more text when they are read patiently", masked(page.job.document.url))
+        for name in (FAST, *(shortcut.name for shortcut in self._shortcuts)):
+            self._lose(page, self._standing(page, name))
+
+    def _lose(self, page: Candidate, standing: Standing) -> None:
+        if standing.taken and not standing.tag.startswith(SHORTCUT + FAST):
+            url = masked(page.job.document.url)
+            logger.info("Pages like %s need Chromium after all; doing %d again", url, standing.taken)
+        standing.trust.lose()
+        self._is_lost(standing)
+
+    def _is_lost(self, standing: Standing) -> bool:
+        """The failure may be another worker's, or that of a process which ended before it could redo the pages."""
+        if not standing.trust.is_lost:
             return False
-        self._until_check -= 1
-        if self._until_check >= 0:
-            return True
-        self._until_check = self._gap = min(LONGEST_GAP, self._gap * 2)
-        return False
+        if not standing.is_redone:
+            if standing.taken:
+                self._stats.inc_value("ajax/redone", standing.taken)
+            standing.is_redone, standing.taken = True, 0
+            self._groups.queue_again(standing.tag)
+        return True
 
-    def skipped(self, page: T) -> None:
-        self._skipped.append(page)
-
-    def begin_check(self) -> None:
-        self._checking += 1
-
-    def end_check(self, passed: bool | None) -> list[T]:
-        """None if the check could not be finished. Returns the pages that have to be done again."""
-        self._checking -= 1
-        self._passed += bool(passed)
-        self.lost |= passed is False
-        self._decided.set()
-        doubtful = list(self._skipped) if self.lost else []
-        if doubtful:
-            self._skipped.clear()
-        return doubtful
+    def _standing(self, page: Candidate, name: str) -> Standing:
+        key = f"{name} {page.template}"
+        tag = f"{SHORTCUT}{key} {page.site.name}"
+        if tag not in self._standings:
+            self._standings[tag] = Standing(Trust(page.site.table("templates"), key), tag)
+        return self._standings[tag]

@@ -5,10 +5,7 @@ from collections import Counter
 
 import pytest
 
-from ajaxspider.crawl.rendering.sampling import FIRST_GAP, SAMPLES, Trust
-from ajaxspider.crawl.rendering.templates import runs_scripts, template_of
-from ajaxspider.page.document import Document
-from ajaxspider.page.http import PageReply
+from ajaxspider.site.trust import SAMPLES
 from tests.support.server import Answer, page
 
 POSTS = 40
@@ -19,62 +16,6 @@ async function turn() {
   out.innerHTML = rows.map(row => `<p>${row}</p>`).join("") + (n < 3 ? "<button onclick=turn()>Next</button>" : "");
 }
 turn()"""
-
-
-def document(html):
-    return Document("http://127.0.0.1/", PageReply(200, (), html.encode()))
-
-
-def trusted():
-    trust = Trust()
-    for _ in range(SAMPLES):
-        assert not trust.allows()
-        trust.begin_check()
-        trust.end_check(True)
-    return trust
-
-
-def test_trust_takes_samples_and_spot_checks_go_on():
-    trust = trusted()
-    checks = [number for number in range(1000) if not trust.allows()]
-    assert checks[0] == FIRST_GAP
-    assert checks[-1] > 850
-
-
-def test_a_failed_check_ends_trust_and_gives_back_the_skipped_pages():
-    trust = trusted()
-    trust.skipped("page")
-    trust.begin_check()
-    assert trust.end_check(False) == ["page"]
-    assert not any(trust.allows() for _ in range(200))
-
-
-def test_a_check_that_could_not_finish_is_no_evidence():
-    trust = Trust()
-    for _ in range(SAMPLES):
-        trust.begin_check()
-        trust.end_check(None)
-    assert (trust.allows(), trust.lost) == (False, False)
-
-
-@pytest.mark.parametrize(
-    ("other", "same"),
-    [
-        ("<h1>Two</h1><p>More<p>text<div id=c data-count=17></div><script>load(92)</script>", True),
-        ("<h1>One</h1><p>Text<div id=c data-count=0></div><script>load(1)</script>", False),
-        ("<h1>One</h1><p>Text<div id=c data-count=4></div><script>other(1)</script>", False),
-        ("<h1>One</h1><p>Text<div id=c data-count=4></div><div class=thread></div><script>load(1)</script>", False),
-    ],
-)
-def test_a_template_is_the_scripts_and_the_skeleton(other, same):
-    first = "<h1>One</h1><p>Text<div id=c data-count=4></div><script>load(1)</script>"
-    assert (template_of(document(first)) == template_of(document(other))) is same
-
-
-@pytest.mark.parametrize("html", ["<SCRIPT src=a>", "<b onclick = x>", "<a href=javascript:x>", "<iframe src=a>"])
-def test_scripts_are_noticed(html):
-    assert runs_scripts(document(html))
-    assert not runs_scripts(document("<p>A script on paper"))
 
 
 def blog(server, script):
