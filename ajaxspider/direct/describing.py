@@ -1,11 +1,14 @@
 """Says a recipe in words."""
 
 import json
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from ajaxspider.direct.learning import learn_calls
 from ajaxspider.direct.parameters import request_of
-from ajaxspider.direct.recipe import PAGE, Call, More, Parameter, Recipe, Source
+from ajaxspider.direct.recipe import PAGE, Call, More, NeedsBrowser, Parameter, Recipe, Source
+from ajaxspider.direct.samples import Sample
 from ajaxspider.direct.sources import describe_name
 from ajaxspider.politeness.secrets import is_secret_name, masked
 
@@ -26,6 +29,16 @@ def describe(recipe: Recipe) -> Iterator[str]:
         yield from (f"   {line}" for line in _details(call))
 
 
+def describe_sample(sample: Sample) -> Iterator[str]:
+    """What one page suggests. It cannot tell a signature from a fixed value."""
+    try:
+        calls, _, failures = learn_calls([sample])
+    except NeedsBrowser as failure:
+        calls, failures = (), [str(failure)]
+    yield from describe(Recipe(calls))
+    yield from (f"Not understood: {failure}" for failure in failures)
+
+
 def holds_secrets(recipe: Recipe) -> bool:
     """Whether a fixed value in it may be a login, which must not reach the store."""
     return any(
@@ -44,7 +57,7 @@ def _is_secret(parameter: Parameter) -> bool:
 def _address(call: Call) -> str:
     values = {}
     for parameter in call.parameters:
-        source = parameter.first[0]
+        source = _likeliest(parameter)
         if parameter.name[0] in ("origin", "path", "query"):
             is_fixed = source.kind == "constant" and not parameter.then
             values[parameter.name] = json.loads(str(source.value)) if is_fixed else "{…}"
@@ -56,7 +69,7 @@ def _details(call: Call) -> Iterator[str]:
         when = f" in which {' and '.join(each.when)} is set" if each.when else ""
         yield f"For each of {each.rows} in {_owner(each.call)}{when}"
     for parameter in call.parameters:
-        first, name = parameter.first[0], describe_name(parameter.name)
+        first, name = _likeliest(parameter), describe_name(parameter.name)
         if parameter.then:
             yield f"Paged by {name}: first {_origin(first)}, then {_origin(parameter.then[0])}"
         elif first.kind != "constant":
@@ -66,6 +79,12 @@ def _details(call: Call) -> Iterator[str]:
     yield "Shown: " + (", ".join(call.shape.shown) or "nothing")
     if call.shape.links:
         yield "Links from: " + ", ".join(pattern.field for pattern in call.shape.links)
+
+
+def _likeliest(parameter: Parameter) -> Source:
+    """A figure that the page holds too is more likely the page's own than a constant."""
+    first, *others = parameter.first
+    return others[0] if others and first.kind == "constant" and re.search(r"\d", str(first.value)) else first
 
 
 def _origin(source: Source) -> str:

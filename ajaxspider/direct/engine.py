@@ -7,6 +7,8 @@ from ajaxspider.direct.answers import Answer, PageFacts
 from ajaxspider.direct.parameters import Parameters, request_of
 from ajaxspider.direct.reading import Reading
 from ajaxspider.direct.recipe import Call, NeedsBrowser, Recipe
+from ajaxspider.explorer.audit.audit import audit
+from ajaxspider.explorer.audit.evidence import Evidence
 from ajaxspider.explorer.job import PageJob
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.guard.rules import Rules
@@ -50,8 +52,17 @@ class Visit:
         reading = Reading(document.url, PageFacts(document, cookies), self._ask)
         await reading.follow(recipe)
         exploration = exploration_of(document, reading, recipe)
+        self._audit(exploration.states[0])
         exploration.requests, exploration.seconds = len(self.exchanges), self._clock.elapsed()
         return exploration
+
+    def _audit(self, state: State) -> None:
+        document, steps = self._job.document, range(len(self.exchanges))
+        evidence = Evidence(
+            document.url, state.text.split("\n"), document.text, self.exchanges, steps, links=state.links
+        )
+        for doubt in audit(evidence, self._job.guard.words).doubts:
+            raise NeedsBrowser(doubt.evidence)
 
     async def _ask(self, call: Call, parameters: Parameters, control: Control | None) -> Answer:
         request = self._as_from_the_page(request_of(call.method, parameters))

@@ -31,16 +31,24 @@ class Verdict:
 
 
 class Learner:
-    def __init__(self, recipe: Recipe | None = None) -> None:
-        self.recipe = recipe
-        self.is_in_use = recipe is not None  # pages have been read by it, so its faults have cost text
+    """Holds a template's samples, and learns the recipe afresh from all of them whenever one shows something new."""
+
+    def __init__(self) -> None:
+        self.recipe: Recipe | None = None
+        self.is_ready = False  # enough samples stand behind the recipe
+        self.is_in_use = False  # pages have been read by it, so its faults have cost text
+        self.undecided = 0  # samples since it last held
         self.size = 0
         self._samples: list[Sample] = []
+
+    def adopt(self, recipe: Recipe) -> None:
+        """Take over what an earlier run or another worker has learned."""
+        self.recipe, self.is_ready, self.is_in_use = recipe, True, True
 
     async def study(self, sample: Sample) -> Verdict:
         """A fault is final. It is given when pages have lost text, or when no recipe fits."""
         verdict = await try_on(self.recipe, sample) if self.recipe else Verdict()
-        if verdict.result and len(self._samples) >= MAX_TRIES:
+        if verdict.result and self.is_ready:
             return verdict
         if (verdict.fault and self.is_in_use) or len(self._samples) >= MAX_SAMPLES or self.size > MAX_SIZE:
             return verdict if self.recipe else Verdict(fault="its pages are too large to learn from")
@@ -54,8 +62,9 @@ class Learner:
             if self.recipe is None:
                 return Verdict(fault=str(failure) if len(self._samples) >= MAX_TRIES else "")
             self._samples.remove(sample)
+            self.size -= sample.size
             return verdict
-        self.recipe = recipe
+        self.recipe, self.is_ready = recipe, len(self._samples) > LEAST_SAMPLES
         return await try_on(recipe, sample)
 
 

@@ -19,6 +19,16 @@ _DIGIT = re.compile(r"\d")
 
 def learn(samples: Sequence[Sample]) -> Recipe:
     """Raises NeedsBrowser, with the reason, unless the recipe gives all the content of every sample."""
+    calls, contents, failures = learn_calls(samples)
+    recipe = Recipe(calls, _placeholders(samples), _labels(contents))
+    for sample, content in contents.items():
+        if lost := missing(sample, content, recipe):
+            raise NeedsBrowser(failures[0] if failures else lost)
+    return recipe
+
+
+def learn_calls(samples: Sequence[Sample]) -> tuple[tuple[Call, ...], dict[Sample, Content], list[str]]:
+    """The calls that can be explained, what they give on each sample, and why the others cannot be."""
     known = {sample: Known({PAGE: sample.facts}, {PAGE: sample.facts.rows}) for sample in samples}
     contents = {sample: Content(sample.document.url) for sample in samples}
     calls: list[Call] = []
@@ -48,11 +58,7 @@ def learn(samples: Sequence[Sample]) -> Recipe:
             for read in each:
                 contents[sample].add(read.answer, call.shape)
         calls.append(call)
-    recipe = Recipe(tuple(calls), _placeholders(samples), _labels(contents))
-    for sample, content in contents.items():
-        if lost := missing(sample, content, recipe):
-            raise NeedsBrowser(failures[0] if failures else lost)
-    return recipe
+    return tuple(calls), contents, failures
 
 
 def _endpoints(samples: Sequence[Sample]) -> list[Reads]:

@@ -19,12 +19,13 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.inputs.files import read_text
 from ajaxspider.inputs.searches import searches
-from ajaxspider.page.exploration import Link
+from ajaxspider.page.exploration import Exploration, Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 from ajaxspider.spiders.base import AjaxSpider, host_of
 from ajaxspider.tasks.format import Task, parse_task
 from ajaxspider.tasks.limit import COUNTED, PageLimit
+from ajaxspider.tasks.markup import finds_as_much
 from ajaxspider.tasks.records import Extractor
 from ajaxspider.tasks.sitemaps import read_sitemap
 from ajaxspider.tasks.urllist import read_urls
@@ -113,6 +114,11 @@ class TaskSpider(AjaxSpider):
                     yield from extractor.items(response)
         except AjaxError as error:
             fail(self.crawler, error)
+
+    def _keeps_records(self, rendered: Exploration, direct: Exploration) -> bool:
+        with suppress(AjaxError):  # an expression that cannot be evaluated is reported with the page's records
+            return all(finds_as_much(record, direct, rendered) for record in self.task.records)
+        return False
 
     def closed(self, reason: str) -> None:
         for extractor in () if self._mistake else self._extractors:
