@@ -19,9 +19,11 @@ DEFAULTS = {
 }
 COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
+        "ajaxspider.crawl.learning.parking.ParkingMiddleware": 55,
         "ajaxspider.crawl.downloadermiddlewares.checks.AjaxMiddleware": 60,
         "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
         "ajaxspider.crawl.downloadermiddlewares.files.FilesMiddleware": 570,
+        "ajaxspider.crawl.learning.refusals.RefusalsMiddleware": 605,
         "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,
         "ajaxspider.crawl.downloadermiddlewares.writes.WritesMiddleware": 620,
         "ajaxspider.crawl.downloadermiddlewares.update.UpdateMiddleware": 890,
