@@ -22,19 +22,19 @@ class Furniture:
     """
 
     def __init__(self) -> None:
-        self._lines, self._neighbours = Repeats(), Repeats()
+        self._lines, self._neighbours, self._singles = Repeats(), Repeats(), Repeats()
         self._given: set[str] = set()
 
     def count(self, lines: Sequence[str]) -> None:
         name = str(hash(tuple(lines)))  # so that one page under many URLs counts once
         self._lines.add_page(name, [EDGE, *lines])
         self._neighbours.add_page(name, _pairs(lines))
+        self._singles.add_page(name, [line for line, copies in Counter(lines).items() if copies == 1])
 
     def main(self, lines: list[PlacedLine], title: str) -> list[PlacedLine]:
         texts = [line.text for line in lines if line.text.strip()]
-        copies = Counter(texts)
         fixed = {line for pair in _pairs(texts) if self._go_together(pair) for line in pair.split("\n")}
-        repeated = {id(line) for line in lines if self._is_furniture(line, title, fixed, copies)}
+        repeated = {id(line) for line in lines if self._is_furniture(line, title, fixed)}
         kept = [line for line in lines if not self._is_interface(line)]
         kept = [line for line in kept if id(line) not in repeated or _name_of(line) not in self._given]
         self._given.update(_name_of(line) for line in lines if id(line) in repeated)
@@ -46,7 +46,7 @@ class Furniture:
             return line.is_image or self._lines.pages_with(line.text) > 1 or line.blocks[0].markdown.startswith("[")
         return uses == {"hidden"} or (uses == {"control"} and self._lines.is_repeated(line.text))
 
-    def _is_furniture(self, line: PlacedLine, title: str, fixed: set[str], copies: Counter[str]) -> bool:
+    def _is_furniture(self, line: PlacedLine, title: str, fixed: set[str]) -> bool:
         if line.is_image:
             return True  # so a logo stays once
         kinds, text = {block.kind for block in line.blocks}, line.text
@@ -55,8 +55,8 @@ class Furniture:
         pages = self._lines.pages_with(text)
         if not self._lines.is_repeated(text):
             return text in fixed and pages >= SECTION_PAGES and len(text) < SHORT and text not in title
-        is_everywhere = pages >= NEARLY_ALL * self._lines.pages_with(EDGE)
-        return text in fixed or (is_everywhere and copies[text] == 1 and not kinds & {"heading", "row"})
+        is_once_everywhere = self._singles.pages_with(text) >= NEARLY_ALL * self._lines.pages_with(EDGE)
+        return text in fixed or (is_once_everywhere and not kinds & {"heading", "row"})
 
     def _go_together(self, pair: str) -> bool:
         most = max(self._lines.pages_with(line) for line in pair.split("\n") if line != EDGE)

@@ -1,6 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
+from ajaxspider.page.exploration import NEXT_STEPS
+from ajaxspider.store.database import writing
+from ajaxspider.store.schema import writes
 from tests.support.databases import empty_store, postgresql
 from tests.support.filling import command, each_store, edge, stored
 from tests.support.viewing import opened
@@ -80,3 +85,34 @@ def test_crawled_text_stays_text_and_many_pages_stay_in_reach(stored, command, t
         page.click(".row")
         expect(page.locator("#state .text")).to_have_text("text 149")
         expect(page.locator("#page a")).to_have_attribute("href", "http://x.example/%E9%A1%B5149")
+
+
+def test_records_doubts_and_possible_writes(stored, command, tmp_path):
+    doubts = [{"cause": "read_failed", "evidence": "GET /api answered 401"}]
+    accepted = [refusal("accepted", "a notice", "I agree")]
+    stored.page("http://x.example/a", "text", stop_reason="incomplete", doubts=doubts, refusals=accepted)
+    for number in range(120):
+        stored.record("post", str(number), kind="post", date_text=None, body=f"<b>评论{number}</b>", fields={"顶": 1})
+    stored.record("user", "1", name="甲")
+    write = {"operation": "o", "request": "POST /rpc ack", "control": "OK", "page_url": "http://x.example/a"}
+    with writing(stored.engine) as connection:
+        times = dict.fromkeys(("first_seen", "last_seen"), datetime.now(UTC))
+        connection.execute(
+            writes.insert().values(crawl_id=stored.crawl_id, reason="no text", times=2, **write, **times)
+        )
+    status = command(stored.url, "status").out
+    assert "POST /rpc ack, sent 2 times after OK" in status
+    assert "1 page (read_failed), such as http://x.example/a" in status and NEXT_STEPS["read_failed"] in status
+
+    command(stored.url, "report")
+    with opened(tmp_path / "report.html") as page:
+        expect(page.locator("#writes summary")).to_have_text(["POST /rpc ack2"])
+        expect(page.locator("#doubts")).to_contain_text(NEXT_STEPS["read_failed"])
+        expect(page.locator("#doubts .entry").last).to_be_visible()
+        expect(page.locator("#refusals summary")).to_have_text(["Accepted on your behalf1"])
+        expect(page.locator("#records th")).to_have_text(["body", "顶"])
+        page.fill("#record-filter", "评论119")
+        expect(page.locator("#records td")).to_have_text(["<b>评论119</b>", "1"])
+        page.fill("#record-filter", "")
+        page.select_option("#record-type", "user (1)")
+        expect(page.locator("#records td")).to_have_text(["甲"])

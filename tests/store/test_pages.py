@@ -1,6 +1,6 @@
 """Pages, states, passages and records, on each database."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import ClassVar
 
@@ -9,6 +9,10 @@ from sqlalchemy import select
 
 from ajaxspider import Edge, Event, Exploration, PageItem, Refusal, State
 from ajaxspider.crawl.storing import rows
+from ajaxspider.crawl.storing.origin import Origin
+from ajaxspider.page.exploration import Doubt
+from ajaxspider.records.record import FoundRecord
+from ajaxspider.store.crawl_keys import open_crawl
 from ajaxspider.store.crawls import begin_run, find_crawl
 from ajaxspider.store.database import writing
 from ajaxspider.store.pages import PageWriter
@@ -35,22 +39,23 @@ class Store:
             begin_run(connection, self.crawl)
         return datetime.now(UTC)
 
-    def visit(self, *texts, stop_reason="exhausted", status=200, **details):
+    def visit(self, *texts, stop_reason="exhausted", status=200, engine="chromium", variant="", **details):
         """Each state goes in a batch of its own. Returns how many were new or changed."""
         found = [State(index, URL, "Post", text) for index, text in enumerate(texts)]
         path = tuple(Edge(index, index + 1, NEXT) for index in range(len(texts) - 1))
-        visit = rows.visit(Exploration(URL, status, found, stop_reason, "chromium", path, **details))
+        visit = rows.visit(Exploration(URL, status, found, stop_reason, engine, path, **details), variant)
         with writing(self.engine) as connection:
             self.pages.write(connection, [visit] if visit else [], [])
+        origin = Origin(variant, details.get("first_state", 0))
         return sum(
-            self.put(PageItem(URL, "Post", state.text, URL, state.index, [], stop_reason))["states"]
+            self.put(PageItem(URL, "Post", state.text, URL, state.index, [], stop_reason), origin=origin)["states"]
             for state in found
             if state.text
         )
 
-    def put(self, *items):
+    def put(self, *items, origin=None):
         with writing(self.engine) as connection:
-            return self.pages.write(connection, [], [rows.page_state(item) for item in items])
+            return self.pages.write(connection, [], [rows.page_state(item, origin) for item in items])
 
     def put_records(self, *items):
         with writing(self.engine) as connection:
@@ -179,3 +184,102 @@ def test_records_take_any_values_and_a_missing_key_loses_nothing(store):
     assert store.put_records(odd, {"_key": None, "n": 1}, {"_key": None, "n": 2}) == 3
     expected = {"day": "2013-05-01", "tags": ["a", "b"], "nan": None, "raw": "\ufffd\ufffd", "by": {"1": 2**70}}
     assert expected in store.all(records.c.data)
+
+
+DOUBT = (Doubt("read_failed", "GET /api?access_token=s3cr3t answered 401"),)
+
+
+def test_a_visit_with_doubts_takes_nothing_away_and_a_whole_one_clears_them(store):
+    store.visit("a\nb", "c", "d")
+    store.visit("a", "x", stop_reason="incomplete", doubts=DOUBT)
+    assert store.all(states.c.text) == ["a\nb", "x\nc", "d"]
+    assert store.all(pages.c.doubts) == [
+        [{"cause": "read_failed", "evidence": "GET /api?access_token=*** answered 401"}]
+    ]
+    store.visit("a", "x")
+    assert (store.all(states.c.text), store.all(pages.c.doubts)) == (["a", "x"], [None])
+
+
+def test_visits_without_a_browser_keep_what_a_browser_added(store):
+    store.visit("post\ncomment", "page two", script_characters=7)
+    for _ in range(2):
+        store.visit("post\nLoading", stop_reason="served", engine="none")
+        assert store.all(states.c.text) == ["post\nLoading\ncomment", "page two"]
+    store.visit("post")
+    store.visit("edited", stop_reason="served", engine="none")
+    assert store.all(states.c.text) == ["edited"]
+
+
+def test_an_update_that_leaves_a_pager_early_has_each_row_once_with_its_author(store):
+    def comments(names, age):
+        return [f"{'甲乙'[ord(name) % 2]} {age}\n{name}" for name in names]
+
+    store.new_run()
+    store.visit(*pager(comments("abcdefghijkl", "1小时前"), 4))
+    began = store.new_run()
+    for _ in range(2):
+        store.visit(*pager(comments("zabcdefg", "1天前"), 4), caught_up=True)
+        lines = "\n".join(store.all(states.c.text)).split("\n")
+        assert [line for line in lines if line.isascii()] == list("zabcdefghijkl")
+        assert lines[lines.index("h") - 1] == "甲 1小时前"
+    assert store.all(passages.c.text, where=passages.c.first_seen > began) == ["z"]
+
+
+def test_moved_dates_and_votes_are_stored_but_are_not_new(store):
+    store.visit("甲 1小时前\n好文\n顶[1]")
+    store.put_records({"_key": 1, "at": "1小时前", "votes": 1}, *({"text": "+1", "at": f"{n}小时前"} for n in (1, 2)))
+    began = store.new_run()
+    assert store.visit("甲 1天前\n好文\n顶[2]") == 0
+    assert store.all(states.c.text, where=states.c.first_seen < began) == ["甲 1天前\n好文\n顶[2]"]
+    assert store.all(passages.c.text, where=passages.c.first_seen > began) == []
+    later = [{"_key": 1, "at": "1天前", "votes": 2}, *({"text": "+1", "at": f"{n}天前"} for n in (1, 2))]
+    assert store.put_records(*later) == 0
+    assert store.put_records({"text": "+1", "at": "刚刚"}) == 1
+    assert sorted(data["at"] for data in store.all(records.c.data)) == ["1天前", "1天前", "2天前", "刚刚"]
+
+
+def test_a_found_post_keeps_its_first_date(store):
+    post = FoundRecord("post", URL, "甲", "2026-03-01T08:27:00", "3分钟前", "好", {"顶": 1}, "id")
+    store.put_records(post)
+    assert store.put_records(replace(post, date="2026-03-01T23:00:00", date_text="1天前", fields={"顶": 2})) == 0
+    [(kind, data)] = store.all(records.c.type, records.c.data)
+    assert (kind, data["date"], data["fields"]) == ("post", post.date, {"顶": 2})
+
+
+def test_instalments_add_up(store):
+    store.visit("a", "b", stop_reason="max_states", way_back="page 2")
+    assert store.all(pages.c.way_back) == [["page 2"]]
+    store.visit("c", "d", first_state=2)
+    assert store.all(states.c.state_index, states.c.text) == list(enumerate("abcd"))
+    assert store.all(edges.c.source, edges.c.target) == [(0, 1), (2, 3)]
+    assert store.all(pages.c.state_count, pages.c.way_back) == [(4, None)]
+
+
+def test_explorations_of_one_url_are_apart_and_the_first_takes_over_an_older_history(store):
+    store.visit("old")
+    with writing(store.engine) as connection:
+        connection.execute(pages.update().values(variant=None))
+    for variant in ("tea", "rice", ""):
+        store.visit(f"about {variant}", variant=variant)
+    assert store.all(states.c.page_id, states.c.text)[0] == (1, "about tea")
+    assert store.all(states.c.text) == ["about tea", "about rice", "about "]
+
+
+def test_tokens_are_masked_without_merging_pages(store):
+    urls = [f"http://a.test/?access_token=s3cr3t{number}" for number in (1, 2)]
+    store.put(*(PageItem(url, "", url[-1], url) for url in urls))
+    store.put_records(*({"_key": url, "url": url} for url in urls))
+    stored = store.all(pages.c.url) + store.all(states.c.url) + store.all(records.c.key, records.c.data)
+    assert len(stored) == 6 and "s3cr3t" not in str(stored)
+
+
+def test_a_task_keeps_its_crawl_when_its_start_urls_change(store):
+    with writing(store.engine) as connection:
+        assert open_crawl(connection, "site", f"{URL} http://b.test/", starts_may_change=True) == store.crawl
+        assert open_crawl(connection, "site", "http://b.test/", starts_may_change=True) == store.crawl
+        others = [
+            ("http://c.test/", True),
+            ("http://b.test/ (no browser)", True),
+            ("http://b.test/ http://d.test/", False),
+        ]
+        assert len({store.crawl, *(open_crawl(connection, "site", *other) for other in others)}) == 4

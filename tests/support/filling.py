@@ -1,17 +1,21 @@
 """Fill a store as a crawl would, without running one."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 from scrapy.cmdline import execute
 from scrapy.settings import Settings
 from sqlalchemy import update
 
+from ajaxspider.page.document import Document
+from ajaxspider.page.http import PageReply
 from ajaxspider.store import schema
 from ajaxspider.store.crawls import begin_run, find_crawl
 from ajaxspider.store.database import open_store, writing
 from ajaxspider.store.pages import CHARACTERS, PageKey, PageState, PageWriter, Visit
 from ajaxspider.store.records import Record, RecordWriter
+from ajaxspider.store.snapshots import SnapshotWriter, dictionary_for, pack
 from tests.support.running import Run
 
 VISIT = {"title": "", "stop_reason": "exhausted", "status": 200, "detail": "", "engine": "chromium", "seconds": 0.5}
@@ -33,6 +37,20 @@ class Stored:
             self.crawl_id = find_crawl(connection, crawl, "")
             begin_run(connection, self.crawl_id)
         self.writer = PageWriter(self.engine.name, self.crawl_id)
+
+    def snapshot(self, url, *states, whole=True):
+        """Of a page that is stored already."""
+        with writing(self.engine) as connection:
+            dictionary = dictionary_for(connection, url.split("/")[2], states[0])
+            page = self.writer.find(connection, [PageKey(url)])[PageKey(url)].id
+            packed = [(page, pack(states, 0, dictionary, datetime.now(UTC)))]
+            SnapshotWriter(self.engine.name, self.crawl_id).write(connection, packed, {page} if whole else set())
+
+    def served(self, url, html):
+        """A page with its snapshot."""
+        state = Document(url, PageReply(200, (("Content-Type", "text/html; charset=utf-8"),), html.encode())).state()
+        self.page(url, state.text, title=state.title)
+        self.snapshot(url, state)
 
     def page(self, url, *texts, edges=None, refusals=(), **columns):
         """A page with a state for each text, and by default a click on "next" between them."""

@@ -34,7 +34,6 @@ class LastVisit:
         self.page = page
         self.pagers = pagers
         self.caught_up: Callable[[tuple[Event, ...], str], bool] | None = pagers.caught_up if pagers else None
-        self.needed_browser: bool = page.rendered
         # A new run begins every page again.
         self.way_back: Any = page.way_back[0] if page.way_back and page.in_this_run else None
 

@@ -119,3 +119,18 @@ def test_results_show_the_way_to_the_text_and_obey_nothing_in_it(stored, command
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert "\x1b[1;31mfox\x1b[0m" in command(stored.url, "search", "fox").out
+
+
+def test_records_are_found_by_their_values_and_follow_changes(each_store, command):
+    def found(*arguments):
+        return [
+            (hit["type"], hit["key"], hit["url"])
+            for hit in json_rows(command(each_store.url, "search", "--json", *arguments))
+        ]
+
+    each_store.record("post", "1", url="http://x.example/a", author="灯下客", fields={"tags": ["海角天涯"]})
+    assert found("天涯", "灯下") == [("post", "1", "http://x.example/a")]
+    assert found("example") == found("author") == found("天涯", "--host", "y.example") == []
+    each_store.record("post", "1", url="http://x.example/a", author="walrus")
+    assert (found("天涯"), len(found("walrus"))) == ([], 1)
+    assert "Record: post" in command(each_store.url, "search", "walrus").out

@@ -1,0 +1,47 @@
+"""scrapy export --main."""
+
+from tests.support.filling import command, json_rows, stored
+
+__all__ = ["command", "stored"]
+
+NAMES = ["北塘散人", "river_owl", "Mara Quill"]
+
+
+def texts(command, stored, *arguments):
+    return [row["text"].split("\n") for row in json_rows(command(stored.url, "export", "--main", *arguments))]
+
+
+def test_furniture_goes_and_a_forums_regulars_stay(stored, command):
+    for number in range(8):
+        comments = "".join(
+            f"<div><p><a href=/u>{NAMES[(number + floor) % 3]}</a><p>comment {number}.{floor}<p><button>Reply</button></div>"
+            for floor in range(1 + number)
+        )
+        top = "<nav><a href=/>Home</a></nav><div>Best of the month</div><div>About us</div>"
+        stored.served(f"http://a.test/{number}", f"{top}<h1>Post {number}</h1>{comments}<div>© Example</div>")
+    pages = texts(command, stored)
+    assert pages[0] == ["Best of the month", "About us", "Post 0", NAMES[0], "comment 0.0", "© Example"]
+    for number, lines in list(enumerate(pages))[1:]:
+        comments = ((NAMES[(number + floor) % 3], f"comment {number}.{floor}") for floor in range(1 + number))
+        assert lines == [f"Post {number}", *(line for comment in comments for line in comment)]
+    assert texts(command, stored, "--per", "state") == pages
+
+
+def test_hidden_interface_goes_and_folded_content_stays(stored, command):
+    story = "A long story. " * 10
+    stored.served(
+        "http://a.test/",
+        f"""<p>Shown<div><p hidden>Saved!</p></div><ul role=menu hidden><li>Log out</ul><select><option>Newest</select>
+        <dialog>Delete it?<button>Yes</button><button>No</button></dialog><p class=sr-only>Skip to content</p>
+        <details><summary>Why?</summary><p>Because</details><div><button>展开</button><p style='display: none'>全文</p></div>
+        <div><div id=x7 hidden>Named</div></div><p><a href=#x7>Open</a></p><div><div hidden>{story}</div></div>""",
+    )
+    assert texts(command, stored) == [["Shown", "Why?", "Because", "展开", "全文", "Named", "Open", story.strip()]]
+
+
+def test_without_snapshots_repetition_decides_and_no_text_is_lost_altogether(stored, command):
+    for number in range(6):
+        stored.page(f"http://a.test/{number}", f"Home\nNews\nstory {number}\nContact")
+        stored.page(f"http://b.test/list?sort={number}", f"sorted by {number}\nrow one\nrow two")
+    assert texts(command, stored, "--host", "a.test")[1:] == [[f"story {number}"] for number in range(1, 6)]
+    assert texts(command, stored, "--host", "b.test")[0] == ["sorted by 0", "row one", "row two"]
