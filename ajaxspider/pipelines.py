@@ -109,6 +109,9 @@ class StorePipeline:
             self.add_visit(request, response.exploration, response)
 
     def page_progressed(self, request: Request, exploration: Exploration) -> None:
+        # The served text of a page that waits for a browser would only disturb what an earlier visit stored.
+        if exploration.engine == "none" and self.history.was_visited(request):
+            return
         if visit := self.add_visit(request, exploration, None):
             self.batch.states += rows.instalment_states(exploration, visit.key.variant)
 
@@ -116,7 +119,7 @@ class StorePipeline:
         """A page that is still being explored has no response yet."""
         goes_on = response is None
         if visit := rows.visit(page, variant_of(request, self.crawler.spider), goes_on):
-            visit.columns |= self.history.notes_for_later(request, response, visit.key)
+            visit.columns |= self.history.notes_for_later(request, visit.key, response if self.packer else None)
             self.batch.visits.append(visit)
             (self.batch.instalments.add if goes_on else self.batch.instalments.discard)(visit.key)
             if self.packer and page.states:

@@ -133,9 +133,7 @@ class SnapshotReader:
         query = select(snapshots.c.id).where(snapshots.c.page_id == page.id)
         latest = self._connection.execute(query.order_by(snapshots.c.taken_at.desc()).limit(1)).first()
         states = list(self.states(latest.id)) if latest else []
-        characters = page.served_characters + page.script_characters + page.action_characters
-        # A later visit may have been made with snapshots turned off.
-        return states if sum(len(state.text) for state in states) == characters else []
+        return states if len(states) == page.state_count else []
 
     def states(self, snapshot_id: int) -> Iterable[State]:
         query = select(snapshots.c.dictionary_id, snapshots.c.content).where(snapshots.c.id == snapshot_id)

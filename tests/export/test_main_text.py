@@ -14,7 +14,7 @@ def texts(command, stored, *arguments):
 def test_furniture_goes_and_a_forums_regulars_stay(stored, command):
     for number in range(8):
         comments = "".join(
-            f"<div><p><a href=/u>{NAMES[(number + floor) % 3]}</a><p>comment {number}.{floor}<p><button>Reply</button></div>"
+            f"<p><a href=/u>{NAMES[(number + floor) % 3]}</a><p>comment {number}.{floor}<p><button>Reply</button>"
             for floor in range(1 + number)
         )
         top = "<nav><a href=/>Home</a></nav><div>Best of the month</div><div>About us</div>"
@@ -33,7 +33,8 @@ def test_hidden_interface_goes_and_folded_content_stays(stored, command):
         "http://a.test/",
         f"""<p>Shown<div><p hidden>Saved!</p></div><ul role=menu hidden><li>Log out</ul><select><option>Newest</select>
         <dialog>Delete it?<button>Yes</button><button>No</button></dialog><p class=sr-only>Skip to content</p>
-        <details><summary>Why?</summary><p>Because</details><div><button>展开</button><p style='display: none'>全文</p></div>
+        <details><summary>Why?</summary><p>Because</details>
+        <div><button>展开</button><p style='display: none'>全文</p></div>
         <div><div id=x7 hidden>Named</div></div><p><a href=#x7>Open</a></p><div><div hidden>{story}</div></div>""",
     )
     assert texts(command, stored) == [["Shown", "Why?", "Because", "展开", "全文", "Named", "Open", story.strip()]]

@@ -29,7 +29,8 @@ def pages_in(store):
 def test_secrets_go_and_content_stays():
     html = f"""<meta name=csrf-token content={SECRET}><meta itemprop=author content=甲><style>p{{}}</style>
         <script>var x = '{SECRET}'</script><script type=application/ld+json>{{"@type": "Comment"}}</script>
-        <p class=c data-id=7 data-nonce={SECRET} onclick="go('{SECRET}')" data-page='{{"apiKey": "{SECRET}", "n": "8"}}'>
+        <p class=c data-id=7 data-nonce={SECRET} onclick="go('{SECRET}')"
+        data-page='{{"apiKey": "{SECRET}", "n": "8"}}'>
         one<INPUT TYPE=Hidden name=state value={SECRET}>two <a href="/x?id=7&amp;_wpnonce={SECRET}">three</a>
         <a href="javascript:go('{SECRET}')">four</a><input type=password value={SECRET}>"""
     data = (

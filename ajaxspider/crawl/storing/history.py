@@ -101,16 +101,18 @@ class History:
             return None
         return history.page_with(connection, writer.crawl_id, self._moved.get(key.digest, key.digest))
 
-    def notes_for_later(self, request: Request, response: Response | None, stored_as: PageKey) -> dict[str, Any]:
-        """The columns of a visit that the next one will look up."""
+    def was_visited(self, request: Request) -> bool:
+        """As far as ``last_visit`` has told."""
+        return self._visits.get(request) is not None
+
+    def notes_for_later(self, request: Request, stored_as: PageKey, kept: Response | None) -> dict[str, Any]:
+        """The columns of a visit that the next one will look up. ``kept`` is its response, if that has a snapshot."""
         requested = requested_key(request, stored_as.variant)
-        headers = response.headers if response else {}
-        validators = {
-            "etag": (headers.get("ETag") or b"").decode("latin-1"),
-            "last_modified": (headers.get("Last-Modified") or b"").decode("latin-1"),
-            "sitemap_date": str(request.meta.get(SITEMAP_DATE) or ""),
-            "requested": requested != stored_as and requested.digest,
-        }
+        validators = {"requested": requested.digest if requested != stored_as else ""}
+        if kept:
+            validators["etag"] = (kept.headers.get("ETag") or b"").decode("latin-1")
+            validators["last_modified"] = (kept.headers.get("Last-Modified") or b"").decode("latin-1")
+            validators["sitemap_date"] = str(request.meta.get(SITEMAP_DATE) or "")
         last = self._visits.get(request)
         return {
             "validators": {name: value for name, value in validators.items() if value} or None,
