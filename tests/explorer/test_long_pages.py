@@ -1,12 +1,19 @@
 """A page that is cut short keeps what it had, and the next visit goes on from there."""
 
 import json
+import time
 from collections import Counter
+from contextlib import suppress
 
 import pytest
+from sqlalchemy.exc import DBAPIError
 
+from ajaxspider import AjaxError
+from tests.support.databases import query
+from tests.support.running import wait_until
 from tests.support.server import page
 
+pytest_plugins = ["tests.support.databases"]
 pytestmark = pytest.mark.browser
 
 PAGER = """
@@ -60,3 +67,30 @@ def test_a_page_that_has_changed_starts_again(project, server):
     earlier, rows[:] = rows[:22], remarks(15, "Another")
     project.crawl(server.url, AJAX_RUN="retry")
     assert stored(project) == Counter(earlier + rows)
+
+
+@pytest.mark.timeout(900)
+def test_a_pager_of_3000_survives_two_kills_with_the_default_limits(project, server, empty_store):
+    serve_pager(server, rows := remarks(3000), "[at + 1, at + 50]")
+    project.store = empty_store
+
+    def kill_after(pages):
+        process = project.start("crawl", "site", "-a", f"url={server.url}")
+        wait_until(lambda: last_stored(empty_store) >= pages, timeout=300)
+        process.kill()
+        project.finish(process)
+        assert set(stored(project)) >= set(rows[: 2 * pages])
+
+    kill_after(100)
+    kill_after(400)
+    project.crawl(server.url)
+    for _ in range(2):
+        last = project.crawl(server.url, AJAX_RUN="retry")
+    assert stored(project) == Counter(rows), last.log
+
+
+def last_stored(store):
+    time.sleep(0.5)
+    with suppress(AjaxError, DBAPIError):  # the store is not there yet
+        return query(store, "SELECT count(*) FROM states")[0][0]
+    return 0
