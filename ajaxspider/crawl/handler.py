@@ -20,6 +20,7 @@ from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refres
 from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.extensions.startup import Startup
 from ajaxspider.crawl.flag import options_for
+from ajaxspider.crawl.learning.switches import drop_switch_cookies
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
@@ -59,6 +60,7 @@ class AjaxHandler(BaseDownloadHandler):
         if (options := options_for(request, self.crawler.spider)) is None:
             return await transport.send(key, request, await transport.turn(key, request, spaced=True))
         document = await self._document(key, request, options)
+        drop_switch_cookies(self.crawler, request, document)
         if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
             return document
         if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):
