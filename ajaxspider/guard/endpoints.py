@@ -98,8 +98,9 @@ class Endpoints:
         )
 
     def is_paged(self, fields: Fields) -> bool:
-        # To a view counter, "page" is an address.
-        return any("/" not in value for value in self.values(fields, "paging_fields"))
+        # To a view counter "page" is an address, and to a preference it is the name of a screen.
+        paging = (field for field in fields if self.values([field], "paging_fields"))
+        return any(value.isdigit() or self._key(name) in ("cursor", "after") for name, value in paging)
 
     def names_an_item(self, url: str, fields: Fields) -> bool:
         path = urlsplit(url).path

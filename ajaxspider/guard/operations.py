@@ -61,6 +61,8 @@ def operation_of(request: PageRequest, fields: Fields) -> Operation:
             dispatch.add((name.lower(), value.strip('"').rpartition("/")[2]))
     chosen = {name for name, _ in dispatch}
     names = {name[:LONGEST_NAME] for name, _ in fields if name not in chosen and not _varies(name)}
+    if any(map(_is_handle, chosen)):  # it names one function, and the rest is the framework's own bookkeeping
+        names.clear()
     short = sorted((name[:LONGEST_NAME], value[:LONGEST_NAME]) for name, value in dispatch)
     return Operation(request.method.upper(), address_pattern(request.url), tuple(short), tuple(sorted(names)))
 

@@ -10,13 +10,11 @@ from ajaxspider.guard.memory import Hold
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.requests import Call, PageEvidence
 from ajaxspider.guard.tokens import has_password
-from ajaxspider.page.control import Control, Kind, Role
+from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
 from ajaxspider.page.options import Options, Rule
 from ajaxspider.words.vocabulary import Words, width
-
-EXITS: tuple[Role, ...] = ("decline", "close", "agree")
 
 
 class Verdict(NamedTuple):
@@ -44,12 +42,6 @@ class Rules:
             {"css": rule.css, "xpath": rule.xpath, "event": rule.event, "accept": index < len(self._accept)}
             for index, rule in self._accept + self._reject
         ]
-
-    def kind_of(self, control: Control) -> Kind:
-        role = "other" if control.event == "scroll" else self.words.role(control)
-        if control.weak and self.names(control):
-            control.weak = False
-        return Kind(control.kind, control.event, role)
 
     def refusal(self, control: Control) -> tuple[str | None, str] | None:
         """The guard that forbids firing a control, if one does, and why it is not fired."""
@@ -115,29 +107,8 @@ class Rules:
         """Whether an accept rule lets this request go, whatever the guard says."""
         return _any_covers(self._accept, url, control)
 
-    def looks_up(self, control: Control) -> bool:
-        """Whether it is a button that shows what the selects around it have chosen."""
-        if control.event != "click" or control.aria or control.href:
-            return False
-        return (
-            control.form in ("get", "choices", "search")
-            or self.words.plain(control.label or control.name) in self.words["lookup"]
-        )
-
-    def turns_back(self, control: Control, kind: Kind) -> bool:
-        return kind.role == "back" and self.words.turns_back(control)
-
     def too_deep(self, depth: int) -> bool:
         return self._options.max_depth is not None and depth > self._options.max_depth
-
-    def exit_preference(self, control: Control, role: Role, at_load: bool) -> int | None:
-        """How good a way out of an overlay this is; lower is better. Only a notice shown at load may be agreed to."""
-        if not control.overlay or control.event != "click" or role not in EXITS or control.form or control.href:
-            return None
-        refusal = self.refusal(control)
-        if refusal is None or (role == "agree" and at_load and refusal[0] == "read_only"):
-            return EXITS.index(role)
-        return None
 
     def _bar_address(self, control: Control, reason: str) -> None:
         """One verdict for each element: what was refused as a control is not followed as a link."""

@@ -20,6 +20,7 @@ from ajaxspider.page.dom import to_html
 from ajaxspider.page.exploration import Refusal
 from ajaxspider.page.http import Exchange, PageReply, PageRequest, Refused
 from ajaxspider.page.text import SILENT_TAGS
+from ajaxspider.site.switches import changes_site
 
 MAX_HOLD_SECONDS = 3  # a page that waits for the request itself never settles without it
 LONGEST_MESSAGE = 300  # characters; more text after a refusal is content
@@ -59,6 +60,7 @@ class Policy:
         self._log = log
         self._page: Page | None = None
         self._failed: Control | None = None  # its request has just been failed, and the page has sent no other since
+        self._undoing: asyncio.Future[Any] | None = None
         self._cookies = ""  # of the latest request
 
     def watch(self, page: Page) -> None:
@@ -71,7 +73,7 @@ class Policy:
         self._cookies = request.header("cookie") or self._cookies
         may_hold = until_settled if control and request.kind == "data" and not exchange.background else None
         is_doubtful = may_hold and control and self._rules.may_save_preference(request, control)
-        if verdict := self._rules.request_refusal(request, control):
+        if verdict := self._switch_refusal(request, control) or self._rules.request_refusal(request, control):
             if may_hold and not requests.only_tracks(request, self._url):
                 # What the page shows by now is its own. What it shows after the failure is about the failure.
                 self._failed = control if await _held(may_hold) else None
@@ -121,6 +123,8 @@ class Policy:
             refused = [it for it in exchanges if it.refused_by == "read_only" and self._mattered(it.request)]
             if refused and not seen.yielded and control.href not in seen.dom.destinations:
                 self._rules.request_was_refused(control)
+            if self._guard.memory.has_login and not seen.text.characters:
+                self._undo_cookies(self._page, control)
         sent = [it for it in exchanges if it.is_read and it.reply and self._needs_review(it)]
         outcome = Outcome(seen.yielded, seen.text.counted and seen.text.shown == 1)
         for write in possible_writes(self._guard, sent, outcome, self._url):
@@ -129,6 +133,19 @@ class Policy:
     @property
     def _url(self) -> str:
         return self._page.builder.url if self._page else ""
+
+    def _switch_refusal(self, request: PageRequest, control: Control | None) -> Verdict | None:
+        """A pager's request may name the language that the page has already."""
+        if control is None or request.kind == "asset" or self._guard.controls.turns_pages(control):
+            return None
+        if changes_site(request.url, self._url) and not self._rules.accepts(request.url, control):
+            return Verdict("read_only", "it switches the language or the look of the whole site")
+        return None
+
+    def _undo_cookies(self, page: Page, control: Control) -> None:
+        """A control that gave no text has only set a preference, which the site may copy into the account."""
+        if control.node and control.node not in self._rules.evidence.notice_answers and not control.overlay:
+            self._undoing = asyncio.ensure_future(page.peek(control, call("undoCookies", control.node)))
 
     def _mattered(self, request: PageRequest) -> bool:
         return not self._guard.requests.only_tracks(request, self._url)
