@@ -22,7 +22,7 @@ from ajaxspider.records.bylines import (
 )
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import HEADINGS, flat_text, is_button, names_of, own_text, width
-from ajaxspider.records.repeats import Block, dated_elements
+from ajaxspider.records.repeats import Block, is_dated
 from ajaxspider.records.slots import Overlay, Path, Places, Slot, step_name
 
 SAMPLE = 10  # blocks that are compared; more would only take longer
@@ -67,7 +67,7 @@ class Layout(Struct, frozen=True):
     def _fits(self, block: Block) -> bool:
         places = Places(block, self.classes, ())
         line = places.at(self.date)
-        if self.date and (line is None or not dated_elements(line)):
+        if self.date and (line is None or not any(map(is_dated, line.iter()))):
             return False
         has_body = not self.body or places.near(self.body) is not None
         return has_body and any(places.at(path) is not None for path in self.authors)

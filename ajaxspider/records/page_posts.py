@@ -109,7 +109,8 @@ class PagePosts:
 
 
 def _opening(post: Post) -> str:
-    return letters(_FOLD.sub("", post.body[: 8 * OPENING]) or post.body)[:OPENING]
+    start = post.body[: 4 * OPENING]
+    return letters(_FOLD.sub("", start) or start if "…" in start or "..." in start else start)[:OPENING]
 
 
 def _is_same(one: Post, other: Post) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ajaxspider.page.elements import Element
@@ -10,6 +11,7 @@ from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import FIGURES, block_of
 
 MAX_LEVELS = 14  # between a date and the edge of its post
+MAX_SOURCE = 500  # characters of a text that may be a date, with the indentation around it
 MAX_SIBLINGS = 6  # that make one post together
 
 
@@ -23,12 +25,19 @@ class Block:
 
 def date_in(element: Element) -> str | None:
     """The date that the element's own text gives, as written."""
-    for text in (element.text, *[child.tail for child in element]):
-        if text and not text.isspace():
-            text = " ".join(text.split())
-            if (found := find_date(text)) and len(text) - len(found) <= 60:
-                return found
+    if (text := element.text) and len(text) < MAX_SOURCE and (found := _date_in(text)):
+        return found
+    for child in element:
+        if (text := child.tail) and len(text) < MAX_SOURCE and (found := _date_in(text)):
+            return found
     return None
+
+
+@lru_cache(maxsize=16384)
+def _date_in(source: str) -> str | None:
+    """Most texts of a page stand on the site's other pages too."""
+    text = " ".join(source.split())
+    return found if (found := find_date(text)) and len(text) - len(found) <= 60 else None
 
 
 def is_dated(element: Element) -> bool:

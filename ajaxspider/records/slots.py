@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from ajaxspider.page.elements import Element
 from ajaxspider.page.text import BLOCK_TAGS
@@ -109,28 +110,39 @@ def steps(siblings: Iterable[Element], classes: frozenset[str], root: Element = 
 
 
 def step_name(element: Element, classes: frozenset[str]) -> str:
-    if not (names := element.get("class")):
-        return str(element.tag)
-    return f"{element.tag}.{'.'.join([name for name in names.split() if name in classes]) or VARYING}"
+    names = element.get("class")
+    return _step_name(element.tag, names, classes) if names else str(element.tag)
+
+
+@lru_cache(maxsize=4096)
+def _step_name(tag: str, names: str, classes: frozenset[str]) -> str:
+    return f"{tag}.{'.'.join([name for name in names.split() if name in classes]) or VARYING}"
 
 
 class Places:
     """Finds the element that one block has in a slot."""
 
     def __init__(self, block: Block, classes: frozenset[str], roots: Container[Element]) -> None:
+        self.block = block
         self._classes = classes
         self._roots = roots
-        self.block = block
-        self._children: dict[Path, dict[Step, Element]] = {(): dict(steps(block.elements, classes, block.root))}
+        self._found: dict[Path, Element | None] = {
+            (step,): it for step, it in steps(block.elements, classes, block.root)
+        }
 
     def at(self, path: Path) -> Element | None:
-        if not path:
-            return None
-        if (siblings := self._children.get(path[:-1])) is None:
+        if len(path) > 1 and path not in self._found:
             parent = self.at(path[:-1])
-            inner = () if parent is None else [child for child in parent if child not in self._roots]
-            siblings = self._children[path[:-1]] = dict(steps(inner, self._classes))
-        return siblings.get(path[-1])
+            self._found[path] = None if parent is None else self._child(parent, *path[-1])
+        return self._found.get(path)
+
+    def _child(self, parent: Element, name: str, number: int) -> Element | None:
+        for child in parent:
+            if step_name(child, self._classes) == name and child not in self._roots:
+                if not number:
+                    return child
+                number -= 1
+        return None
 
     def near(self, path: Path) -> Element | None:
         """Also looks for the slot's classes elsewhere in the block, as a first post may be wrapped otherwise."""

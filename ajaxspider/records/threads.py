@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import takewhile
 
 from ajaxspider.page.elements import Element
@@ -9,7 +10,7 @@ from ajaxspider.records.bylines import AUTHOR_NAMES, PROFILE
 from ajaxspider.records.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.markup import Markup, is_in_landmark, names_of
 from ajaxspider.records.repeats import MAX_SIBLINGS, Block, repeated_blocks
-from ajaxspider.records.slots import Places
+from ajaxspider.records.slots import Places, step_name
 
 MAX_CANDIDATES = 24  # lists that are compared in one state, the longest first
 MAX_LONE_DATES = 8  # tried for a post that stands alone
@@ -32,6 +33,7 @@ class Thread:
         self.places = [Places(block, layout.classes, self.roots) for block in blocks]
         self.first = blocks[0].root
 
+    @cached_property
     def parts(self) -> set[Element]:
         """The elements that no other thread may have."""
         paths = (self.layout.date, self.layout.authors[0], self.layout.body)
@@ -85,14 +87,16 @@ class ThreadSearch:
     def _add(self, thread: Thread) -> None:
         self._threads.append(thread)
         self._roots |= thread.roots
-        self._taken |= thread.parts()
+        self._taken |= thread.parts
 
     def _is_taken(self, element: Element) -> bool:
         return element in self._taken or (bool(self._taken) and not self._taken.isdisjoint(element.iterancestors()))
 
     def _is_clear(self, thread: Thread) -> bool:
         """Whether it is other posts, and not the same ones cut otherwise."""
-        parts = thread.parts()
+        if not self._threads:
+            return True
+        parts = thread.parts
         if thread.roots & self._roots or any(map(self._is_taken, parts)):
             return False
         return all(
@@ -109,7 +113,7 @@ class ThreadSearch:
         scored = []
         for blocks in sorted(repeated_blocks(marks), key=len, reverse=True)[:MAX_CANDIDATES]:
             roots = {block.root for block in blocks}
-            is_open = roots.isdisjoint(self._roots) and not is_in_landmark(blocks[0].root)
+            is_open = not self._is_of_template(roots) and not is_in_landmark(blocks[0].root)
             if is_open and (learned := learn_layout(blocks, roots | self._roots)):
                 scored.append((learned[1] ** 1.5 * len(blocks), Thread(blocks, learned[0], is_learned=True)))
         ranked = [thread for _, thread in sorted(scored, key=lambda entry: -entry[0])]
@@ -118,6 +122,13 @@ class ThreadSearch:
             thread = max(filter(best.is_part_of, ranked), key=lambda it: len(it.roots), default=best)
             if not self._threads or (self._is_clear(thread) and self._belongs(thread)):
                 self._add(thread)
+
+    def _is_of_template(self, roots: set[Element]) -> bool:
+        """Whether these are posts that were found, or a part that each of them has, such as its author's profile."""
+        if not self._roots:
+            return False
+        around = {next((it for it in root.iterancestors() if it in self._roots), None) for root in roots} - {None}
+        return not roots.isdisjoint(self._roots) or len(around) == len(roots) > max(2, len(self._roots) / 2)
 
     def _belongs(self, thread: Thread) -> bool:
         """A second thread comments on the posts of the first, or the reverse. Else it may tell of other pages."""
@@ -160,7 +171,7 @@ class ThreadSearch:
         roots = [[date, *takewhile(lambda it: it not in around, date.iterancestors())][-1] for date in reversed(free)]
         for root in dict.fromkeys(roots):
             run = [root, *takewhile(lambda it: it not in around and it is not first.first, root.itersiblings())]
-            if is_in_landmark(root) and root.tag != "header":
+            if not self._may_name_people(root) or (is_in_landmark(root) and root.tag != "header"):
                 continue
             thread = self._alone(run[:MAX_SIBLINGS], LEAST_OPENING_SCORE)
             # A thread's heading names the author of its first post once more.
@@ -168,6 +179,14 @@ class ThreadSearch:
                 thread.is_learned = "." in thread.layout.root
                 self._add(thread)
                 return
+
+    def _may_name_people(self, root: Element) -> bool:
+        """A quick test before the slow one of _has_same_people."""
+        first = self._threads[0]
+        if folders := set(map(_without_person, first.author_links())) - {""}:
+            return not folders.isdisjoint(map(_without_person, root.xpath(".//a/@href")))
+        name = first.layout.authors[0][-1][0]
+        return "." in name and any(step_name(it, first.layout.classes) == name for it in root.iter(name.split(".")[0]))
 
     def _alone(self, elements: list[Element], least_score: float) -> Thread | None:
         blocks = [Block(elements[0], elements)]
