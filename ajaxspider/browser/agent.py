@@ -15,7 +15,7 @@ from ajaxspider.page.control import Control
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
     *("health", "serviceworkers", "listeners", "navigation", "mirror"),
-    *("evidence", "rules", "describe", "search", "settle", "actions", "visible", "agent"),
+    *("evidence", "rules", "describe", "search", "settle", "actions", "visible", "preferences", "agent"),
 )
 WORKER_SCRIPTS = ("sockets", "worker")
 BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python

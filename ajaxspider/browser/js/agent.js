@@ -14,6 +14,7 @@ import { nextStir, proceed, settle, startLoading, startSettling } from "./settle
 import { failUnboundSockets, socketEvent, takeBinding } from "./sockets.js";
 import { feedStream } from "./streams.js";
 import { retirePage, skipMoment, standStill } from "./timers.js";
+import { undoCookies, watchCookies } from "./preferences.js";
 import { noteVisibleText, switchedText } from "./visible.js";
 import { waits, work } from "./work.js";
 /** @import { Twin } from "./mirror.js" */
@@ -44,6 +45,7 @@ function prepare(twin) {
   departure.exploring = true;
   noteFired(twin ?? null);
   noteVisibleText(twin?.element);
+  watchCookies(twin?.id ?? 0);
   mutationsBefore = mutations;
   acted = { missing: !twin?.element.isConnected, moved: false };
   return acted.missing ? undefined : twin;
@@ -154,6 +156,7 @@ const agent = {
   },
 
   switchedText,
+  undoCookies,
 
   /** Let a moment pass on the page's clock, for a control that ignores clicks in quick succession. */
   pause: skipMoment,

@@ -59,7 +59,7 @@ export function setAside(url, background) {
 /** @param {string} url */
 export function waitAgain(url) {
   const wait = requestTo(url)?.wait;
-  if (wait) waits.add(Object.assign(wait, { began: realNow() }));
+  if (wait) waits.add(Object.assign(wait, { began: realNow(), background: false }));
 }
 
 /** Returns whether the request can take its body piece by piece. @param {string} url @param {number} id */

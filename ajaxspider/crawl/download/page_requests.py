@@ -26,6 +26,7 @@ from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Tra
 from ajaxspider.page.http import PageReply, PageRequest, Progress, Refused, Socket, Unanswered
 from ajaxspider.politeness import robots
 from ajaxspider.politeness.pace import Pacer, Paused, Stopping, Turn, Waiting
+from ajaxspider.politeness.urls import without_login
 
 FIRST_BACKOFF = 0.25  # seconds
 # The longest Retry-After that a page sits out for another host.
@@ -69,6 +70,8 @@ class PageNetwork:
     ) -> PageReply:
         with self._as_page_errors():
             outgoing = await self._checked(request, timeout)
+            if isinstance(outgoing, Response):
+                return self._reply(outgoing, request.method)
             if request.kind != "asset" or outgoing.method != "GET" or "Range" in outgoing.headers:
                 is_delayed = request.kind not in ("asset", "media")
                 return await self._download(outgoing, is_delayed, timeout, waiting, progress)
@@ -87,6 +90,8 @@ class PageNetwork:
             if sent := cookie_header(cookies, request.url, self._document.url, request.header("origin")):
                 request = replace(request, headers=request.headers | {"Cookie": sent})
             outgoing = await self._checked(request, timeout)
+            if isinstance(outgoing, Response):
+                raise Unanswered(f"a middleware answered it with status {outgoing.status}")
             key, _ = self._slot_of(outgoing, delayed=True)
             with await self._turn(outgoing, True, waiting):
                 self._stats.inc_value("ajax/network/requests")
@@ -110,14 +115,21 @@ class PageNetwork:
         except self._errors as error:
             raise Unanswered(describe(error)) from error
 
-    async def _checked(self, request: PageRequest, timeout: float) -> Request:
-        if not request.url.startswith(("http://", "https://")):
-            raise Refused("scheme", "only http and https addresses are fetched")
+    async def _checked(self, request: PageRequest, timeout: float) -> Request | Response:
+        """The request as it may be sent, or a middleware's answer to it."""
+        _check_scheme(request.url)
         outgoing = self._outgoing(request)
         if request.kind == "stream":  # a compressed one could not be passed on bit by bit
             outgoing.headers["Accept-Encoding"] = "identity"
         await self._check(outgoing, timeout)
-        return outgoing
+        if not self._transport.middlewares:
+            return outgoing
+        outgoing.meta.update(ajax_page=without_login(self._document.url), ajax_kind=request.kind)
+        changed = await self._transport.middlewares.process_request(outgoing)
+        if isinstance(changed, Request):  # whatever became of it, it keeps its limits and passes the checks again
+            changed.meta.update(self._meta)
+            await self._check(changed, timeout)
+        return changed
 
     def _outgoing(self, request: PageRequest) -> Request:
         url, headers = request.url.partition("#")[0], self._headers.of(request)
@@ -126,6 +138,7 @@ class PageNetwork:
         return outgoing
 
     async def _check(self, request: Request, timeout: float) -> None:
+        _check_scheme(request.url)
         await self._check_address(request, timeout)
         if not self._obeys_robots:
             return
@@ -165,12 +178,15 @@ class PageNetwork:
             return body
 
         response = await self._response(request, delayed, watch, waiting)
+        if self._transport.middlewares:
+            response = await self._transport.middlewares.process_response(request, response)
+        return self._reply(response, request.method)
+
+    def _reply(self, response: Response, method: str) -> PageReply:
         body, is_whole = response.body, TRUNCATED not in response.flags
         if not is_whole and media_type(response.headers) == "text/event-stream":
             body, is_whole = NO_RECONNECT + body, True
-        headers = reply_headers(
-            response.replace(body=body), cookies=self._cookies.enabled, is_head=request.method == "HEAD"
-        )
+        headers = reply_headers(response.replace(body=body), cookies=self._cookies.enabled, is_head=method == "HEAD")
         return PageReply(response.status, headers, body, is_whole)
 
     def _slot_of(self, request: Request, delayed: bool) -> tuple[str, float]:
@@ -210,6 +226,11 @@ class PageNetwork:
             with waiting():
                 await asyncio.sleep(FIRST_BACKOFF * 2 ** min(retries, 4))
             retries += 1
+
+
+def _check_scheme(url: str) -> None:
+    if not url.startswith(("http://", "https://")):
+        raise Refused("scheme", "only http and https addresses are fetched")
 
 
 @cache

@@ -16,7 +16,9 @@ from scrapy.utils.httpobj import urlparse_cached
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.asset_cache import AssetCache
 from ajaxspider.crawl.download.bodies import Body
+from ajaxspider.crawl.download.page_middlewares import PageMiddlewares
 from ajaxspider.crawl.download.wrapped import WrappedHandlers
+from ajaxspider.errors import AjaxError
 from ajaxspider.politeness import addresses
 from ajaxspider.politeness.pace import Pacer, Stopping, Turn, Waiting, retry_after
 from ajaxspider.politeness.robots import RobotsCache
@@ -44,12 +46,14 @@ class Transport:
         self.pacer = Pacer()
         self.robots = RobotsCache()
         self.assets = AssetCache(crawler.stats)
+        self.middlewares = PageMiddlewares(crawler)
         self.decompress = internals.decompressor(crawler)
         self._bodies: dict[Request, Body] = {}
         self._delays_at_stop: dict[str, float] = {}
         self._poll: asyncio.TimerHandle | None = None
         crawler.signals.connect(self._headers_received, signals.headers_received)
         crawler.signals.connect(self._bytes_received, signals.bytes_received)
+        crawler.signals.connect(self._load_middlewares, signals.spider_opened)
         crawler.signals.connect(self._watch_for_stop, signals.spider_opened)
 
     @classmethod
@@ -187,6 +191,12 @@ class Transport:
     def _bytes_received(self, data: bytes, request: Request) -> None:
         if body := self._bodies.get(request):
             body.bytes_received(data)
+
+    def _load_middlewares(self) -> None:
+        try:
+            self.middlewares.load()
+        except AjaxError as error:
+            internals.fail(self.crawler, error)
 
     def _watch_for_stop(self) -> None:
         if not internals.is_closing(self.crawler):

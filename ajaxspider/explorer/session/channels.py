@@ -26,6 +26,7 @@ LONGEST_ANSWER = 10.0
 LONGEST_REPEATS = 3.0  # for messages that are all alike, but make the page grow
 PATIENCE = 3
 LOOK_INTERVAL = 0.1
+LONG_POLLS = "long polls"  # they are one channel, which stays open, since each is followed by the next
 MAX_REPEATS = 2  # of one message during one answer; further ones are a ticker's
 MAX_UNANSWERED = 2  # questions in a row, after which the page is taken to expect no answers
 
@@ -156,12 +157,14 @@ class Channels:
             if is_over := now - answer.asked_at > answer.patience * self._scale:
                 self._unanswered = (self._unanswered or 0) + 1
             return is_over
-        longest = UNSHOWN_QUIET if self._is_endless else LONGEST_ANSWER * self._scale
-        if now - answer.first_at > longest:
-            before = result_of(answer.before)
-            if answer.source and before and (answer.size or 0) > before["size"] and not self._is_endless:
-                self._recording.add_failure(answer.source.request, f"it still brought text after {longest:g} s")
-            self._is_endless = True
-            return True
         quiet = min(max(QUIET, 2 * answer.longest_gap), UNSHOWN_QUIET) if answer.is_shown else UNSHOWN_QUIET
-        return now - answer.last_at > quiet * self._scale
+        if now - answer.last_at > quiet * self._scale:
+            return True
+        longest = UNSHOWN_QUIET if self._is_endless else LONGEST_ANSWER * self._scale
+        if now - answer.first_at <= longest:
+            return False
+        before = result_of(answer.before)
+        if answer.source and before and (answer.size or 0) > before["size"] and not self._is_endless:
+            self._recording.add_failure(answer.source.request, f"it still brought text after {longest:g} s")
+        self._is_endless = True
+        return True

@@ -14,6 +14,7 @@ from ajaxspider.explorer.session.messenger import Messenger
 from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation, same_host
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.polling import Facts, Lap, Polling
+from ajaxspider.explorer.session.prefetches import Prefetches, is_prefetch
 from ajaxspider.explorer.session.recording import Recording
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.explorer.session.sockets import SocketRelay
@@ -44,6 +45,7 @@ class Gate:
         self.replay = replay
         self.recording = Recording()
         self.polling = Polling()
+        self.prefetches = Prefetches(self.recording)
         self.messenger = Messenger(tab, clock)
         self.channels = Channels(self.messenger, self.recording, clock, patient)
         self.last_unseen_answer = float("-inf")  # when a script, or a request of a subframe, was last answered
@@ -84,7 +86,7 @@ class Gate:
             reply = self.navigation.take_expected() if is_main else None
             self._note_code(request, reply, is_main)
             answer(self._tab, paused, session, reply)
-        elif (request.kind == "media" and not self.navigation.media) or (_is_prefetch(request) and not is_main):
+        elif (request.kind == "media" and not self.navigation.media) or not self.prefetches.has_room(request, paused):
             answer(self._tab, paused, session, None)
         elif len(self._transfers) >= MAX_UNDER_WAY:
             self.recording.add_failure(request, f"{MAX_UNDER_WAY} other requests were under way")
@@ -99,6 +101,8 @@ class Gate:
         exchange, navigation = transfer.exchange, self.navigation
         request, reply = exchange.request, None
         try:
+            if is_prefetch(request) and not transfer.is_main:
+                await self.prefetches.until_needed(transfer)
             await self._judge_polling(transfer, lap)
             if transfer.is_main and lap.verdict == "excess":
                 reply = NO_CONTENT
@@ -148,7 +152,11 @@ class Gate:
         """A page cannot settle without its next document, or in the midst of a synchronous request."""
         if not transfer.is_main and not transfer.exchange.background and await transfer.set_aside(background=False):
             settled = self._held[transfer] = asyncio.get_running_loop().create_future()
-            await settled
+            try:
+                await settled
+            finally:
+                if self._held.pop(transfer, None):  # the policy has stopped waiting, and may send it now
+                    transfer.wait_again()
 
     async def _fetch(self, transfer: Transfer, lap: Lap) -> PageReply:
         exchange, channels = transfer.exchange, self.channels
@@ -195,11 +203,3 @@ class Gate:
                     task.cancel()
         if "lazy" not in self.messenger.conditions and b"import(" in reply.body:
             self.messenger.announce("lazy")
-
-
-def _is_prefetch(request: PageRequest) -> bool:
-    """Browsers and routers say so in a header. What a page fetches ahead, it fetches again when it needs it."""
-    return request.method == "GET" and any(
-        "prefetch" in name.lower() or (name.lower().endswith("purpose") and "prefetch" in value)
-        for name, value in request.headers.items()
-    )

@@ -64,9 +64,9 @@ class Lap:
         """After how many seconds without an answer it is taken for a long poll."""
         if not self.count or not self.is_alike or not (previous := self.previous):
             return None
-        if self.is_duplex or previous.is_stale:
-            return HELD_SECONDS + (0 if previous.held_for_nothing else 2 * (previous.seconds or 0))
-        return SURELY_HELD_SECONDS + 2 * (previous.seconds or 0)
+        was_held = previous.held_for_nothing or previous.verdict == "long poll"
+        margin = 0 if was_held else 2 * (previous.seconds or 0)  # for a server that is only slow
+        return margin + (HELD_SECONDS if self.is_duplex or previous.is_stale else SURELY_HELD_SECONDS)
 
 
 class Polling:
@@ -117,7 +117,6 @@ class Polling:
             lap.held_for_nothing = lap.is_stale * (1 + (previous.held_for_nothing if previous and lap.count else 0))
         # Slow reads of different things may all be empty, so they need more laps to prove anything.
         lap.is_long_poll |= lap.held_for_nothing >= (2 if lap.is_alike else 5)
-        lap.is_long_poll |= lap.verdict == "long poll" and lap.is_duplex
 
 
 def gist(message: bytes) -> int:
@@ -134,8 +133,8 @@ def _verdict(lap: Lap, previous: Lap) -> Verdict:
         lap.is_long_poll = True
         return "long poll"
     if previous.verdict == "long poll" and lap.is_alike:
-        lap.count = previous.count + 1
-        return "read"  # until the server holds this one too
+        lap.count, lap.is_long_poll = previous.count + 1, lap.is_duplex
+        return "long poll" if lap.is_duplex else "read"  # until the server holds this one too
     if cause == "background" and (lap.is_alike or previous.verdict != "read"):
         return "poll"
     if lap.step != previous.step:

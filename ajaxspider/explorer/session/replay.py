@@ -24,10 +24,12 @@ class Replay:
         self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
         self._answers = answers
         self._asked: Counter[Key] = Counter()
+        self._replayed: set[Key] = set()
         self._bytes = 0
 
     def page_loaded(self) -> None:
         self._asked.clear()
+        self._replayed.clear()
 
     def answer(self, request: PageRequest) -> PageReply | None:
         """Call this once for each request. None means that the site has to be asked."""
@@ -36,16 +38,19 @@ class Replay:
         self._asked[key] += 1
         if not self.is_on or not (answers := self._answers.get(key)):
             return None
-        if len(answers) == 1:
-            return answers[0]
-        return answers[turn] if turn < len(answers) else None
+        # One answer may be a cursor's first, so it is given only once. Two equal ones show that there is no cursor.
+        is_constant = answers[0] is answers[-1] and (len(answers) > 1 or key not in self._replayed)
+        self._replayed.add(key)
+        return answers[turn] if turn < len(answers) else answers[0] if is_constant else None
 
     def remember(self, request: PageRequest, reply: PageReply) -> None:
         allowed = reply.status == 200 and reply.is_whole and "no-store" not in reply.header("cache-control")
         if not allowed or request.kind == "asset" or self._bytes >= MAX_BYTES:
             return
         answers = self._answers.setdefault(_key(request), [])
-        if not answers or answers[-1].body != reply.body:
+        if answers and answers[-1].body == reply.body:
+            answers.append(answers[-1])
+        else:
             self._bytes += len(reply.body)
             headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
             answers.append(PageReply(reply.status, headers, reply.body))

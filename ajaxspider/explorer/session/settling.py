@@ -89,6 +89,7 @@ class Settler:
     ) -> None:
         """Evaluate an expression, then go on until the frame is quiet. ``start`` greets a new document."""
         navigation = self._gate.navigation
+        self._gate.prefetches.release_needed()
         long_timers, idle_slices, leaving_since = 0, 0, None
         while True:
             self._clock.check()

@@ -13,11 +13,21 @@ from ajaxspider.browser.agent import SocketCall, decode_socket_call
 from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import Frame, Tab
 from ajaxspider.errors import BrowserCrashed
-from ajaxspider.explorer.session.channels import Channels
+from ajaxspider.explorer.session.channels import LONG_POLLS, Channels
 from ajaxspider.explorer.session.messenger import Messenger
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.recording import Recording
-from ajaxspider.page.http import ABNORMAL, Exchange, Network, PageRequest, Refused, Socket, SocketClosed, Unanswered
+from ajaxspider.page.http import (
+    ABNORMAL,
+    Exchange,
+    Network,
+    PageReply,
+    PageRequest,
+    Refused,
+    Socket,
+    SocketClosed,
+    Unanswered,
+)
 from ajaxspider.page.limits import MAX_CONNECTIONS, Clock, PageStopped
 
 MAX_FAILURES = 3  # to connect to one address; further attempts are left waiting
@@ -157,7 +167,9 @@ class SocketRelay:
             self._policy.refused(handshake, refused)
         except (Unanswered, ProtocolError, BrowserCrashed) as error:
             handshake.failure = str(error)
+            handshake.background |= LONG_POLLS in self._channels.open  # the page has another way
         else:
+            handshake.reply = PageReply(101, (), b"")
             for cookie in socket.cookies:
                 self._tab.connection.send("Network.setCookie", cookie, self._tab.main.session)
             return socket

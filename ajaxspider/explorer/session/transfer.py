@@ -11,7 +11,7 @@ from time import monotonic
 from ajaxspider.browser.cdp import Params
 from ajaxspider.browser.interception import fulfilment
 from ajaxspider.browser.tab import Tab
-from ajaxspider.explorer.session.channels import Channels
+from ajaxspider.explorer.session.channels import LONG_POLLS, Channels
 from ajaxspider.explorer.session.messenger import Messenger, result_of
 from ajaxspider.page.http import Exchange, PageReply
 
@@ -78,7 +78,7 @@ class Transfer:
 
     def become_long_poll(self) -> None:
         self.is_long_poll = self.exchange.background = True
-        self._channels.opened("long polls")  # which stay open together, since each is followed by the next
+        self._channels.opened(LONG_POLLS)
         self._messenger.send(self.frame, "setAside", self.exchange.request.url, True)
         self.stop_waiting()
         if self._keep_open:

@@ -1,0 +1,34 @@
+from ajaxspider.explorer.session.replay import Replay
+from ajaxspider.page.http import PageReply, PageRequest
+
+NEXT = PageRequest("http://site.test/api/next", "data")
+
+
+def read(replay, site):
+    if (reply := replay.answer(NEXT)) is None:
+        replay.remember(NEXT, reply := PageReply(200, (), next(site)))
+    return reply.body
+
+
+def test_a_replay_follows_a_cursor_that_the_server_keeps():
+    site, replay = iter([b"one", b"two", b"three", b"four"]), Replay({})
+    assert [read(replay, site) for _ in range(3)] == [b"one", b"two", b"three"]
+    replay.page_loaded()
+    replay.is_on = True
+    assert [read(replay, site) for _ in range(4)] == [b"one", b"two", b"three", b"four"]
+
+
+def test_a_cursor_goes_on_after_a_replay_of_its_first_answer():
+    site, replay = iter([b"one", b"two"]), Replay({})
+    read(replay, site)
+    replay.page_loaded()
+    replay.is_on = True
+    assert [read(replay, site) for _ in range(2)] == [b"one", b"two"]
+
+
+def test_a_cursor_that_gave_one_answer_twice_is_replayed_as_it_went():
+    site, replay = iter([b"wait", b"wait", b"done"]), Replay({})
+    first = [read(replay, site) for _ in range(3)]
+    replay.page_loaded()
+    replay.is_on = True
+    assert [read(replay, site) for _ in range(3)] == first
