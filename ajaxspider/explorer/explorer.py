@@ -15,13 +15,14 @@ from ajaxspider.site.tables import digest
 __all__ = ["Explorer", "PageJob"]
 
 LEAST_PATIENT_SECONDS = 20
+TELLING_GAIN = 200  # characters of content, which show that patience was needed though no doubt went away
 PATIENT_SLOWDOWN = 5  # times as long as the fast pass, on top of that
 
 
 class Explorer:
     """Runs one PageJob in one tab."""
 
-    def __init__(self, tab: Tab, job: PageJob, _site: object = None) -> None:
+    def __init__(self, tab: Tab, job: PageJob) -> None:
         self.exchanges: list[Exchange] = []  # the page's requests, each with its reply and the action that caused it
         self._tab = tab
         self._job = job
@@ -64,9 +65,12 @@ class Explorer:
         job = replace(self._job, patient=True, timeout=seconds, progress=None)
         attempt = Attempt(self._tab, job, fast.engine)
         await attempt.run()
-        if not merge(fast, attempt.exploration(), evidence.lines):
+        if not (gained := merge(fast, attempt.exploration(), evidence.lines)):
             return findings
-        for key in map(digest, findings.reasons_to_retry):
+        after = self._audit(replace(attempt.evidence or evidence, lines=dict.fromkeys((*evidence.lines, *gained))))
+        # A real pointer also brings up tooltips, and a second look new dates. Those are stored, but prove nothing.
+        content = sum(map(len, self._job.site.repeats.content(gained)))
+        fast.needed_patience = len(after.doubts) < len(findings.doubts) or content >= TELLING_GAIN
+        for key in map(digest, findings.reasons_to_retry if fast.needed_patience else ()):
             self._vain.add(key, -self._vain.count(key))
-        lines = dict.fromkeys((*evidence.lines, *attempt.page.builder.lines_seen))
-        return self._audit(replace(attempt.evidence or evidence, lines=lines))
+        return after

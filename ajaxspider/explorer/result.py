@@ -70,9 +70,10 @@ def conclude(exploration: Exploration, document: Document, ending: Ending, words
     return exploration
 
 
-def merge(first: Exploration, second: Exploration, known: Container[str]) -> bool:
-    """Add to ``first`` the lines and links that only a second pass found. Returns whether there were new lines."""
+def merge(first: Exploration, second: Exploration, known: Container[str]) -> list[str]:
+    """Add to ``first`` the lines and links that only a second pass found. Returns those lines."""
     links = {link.url for state in first.states for link in state.links}
+    gained: list[str] = []
     for state in second.states:
         state.text = "\n".join(line for line in state.text.split("\n") if line not in known)
         state.links = tuple(link for link in state.links if link.url not in links)
@@ -80,12 +81,12 @@ def merge(first: Exploration, second: Exploration, known: Container[str]) -> boo
             state.index = len(first.states)
             first.states.append(state)
             first.edges += tuple(Edge(0, state.index, event) for event in state.events[-1:])
-            first.needed_patience |= bool(state.text)
+            gained += state.text.splitlines()
     first.refusals = tuple(dict.fromkeys((*first.refusals, *second.refusals)))
     first.actions += second.actions
     first.requests += second.requests
     first.seconds += second.seconds
-    return first.needed_patience
+    return gained
 
 
 def _stop_reason(ending: Ending, document: Document) -> tuple[StopReason, str]:

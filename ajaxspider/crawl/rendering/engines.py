@@ -10,7 +10,6 @@ from ajaxspider.browser.context import Profile
 from ajaxspider.browser.pool import Engine, Pool
 from ajaxspider.crawl.rendering.ladder import Reading
 from ajaxspider.explorer.explorer import Explorer, PageJob
-from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.site.switches import is_setting
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Engines:
         """A page runs ``alone`` if the browser has died under it. A run ``aside`` leaves no cookie."""
         async with self._pools[engine].tab(profile, alone) as tab:
             await tab.context.set_cookies(before := cookies.export())
-            explorer = Explorer(tab, job, SiteStats(job.site, engine))
+            explorer = Explorer(tab, job)
             exploration = await explorer.run(engine)
             if not aside:
                 cookies.absorb(_with_settings_of(before, await tab.context.get_cookies()))
