@@ -57,7 +57,7 @@ class Attempt:
         self._earlier = Earlier(job.way_back, job.stored)
         self._position = Position()
         replay, site = Replay(job.memory), SiteStats(job.site, engine)
-        self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock)
+        self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock, job.patient)
         self.page = page = LivePage(tab, self.gate, self._clock, rules, self._log, job, self._routes)
         page.builder.delivered = self._earlier.delivered.copy()
         self._planner = Planner(

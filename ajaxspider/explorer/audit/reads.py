@@ -35,7 +35,7 @@ def failed_reads(evidence: Evidence, feeding: set[str], words: Words) -> Iterato
     """Each as a sentence."""
     faults: dict[tuple[str, bytes], tuple[Exchange, str | None]] = {}
     for exchange in evidence.exchanges:
-        if not exchange.background and exchange.request.kind in ("data", "document", "asset"):
+        if not exchange.background and exchange.request.kind in ("data", "document", "asset", "stream"):
             key, fault = (exchange.request.url, exchange.request.body), _fault(exchange, words)
             # The page may have asked again, as it does once it has renewed its token.
             if (fault and key not in faults) or (exchange.reply and not fault):

@@ -27,7 +27,7 @@ from ajaxspider.explorer.states.mirror import Mirror
 from ajaxspider.guard.rules import Rules
 from ajaxspider.page.control import Control
 from ajaxspider.page.dom import Place
-from ajaxspider.page.exploration import Event, Link, Refusal
+from ajaxspider.page.exploration import Event, Link
 from ajaxspider.page.limits import (
     MAX_DOCUMENTS_WHILE_LOADING,
     MAX_FRAMES,
@@ -280,8 +280,6 @@ class LivePage:
         step.moved |= report.moved
         step.missing |= report.missing
         step.destinations += report.navigations + report.popups
-        for socket in report.sockets:
-            self._log.refuse(Refusal("scheme", "WebSockets are not opened", request=socket))
         if is_main:
             step.redirect = report.navigations[-1] if report.navigations else step.redirect
             self.has_password_field, self.undefined = report.password, report.undefined
