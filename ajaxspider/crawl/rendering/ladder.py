@@ -42,6 +42,7 @@ class Candidate:
     job: PageJob
     cookies: CookieBridge
     explore: Explore
+    needed_browser: bool = False  # at its last visit
 
     @property
     def site(self) -> Site:

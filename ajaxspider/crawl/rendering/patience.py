@@ -19,6 +19,7 @@ from ajaxspider.errors import AjaxError, BrowserCrashed
 from ajaxspider.explorer.job import PageJob
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Socket
+from ajaxspider.records.dates import without_ages
 from ajaxspider.site.additions import additions
 
 SAMPLE_STATES = 2
@@ -26,6 +27,7 @@ SAMPLE_SECONDS = 6.0
 SHARE_OF_TIME = 0.1  # of the crawl's, beyond its first sample
 MAX_KEPT_BYTES = 32 << 20
 TOPIC = "patient samples"
+_CLOCK = re.compile(r"\d:\d\d")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -74,7 +76,8 @@ class PatientSamples:
     async def explore(self, page: Candidate) -> Reading:
         """Explore the page on the fast clock, and begin a sample if one is due."""
         job = page.job
-        if self._is_taken or monotonic() < self._next_at or job.prepare or job.options.steps or self.has_passed(page):
+        is_plain = not (job.prepare or job.options.steps or job.caught_up)
+        if self._is_taken or monotonic() < self._next_at or not is_plain or self.has_passed(page):
             return await page.explore("chromium", job)
         self._is_taken, network = True, KeptAnswers(job.network)
         try:
@@ -130,7 +133,13 @@ def _is_worth_a_sample(reading: Reading) -> bool:
 
 
 def _new_wording(base: Exploration, other: Exploration, is_placeholder: Callable[[str], bool]) -> set[str]:
-    """A clock or a countdown shows other figures at every reading."""
-    known = {_DIGITS.sub("", line) for state in base.states for line in state.text.split("\n")}
+    """Clocks and ages differ at every reading, and a real pointer brings up tooltips. None of that is more text."""
+    known = {_wording(line) for state in base.states for line in state.text.split("\n")}
+    tips = tuple(it.sample for it in other.controls if it.sample and (it.event.type == "hover" or not it.requests))
     lines = {line for state in other.states for line in state.text.split("\n")} & additions(base, other)
-    return {line for line in lines if _DIGITS.sub("", line) not in known and not is_placeholder(line)}
+    lines = {line for line in lines if not line.startswith(tips) and not is_placeholder(line)}
+    return {line for line in lines if any(map(str.isalpha, wording := _wording(line))) and wording not in known}
+
+
+def _wording(line: str) -> str:
+    return "" if _CLOCK.search(line) and len(line) < 40 else _DIGITS.sub("", without_ages(line, ""))

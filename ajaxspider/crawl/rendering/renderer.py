@@ -22,6 +22,7 @@ from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
 from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text, unexplored
+from ajaxspider.crawl.rendering.revisit import Revisit
 from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
 from ajaxspider.crawl.rendering.shortcuts import Light, Served
 from ajaxspider.crawl.rendering.waiting import Waiting
@@ -59,7 +60,7 @@ class Renderer:
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
     ) -> Response:
-        document = document_of(request, response)
+        document, revisit = document_of(request, response), await Revisit.of(self._crawler, request)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
@@ -68,13 +69,15 @@ class Renderer:
             exploration = self._as_served(document)
         else:
             job = await self._job(request, document, options, network)
-            page = Candidate(request, job, cookies, partial(self._explore, request, cookies))
+            revisit.inform(job)
+            page = Candidate(request, job, cookies, partial(self._explore, request, cookies), revisit.needed_browser)
             async with self._waiting.watch(request, len(response.body), partial(self._held_up, page, response)):
-                exploration = (await self._read(page, needs_chromium)).exploration
+                exploration = (await self._read(page, needs_chromium or revisit.needs_chromium)).exploration
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         exploration.search = request.meta.get(SEARCH, {})
         if PROBE not in request.meta:
+            revisit.compare(exploration)
             self._account(request, exploration, options)
             self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
         first = exploration.states[0]
@@ -177,6 +180,8 @@ class Renderer:
             stats.inc_value(f"ajax/refused/{refusal.guard}")
         # With max_states=0 the user has asked for rendering alone.
         is_wanted = exploration.stop_reason == "max_states" and options.max_states == 0
+        # Many pages may have waited for a tab. The summary counts them, and a resume takes them up.
+        is_wanted |= exploration.stop_reason == "shutdown" and exploration.engine == "none"
         if exploration.stop_reason not in COMPLETE and not is_wanted:
             logger.warning(
                 "%s stopped (%s): %s",

@@ -29,7 +29,9 @@ class Served(Shortcut):
     def suits(self, page: Candidate) -> bool:
         job = page.job
         return (
-            job.options.browser == "auto" and job.way_back is None and not sign_of_more(job.document, job.guard.words)
+            job.options.browser == "auto"
+            and not page.needed_browser
+            and not sign_of_more(job.document, job.guard.words)
         )
 
     async def take(self, page: Candidate) -> Reading:
