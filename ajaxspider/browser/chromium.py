@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from time import monotonic
-from typing import Any, Self
+from typing import Self
 
 import psutil
 
@@ -43,15 +42,6 @@ class Chromium:
     @classmethod
     async def open(cls, plan: LaunchPlan) -> Self:
         return cls(await launch(plan))
-
-    @classmethod
-    async def start(cls, config: Any, make_provider: Callable[[Any], Any]) -> Self:
-        def provide(options: dict[str, Any]) -> Any:
-            config.launch_options = options
-            return make_provider(config)
-
-        headers = config.cdp_kwargs.get("headers") or {}
-        return await cls.open(LaunchPlan(config.launch_options, provide, config.cdp_url, headers))
 
     @property
     def alive(self) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ class Profile:
     needs_playwright: bool = False  # for page methods, or options of a context
     context_options: dict[str, Any] = field(default_factory=dict, compare=False)
     local_storage: dict[str, dict[str, str]] = field(default_factory=dict, compare=False)
+    accept_language: str = ""  # scripts see it as navigator.languages
 
 
 class Context:
@@ -39,8 +41,11 @@ class Context:
         self._syncing = asyncio.Lock()
 
     def emulation(self) -> list[tuple[str, Params]]:
-        agent = self.profile.user_agent
-        return [("Emulation.setUserAgentOverride", {"userAgent": agent})] if agent else []
+        profile = self.profile
+        identity = {"userAgent": profile.user_agent}
+        if profile.accept_language and "locale" not in profile.context_options:
+            identity["acceptLanguage"] = re.sub(r";[^,]*|\s", "", profile.accept_language)  # without the weights
+        return [("Emulation.setUserAgentOverride", identity)] if any(identity.values()) else []
 
     def script(self) -> str:
         """Restores a login's localStorage, without overwriting what pages have stored since."""

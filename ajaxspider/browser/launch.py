@@ -22,6 +22,7 @@ FLAGS = (
     f"--proxy-server={NO_NETWORK['server']}",
     f"--proxy-bypass-list={NO_NETWORK['bypass']}",
     "--window-size={width},{height}".format(**VIEWPORT),
+    "--screen-info={{{width}x{height}}}".format(**VIEWPORT),
     # WebGL runs in software. All else is drawn without it, which is cheaper.
     "--use-angle=swiftshader-webgl",
     "--enable-unsafe-swiftshader",

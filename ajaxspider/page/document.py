@@ -23,6 +23,7 @@ _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=Tru
 _HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
 _PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
 _SANDBOX = re.compile(r"(?<![^;,])\s*sandbox\b(?![^;,]*allow-scripts)[^;,]*", re.IGNORECASE)
+_FRAME_ANCESTORS = re.compile(r"frame-ancestors[^;,]*", re.IGNORECASE)
 _ROOT = re.compile(r"[^/]*//[^/?#]*")
 
 
@@ -42,6 +43,8 @@ class Document:
         self._media_type = XHTML if is_xhtml and is_well_formed(self.html) else "text/html"
         if is_xhtml:
             self.html = xhtml_as_html(self.html)
+            if self._media_type != XHTML:
+                self.reply = replace(self.reply, body=self.html.encode(self.encoding, "xmlcharrefreplace"))
 
     @cached_property
     def tree(self) -> Any:
@@ -94,10 +97,10 @@ class Document:
 
     def for_browser(self, first: bool) -> PageReply:
         """The reply with a label that is right. Its cookies are stale after the first time."""
-        dropped = {"content-type", "content-length"} if first else {"content-type", "content-length", "set-cookie"}
+        dropped = {"content-type", "content-length", "x-frame-options", *(() if first else ("set-cookie",))}
         if not refresh_of(self.reply.header("refresh")):  # it would only reload the page under the explorer
             dropped.add("refresh")
-        headers = [_without_sandbox(*header) for header in self.reply.headers if header[0].lower() not in dropped]
+        headers = [_relaxed(*header) for header in self.reply.headers if header[0].lower() not in dropped]
         headers.append(("Content-Type", f"{self._media_type}; charset={web_label(self.encoding)}"))
         return PageReply(self.reply.status, tuple(headers), self.reply.body)
 
@@ -110,11 +113,15 @@ class Document:
         )
 
 
-def _without_sandbox(name: str, value: str) -> tuple[str, str]:
-    """A sandbox would stop the agent's timers too. A policy of its own in that place stops only the page's scripts."""
-    if name.lower() == "content-security-policy" and _SANDBOX.search(value):
-        return name, _SANDBOX.sub("", value) + ", script-src 'none'; form-action 'none'"
-    return name, value
+def _relaxed(name: str, value: str) -> tuple[str, str]:
+    """Any document may be shown in a frame, since frames stand in for windows.
+
+    A sandbox would stop the agent's timers too. A policy of its own in that place stops only the page's scripts.
+    """
+    if name.lower() != "content-security-policy":
+        return name, value
+    value, sandboxes = _SANDBOX.subn("", _FRAME_ANCESTORS.sub("", value))
+    return name, value + ", script-src 'none'; form-action 'none'" * bool(sandboxes)
 
 
 def _with_head_closed(root: Any) -> Any:
