@@ -190,7 +190,7 @@ function currentChildren(twin, patch, nodes = shownNodes(twin)) {
   for (const node of nodes) {
     const known = twinOf.get(node);
     if (known && known.parent === twin) children.push(known);
-    else if (nodeTypeOf(node) === 3) children.push(/** @type {Text} */ (node).data);
+    else if (nodeTypeOf(node) === 3 || nodeTypeOf(node) === 4) children.push(/** @type {Text} */ (node).data);
     else if (nodeTypeOf(node) === 1 && twins.size < maxNodes) children.push(build(/** @type {Element} */ (node), twin, patch));
   }
   return children;
