@@ -214,3 +214,8 @@ def test_relative_links_resolve(name):
         if not target.exists() or (parts.fragment and parts.fragment not in anchors(target)):
             broken.append(link)
     assert broken == []
+
+
+def test_the_files_that_the_architecture_names_are_there():
+    named = re.findall(r"`(\w+/[\w/.]*|\w+\.py)`", read("docs/architecture.md"))
+    assert [name for name in named if name != "ajaxspider/" and not (ROOT / "ajaxspider" / name).exists()] == []
