@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any
 from ajaxspider.browser.agent import BINDING, agent_source, call, worker_source
 from ajaxspider.browser.cdp import Connection, Params, ProtocolError
 from ajaxspider.browser.context import Context
+from ajaxspider.browser.nested_workers import watch_worker
 from ajaxspider.errors import BrowserCrashed
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
+
+AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 
 
 class ScriptError(Exception):
@@ -142,7 +145,7 @@ class Tab:
         self.connection.listeners[session] = self._on_event
         commands: list[tuple[str, Params]] = [
             ("Page.enable", {}),
-            ("Target.setAutoAttach", {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}),
+            ("Target.setAutoAttach", AUTO_ATTACH),
             *self.context.emulation(),
             ("Fetch.enable", {"patterns": [{"urlPattern": "*"}]}),
         ]
@@ -200,6 +203,8 @@ class Tab:
             self.workers.add(session)
             self.connection.listeners[session] = self._on_event
             self.bind(session)
+            self.connection.send("Target.setAutoAttach", AUTO_ATTACH, session)  # for its own workers
+            watch_worker(self, target["targetId"])
             self.connection.send("Runtime.evaluate", {"expression": worker_source(), "silent": True}, session)
         self.connection.send("Runtime.runIfWaitingForDebugger", {}, session)
 

@@ -78,7 +78,7 @@ const agent = {
   /** @param {boolean} long @param {boolean} idle no request has been under way for a while */
   async settle(long, idle = false) {
     // Some events never come, such as an answer from a worker that gives none.
-    if (idle) for (const wait of waits) if (realNow() - wait.began > SLICE) wait.release();
+    if (idle) for (const wait of waits) if (realNow() > wait.sureUntil) wait.release();
     return report(isMirrored() ? await settle(SLICE, long, "unknown") : "new");
   },
 

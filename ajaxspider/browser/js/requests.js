@@ -3,8 +3,8 @@
 import { apply, construct, listen, nativeListen, nativeThen, realNow, wrap } from "./natives.js";
 import { socketHooks } from "./sockets.js";
 import { abortStream, openStream, relayEventSources, streamedResponses, withBody } from "./streams.js";
-import { leaveLoop, retired, runningTimer, SHORT_TIMER } from "./timers.js";
-import { beginWait, resume, startJob, stir, waits, work } from "./work.js";
+import { leaveLoop, LONGEST_TIMER, retired, runningTimer, SHORT_TIMER } from "./timers.js";
+import { beginWait, DOUBTFUL_AFTER, resume, startJob, stir, waits, work } from "./work.js";
 /** @import { Wait } from "./work.js" */
 
 const IDLE_WORKER_LAPS = 3;
@@ -59,7 +59,7 @@ export function setAside(url, background) {
 /** @param {string} url */
 export function waitAgain(url) {
   const wait = requestTo(url)?.wait;
-  if (wait) waits.add(Object.assign(wait, { began: realNow(), background: false }));
+  if (wait) waits.add(Object.assign(wait, { sureUntil: realNow() + DOUBTFUL_AFTER, background: false }));
 }
 
 /** Returns whether the request can take its body piece by piece. @param {string} url @param {number} id */
@@ -68,6 +68,9 @@ export function streamInto(url, id) {
   stream?.(id);
   return !!stream;
 }
+
+/** @type {WeakSet<object>} fetched responses, and the streams and readers made of them: all that is sure to end */
+const wholeBodies = new WeakSet();
 
 wrap(window, "fetch", (original, _self, args) => {
   if (retired) return new Promise(() => {});
@@ -81,7 +84,9 @@ wrap(window, "fetch", (original, _self, args) => {
   };
   const answered = (/** @type {Response} */ response) => {
     request.wait.end();
-    return body && response.ok ? withBody(response, body) : response;
+    if (body && response.ok) return withBody(response, body);
+    wholeBodies.add(response);
+    return response;
   };
   return nativeThen.call(apply(original, window, args), answered, (error) => {
     request.wait.end();
@@ -94,8 +99,9 @@ relayEventSources(window.fetch);
 function awaitResult(original, self, args) {
   const promise = apply(original, self, args);
   if (typeof promise?.then !== "function" || streamedResponses.has(self)) return promise;
-  const { end } = beginWait();
-  nativeThen.call(promise, end, end);
+  const wait = beginWait();
+  if (!(self instanceof Response)) wait.sureUntil += LONGEST_TIMER; // it is the browser's own work, which does end
+  nativeThen.call(promise, wait.end, wait.end);
   return promise;
 }
 
@@ -110,6 +116,23 @@ const PROMISING = [
   [window.WebAssembly, "compile instantiate compileStreaming instantiateStreaming"],
 ];
 for (const [owner, methods] of PROMISING) for (const method of methods.split(" ")) wrap(owner, method, awaitResult);
+
+/** @param {Function} original @param {any} self @param {any[]} args */
+function passOnWholeness(original, self, args) {
+  const made = apply(original, self, args);
+  if (made && wholeBodies.has(self)) for (const each of [made].flat()) wholeBodies.add(each);
+  return made;
+}
+
+// Frameworks read a body piece by piece, and show it when they have enough.
+const bodyProperty = Object.getOwnPropertyDescriptor(Response.prototype, "body");
+wrap(bodyProperty, "get", passOnWholeness);
+if (bodyProperty) Reflect.defineProperty(Response.prototype, "body", bodyProperty);
+wrap(Response.prototype, "clone", passOnWholeness);
+for (const method of ["getReader", "pipeThrough", "tee"]) wrap(window.ReadableStream?.prototype, method, passOnWholeness);
+wrap(window.ReadableStreamDefaultReader?.prototype, "read", (original, reader, args) =>
+  wholeBodies.has(reader) ? awaitResult(original, reader, args) : apply(original, reader, args),
+);
 
 /** @type {WeakMap<XMLHttpRequest, {url: string, end?: () => void}>} */
 const openedRequests = new WeakMap();

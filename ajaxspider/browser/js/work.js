@@ -4,6 +4,7 @@ import { takeMutations } from "./mirror.js";
 import { realNow } from "./natives.js";
 
 const MAX_LAPS = 30; // of a loop that keeps adding to the page
+export const DOUBTFUL_AFTER = 500;
 
 /** @typedef {{signature: string, background: boolean, laps: number, idle: number, size: number}} Job */
 
@@ -77,7 +78,7 @@ export function resume(/** @type {boolean} */ background) {
 /**
  * @typedef {object} Wait
  * @property {boolean} background what follows from it is background
- * @property {number} began
+ * @property {number} sureUntil the real time before which it is not given up, even if Python sees nothing under way
  * @property {() => void} release stops counting it
  * @property {() => void} end to be called just before the page's code hears that it is over
  */
@@ -96,7 +97,7 @@ export function beginWait(onEnd, background = work.background) {
     onEnd?.();
     resume(wait.background);
   };
-  const wait = { background, began: realNow(), release, end };
+  const wait = { background, sureUntil: realNow() + DOUBTFUL_AFTER, release, end };
   if (!background) waits.add(wait);
   return wait;
 }
