@@ -155,6 +155,7 @@ class Renderer:
             _profile_needs_playwright(request, self._settings),
             _context_options(request, self._settings),
             cookies.local_storage,
+            (request.headers.get("Accept-Language") or b"").decode("latin-1"),
         )
         try:
             async with nullcontext() if aside else self._waiting.turn(request):

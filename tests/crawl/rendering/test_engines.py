@@ -111,4 +111,4 @@ def test_an_unknown_engine_is_named(project, server):
     server["/"] = page("<p>Text", "1")
     run = project.crawl(server.url, AJAX_ENGINE="firefox")
     assert run.code == 1
-    assert "AJAX_ENGINE must be 'chromium' or 'light', not 'firefox'" in run.log
+    assert "AJAX_ENGINE must be 'chromium', 'light' or 'api', not 'firefox'" in run.log
