@@ -20,7 +20,7 @@ from ajaxspider.crawl.rendering.preview import page_held_up
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
-from ajaxspider.page.exploration import Link
+from ajaxspider.page.exploration import Exploration, Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
 
@@ -34,6 +34,7 @@ class AjaxSpider(Spider):
     url: str | None = None  # replaces start_urls
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
+    records_need_markup = True  # False lets the API engine read the pages of a spider with its own records
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -89,6 +90,10 @@ class AjaxSpider(Spider):
     def records(self, response: AjaxResponse) -> Iterator[Any]:
         """Yield the items of one state, beside its PageItem."""
         yield from ()
+
+    def _keeps_records(self, rendered: Exploration, direct: Exploration) -> bool:
+        """Whether the API engine's page would give the same records. Trying could disturb a spider that counts."""
+        return not self.records_need_markup or type(self).records is AjaxSpider.records
 
     def _is_news(self, record: Any) -> bool:
         """States overlap, so a record comes again. It is news then only if it grew, as when it was unfolded."""

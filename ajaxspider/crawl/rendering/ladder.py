@@ -71,5 +71,5 @@ class Shortcut(ABC):
     async def check(self, page: Candidate, full: Reading) -> bool | None:
         """Judge a sample by what the rungs above gave: False if this one would have lost text, None for no verdict."""
 
-    def learn(self, page: Candidate, full: Reading) -> None:  # noqa: B027 - most have nothing to learn
+    async def learn(self, page: Candidate, full: Reading) -> None:  # noqa: B027 - most have nothing to learn
         """Hear what the rungs above gave for a page that this one declined."""

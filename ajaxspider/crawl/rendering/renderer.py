@@ -107,6 +107,10 @@ class Renderer:
         shortcuts: list[Shortcut] = [Served()]
         if self._settings["AJAX_ENGINE"] == "light":
             shortcuts.append(Light())
+        elif self._settings["AJAX_ENGINE"] == "api":
+            from ajaxspider.crawl.rendering.api import Api  # other crawls need not import it
+
+            shortcuts.append(Api(self._crawler))
         return Sampler(self._crawler, shortcuts)
 
     def _as_served(self, document: Document) -> Exploration:

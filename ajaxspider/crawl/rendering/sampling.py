@@ -66,7 +66,7 @@ class Sampler:
             self._note_taken(page, standing)
             return reading
         full = await self.read(page, rung + 1)
-        shortcut.learn(page, full)
+        await shortcut.learn(page, full)
         return full
 
     async def read_in_chromium(self, page: Candidate) -> Reading:
