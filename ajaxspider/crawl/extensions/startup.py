@@ -16,7 +16,7 @@ from ajaxspider.errors import AjaxError
 
 logger = logging.getLogger(__name__)
 
-ENGINES = ("chromium", "light")
+ENGINES = ("chromium", "light", "api")
 
 
 class Startup:
@@ -55,7 +55,7 @@ class Startup:
 
 def _check_settings(settings: BaseSettings) -> None:
     if (engine := settings["AJAX_ENGINE"]) not in ENGINES:
-        raise AjaxError(f"AJAX_ENGINE must be {' or '.join(map(repr, ENGINES))}, not {engine!r}")
+        raise AjaxError(f"AJAX_ENGINE must be 'chromium', 'light' or 'api', not {engine!r}")
     for name, read, least, wanted in (
         ("AJAX_PAGE_TIMEOUT", settings.getfloat, 0.001, "a number of seconds above 0"),
         ("AJAX_MAX_STATES", settings.getint, 0, "a whole number, 0 or more"),
