@@ -20,8 +20,10 @@ _WEB_LABELS |= {"euc_jis_2004": "euc-jp", "iso2022_jp_2": "iso-2022-jp", "mac-ro
 
 def detect_encoding(body: bytes, content_type: str) -> str:
     """The Python codec of a response."""
-    label = http_content_type_encoding(content_type) or html_body_declared_encoding(body)
-    if label is None or label in _NO_CODEC:
+    sent, written = http_content_type_encoding(content_type), html_body_declared_encoding(body)
+    if sent == written == "utf-8":  # wrong labels come from a server's default or an old template, not from both
+        return "utf-8"
+    if (label := sent or written) is None or label in _NO_CODEC:
         return _detect(body, UNLABELLED, "utf-8")
     label = _CHARDET_NAMES.get(label, label)
     return _detect(body, (label, *COMMON), label)

@@ -46,6 +46,11 @@ def test_chinese_is_read_under_any_label(text, codec, label):
     assert read(f"<p>{text}</p>".encode(codec), label) == f"<p>{text}</p>"
 
 
+@pytest.mark.parametrize("text", ["评论", "déjà vu, à l’école, ½ × 2", "Привет"])
+def test_two_labels_that_agree_on_utf_8_hold_whatever_is_broken(text):
+    assert text in read(f"<meta charset=utf-8><p>{text}</p><p>中".encode()[:-1] + b"</p>", "utf-8")
+
+
 def test_a_page_in_ascii_keeps_its_label_for_its_scripts_and_queries():
     assert detect_encoding(b"<p>Hello +AGE-", "text/html; charset=gb2312") == "gb18030"
     assert detect_encoding(b"<p>Hello +AGE-", "text/html") == detect_encoding(b"", "text/html") == "utf-8"
