@@ -71,7 +71,7 @@ function openingOf(record) {
     parent.children.every((child) => {
       if (typeof child === "string") return !child.trim() || pieces.push(shorten(child, 40)) < 5;
       if (pieces.length && /^(ul|ol)$/.test(child.tag)) return false;
-      const label = child.evidence?.strong && textOf(child, 20, 6) !== null;
+      const label = child.tag === "select" || (child.evidence?.strong && textOf(child, 20, 6) !== null);
       return --budget > 0 && (label || INERT_TAGS.test(child.tag) || visit(child));
     });
   visit(record);
@@ -277,7 +277,8 @@ export function describe(twin, event, weak) {
   if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin), landmark: inLandmark(twin) };
   if (twin.tag === "html") return basics;
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
-  const context = contextOf(twin, !/[\p{L}\d]/u.test(label));
+  // Two selects side by side look like two rows.
+  const context = twin.tag === "option" ? contextOf(twinOf.get(element.closest("select")) ?? twin) : contextOf(twin, !/[\p{L}\d]/u.test(label));
   return {
     ...basics,
     label,

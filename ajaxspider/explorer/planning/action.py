@@ -39,6 +39,7 @@ class Action:
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
     restart: bool = False  # scroll from the top
     previous: "Action | None" = None  # the last action that changed the page before it was revealed
+    showed: bool = False  # it brought lines onto the page
     repeated: bool = False  # firing it again gave more
     events: tuple[Event, ...] | None = None  # the way here, once a state has needed it
 

@@ -13,6 +13,7 @@ from ajaxspider.site.memory import Site
 
 Look = tuple[Kind, str]  # a kind, and a label less its figures
 MAX_LESSONS = 20_000
+CURRENT_ENTRIES = 3  # of one kind of menu
 _RANDOM_NUMBER = re.compile(r"0\.\d{8,}")  # as scripts add to an address, to get past caches
 
 
@@ -109,7 +110,9 @@ class PageStats:
 
     def is_inert(self, kind: Kind) -> bool:
         """It has been tried, has never had any effect on the text, and has no words that promise one."""
-        if kind.role != "other" or not (idle := self.tally.count(kind, "nothing", "refused")):
+        idle = self.tally.count(kind, "nothing", "refused")
+        # The entry of a menu that is chosen already only closes the menu.
+        if kind.role != "other" or idle <= min(self.tally.count(kind, "closed"), CURRENT_ENTRIES):
             return False
         return idle == self.tally.count(kind, "new", "link", *FAILURES)
 

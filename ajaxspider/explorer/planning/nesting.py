@@ -73,8 +73,9 @@ class Nesting:
             region.replaces = True
             self.turning.add(control.group)
 
-    def has_replaced(self, control: Control) -> bool:
-        return self._regions[group_of(control)].replaces
+    def has_shown_text(self, control: Control) -> bool:
+        """Whether any control of its group has."""
+        return bool(self._regions[group_of(control)].spots)
 
     def apart(self, first: Control, second: Control) -> bool:
         """Whether both have shown text, and never in the same place."""
@@ -86,6 +87,10 @@ class Nesting:
         if group_of(control) == group_of(outer):
             return False
         return lies_in(self._locate(control), seen.text.spots) and not lies_in(self._locate(outer), seen.text.spots)
+
+    def _place_of(self, action: Action) -> Place:
+        """The entry of a menu that has closed is taken to be where the menu was opened."""
+        return self._locate(action.control) or (self._locate(action.cause.control) if action.cause else ())
 
     def is_inner_list(self, scroller: Control, outer: Control) -> bool:
         """Whether ``outer`` stands apart from a scrolled list, and shows its text where that list does."""
@@ -104,7 +109,7 @@ class Nesting:
             return False  # the rows of one list, which share a pane or a dialog
         if own.spots and not own.replaces:
             return True
-        place, outer_place = self._locate(control), self._locate(outer.control)
+        place, outer_place = self._locate(control), self._place_of(outer)
         pages, outer_pages = meaning(kind).pages, meaning(outer.kind).pages
         if pages and outer_pages and control.group == outer.control.group:
             return False

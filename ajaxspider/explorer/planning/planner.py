@@ -61,6 +61,7 @@ class Planner:
         self._revealers: dict[ControlKey, ControlKey] = {}  # the fold or tab that first showed each control
         self._scrollers: set[ControlKey] = set()
         self._lookups: set[ControlKey] = set()
+        self._idle_choices: dict[ControlKey, None] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
         self._dropped: list[Action] = []  # one action of each pager that is not to be turned any more
@@ -127,9 +128,10 @@ class Planner:
                 self._log.skipped(other, "the page could not be led back to it")
 
     def fired(self, action: Action, seen: Observation) -> None:
-        action.control = self.controls.present.get(action.key, action.control)  # it may have been drawn again
+        for step in filter(None, (action, action.cause)):
+            step.control = self.controls.present.get(step.key, step.control)  # it may have been drawn again
         whole, seen = seen, seen if self.patient else content_only(action, seen, self.stats.site.repeats)
-        asked_anew, is_first = self.stats.asks_anew(seen), not self.stats.has_fired(action.key)
+        asked_anew = self.stats.asks_anew(seen)
         result = self.stats.learn(action, seen)
         self._log.fired(action, whole, result)
         self._undone.pop(action.key, None)
@@ -141,6 +143,7 @@ class Planner:
             and self._nesting.apart(action.control, action.cause.control)
         ):
             self.stats.separate(action.armed_by)
+        action.showed = seen.text.shown > 0
         if not seen.silent:
             self._last = action
         if action.streak and action.cause and seen.yielded:
@@ -153,13 +156,16 @@ class Planner:
             self._repeat(action, seen, asked_anew)
         appeared, vanished = self._take_stock(action, seen)
         self._shared.learn(action, whole, appeared)
-        if not seen.yielded and action.control.overlay and action.key in vanished:
-            self._proven_exits.add(action.key)
+        if not seen.yielded and action.key in vanished:
+            self.stats.tally.add(action.kind, "closed")
+            if action.control.overlay:
+                self._proven_exits.add(action.key)
         # A choice may show no rows until a second one is made.
-        is_new_choice = role.chooses and (asked_anew or is_first) and bool(seen.text.shown or seen.text.lost)
-        is_new_choice |= role.chooses and asked_anew and self._nesting.has_replaced(action.control)
-        if (seen.replaced or is_new_choice) and not seen.network.refused:
-            self._rearm(action, seen, set(appeared), seen.yielded or is_new_choice)
+        has_chosen = role.chooses and not seen.silent and self._nesting.has_shown_text(action.control)
+        if (seen.replaced or has_chosen) and not seen.network.refused:
+            self._rearm(action, seen, set(appeared), has_chosen)
+        if action.control.choice:
+            self._retry_choices(action, seen)
         if action.kind.event != "scroll":
             self._rearm_scrollers(action, seen)
         if action.kind.event == "select" and not (seen.text.shown or seen.network.refused or seen.dom.destinations):
@@ -245,6 +251,8 @@ class Planner:
                 self._queue.park(action)
                 if cause and seen:
                     self._note_displacement(cause.kind, action.kind)
+        for key in self.controls.rebuilt:
+            self._nesting.notice(self.controls.present[key])
         actions = [action for key in appeared if (action := self._greet(key, cause, seen))]
         self._queue.add(actions)
         return appeared, vanished
@@ -257,7 +265,6 @@ class Planner:
             kind = self._kinds[key] = self._roles.kind_of(control, self._kinds.get(whole) if whole else None)
         self._by_kind[kind, bool(key.context)][key] = None
         control.weak = control.weak and not self._roles.is_sure(control, kind)
-        self._nesting.notice(control)
         if kind.event == "scroll":
             self._scrollers.add(key)
         if self._roles.looks_up(control):
@@ -275,8 +282,11 @@ class Planner:
         same_pager = cause is not None and both_page(cause.kind, kind)
         is_other = bool(cause and seen and self._came_with_content(key, cause, seen))
         is_same = not is_other and (bool(key.context) or same_pager)
-        if is_same and known in self._queue.parked and known.displaced_by is None:
-            return None if known.rewinds else known
+        if known in self._queue.parked and known.displaced_by is None:
+            is_reopened = bool(cause and known.cause and cause.key == known.cause.key and not (seen and seen.replaced))
+            # One that an outer control armed belongs to that control's view, which need not be the one shown now.
+            if is_reopened or (is_same and (known.armed_by is None or (same_pager and seen is not None))):
+                return None if known.rewinds else known
         if is_same or not (cause and seen and seen.yielded):
             return None
         if not is_other and (self.stats.is_inert(kind) or cause.kind == kind):
@@ -285,13 +295,16 @@ class Planner:
         action.armed_by = (cause.kind, kind)
         return action
 
-    def _rearm(self, outer: Action, seen: Observation, appeared: set[ControlKey], is_fresh: bool) -> None:
+    def _rearm(self, outer: Action, seen: Observation, appeared: set[ControlKey], has_chosen: bool) -> None:
         """Controls that depend on replaced content start afresh, and what they still owed the old is parked."""
         armed = []
         for key in dict.fromkeys(self._candidates(outer)):
             control, kind = self.controls.present[key], self._kinds[key]
             pair = (outer.kind, kind)
             if key in appeared or key == outer.key or kind.event == "scroll" or is_first_move(kind):
+                continue
+            is_fresh = seen.yielded or (has_chosen and meaning(kind).chooses)
+            if not (is_fresh or seen.replaced):
                 continue
             if control.weak and not self.stats.site.is_fruitful(kind):
                 continue
@@ -339,6 +352,18 @@ class Planner:
         while revealer is not None and revealer != key:
             revealer = self._revealers.get(revealer)
         return revealer is None
+
+    def _retry_choices(self, choice: Action, seen: Observation) -> None:
+        """Options that showed nothing may have been waiting for this one, in another select."""
+        if not self._nesting.has_shown_text(choice.control):
+            if self.stats.tally.count(choice.key, "fired") == 1:
+                self._idle_choices[choice.key] = None
+        elif seen.yielded:
+            present, idle, self._idle_choices = self.controls.present, self._idle_choices, {}
+            keys = [key for key in idle if key in present and key not in self._queue.ready]
+            self._queue.add(
+                [self._action(key, choice) for key in keys if not self._nesting.has_shown_text(present[key])]
+            )
 
     def _arm_lookup(self, choice: Action) -> None:
         """A choice that shows nothing by itself may be waiting for the button after it."""

@@ -107,7 +107,7 @@ class Firing:
             seen = await self._fire(step)
             if seen is None and step.kind.event != "scroll":
                 return False
-            if seen and seen.silent and not reloaded:
+            if seen and not reloaded and (seen.silent or (step.showed and not seen.text.shown)):
                 return False  # a tab that is open already leaves its pane as it is, and not as it was
             self._planner.passed(step)
         return not self._page.has_strayed
