@@ -3,7 +3,7 @@
 import { CLICK, EVERY_FAMILY, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
 import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
 import { attribute, styleOf } from "./natives.js";
-import { withoutHash } from "./navigation.js";
+import { departure, withoutHash } from "./navigation.js";
 import { requestedEvents } from "./rules.js";
 /** @import { Twin } from "./mirror.js" */
 
@@ -103,15 +103,15 @@ function clickEvidence(twin, own, above, pointer) {
   if (CONTROL_ROLES.test(attribute(element, "role") ?? "") || attributes.includes(" aria-expanded=")) return "strong";
   if (pointer && !above.pointer) return "strong";
   if (/ data-(?!v-)/.test(attributes) && textOf(twin, 200, 12) !== null) return "weak";
-  if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && !attributes) || (above.strong && twin.parent?.children.length === 1)) return null;
+  if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && /^( (dir|lang)="[^"]*")*$/.test(attributes)) || (above.strong && twin.parent?.children.length === 1)) return null;
   const text = textOf(twin, 40, 12);
   return text !== null && (text.trim() || (attributes && hasArea(element))) ? "weak" : null;
 }
 
-/** @param {Element} element */
+/** A rule between two blocks has none to speak of. @param {Element} element */
 function hasArea(element) {
   const box = element.getBoundingClientRect();
-  return box.width > 0 && box.height > 0;
+  return box.width > 3 && box.height > 3;
 }
 
 /** A listener on a list is most likely there for what is inside it. @param {Twin} twin */
@@ -144,7 +144,11 @@ export function movesByScript({ element, tag, attributes }) {
 function scrollEvidence(twin, own) {
   if (twin.tag === "html") return watching.visibility || !!((handled(window) | handled(document)) & SCROLL) || movesByScript(twin);
   if (own & (WHEEL | KEY) && movesByScript(twin)) return true;
-  if (own & SCROLL && twin !== rootTwin) return /auto|scroll|hidden/.test(styleOf(twin.element).overflow);
+  if (own & SCROLL && twin !== rootTwin) {
+    const { element } = twin;
+    const overflow = styleOf(element).overflow;
+    return /auto|scroll/.test(overflow) || (/hidden/.test(overflow) && (element.clientHeight >= SMALLEST_FEED || element.scrollWidth > element.clientWidth + SMALLEST_FEED));
+  }
   return (watching.visibility || watching.anyScroll) && twin.children.length > 0 && /auto|scroll/.test(styleOf(twin.element).overflow);
 }
 
@@ -178,10 +182,12 @@ export function weigh(twin) {
   const events = new Map();
   if (excluded) return events;
   const handle = cursor?.endsWith("-resize");
-  if (click && !handle) events.set("click", click === "weak");
+  const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip]") !== null;
+  if (click && !handle && !isCaption) events.set("click", click === "weak");
   if (own & HOVER && !handle && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
   // Some pages hold back their scripts until the first sign of a reader, be it the pointer or a key.
-  if (tag === "html" && handledByPage() & (MOVE | HOVER) && handledByPage() & KEY) events.set("hover", false);
+  const mayWait = tag === "html" && (!departure.exploring || twin.offered?.has("hover"));
+  if (mayWait && handledByPage() & (MOVE | HOVER) && handledByPage() & KEY) events.set("hover", false);
   if (tag === "option" && isChoice(twin)) events.set("select", false);
   if (scrollEvidence(twin, own)) events.set("scroll", false);
   for (const event of requestedEvents(twin, events)) events.set(event, false);

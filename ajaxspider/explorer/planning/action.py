@@ -35,13 +35,18 @@ class Action:
     streak: int = 0  # how often the control has just been fired
     misses: int = 0  # firings in a row that gave nothing new
     armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
-    displaced_by: Pair | None = None  # an outer control has replaced the content that it was meant for
+    displaced_by: "Action | None" = None  # it has replaced the content that it was meant for
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
     restart: bool = False  # scroll from the top
     previous: "Action | None" = None  # the last action that changed the page before it was revealed
     showed: bool = False  # it brought lines onto the page
     repeated: bool = False  # firing it again gave more
     events: tuple[Event, ...] | None = None  # the way here, once a state has needed it
+
+    @property
+    def is_guess(self) -> bool:
+        """Most such actions do nothing."""
+        return self.control.weak or self.kind.event == "hover"
 
     def chain(self, thorough: bool = False) -> list["Action"]:
         """What to replay after a reload: its causes, or if those are not enough, all that happened before it."""

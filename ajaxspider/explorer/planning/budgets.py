@@ -75,13 +75,14 @@ EMPTY_ANSWERS = Budget(30, ("empty", "refused"), "controls of its kind asked for
 DOUBT = Budget(12, ("nothing",), successes=("new",))  # after which a kind waits for all others
 # On one page, by pair of kinds.
 DEPENDENCE = Budget(3, ("same",), "it gives the same text whatever is chosen around it", ("new",), reward=5)
-COMBINATIONS = Budget(12, ("other",), successes=("new",), reward=12)  # each made a request of its own, in vain
+COMBINATIONS = Budget(12, ("unclear",), successes=("new",), reward=12)
 # On a page or a site, by look: a second firing only undid or redid the first.
 REPEATS = Budget(3, ("undid",), successes=("repeated",))
 
 # On a site, by kind.
 DUDS = Budget(8, ("dud",), "controls of its kind gave nothing on this site")
 DUDS_AFTER_PAGING = Budget(8, ("dud after paging",), DUDS.reason)
+LATER_DUDS = Budget(1, DUDS.failures, DUDS.reason)  # once GUESSES is spent, and on a patient visit
 REWINDS = Budget(3, ("rewound",))
 REAL_INPUT = Budget(2, ("real in vain",), successes=("real",))
 OVERRUNS = Budget(2, ("overran",), successes=("crossed",), reward=10)  # going on after an empty page
@@ -94,5 +95,6 @@ SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",
 SHARED = Budget(4, ("same",), SHARED_MENU.reason, ("differs",))
 # On a site, for all kinds together.
 ARRANGING = Budget(4, ("vain",), "sorting and the like gave nothing on this site", ())
+GUESSES = Budget(60, ("dud",), successes=("new", "link"), reward=60)  # controls with weak evidence, and hovers
 LINKS = Budget(2, LINK_KIND.failures, LINK_KIND.reason, LINK_KIND.successes)
 EDITORS = Budget(4, ("fired",), "it belongs to an editor", ("fetched",), reward=4)

@@ -7,7 +7,7 @@ from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action, ControlKey, Pair
 from ajaxspider.explorer.planning.budgets import FAILURES, SiteTally, Tally, key_of
 from ajaxspider.explorer.planning.results import Result, classify
-from ajaxspider.explorer.planning.roles import meaning
+from ajaxspider.explorer.planning.roles import is_first_move, meaning
 from ajaxspider.page.control import Kind
 from ajaxspider.site.memory import Site
 
@@ -62,7 +62,6 @@ class PageStats:
         self.site = site
         self.tally = Tally()
         self.has_paged = False
-        self._independent: set[Pair] = set()
         self._requests: set[str] = set()
 
     def has_fired(self, key: ControlKey) -> bool:
@@ -81,8 +80,9 @@ class PageStats:
         if action.streak:
             self._learn_from_repeat(action, seen, result)
         if action.armed_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
-            # Two filters may choose no rows at all, which does not make one independent of the other.
-            tally.add(action.armed_by, "new" if result == "new" else "other" if self.asks_anew(seen) else "same")
+            # Two filters may choose no rows at all, and an entry of a menu may be the one that is chosen already.
+            is_same = bool(seen.text.shown or seen.network.requests) and not self.asks_anew(seen)
+            tally.add(action.armed_by, "new" if result == "new" else "same" if is_same else "unclear")
         self._teach_site(action, seen, result)
         tally.add(action.key, "fired")
         self._requests.update(_requests_of(seen))
@@ -95,15 +95,11 @@ class PageStats:
             tally.add(action.key, "replaced")
         return result
 
-    def separate(self, pair: Pair) -> None:
-        self._independent.add(pair)
-
     def independent(self, pair: Pair | None) -> bool:
         """Whether the outer control has turned out to make no difference to the inner one."""
         if pair is None:
             return False
-        spent = (budget.is_spent(self.tally, pair) for budget in (budgets.DEPENDENCE, budgets.COMBINATIONS))
-        return pair in self._independent or any(spent)
+        return any(budget.is_spent(self.tally, pair) for budget in (budgets.DEPENDENCE, budgets.COMBINATIONS))
 
     def doubts(self, kind: Kind) -> bool:
         return budgets.DOUBT.is_spent(self.tally, kind)
@@ -154,7 +150,9 @@ class PageStats:
             site.add("editors", "fetched" if result == "new" and seen.network.requests else "fired")
         if action.streak:
             return
-        is_dud = control.weak and result not in ("new", "empty")
+        is_dud = action.is_guess and result not in ("new", "empty") and not is_first_move(kind)
+        if action.is_guess and (is_dud or seen.network.requests):
+            site.add("guesses", "dud" if is_dud else result)
         if is_dud or (result == "known" and meaning(kind).revisits and not meaning(kind).promises):
             # A "previous" shows known text after "next", and may not on a page that opens at the end of its list.
             site.add(kind, "dud after paging" if kind.role == "back" and self.has_paged else "dud")

@@ -41,9 +41,9 @@ class Region:
         return not (self._above.isdisjoint(other.spots) and self.spots.isdisjoint(other._above))
 
 
-def _is_nearer(place: Place, region: Region, other: Place, or_as_near: bool) -> bool:
-    """Whether a place is nearer in the tree to a region than to another place."""
-    to_region = max((_shared_depth(place, spot) for spot in region.spots), default=-1)
+def _is_nearer(place: Place, spots: Set[Place], other: Place, or_as_near: bool = False) -> bool:
+    """Whether a place is nearer in the tree to one of the spots than to another place."""
+    to_region = max((_shared_depth(place, spot) for spot in spots), default=-1)
     return to_region + or_as_near > _shared_depth(place, other)
 
 
@@ -83,10 +83,17 @@ class Nesting:
         return bool(one.spots and other.spots) and not one.overlaps(other)
 
     def is_shown_by(self, control: Control, outer: Control, seen: Observation) -> bool:
-        """Whether a control lies where ``outer`` has just shown text, and ``outer`` itself does not."""
+        """Whether a control lies by the place where ``outer`` has just shown text, and ``outer`` itself does not."""
         if group_of(control) == group_of(outer):
             return False
-        return lies_in(self._locate(control), seen.text.spots) and not lies_in(self._locate(outer), seen.text.spots)
+        place, outer_place, spots = self._locate(control), self._locate(outer), seen.text.spots
+        is_among = lies_in(place, spots) or (seen.replaced and _is_nearer(place, spots, outer_place))
+        return is_among and not lies_in(outer_place, spots)
+
+    def may_scroll(self, scroller: Control, seen: Observation) -> bool:
+        """Whether text has just been shown in a box, or around it."""
+        place, spots = self._locate(scroller), seen.text.spots
+        return not spots or lies_in(place, spots) or any(spot[: len(place)] == place for spot in spots)
 
     def _place_of(self, action: Action) -> Place:
         """The entry of a menu that has closed is taken to be where the menu was opened."""
@@ -115,7 +122,7 @@ class Nesting:
             return False
         inside, outer_inside = around.holds(place), own.holds(outer_place)
         if outer.control.context and len(around.labels) < 2 and not outer_pages:
-            if pages and not outer_inside and _is_nearer(place, around, outer_place, or_as_near=is_gone):
+            if pages and not outer_inside and _is_nearer(place, around.spots, outer_place, or_as_near=is_gone):
                 return True  # the entry of a menu, and the pager of the list that it chose
             return inside and not control.context and not outer_inside  # a row rules only over the pane that it fills
         if pages and outer_pages:

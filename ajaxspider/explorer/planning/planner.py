@@ -75,12 +75,13 @@ class Planner:
             if self._approve(action):
                 return action, False
         while action := self._queue.pop_parked():
-            if not action.streak and self.stats.has_fired(action.key) and self.stats.independent(action.displaced_by):
+            is_intact = self._is_intact(action)
+            if is_intact and not action.streak and self.stats.has_fired(action.key):
                 continue
             if not self._worth.going_back(action):
                 self._log.skipped(action, "it is not worth going back for")
             elif self._approve(action):
-                harmless = self.stats.independent(action.displaced_by) and action.key in self.controls.present
+                harmless = is_intact and action.key in self.controls.present
                 undisturbed = action.streak > 0 and action.cause is self._last and action.key in self.controls.present
                 return action, not (harmless or undisturbed)
         return None
@@ -136,13 +137,6 @@ class Planner:
         self._log.fired(action, whole, result)
         self._undone.pop(action.key, None)
         self._nesting.learn(action.control, seen)
-        if (
-            action.armed_by
-            and action.cause
-            and not action.streak
-            and self._nesting.apart(action.control, action.cause.control)
-        ):
-            self.stats.separate(action.armed_by)
         action.showed = seen.text.shown > 0
         if not seen.silent:
             self._last = action
@@ -171,6 +165,12 @@ class Planner:
         if action.kind.event == "select" and not (seen.text.shown or seen.network.refused or seen.dom.destinations):
             self._arm_lookup(action)
 
+    def _is_intact(self, action: Action) -> bool:
+        """Whether the control that seemed to take its content away has turned out to make no difference to it."""
+        if (outer := action.displaced_by) is None:
+            return False
+        return self.stats.independent((outer.kind, action.kind)) or self._nesting.apart(action.control, outer.control)
+
     def _approve(self, action: Action) -> bool:
         if refusal := self._rules.refusal(action.control):
             self._log.refused(action, *refusal)
@@ -193,6 +193,8 @@ class Planner:
         is_named = control.marked or self._rules.names(control)
         if not is_named and self._roles.switches_language(control):
             return "it switches the site's language"
+        if not is_named and self._roles.copies(control):
+            return "it only copies, prints or zooms"
         if control.href and not self.stats.has_fired(action.key) and (is_named or self._must_click(control.href)):
             return None
         if objection := self._worth.objection(action):
@@ -272,6 +274,9 @@ class Planner:
         preference = 0 if key in self._proven_exits else self._roles.exit_preference(control, kind, cause is None)
         if preference is not None:
             self._exits[key] = preference
+        if cause and seen and cause.kind.event == "hover" and seen.text.shown == 1 and not seen.network.requests:
+            if control.weak or kind.event == "hover":
+                return None  # the parts of a tooltip
         known = self._latest.get(key)
         if known is None:
             if cause and not meaning(cause.kind).pages:
@@ -312,7 +317,7 @@ class Planner:
                 continue
             self._note_displacement(*pair)
             if pending := self._queue.ready.get(key):
-                pending.displaced_by = pair
+                pending.displaced_by = outer
                 self._queue.park(pending)
             if is_fresh:
                 armed.append(self._action(key, outer))
@@ -384,7 +389,11 @@ class Planner:
                 and self._nesting.is_inner_list(pending.control, cause.control)
             ):
                 self._queue.park(pending)
-            if seen.yielded:
+            if (
+                seen.yielded
+                and cause.kind.event != "hover"
+                and self._nesting.may_scroll(self.controls.present[key], seen)
+            ):
                 if key not in self._queue.ready:
                     self._queue.add([self._action(key, cause)])
                 self._queue.ready[key].restart |= seen.replaced

@@ -52,7 +52,7 @@ class ActionQueue:
     def pop_parked(self) -> Action | None:
         return self.parked.popitem()[0] if self.parked else None
 
-    def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, int]:
+    def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, bool, int]:
         action = self._stacks[kind][-1]
         site = self._stats.site
         # Whatever would take another ready control away waits for it, unless that would do the same.
@@ -61,8 +61,15 @@ class ActionQueue:
             for other in site.displaced_by(kind)
         )
         if kind.event == "scroll" and waits:  # for the controls in its rows, but not for a pager that waits as well
-            return False, False, 1.5, -action.batch, -action.control.node
-        return self._stats.doubts(kind), waits, self._tier(action), -action.batch, -action.control.node
+            return False, False, 1.5, -action.batch, action.control.weak, -action.control.node
+        return (
+            self._stats.doubts(kind),
+            waits,
+            self._tier(action),
+            -action.batch,
+            action.control.weak,
+            -action.control.node,
+        )
 
     def _is_last(self, kind: Kind) -> bool:
         if meaning(kind).tier == LAST_TIER:

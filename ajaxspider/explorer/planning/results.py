@@ -18,10 +18,12 @@ _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
 
 
 def content_only(action: Action, seen: Observation, repeats: Repeats) -> Observation:
-    """The observation without its gain, if that is only a calendar's dates or lines that the site's pages repeat."""
+    """The observation without its gain, if that is only dates, or lines that the site's pages repeat."""
     lines = seen.text.lines
     if action.control.widget == "calendar":
         is_content = not all(map(_is_date, lines))
+    elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
+        is_content = False  # the full form of "2 days ago"
     else:
         is_content = action.streak > 0 or meaning(action.kind).promises or not _is_repeated(lines, repeats)
     return seen if is_content or not lines else replace(seen, text=replace(seen.text, characters=0, lines=()))

@@ -26,6 +26,7 @@ class Meaning:
 
 _ELLIPSIS = re.compile(r"[.•·]{2,}|[…⋯]+")
 _LANGUAGE = re.compile(r"(?<![a-z])((href)?lang(uages?)?|locales?|i18n)(?![a-z])", re.IGNORECASE)
+_COPYING = re.compile(r"clipboard|(?<![a-z])copy(?![a-z])", re.IGNORECASE)
 LAST_TIER = 5
 ROLES: dict[Role, Meaning] = {
     "next": Meaning(2, pages=True, promises=True, continues=True, relative=True),
@@ -87,6 +88,10 @@ class Roles:
         is_named = self._words["languages"].starts(self._words.plain(control.label or control.name))
         is_marked = _LANGUAGE.search(control.hints) is not None
         return control.event != "scroll" and is_named + is_marked + control.landmark >= 2
+
+    def copies(self, control: Control) -> bool:
+        """An icon beside a block of code or an address."""
+        return not self._words.has_words(control.label) and _COPYING.search(control.hints) is not None
 
     def turns_back(self, control: Control, kind: Kind) -> bool:
         return kind.role == "back" and self._words.turns_back(control)

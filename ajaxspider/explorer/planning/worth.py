@@ -24,8 +24,8 @@ Account = tuple[Budget, Tally, Hashable, int]  # a budget, the tally and scope t
 class Worth:
     """Weighs actions against what the page and the site have shown.
 
-    A ``patient`` one takes no lesson from other pages but those about writes and links, and gives each kind of control
-    ten times the room.
+    A ``patient`` one gives each kind of control ten times the room. From other pages it takes only the lessons about
+    writes, links, sorting, editors and guesses, since each of its actions takes real time.
     """
 
     def __init__(self, stats: PageStats, patient: bool) -> None:
@@ -77,7 +77,7 @@ class Worth:
         if action.kind.event == "scroll":
             return seen.dom.moved and (misses < IDLE_SCROLLS or (seen.replaced and misses < MORE_ROOM * IDLE_SCROLLS))
         is_calendar = action.control.widget == "calendar" and meaning(action.kind).relative
-        has_turned = action.streak > 0 and self._stats.tally.count(action.key, "replaced") > 0
+        has_turned = not action.control.aria and self._stats.tally.count(action.key, "replaced") > 0
         if not (action.kind.role == "next" or is_calendar or (has_turned and action.kind.role == "other")):
             return seen.replaced and action.streak > 1 and misses < KNOWN_PAGES
         is_blank = seen.text.shown <= 1 and (asked_anew or (seen.dom.changed and not seen.network.requests))
@@ -123,6 +123,9 @@ class Worth:
         # Among tabs or folds that give text, "Merge sort" is one more.
         if kind.role == "arrange" and not site.count(kind.shape, "new", "link"):
             yield budgets.ARRANGING, site, "arranging", 1
+        is_idle_guess = action.is_guess and kind.role == "other"
+        if is_idle_guess and (self._patient or budgets.GUESSES.is_spent(site, "guesses")):
+            yield budgets.LATER_DUDS, site, kind, 1
         if not self._patient:
             after_paging = kind.role == "back" and self._stats.has_paged
             yield budgets.DUDS_AFTER_PAGING if after_paging else budgets.DUDS, site, kind, 1
@@ -130,12 +133,12 @@ class Worth:
     def _page_accounts(self, action: Action) -> Iterator[Account]:
         kind, control, page = action.kind, action.control, self._stats.tally
         role = meaning(kind)
-        room = MORE_ROOM if self._patient and not role.revisits else 1
+        room = MORE_ROOM if self._patient and not (role.revisits or action.is_guess) else 1
         tries = MORE_ROOM if control.context and not page.count(kind, "asked") else room
         yield budgets.KNOWN_LOOK, page, look_of(action), tries
         yield (budgets.KNOWN_AS_EXPECTED, page, kind, 1) if role.revisits else (budgets.KNOWN_KIND, page, kind, tries)
         yield budgets.EMPTY_ANSWERS, page, kind, room
-        is_unlikely = control.weak or control.href or kind.event == "hover"
+        is_unlikely = action.is_guess or control.href
         yield budgets.NOTHING_AS_EXPECTED if is_unlikely else budgets.NOTHING, page, kind, room
         if control.widget == "calendar":
             yield budgets.NO_DAYS, page, kind, room
