@@ -82,6 +82,7 @@ class PageStats:
         if action.armed_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
             # Two filters may choose no rows at all, and an entry of a menu may be the one that is chosen already.
             is_same = bool(seen.text.shown or seen.network.requests) and not self.asks_anew(seen)
+            is_same &= not all(meaning(each).chooses for each in action.armed_by)
             tally.add(action.armed_by, "new" if result == "new" else "same" if is_same else "unclear")
         self._teach_site(action, seen, result)
         tally.add(action.key, "fired")

@@ -155,7 +155,8 @@ class Planner:
             if action.control.overlay:
                 self._proven_exits.add(action.key)
         # A choice may show no rows until a second one is made.
-        has_chosen = role.chooses and not seen.silent and self._nesting.has_shown_text(action.control)
+        is_filter = self._nesting.has_shown_text(action.control) or (action.control.choice and asked_anew)
+        has_chosen = role.chooses and is_filter and not seen.silent
         if (seen.replaced or has_chosen) and not seen.network.refused:
             self._rearm(action, seen, set(appeared), has_chosen)
         if action.control.choice:
@@ -274,9 +275,8 @@ class Planner:
         preference = 0 if key in self._proven_exits else self._roles.exit_preference(control, kind, cause is None)
         if preference is not None:
             self._exits[key] = preference
-        if cause and seen and cause.kind.event == "hover" and seen.text.shown == 1 and not seen.network.requests:
-            if control.weak or kind.event == "hover":
-                return None  # the parts of a tooltip
+        if (control.weak or kind.event == "hover") and cause and seen and _shows_tooltip(cause, seen):
+            return None
         known = self._latest.get(key)
         if known is None:
             if cause and not meaning(cause.kind).pages:
@@ -401,6 +401,10 @@ class Planner:
     def _note_displacement(self, outer: Kind, inner: Kind) -> None:
         if outer != inner and inner.event != "scroll" and not both_page(outer, inner):
             self.stats.site.note_displacement(outer, inner)
+
+
+def _shows_tooltip(action: Action, seen: Observation) -> bool:
+    return action.kind.event == "hover" and seen.text.shown == 1 and not seen.network.requests
 
 
 def _is_same_pager(action: Action, other: Action) -> bool:
