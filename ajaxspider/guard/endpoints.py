@@ -13,6 +13,7 @@ from ajaxspider.words.vocabulary import CACHE_SIZE, Words
 Meaning = Literal["change", "reaction", "doubtful", "counter", "read", "noun", ""]
 WRITES: tuple[Meaning, ...] = ("change", "reaction")
 VERBS: tuple[Meaning, ...] = (*WRITES, "doubtful", "counter")
+READING_LISTS = ("read_endpoints", "show_endpoints", "view_endpoints", "read_nouns")
 
 EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
 STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
@@ -122,7 +123,9 @@ class Endpoints:
         if any(part in self.words["change_endpoints"] for part in parts):
             return False
         verbs = self.words["read_endpoints"]
-        return any(part in verbs for part in parts) or bool(parts and self._viewing.fullmatch("".join(parts)))
+        if any(part in verbs for part in parts) or (parts and parts[0] in self.words["show_endpoints"]):
+            return True
+        return bool(parts and self._viewing.fullmatch("".join(parts)))
 
     def is_editor(self, name: str) -> bool:
         parts = name_parts(name[:LONGEST_NAME])
@@ -130,7 +133,7 @@ class Endpoints:
 
     @cached_property
     def _viewing(self) -> re.Pattern[str]:
-        words = (self.words[name].pattern for name in ("read_endpoints", "view_endpoints", "read_nouns"))
+        words = (self.words[name].pattern for name in READING_LISTS)
         word, beside = f"(?:{'|'.join(words)})", self.words["endpoint_parts"].pattern
         return re.compile(f"(?:ajax|api|user|my|all)?{word}(?:{word}|{beside}){{0,2}}")
 

@@ -66,7 +66,9 @@ class LinkPage:
 
         def has_title(position: int, own: set[str]) -> bool:
             near = range(max(0, position - LINKS_IN_A_ROW), min(len(ids), position + LINKS_IN_A_ROW + 1))
-            return any(at not in repeated and own & ids[at] and _is_title(self.links[at].text) for at in near)
+            titles = [self.links[at] for at in near if at not in repeated and own & ids[at]]
+            # An action extends its item's address. The shorter of two addresses is the item's own.
+            return any(_is_title(it.text) and not it.url.startswith(self.links[position].url) for it in titles)
 
         found = set()
         for operation, group in self.by_operation.items():
@@ -75,6 +77,11 @@ class LinkPage:
                 if 2 * sum(has_title(at, ids[at] - shared) for at in group) > len(group):
                     found.add(operation)
         return found
+
+    def has_titles(self, operation: Operation) -> bool:
+        """Whether the links of an operation have a different label each, as the links to items have."""
+        labels = [self.links[at].text for at in self.by_operation.get(operation, ())]
+        return len(set(filter(_is_title, labels))) > max(2, len(labels) // 2)
 
     def most_carry(self, value: str) -> bool:
         return 2 * sum(value in link.url for link in self.links) > len(self.links) > 2
@@ -146,7 +153,7 @@ class LinkCheck:
             operation = link_operation(link.url)
             if operation in page.row_actions and not self._says_read(link, page):
                 self._memory.row_actions[operation] = True  # an item's own page offers it once, with no row to tell by
-            is_in_doubt = operation in self._memory.row_actions
+            is_in_doubt = operation in self._memory.row_actions and not page.has_titles(operation)
         return (
             pattern if is_in_doubt and (pattern := self.pattern(link.url)) not in self._memory.open_patterns else None
         )

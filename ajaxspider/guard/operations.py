@@ -20,11 +20,12 @@ VERB_NAMES = frozenset({"action", "subaction", "act", "do", "op", "cmd", "comman
 # In a body, these name the function to call.
 CALL_NAMES = frozenset({"event", "eventname", "method", "methodname", "operationname", "procedure", "target"})
 # These choose a function without saying what it does, as Dash's output and Gradio's fn_index do.
-HANDLE_NAMES = frozenset({"output", "fnindex", "shahash", "queryid", "docid"})
+HANDLE_NAMES = frozenset({"output", "fnindex", "shahash"})
 HANDLE_HEADERS = frozenset({"next-action", "x-server-id", "x-rsc-action"})
 CALL_HEADER = re.compile(r"soapaction|x-(?:[\w-]+-)?(?:action|handler|target|operation(?:-name)?)|x-ajaxpro-method")
 
 IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
+SLUG = re.compile(r"-.+-|[^\x00-\x7f]")
 CODE_WORD = re.compile(r"[A-Za-z][\w.:/-]{0,79}")
 # Socket.IO: a packet type, a namespace and a number for the answer, then the event and its arguments.
 EVENT_PACKET = re.compile(r"(?:^|\x1e)(?:\d+:)?4[25](?:\d+-)?(?:/[^,]*,)?\d*(\[.*?\])(?=\x1e|$)", re.DOTALL)
@@ -69,7 +70,8 @@ def operation_of(request: PageRequest, fields: Fields) -> Operation:
 
 def address_pattern(url: str) -> str:
     parts = urlsplit(url)
-    path = (_segment_pattern(unquote(part).partition(";")[0]) for part in parts.path.split("/"))
+    *folders, last = (_segment_pattern(unquote(part).partition(";")[0]) for part in parts.path.split("/"))
+    path = [*("*" if SLUG.search(folder) else folder for folder in folders), last]
     return parts.netloc.rpartition("@")[2] + "/".join(path)
 
 
@@ -97,6 +99,8 @@ def _segment_pattern(segment: str) -> str:
 def _dispatches(name: str, value: str, posted: bool) -> bool:
     if _is_verb_name(name):
         return True
+    if name == "output" and "." not in value:  # Dash names a component's property, and others a format
+        return False
     return posted and (_is_handle(name) or (_joined(name) in CALL_NAMES and bool(CODE_WORD.fullmatch(value))))
 
 

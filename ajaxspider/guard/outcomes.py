@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ajaxspider.guard.links import ids_in
 from ajaxspider.guard.memory import PossibleWrite
 from ajaxspider.guard.parameters import graphql_operations
 from ajaxspider.guard.readonly import Guard
@@ -18,6 +19,7 @@ class Outcome(NamedTuple):
 
     gave_text: bool
     moved_a_count: bool  # by one, and showed nothing else
+    took_text: bool  # away, and showed none
 
 
 def possible_writes(guard: Guard, sent: list[Exchange], outcome: Outcome, page_url: str) -> Iterator[PossibleWrite]:
@@ -31,7 +33,8 @@ def possible_writes(guard: Guard, sent: list[Exchange], outcome: Outcome, page_u
             if brought_text:
                 fruitful[call.operation] = True
         elif call.operation not in fruitful and (reason := _sign_of_write(guard, exchange, call, control, outcome)):
-            request = f"{exchange.request.method} {masked(exchange.request.url)}"
+            dispatch = (f"{name}={value}" for name, value in call.operation.dispatch if f"{name}=" not in call.url)
+            request = masked(" ".join((exchange.request.method, call.url, *dispatch)))
             yield PossibleWrite(str(call.operation), request, str(control.as_event()), masked(page_url), reason)
 
 
@@ -43,5 +46,7 @@ def _sign_of_write(guard: Guard, exchange: Exchange, call: Call, control: Contro
         return None
     if outcome.moved_a_count and control.event == "click" and guard.words.role(control) in ("other", "number"):
         return "it moved a count on the page by one"
+    if outcome.took_text and control.context and not guard.controls.reads(control) and ids_in(call.url):
+        return "it made text vanish from its row"
     is_suspect = exchange.request.method != "GET" or not guard.controls.reads(control)
     return "its answer was a mere receipt" if is_suspect and is_receipt(exchange) else None

@@ -1,12 +1,13 @@
 """Judges what a page sends: by its method, its words, its secrets, its operation and the control that caused it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from ajaxspider.guard.controls import ControlCheck
 from ajaxspider.guard.endpoints import ITEM_NUMBER, WRITES, Endpoints, segments
-from ajaxspider.guard.links import LOGOUT
+from ajaxspider.guard.links import LOGOUT, LinkPage
 from ajaxspider.guard.memory import CrawlMemory, Hold, hold
 from ajaxspider.guard.operations import Operation, operation_of, packet_fields
 from ajaxspider.guard.parameters import Fields, fields_of, graphql_operations, is_upload
@@ -27,9 +28,10 @@ class PageEvidence:
     """What one page has shown about its requests."""
 
     secrets: PageSecrets = field(default_factory=PageSecrets)
+    links: Callable[[], LinkPage] = LinkPage
     reads: dict[Operation, Fields] = field(default_factory=dict)  # the operations allowed, with their last parameters
     notice_answers: dict[int, bool] = field(default_factory=dict)  # see notices.py
-    refused: set[tuple[str, bytes]] = field(default_factory=set)  # the addresses and bodies of POSTs
+    refused: set[int] = field(default_factory=set)  # hashes of POSTs
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class RequestCheck:
         self, request: PageRequest, call: Call, verdict: str | Hold | None, page: PageEvidence
     ) -> str | Hold | None:
         """A page may send a failed write again later, when another control or a reload seems to be its cause."""
-        key = (request.url, request.body)
+        key = hash((call.operation, request.url, request.body))
         if verdict and call.operation not in page.reads and not self._endpoints.is_paged(call.fields):
             page.refused.add(key)
         return verdict or ("it was refused before" if key in page.refused else None)

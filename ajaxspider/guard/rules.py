@@ -57,14 +57,22 @@ class Rules:
         is_tool = self.words.plain(control.label or control.name) in self.words["tools"]
         if is_tool and control.aria != "tab" and not control.marked:
             return None, "it only copies, prints or zooms"
-        if control.node in self.evidence.notice_answers or not (reason := self.guard.controls.refusal(control)):
-            return None
-        if control.href:
-            link = Link(control.href, control.label, control.hints)
-            if self.guard.words.writes(control.label) and self.guard.links.names_a_page(link, LinkPage()):
-                return None, "it is followed as a link"
+        return None if control.node in self.evidence.notice_answers else self._guard_refusal(control)
+
+    def _guard_refusal(self, control: Control) -> tuple[str | None, str] | None:
+        """A control that is also a link has one verdict, since its script may only fetch its address."""
+        guard, reason = self.guard, self.guard.controls.refusal(control)
+        if not control.href or control.event != "click":
+            return ("read_only", reason) if reason else None
+        link = Link(control.href, control.label, control.hints)
+        page = self.evidence.links() if guard.memory.has_login else LinkPage(secrets=self.evidence.secrets)
+        if reason and not (self.words.writes(control.label) and guard.links.names_a_page(link, self.evidence.links())):
             self._bar_address(control, reason)
-        return "read_only", reason
+            return "read_only", reason
+        if not reason and (guard.controls.reads(control) or rule_for_link(link, [self._options]) == "accept"):
+            return None
+        is_plain = not (reason or guard.links.refusal(link, page) or guard.links.hold(link, page))
+        return None if is_plain else (None, "its address is judged as a link")
 
     def fired(self, control: Control, page_url: str) -> None:
         """Record it, if a control has accepted something on the user's behalf."""

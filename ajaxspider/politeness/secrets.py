@@ -19,7 +19,7 @@ _OTHER_NAME = re.compile(r"signature|sess|^(?:x|app|access|auth|private)?(?:key|
 _CURSOR_NAME = re.compile(r"page|paging|pagination|next|prev|cursor|continu|resumption|skip|scroll|after|before")
 _SESSION_NAME = re.compile(r"sess(?:ion)?(?:id)?$|sid$|^s$|^zenid$")
 
-_PARAMETER = re.compile(r"(?<=[?&;])([\w.%\[\]@-]{1,80})=([^&;#\s\"'<>()*.][^&;#\s\"'<>]*)")
+_PARAMETER = re.compile(r"(?<=[?&;])([\w.%\[\]@-]{1,80})=([^&;#\s\"'<>()*.][^?&;#\s\"'<>]*)")
 _RUN = re.compile(r"[\w-]{8,}", re.ASCII)
 _TOKEN_CHARACTERS = re.compile(r"[\w+/=.:|~\\-]{8,}", re.ASCII)
 _HEXADECIMAL = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{8,}", re.IGNORECASE)

@@ -8,7 +8,6 @@ from urllib.parse import urljoin, urlsplit
 from cachetools import LRUCache
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 from scrapy.http.request import NO_CALLBACK
 
@@ -20,6 +19,7 @@ from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageReply
+from ajaxspider.politeness.pace import Paused, Stopping
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class Visitor:
         self._crawler.stats.inc_value("ajax/visitor_requests")
         try:
             response = await self._crawler.engine.download_async(request)
-        except (IgnoreRequest, *DOWNLOAD_ERRORS) as error:
+        except (Stopping, Paused, *DOWNLOAD_ERRORS) as error:
             logger.debug("Cannot read %s as a visitor: %s", address, error)
             return None
         # A middleware of the project's own may have logged this request in too.

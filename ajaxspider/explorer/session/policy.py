@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cache, partial
 from typing import Any, Protocol
 
 from ajaxspider.browser.agent import call
@@ -11,11 +12,13 @@ from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.states.builder import StateBuilder
 from ajaxspider.explorer.states.mirror import Change, Mirror
+from ajaxspider.guard.links import LinkPage
 from ajaxspider.guard.notices import notice_answers
 from ajaxspider.guard.outcomes import Outcome, possible_writes
 from ajaxspider.guard.rules import Rules, Verdict
 from ajaxspider.guard.tokens import PageSecrets, cookies_in
 from ajaxspider.page.control import Control
+from ajaxspider.page.document import Document
 from ajaxspider.page.dom import to_html
 from ajaxspider.page.exploration import Refusal
 from ajaxspider.page.http import Exchange, PageReply, PageRequest, Refused
@@ -116,6 +119,8 @@ class Policy:
             return
         if control is None or self._guard.memory.has_login:
             self._forget_secrets()
+        if control is None or seen.text.links:
+            self._rules.evidence.links = cache(partial(self._link_page, self._page))
         if control is None:
             self._find_notice()
         else:
@@ -126,7 +131,9 @@ class Policy:
             if self._guard.memory.has_login and not seen.text.characters:
                 self._undo_cookies(self._page, control)
         sent = [it for it in exchanges if it.is_read and it.reply and self._needs_review(it)]
-        outcome = Outcome(seen.yielded, seen.text.counted and seen.text.shown == 1)
+        outcome = Outcome(
+            seen.yielded, seen.text.counted and seen.text.shown == 1, seen.text.lost > 0 == seen.text.shown
+        )
         for write in possible_writes(self._guard, sent, outcome, self._url):
             self._guard.memory.note_write(write)
 
@@ -166,6 +173,11 @@ class Policy:
             self._rules.evidence.secrets = PageSecrets(
                 self._url, lambda: to_html(page.mirror.root), lambda: cookies_in(self._cookies)
             )
+
+    def _link_page(self, page: Page) -> LinkPage:
+        html = to_html(page.mirror.root).encode(errors="replace")
+        reply = PageReply(200, (("Content-Type", "text/html; charset=utf-8"),), html)
+        return LinkPage.of(Document(self._url, reply))
 
     def _find_notice(self) -> None:
         if page := self._page:

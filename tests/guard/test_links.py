@@ -1,0 +1,162 @@
+"""Links are held back by evidence that needs no words."""
+
+import json
+
+import pytest
+
+from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.rules import Rules, link_refusal
+from ajaxspider.guard.tokens import PageSecrets
+from ajaxspider.page.control import Control
+from ajaxspider.page.exploration import Link
+from ajaxspider.page.options import Options, parse_options
+
+SITE = "http://site.test"
+HTML = """<meta name=tunniste content=Zk81xQ0pLm3T><meta name=csrf-token content=9a8b7c6d5e4f3a2b>
+<input type=hidden name=avain value=7f3a9c1e5b><input type=hidden name=thread_id value=5e5e5e5e5e5e>
+<input type=hidden name=cursor value=eyJpZCI6MTIzfQ><input type=hidden name=q value=iphone15pro>
+<input type=hidden name=rivi value=aaaa1111bbbb><input type=hidden name=rivi value=cccc2222dddd>"""
+COOKIES = [("istunto", "c0ffee12c0ffee34"), ("lang", "fi")]
+
+
+def page_with(*links, url="/"):
+    secrets = PageSecrets(SITE + url, lambda: HTML, lambda: COOKIES)
+    return LinkPage(SITE + url, [Link(SITE + path, text) for path, text in links], secrets)
+
+
+def verdict(guard, path, text="Siirrä", page=None, login=True, **options):
+    guard.memory.has_login = login
+    return link_refusal(Link(SITE + path, text), page or page_with(), [parse_options(options)], guard)
+
+
+@pytest.mark.parametrize("login", [True, False])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/post.php?post=7&_wpnonce=1234567890",
+        "/doku.php?id=a&sectok=x",
+        "/forum.php?tid=7&formhash=ab12cd34",
+        "/index.php?topic=7;sesc=0f0f0f0f",
+        "/v/7?x=7f3a9c1e5b",
+        "/v/7?x=Zk81xQ0pLm3T",
+        "/v/7?x=c0ffee12c0ffee34",
+        "/v/7/9a8b7c6d5e4f3a2b",
+        "/wiki/Page?action=edit",
+        "/logout",
+    ],
+)
+def test_a_secret_or_an_editor_is_never_followed(any_guard, path, login):
+    assert verdict(any_guard, path, login=login)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/v/7?token=a1b2c3d4e5f6",
+        "/index.php?do=poista&id=7",
+        "/Sivu?action=palauta",
+        "/issue7?@action=retire",
+        "/x?op=2",
+        "/x?bbp_action=kiinnita",
+        "/v/7/edit",
+        "/admin/post.php?post=7&cmd=viewandwipe",
+    ],
+)
+def test_with_a_login_an_action_needs_evidence_and_its_rule_allows_it(any_guard, path):
+    held = verdict(any_guard, path)
+    assert verdict(any_guard, path, accept=[json.loads(held.rule)]) is None
+    assert verdict(any_guard, "/other?do=muu&token=a1b2c3d4e5f6", accept=[json.loads(held.rule)])
+    assert verdict(any_guard, path, login=False) is None
+
+
+def test_a_rule_allows_one_verb_and_not_a_longer_one(guard):
+    rule = json.loads(verdict(guard, "/a.php?id=1&do=avaa").rule)
+    assert verdict(guard, "/a.php?do=avaa&id=2", accept=[rule]) is None
+    assert verdict(guard, "/a.php?id=1&do=avaalukko", accept=[rule])
+    assert verdict(guard, "/a.php?id=1&undo=avaa&do=muu", accept=[rule])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/members/post/7",
+        "/list?page=2&pageToken=CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA",
+        "/list?c=eyJpZCI6MTIzfQ",
+        "/search?q=iphone15pro&page=2",
+        "/thread?t=5e5e5e5e5e5e",
+        "/row?r=aaaa1111bbbb",
+        "/files/report.txt?token=a1b2c3d4e5f6",
+        "/file?id=7&token=a1b2c3d4e5f6&expires=1900000000",
+        "/commit/0123456789abcdef0123456789abcdef01234567",
+        "/liste?annonce=7",
+        "/blog/something-new",
+        "/blog/how-to-edit-video.html",
+    ],
+)
+def test_what_plainly_reads_is_followed_with_a_login(any_guard, path):
+    assert verdict(any_guard, path, "Otsikko") is None
+
+
+@pytest.mark.parametrize("verb", ["view", "show_topic", "viewthread", "getComments", "history", "list", "diff"])
+def test_a_reading_word_is_evidence(guard, verb):
+    assert verdict(guard, f"/index.php?action={verb}&id=7") is None
+
+
+def test_a_session_id_marks_a_link_unless_most_links_have_it(any_guard):
+    marked = ("/ucp.php?mode=x&sid=c0ffee12c0ffee34", "Ulos")
+    plain = [(f"/t?n={n}", "Aihe") for n in range(3)]
+    assert verdict(any_guard, *marked, page_with(marked, *plain))
+    carrying = [(f"{path}&sid=c0ffee12c0ffee34", text) for path, text in plain]
+    assert verdict(any_guard, *carrying[0], page_with(*carrying)) is None
+
+
+@pytest.mark.parametrize("action", ["/viesti/{}/poista", "/poista/{}", "/?akcja=usun&id={}", "/?poista={}"])
+def test_a_link_that_each_row_repeats_beside_its_title_needs_evidence(any_guard, action):
+    rows = [
+        link for n in (4, 5, 6) for link in ((f"/viesti/{n}", f"Otsikko {'abc'[n - 4]}"), (action.format(n), "Poista"))
+    ]
+    assert [bool(verdict(any_guard, *link, page_with(*rows))) for link in rows[:2]] == [False, True]
+    assert verdict(any_guard, action.format(9), "Poista", page_with(url="/viesti/9"))
+
+
+@pytest.mark.parametrize(
+    ("second", "label"), [("/post/{}/comments", "Kommentit"), ("/c/{}", "Read more"), ("/t/{}?page=2", "2")]
+)
+def test_a_rows_second_link_goes_if_it_says_that_it_reads(guard, second, label):
+    rows = [link for n in (4, 5) for link in ((f"/post/{n}", f"Title {'ab'[n - 4]}"), (second.format(n), label))]
+    assert verdict(guard, *rows[1], page_with(*rows)) is None
+
+
+def test_an_items_own_address_is_no_action_of_its_row(any_guard):
+    rows = [link for n in (4, 5) for link in ((f"/sivu/{n}/tiedot", f"Sivu {'ab'[n - 4]}"), (f"/sivu/{n}/", "Avaa"))]
+    assert verdict(any_guard, *rows[1], page_with(*rows)) is None
+
+
+FILMS = page_with(
+    ("/film/1", "Alien"), ("/film/2", "Follow"), ("/film/3", "Brazil"), ("/x/1", "Like"), ("/x/2", "Star")
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "goes"),
+    [
+        ("/annual", "Report", True),
+        ("/papers/star", "Star", True),
+        ("/donate", "Donate", True),
+        ("/film/2", "Follow", True),
+        ("/x/2", "Star", False),
+        ("/x?post=2", "Report", False),
+        ("/bye", "Log out", False),
+        ("/film/4", "Delete", False),
+    ],
+)
+def test_a_label_that_happens_to_be_a_verb(guard, path, text, goes):
+    assert (verdict(guard, path, text, FILMS, login=False) is None) is goes
+
+
+def test_the_address_of_a_refused_control_is_not_followed(guard):
+    rules = Rules(Options(), guard.words, guard)
+    rules.refusal(Control(1, "click", "a", "a", name="Delete", href=f"{SITE}/x/7"))
+    rules.request_was_refused(Control(2, "click", "a", "a", "Hylkää", href=f"{SITE}/y/7"))
+    rules.request_was_refused(Control(3, "click", "a", "a", "Next", href=f"{SITE}/z/7"))
+    assert [bool(verdict(guard, path, "", login=False)) for path in ("/x/7", "/y/7", "/z/7")] == [True, True, False]
