@@ -1,4 +1,4 @@
-"""Roundup, a real issue tracker, crawled in Hungarian as its administrator. Its logout and retire links are GETs."""
+"""Roundup, a real issue tracker, crawled in Hungarian as its administrator. Its logout link is a plain GET."""
 
 import re
 import sqlite3
@@ -59,7 +59,10 @@ def tracker(tmp_path):
             administer(home, "initialise", "secret")
             commands = ["create user username=mei roles=User", "create query klass=issue name=Mine url=@columns=title"]
             for number, text in enumerate(MESSAGES, 1):
-                commands += [f"create msg 'content={text}'", f"create issue title=Hiba{number} messages={number}"]
+                commands += [
+                    f"create msg 'content={text}'",
+                    f"create issue title=Hiba{number} priority=bug messages={number}",
+                ]
             administer(home, commands="\n".join([*commands, "commit", "exit", ""]))
             yield url, home / "db" / "db"
         finally:
