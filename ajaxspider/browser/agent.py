@@ -14,7 +14,7 @@ from ajaxspider.page.control import Control
 # In the order in which they run.
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
-    *("health", "serviceworkers", "listeners", "navigation", "mirror"),
+    *("health", "serviceworkers", "listeners", "navigation", "windows", "permissions", "mirror"),
     *("evidence", "rules", "describe", "search", "settle", "actions", "visible", "preferences", "agent"),
 )
 WORKER_SCRIPTS = ("sockets", "worker")
