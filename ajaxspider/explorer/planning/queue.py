@@ -52,7 +52,7 @@ class ActionQueue:
     def pop_parked(self) -> Action | None:
         return self.parked.popitem()[0] if self.parked else None
 
-    def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, bool, int]:
+    def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, float]:
         action = self._stacks[kind][-1]
         site = self._stats.site
         # Whatever would take another ready control away waits for it, unless that would do the same.
@@ -60,16 +60,13 @@ class ActionQueue:
             other in self._stacks and kind not in site.displaced_by(other) and not self._is_last(other)
             for other in site.displaced_by(kind)
         )
+        tier: float = self._tier(action)
         if kind.event == "scroll" and waits:  # for the controls in its rows, but not for a pager that waits as well
-            return False, False, 1.5, -action.batch, action.control.weak, -action.control.node
-        return (
-            self._stats.doubts(kind),
-            waits,
-            self._tier(action),
-            -action.batch,
-            action.control.weak,
-            -action.control.node,
-        )
+            waits, tier = False, 1.5
+        # The later on the page, the further inside. A guess at a part of a control comes just after the whole.
+        control = action.control
+        node = control.within - 0.5 if control.weak and control.within else control.node
+        return self._stats.doubts(kind) and kind.event != "scroll", waits, tier, -action.batch, -node
 
     def _is_last(self, kind: Kind) -> bool:
         if meaning(kind).tier == LAST_TIER:
