@@ -9,6 +9,7 @@ from collections.abc import Container
 from math import sqrt
 
 from ajaxspider.page.elements import Element, element_text
+from ajaxspider.records.bylines import AUTHOR_NAMES
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import FIGURES, HEADINGS, flat_text, is_button, names_of, width
 from ajaxspider.records.repeats import is_dated
@@ -33,6 +34,7 @@ class BodyChoice:
         self._overlay = overlay
         self._author = author
         self._date = date
+        self._profile = _profile_around(author, date)
         self._written: defaultdict[Slot, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
         for slot in reversed(overlay.slots):
             if slot.texts and not (author and author.holds(slot)):
@@ -77,6 +79,8 @@ class BodyChoice:
         own_names = names_of(slot.example)
         if _FURNITURE_NAMES.search(" ".join([own_names, *[name.lower() for name, _ in slot.path[-3:]]])):
             score *= 0.3
+        if self._profile and self._profile.holds(slot):
+            score *= 0.3
         if _BODY_NAMES.search(own_names):
             score *= 1.2
         return score * min(1, 1.2 * self._overlay.share(slot))
@@ -90,6 +94,15 @@ class BodyChoice:
         if count < max(2, 0.7 * len(texts)) or width(label) > 60 or not any(texts):
             return False
         return not _is_all_that_was_written(slot, texts)
+
+
+def _profile_around(author: Slot | None, date: Slot | None) -> Slot | None:
+    """The box that tells of the author, whose motto may be longer than a post."""
+    profile = None
+    while author and len(author.path) > 1 and not author.holds(date):
+        profile = author if AUTHOR_NAMES.search(author.name.lower()) else profile
+        author = author.parent
+    return profile
 
 
 def _is_all_that_was_written(slot: Slot, texts: list[str]) -> bool:

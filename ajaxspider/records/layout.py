@@ -27,8 +27,12 @@ from ajaxspider.records.slots import Overlay, Path, Places, Slot, step_name
 
 SAMPLE = 10  # blocks that are compared; more would only take longer
 SURE = 6  # a layout that was learned from so many blocks is not learned again
+MAX_SCORE = 20  # about 400 letters a post, so that a few long quotations do not outweigh the thread
 LEAST_REGULARITY = 0.35
 POST_NAMES = re.compile(r"comment|repl[yi]|answer|review(?<!preview)|message|floor")
+_TOOLS = re.compile(
+    r"\W*\d*\s?(?:repl(?:y|ies)|quote|report|likes?|回[复覆]|引用|举报|点?赞|顶|踩|支持)\W*\d*\W*", re.I
+)
 
 
 class Layout(Struct, frozen=True):
@@ -67,7 +71,8 @@ class Layout(Struct, frozen=True):
     def _fits(self, block: Block) -> bool:
         places = Places(block, self.classes, ())
         line = places.at(self.date)
-        if self.date and (line is None or not any(map(is_dated, line.iter()))):
+        # A class vouches for a block whose date is written in a way that is not known.
+        if self.date and (line is None or not ("." in self.root or any(map(is_dated, line.iter())))):
             return False
         has_body = not self.body or places.near(self.body) is not None
         return has_body and any(places.at(path) is not None for path in self.authors)
@@ -77,11 +82,13 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
     """The layout, and the weight of what was written in a mean block. None if the blocks are no posts."""
     overlay = Overlay(blocks[:SAMPLE], roots)
     date = date_slot(overlay)
-    if not (author := author_slot(overlay, date)) or _is_data_table(blocks[0]):
+    if not (author := author_slot(overlay, date)) or not _is_by_people(overlay, author, date):
         return None
     body = BodyChoice(overlay, author, date)
     regularity = overlay.regularity(without=body.slot)
-    if not body.score or regularity < LEAST_REGULARITY or _is_index(overlay, author, body):
+    if not body.score or regularity < LEAST_REGULARITY:
+        return None
+    if _is_data_table(blocks[0], date, body.slot) or _is_index(overlay, author, body):
         return None
     first = blocks[0]
     before = first.elements.index(first.root)
@@ -96,11 +103,28 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
         after=len(first.elements) - before - 1,
         is_sure=overlay.size >= SURE,
     )
-    return layout, body.score * regularity * (0.5 if date and is_other_date(date) else 1)
+    score = min(body.score, MAX_SCORE) * regularity
+    return layout, score / 2 if date and is_other_date(date) else score
 
 
-def _is_data_table(block: Block) -> bool:
-    return block.root.tag == "tr" and len(block.root) > 2 and len(block.elements) == 1
+def _is_data_table(block: Block, date: Slot | None, body: Slot) -> bool:
+    """Whether it is a row with a cell for each value. A post in a table has its date in the cell of its body."""
+    is_row = block.root.tag == "tr" and len(block.root) > 2 and len(block.elements) == 1
+    return is_row and (date is None or date.path[:2] != body.path[:2])
+
+
+def _is_by_people(overlay: Overlay, author: Slot, date: Slot | None) -> bool:
+    """Events, jobs and releases have a name, a date and a text too. Posts must show one more sign."""
+    root = overlay.blocks[0].root
+    if _is_marked_as_person(author) or POST_NAMES.search(names_of(root)):
+        return True
+    if any(_TOOLS.fullmatch(text) for slot in overlay.slots for text in islice(slot.texts.values(), 2)):
+        return True
+    if any(slot.tag in HEADINGS and overlay.share(slot) > 0.7 and not slot.holds(date) for slot in overlay.slots):
+        return False
+    has_avatars = any(slot.tag == "img" and overlay.share(slot) > 0.7 for slot in overlay.slots)
+    has_regulars = len(set(author.texts.values())) < len(author.texts)
+    return has_regulars or (date is not None and date.holds(author)) or (address_of(author) is None and has_avatars)
 
 
 def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:

@@ -13,6 +13,7 @@ from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 FIGURES = re.compile(r"\d[\d.,]*")
 
+_PAGE_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
 _AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})
@@ -28,7 +29,9 @@ class Markup:
     def __init__(self, html: str, url: str) -> None:
         # A parser of its own, since lxml's serve one thread at a time.
         parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-        root = etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
+        # A browser reads on after a stray end tag, where libxml2 would start a second document.
+        source = _PAGE_END.sub("", html).encode(errors="replace")
+        root = etree.fromstring(source, parser) if source.strip() else None
         self.root: Element = etree.Element("html") if root is None else root
         self.language: str = self.root.get("lang") or ""
         self.json_ld = [it.text or "" for it in self.root.iter("script") if it.get("type") == "application/ld+json"]

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from difflib import SequenceMatcher
+from itertools import chain
 
 from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
 from ajaxspider.records.markup import letters
@@ -16,6 +17,7 @@ from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.visit import Visit
 
 OPENING = 16  # letters by which a folded post is looked up
+MAX_COMPARED = 50
 LEAST_SITE_ID = 4  # characters; a shorter id may be a floor number, which each thread has
 
 _FOLD = re.compile(r"\s*(?:\.{3}|…+).{0,12}$")
@@ -26,7 +28,8 @@ class PagePosts:
 
     def __init__(self) -> None:
         self._urls: dict[Post, str] = {}
-        self._by_opening: defaultdict[str, list[Post]] = defaultdict(list)
+        self._by_text: defaultdict[str, list[Post]] = defaultdict(list)
+        self._by_opening: defaultdict[tuple[str | None, str], list[Post]] = defaultdict(list)
         self._by_author: defaultdict[str | None, list[Post]] = defaultdict(list)
         self._by_id: dict[str | None, Post] = {}
 
@@ -35,9 +38,9 @@ class PagePosts:
         kept: dict[Post, Post] = {}
         used: set[tuple[Post, object]] = set()
         for post in posts:
-            alike = (it for it in self._by_opening[_opening(post)] if (it, post.group) not in used)
+            alike = (it for it in self._by_opening[post.author, _opening(post)] if (it, post.group) not in used)
             if known := next((it for it in alike if _is_same(it, post)), None):
-                known.body = max(known.body, post.body, key=len)
+                self._unfold(known, post.body)
             kept[post] = known or self._keep(post, url)
             used.add((kept[post], post.group))
         for post, parent in [(post, post.parent) for post in posts]:
@@ -60,31 +63,33 @@ class PagePosts:
             known.parent_id = post.parent_id or known.parent_id
             known.fields |= post.fields
             if _FOLD.search(known.body) and letters(post.body).startswith(letters(_FOLD.sub("", known.body))):
-                known.body = post.body
+                self._unfold(known, post.body)
             self._by_id.setdefault(post.site_id, known)
         for post in unknown if is_shown or used else ():
             self._keep(post, url)
 
     def _written_as(self, post: Post, used: set[Post]) -> Post | None:
         """Data has Markdown, or codes for emoji, where the page shows what they mean."""
-        alike = [it for it in self._by_opening[_opening(post)] if it not in used]
-        own = [it for it in self._by_author[post.author] if it not in used]
         text = letters(post.body)
-        same = [it for it in alike if letters(it.body) == text]
-        same.sort(key=lambda it: (it.author != post.author, it.site_id != post.site_id, it.date_text != post.date_text))
-        if same and (same[0].author == post.author or len(text) > OPENING):
-            return same[0]
-        for it in own[:50]:
-            shown = letters(it.body)
-            if it.site_id and post.site_id and it.site_id == post.site_id:
-                return it
-            if text[:OPENING] in shown and len(text) > OPENING and (_FOLD.search(post.body) or text in shown):
-                return it
-        return next((it for it in own[:50] if _resembles(it, post)), None)
+        same = [it for it in self._by_text.get(text, ()) if it not in used]
+        if len(text) <= OPENING and post.group is not None:
+            same = [it for it in same if it.author == post.author]  # others may have written the same few words
+        if same:
+            return min(same[:MAX_COMPARED], key=lambda it: (it.author != post.author, it.date_text != post.date_text))
+        own = [it for it in self._by_author[post.author] if it not in used][-MAX_COMPARED:]
+        by_id = (it for it in own if it.site_id and it.site_id == post.site_id)
+        by_opening = (it for it in own if len(text) > OPENING and _is_cut_from(text, post, letters(it.body)))
+        return next(chain(by_id, by_opening, (it for it in own if _resembles(it, post))), None)
+
+    def _unfold(self, post: Post, body: str) -> None:
+        if len(body) > len(post.body):
+            post.body = body
+            self._by_text[letters(body)].append(post)
 
     def _keep(self, post: Post, url: str) -> Post:
         self._urls[post] = url
-        self._by_opening[_opening(post)].append(post)
+        self._by_text[letters(post.body)].append(post)
+        self._by_opening[post.author, _opening(post)].append(post)
         self._by_author[post.author].append(post)
         self._by_id.setdefault(post.site_id, post)
         return post
@@ -121,6 +126,10 @@ def _is_same(one: Post, other: Post) -> bool:
         return False
     shorter, longer = sorted((one.body, other.body), key=len)
     return shorter == longer or letters(longer).startswith(letters(_FOLD.sub("", shorter)))
+
+
+def _is_cut_from(text: str, data: Post, shown: str) -> bool:
+    return text in shown or (text[:OPENING] in shown and _FOLD.search(data.body) is not None)
 
 
 def _resembles(shown: Post, data: Post) -> bool:

@@ -6,11 +6,14 @@ An identity leaves out counts and relative dates, which change while the row sta
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
 from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.rows import DETAILS, Row
 from ajaxspider.records.visit import Visit
+
+MAX_COMPARED = 20  # rows with the same first field, among which one that grew is looked for
 
 _COUNT = re.compile(
     r"[(\[]?\d[\d.,]*\s?[km万千]?\+?[)\]]?(?:\s?[^\W\d]{1,9})?"  # 1.2k, 12 views, 3回复
@@ -25,6 +28,7 @@ class PageRows:
 
     def __init__(self) -> None:
         self._urls: dict[Row, str] = {}
+        self._by_values: defaultdict[frozenset[str], list[Row]] = defaultdict(list)
         self._by_first: defaultdict[str, list[Row]] = defaultdict(list)
 
     def __len__(self) -> int:
@@ -36,10 +40,12 @@ class PageRows:
         for row in rows:
             values = _values(row)
             alike = self._by_first[next(iter(row.fields.values()))]
-            known = next((it for it in alike if it not in kept and _is_nested(values, _values(it))), None)
+            grown = (it for it in alike[-MAX_COMPARED:] if it not in kept and _is_nested(values, _values(it)))
+            known = next(chain((it for it in self._by_values[values] if it not in kept), grown), None)
             if known is None:
                 known = Row(row.fields)  # without its elements, which would keep the state's whole tree
                 alike.append(known)
+                self._by_values[values].append(known)
                 self._urls[known] = url
             else:
                 known.fields |= {name: text for name, text in row.fields.items() if _is_news(name, text, known)}
@@ -71,18 +77,20 @@ class PageRows:
 
 
 def _date_of(text: str) -> str | None:
-    return found if (found := find_date(text)) and 2 * len(found) > len(text) else None
+    """A date in a title or a sentence is not the row's."""
+    lines = text.split("\n")[:3]
+    return next((found for line in lines if (found := find_date(line)) and 2 * len(found) > len(line)), None)
 
 
 def _is_age(text: str) -> bool:
     return len(text) < 60 and (found := find_date(text)) is not None and drifts(found)
 
 
-def _values(row: Row) -> set[str]:
-    return {text for name, text in row.fields.items() if name != DETAILS and not _is_age(text)}
+def _values(row: Row) -> frozenset[str]:
+    return frozenset(text for name, text in row.fields.items() if name != DETAILS and not _is_age(text))
 
 
-def _is_nested(one: set[str], other: set[str]) -> bool:
+def _is_nested(one: frozenset[str], other: frozenset[str]) -> bool:
     return one <= other or other <= one
 
 

@@ -87,7 +87,9 @@ def _levels(lines: tuple[Element, ...]) -> Iterator[list[Element]]:
             set(map(shape_of, level))
         )
         if len(above) < len(level) or is_mixed:
-            yield level
+            tag, count = Counter(element.tag for element in level).most_common(1)[0]
+            if count > 1:
+                yield [element for element in level if element.tag == tag]
         if len(above) < max(2, len(lines) / 3):
             return
         level = above

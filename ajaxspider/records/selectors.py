@@ -13,6 +13,7 @@ from ajaxspider.records.repeats import dated_elements
 from ajaxspider.records.threads import Thread
 
 SAMPLE = 20  # records on which a field's selector is tried
+_BEFORE = "preceding-sibling::*"
 _NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")  # more figures tell one element, and not its kind
 
 Cells = dict[Element, dict[str, Element]]  # by record, and by the name of the field
@@ -69,7 +70,7 @@ def _candidates(element: Element, ancestors: list[Element]) -> Iterator[str]:
     for distance, above in enumerate(ancestors[:5]):
         yield from (f"{outer}{' ' if distance else ' > '}{inner}" for outer in _steps(above) for inner in own)
     place = 1 + len(list(element.itersiblings(element.tag, preceding=True)))
-    yield f"{own[-1]}:nth-of-type({place})"
+    yield f"{own[-1]}:nth-of-type({place})" if own[-1] != "*" else f"*:nth-child({len(element.xpath(_BEFORE)) + 1})"
 
 
 def _record_candidates(first: Element, roots: list[Element]) -> Iterator[str]:
@@ -77,7 +78,7 @@ def _record_candidates(first: Element, roots: list[Element]) -> Iterator[str]:
     own = _steps(first)[0]
     yield from (f"{own}:has({_steps(inner)[0]})" for inner in first.xpath(".//*[@class]")[:10])
     # A record of several siblings comes at every so many.
-    places = [place for place, sibling in enumerate(first.getparent()[:50], 1) if sibling in roots[:2]]
+    places = [place for place, sibling in enumerate(first.xpath("../*")[:50], 1) if sibling in roots[:2]]
     if len(places) == 2:
         yield f"{_steps(first.getparent())[0]} > {own}:nth-child({places[1] - places[0]}n+{places[0]})"
 

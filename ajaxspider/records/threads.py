@@ -18,7 +18,7 @@ LEAST_LONE_SCORE = 2  # about 4 letters
 LEAST_OPENING_SCORE = 4.5  # about 20, which is more than a label has
 
 _POST_ROOT = re.compile(
-    r"(?:comment|reply|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|\b(?:post|[pcr])[-_]?\d{3,}"
+    r"(?:comment|reply|question|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|\b(?:post|[pcr])[-_]?\d{3,}"
 )
 _AUTHORS = "//*[contains(@class, 'omment') or contains(@class, 'eview') or contains(@class, 'epl')]//*[@class]"
 
@@ -55,6 +55,10 @@ class Thread:
         return self.roots < other.roots and self.layout.body[-1:] == other.layout.body[-1:]
 
 
+def _is_quoted(date: Element) -> bool:
+    return next(date.iterancestors("blockquote"), None) is not None
+
+
 def _without_person(link: str) -> str:
     """/members/ann/ gives "members", /space-uid-12.html gives "space-uid-", and /ann nothing."""
     path = re.sub(r"^(?:https?:)?//[^/]*|[?#].*", "", link).strip("./")
@@ -75,8 +79,9 @@ class ThreadSearch:
     def run(self, known: Iterable[Layout]) -> list[Thread]:
         layouts = [layout for layout in known if self._dates or not layout.date]
         self._add_known(layout for layout in layouts if layout.is_sure)
-        self._add_repeated([date for date in self._dates if not self._is_taken(date)])
-        self._add_known(layout for layout in layouts if not layout.is_sure)
+        self._add_repeated([date for date in self._dates if not self._is_taken(date) and not _is_quoted(date)])
+        learned = [thread.layout for thread in self._threads if thread.is_learned]
+        self._add_known([*learned, *(layout for layout in layouts if not layout.is_sure)])
         self._add_lone()
         if not self._threads:
             self._add_repeated([it for it in self._markup.root.xpath(_AUTHORS) if AUTHOR_NAMES.search(names_of(it))])

@@ -206,3 +206,20 @@ def reviews(posts):
         <div class="action"><a href="javascript:;">有用 {votes}</a> <a href="/review/{id}/#comments">{n}回应</a></div>
         </div></div>""",
     )
+
+
+@template
+def answers_with_mottos(posts):
+    return each(
+        posts,
+        """<div class="List-item"><div class="AuthorInfo"><a href="/people/a{id}">{author}</a>
+        <div class="badge">互联网行业从业者，热爱生活，我是{author}</div></div><span>{votes} 人赞同了该回答</span>
+        <div class="Rich"><span class="RichText"><p>{body}</p></span><div><a href="/answer/{id}">编辑于 {date}</a></div>
+        <div><button>赞同 {votes}</button></div></div></div>""",
+    )
+
+
+@template
+def three_cells(posts):
+    row = "<tr><td><a href=/user/{id}>{author}</a><td width=1><td><div>{date}</div><div>{body}</div>"
+    return f"<table>{each(posts, row)}</table>"

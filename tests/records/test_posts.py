@@ -47,6 +47,19 @@ def test_a_lone_post_that_is_called_one_needs_no_other_page(name):
     assert said(posts_on(TEMPLATES[name](posts))) == said(posts)
 
 
+def test_posts_after_a_stray_end_of_the_page_are_found():
+    posts = conversation()
+    assert said(posts_on(f"{no_classes(posts[:3])}</body></html>{no_classes(posts[3:])}")) == said(posts)
+
+
+def test_long_quotations_with_dates_are_no_thread_of_their_own():
+    posts = conversation("english")
+    for n in (1, 4):
+        quoted = f"Sentence {'one two three four'.split()[n - 1]} goes on and on. " * 300
+        posts[n] = posts[n]._replace(body=f"<blockquote><b>Ann</b> <i>May {n}, 2020</i><p>{quoted}</p></blockquote>Yes")
+    assert [it.author for it in posts_on(TEMPLATES["blog_comments"](posts))] == [it.author for it in posts]
+
+
 def test_a_post_that_five_states_show_is_one():
     posts = conversation()
     assert said(found("post", *(no_classes(posts[:size]) for size in range(2, 7)))) == said(posts)
@@ -193,3 +206,29 @@ def test_each_search_has_records_of_its_own():
     one, other = (find_records(states_of(no_classes(conversation())), VISITED, {"q": word})[0] for word in "ab")
     assert (one.fields, other.fields) == ({"q": "a"}, {"q": "b"})
     assert one.id != other.id
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<div class=e><h3>Concert number {n}</h3><span>{date}</span><p>{body}</p></div>",
+        "<section><h2>v1.{n}.0</h2><p>{date}</p><ul><li>{body}<li>Other {n}</ul></section>",
+        "<li><div class=name><a href=/job/{id}>工程师{n}</a></div><div>{body}</div><div>{date}</div></li>",
+    ],
+    ids=["events", "releases", "jobs"],
+)
+def test_other_dated_lists_have_no_posts(entry):
+    assert posts_on(each(conversation(), entry)) == []
+
+
+def test_a_post_whose_date_is_not_understood_is_kept():
+    posts = conversation()
+    posts[2] = posts[2]._replace(date="the other day")
+    assert said(posts_on(hashed_classes(posts))) == said(posts)
+
+
+def test_a_tooltip_gives_the_exact_time_of_a_relative_date():
+    posts = conversation()
+    posts[1] = posts[1]._replace(date='<span title="2026-3-2 10:00">3&nbsp;天前</span>')
+    post = posts_on(TEMPLATES["discuz"](posts))[1]
+    assert (post.date_text, post.date) == ("3 天前", "2026-03-02T10:00:00")
