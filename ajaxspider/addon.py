@@ -1,5 +1,6 @@
 """The add-on: all the set-up that a Scrapy project needs."""
 
+from importlib import import_module
 from typing import Any, Self
 
 from scrapy import signals
@@ -88,6 +89,8 @@ class Addon:
             settings.setdict(TOUCH_NOTHING, priority="cmdline")
             self._crawler.signals.connect(self._refuse_reactor, signals.spider_opened)
             return
+        # Importing this inspects every loaded module for each frame of the stack, so it is cheapest done first.
+        import_module("scrapy.core.downloader.handlers.http11")
         settings.setdict(DEFAULTS, priority="addon")
         for setting, components in COMPONENTS.items():
             for path, order in components.items():
