@@ -129,6 +129,13 @@ class Tab:
                 "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
             )
 
+    async def scroll_at(self, x: float, y: float) -> None:
+        """The real wheel, and then the down arrow."""
+        await self.call("Input.dispatchMouseEvent", {"type": "mouseWheel", "x": x, "y": y, "deltaX": 0, "deltaY": 500})
+        for kind in ("rawKeyDown", "keyUp"):
+            key = {"key": "ArrowDown", "code": "ArrowDown", "windowsVirtualKeyCode": 40}
+            await self.call("Input.dispatchKeyEvent", {"type": kind, **key})
+
     def retire_page(self) -> None:
         self.on_request = self.on_socket_call = None
         self.window.turn_page()
