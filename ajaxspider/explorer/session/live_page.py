@@ -152,7 +152,10 @@ class LivePage:
         self._tab.window.draw()
         with suppress(Hung, ProtocolError):
             if self.frame_of(control) is main and (point := await self.settler.ask(main, call("aim", control.node))):
-                pointing = self._tab.point_at(point[0], point[1], control.event == "click")
+                if control.event == "scroll":
+                    pointing = self._tab.scroll_at(point[0], point[1])
+                else:
+                    pointing = self._tab.point_at(point[0], point[1], control.event == "click")
                 await self.settler.wait(main, asyncio.ensure_future(pointing))
         await self._settle(self.frame_of(control), call("settle", False))
         return self._end()
