@@ -27,6 +27,8 @@ from ajaxspider.page.control import Control
 
 MAX_VARYING = 5  # parameters that differ within one page
 MAX_SOURCES = 4
+FIXED = {("origin",), ("header", "accept"), ("header", "content-type")}
+STYLING = ("> id", "> class")  # a word of an endpoint is often an element's name too
 
 Reads = dict[Sample, list[Read]]
 
@@ -148,9 +150,13 @@ def _first(name: Name, series: list[Series], known: dict[Sample, Known], has_row
     sources = set.intersection(*found)
     kinds = {source.kind for source in sources}
     if "constant" in kinds:
-        # An id that all the samples share may differ on the next page. A small number or a class name is chance.
-        is_telling = len(str(opening.parameters[name])) > 2 and name[0] != "origin"
-        rivals = {it for it in sources if is_telling and it.field and not it.field.endswith(("> id", "> class"))}
+        # An id that all the samples share may differ on the next page, so its other sources stay as rivals.
+        is_chance = name in FIXED or str(opening.parameters[name]) in ("0", "1")
+        rivals = {
+            it
+            for it in sources
+            if it.field.startswith("address") or (it.field and not is_chance and not it.field.endswith(STYLING))
+        }
         sources = rivals | {it for it in sources if it.kind == "constant"}
     return _best(name, sources)
 

@@ -52,7 +52,8 @@ class Visit:
         reading = Reading(document.url, PageFacts(document, cookies), self._ask)
         await reading.follow(recipe)
         exploration = exploration_of(document, reading, recipe)
-        self._audit(exploration.states[0])
+        if reading.may_promise_more:  # all else that the audit looks for is ruled out by how the text was made
+            self._audit(exploration.states[0])
         exploration.requests, exploration.seconds = len(self.exchanges), self._clock.elapsed()
         return exploration
 

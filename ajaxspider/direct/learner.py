@@ -1,5 +1,6 @@
 """Keeps one template's recipe, and mends it by the pages that the browser reads."""
 
+import asyncio
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +20,8 @@ LEAST_SAMPLES = 2  # one cannot tell a page's own values from the site's
 MAX_TRIES = 4  # samples, before a template with no recipe is left to the browser
 # A sample cannot be forgotten, since the recipe would then take its replies for usual and skip what they led to.
 MAX_SAMPLES = 24
-MAX_SIZE = 8 << 20
+MAX_SIZE = 8 << 20  # characters, of all the samples
+MAX_READS = 500  # of one
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Learner:
         self.undecided = 0  # samples since it last held
         self.size = 0
         self._samples: list[Sample] = []
+        self._turn = asyncio.Lock()
 
     def adopt(self, recipe: Recipe) -> None:
         """Take over what an earlier run or another worker has learned."""
@@ -47,6 +50,12 @@ class Learner:
 
     async def study(self, sample: Sample) -> Verdict:
         """A fault is final. It is given when pages have lost text, or when no recipe fits."""
+        if len(sample.reads) > MAX_READS or sample.size > MAX_SIZE / MAX_TRIES:
+            return Verdict()
+        async with self._turn:
+            return await self._study(sample)
+
+    async def _study(self, sample: Sample) -> Verdict:
         verdict = await try_on(self.recipe, sample) if self.recipe else Verdict()
         if verdict.result and self.is_ready:
             return verdict
@@ -57,7 +66,7 @@ class Learner:
         if len(self._samples) < LEAST_SAMPLES:
             return verdict
         try:
-            recipe = learn(self._samples)
+            recipe = await asyncio.to_thread(learn, self._samples)  # it may take seconds
         except NeedsBrowser as failure:
             if self.recipe is None:
                 return Verdict(fault=str(failure) if len(self._samples) >= MAX_TRIES else "")

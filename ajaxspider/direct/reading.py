@@ -24,6 +24,7 @@ class Reading:
     def __init__(self, url: str, page: PageFacts, ask: Ask) -> None:
         self.content = Content(url)
         self.answers: dict[int, list[Answer]] = {}  # by call
+        self.may_promise_more = False  # a list's last reply has a field of its own, such as a total
         self._page = page
         self._ask = ask
         self._facts: dict[int, Facts] = {PAGE: page}
@@ -37,7 +38,9 @@ class Reading:
                 parameters = _parameters(call, context)
                 if (key := repr(parameters)) not in asked:
                     asked.add(key)
-                    answers += await self._pages(call, parameters, context)
+                    pages = await self._pages(call, parameters, context)
+                    self.may_promise_more |= _has_own_field(pages[-1].rows[0], call)
+                    answers += pages
             if answers and not call.each:
                 self._facts[index] = answers[0].facts
 
@@ -75,6 +78,10 @@ class Reading:
                     raise NeedsBrowser(f"the samples do not show which of {each.rows} have more to them")
                 if False not in verdicts:
                     yield row
+
+
+def _has_own_field(outside: Row, call: Call) -> bool:
+    return any(outside.is_set(name) for name in outside.fields if name not in call.shape.shown)
 
 
 def _parameters(call: Call, context: Context) -> Parameters:

@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from ajaxspider.page.exploration import Exploration
+from ajaxspider.politeness.secrets import is_csrf_name
 
 # In characters. A page with more has content of its own, and its search box is only an aid.
 MAX_TEXT = 3000  # with menus and options
@@ -28,6 +29,7 @@ _BUTTON = etree.XPath(
     "following::*[self::button[not(@type='reset')] or self::input[@type='submit' or @type='button']]"
     f"[not({_FURNITURE})][1]"
 )
+_SEARCH = re.compile(r"search|query|find|搜|查[询詢找]|[检檢検]索", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d][\w-]*", re.ASCII)
 
 
@@ -40,6 +42,8 @@ def search_steps(page: Exploration) -> list[dict[str, str]]:
         return []
     root = etree.fromstring(first.html.encode(errors="replace"), _PARSER)
     if root is None or _WRITING(root) or not (fields := _FIELDS(root)):
+        return []
+    if any(map(_saves, fields)):
         return []
     if _size(_ALL_CONTENT(root)) > MAX_CONTENT or _size(_CONTENT_AFTER(fields[-1])) > MAX_CONTENT_AFTER:
         return []
@@ -54,6 +58,17 @@ def as_option(steps: list[dict[str, str]]) -> str:
     """As it is written after ``-a ajax=``, with a list in place of the value."""
     listed = [step | {"text": [step["text"]]} if "text" in step else step for step in steps]
     return json.dumps({"steps": listed}, ensure_ascii=False)
+
+
+def _saves(field: Any) -> bool:
+    """An editor's form posts, and has text in its fields or a token against forgery. A search that posts says so."""
+    form = next(field.iterancestors("form"), None)
+    if form is None or form.get("method", "").lower() != "post":
+        return False
+    buttons = form.xpath(".//button//text() | .//input[@type='submit']/@value")
+    if _SEARCH.search(" ".join([form.get("action", ""), form.get("role", ""), *buttons])):
+        return False
+    return bool(field.get("value")) or any(map(is_csrf_name, form.xpath(".//input/@name")))
 
 
 def _size(texts: list[str]) -> int:

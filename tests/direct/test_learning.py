@@ -2,9 +2,12 @@ import hashlib
 import json
 import re
 import time
+from contextlib import suppress
 
 import msgspec
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ajaxspider.direct.describing import describe, holds_secrets
 from ajaxspider.direct.recipe import NeedsBrowser, Recipe
@@ -240,3 +243,27 @@ def test_a_rejected_request_is_not_sent_and_a_login_is_not_for_the_store():
         site.read(55, Options(reject=(Rule(url="post=55"),)))
     assert site.asked == []
     assert holds_secrets(site.learner.recipe)
+
+
+CLUTTER = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text("a1<p>/?=&[ 网", max_size=6),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["a", "7", "more", ""]), inner),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(CLUTTER, min_size=3, max_size=3), CLUTTER)
+def test_whatever_else_is_sent_and_answered_a_page_is_read_whole_or_left_to_the_browser(answered, sent):
+    def answer(path, query):
+        rows, more = part(query["post"], query["start"])
+        return {"extra": answered[query["post"] % 3], "rows": rows, "more": more}
+
+    def script(browser, post):
+        for start in range(0, SIZES[post] or 1, 5):
+            browser.show(browser.fetch("/list", {"post": post, "start": start, "extra": sent})["rows"])
+
+    site = Site(answer, script)
+    assert site.learn(*SAMPLES).result
+    with suppress(NeedsBrowser):
+        assert {row["text"] for row in comments(55, 41)} <= set(site.read(55).text.split("\n"))

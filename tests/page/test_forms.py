@@ -20,6 +20,7 @@ def test_a_form_with_no_results_gets_its_steps():
         {"css": "input[name=kw]", "text": "KEYWORD"},
         {"css": "b > button:nth-of-type(1)"},
     ]
+    assert steps_for("<form method=post><input type=hidden name=_csrf><input id=q><button>查询</button></form>")
     assert steps_for("<input id=q><ul></ul>") == [{"css": "#q", "text": "KEYWORD\n"}]
 
 
@@ -31,6 +32,8 @@ def test_a_form_with_no_results_gets_its_steps():
         "<header><input id=q></header><p>Short",
         "<input id=user><input type=password>",
         "<input id=name><textarea></textarea>",
+        "<form method=POST><input name=title value=Old><button>Save</button></form>",
+        "<form method=post><input type=hidden name=csrf_token><input name=title><button>Add</button></form>",
     ],
 )
 def test_a_search_box_beside_content_or_a_form_that_writes_does_not(html):
