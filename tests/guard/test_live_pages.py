@@ -23,7 +23,7 @@ def test_a_post_is_dropped_when_its_tabs_text_comes_without_it(visit):
 
 def failing(reaction):
     return page(
-        f"""<main><p>got first</p><button onclick="post('/api/w').catch(() => {reaction})">Haluan</button>
+        f"""<main><p>got first</p><button onclick="post('/api/w').then(it => it.ok || ({reaction}))">Haluan</button>
         <button onclick="more(this)">Show more</button><p id=rest></p></main>""",
         POST + "async function more(it) { rest.textContent = await (await fetch('/api/r')).text(); it.remove() }",
     )

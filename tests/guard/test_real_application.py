@@ -60,7 +60,7 @@ def tracker(tmp_path):
             commands = ["create user username=mei roles=User", "create query klass=issue name=Mine url=@columns=title"]
             for number, text in enumerate(MESSAGES, 1):
                 commands += [
-                    f"create msg 'content={text}'",
+                    f"create msg author=admin 'content={text}'",
                     f"create issue title=Hiba{number} priority=bug messages={number}",
                 ]
             administer(home, commands="\n".join([*commands, "commit", "exit", ""]))

@@ -27,10 +27,13 @@ from ajaxspider.site.switches import changes_site
 
 MAX_HOLD_SECONDS = 3  # a page that waits for the request itself never settles without it
 LONGEST_MESSAGE = 300  # characters; more text after a refusal is content
+LONGEST_STATUS = 15  # characters; as much goes when "Saving…" does
 SHORTEST_NOTICE = 40
 MAX_NOTICE_LEVELS = 5
 # What a page gets for a preference that was not saved, so that it has no error to show.
 NOTHING_SAVED = PageReply(200, (("Content-Type", "application/json"),), b"{}")
+# For a refused write. After a failure of the network, a page would reconnect or try again.
+DECLINED = PageReply(400, NOTHING_SAVED.headers, b"{}")
 
 
 class Page(Protocol):
@@ -80,6 +83,7 @@ class Policy:
             if may_hold and not requests.only_tracks(request, self._url):
                 # What the page shows by now is its own. What it shows after the failure is about the failure.
                 self._failed = control if await _held(may_hold) else None
+                raise _Denied(verdict, DECLINED)
             raise _Denied(verdict)
         if may_hold and control and is_doubtful and await _held(may_hold) and await self._came_without(control):
             self._rules.forget_read(request)
@@ -102,15 +106,29 @@ class Policy:
         return answer
 
     def is_damage(self, change: Change) -> bool:
-        """Whether a change is the page's answer to a refusal, such as an error in place of its text."""
+        """Whether the page has answered a refusal by taking its text away, as an error page does."""
         if self._failed is None:
             return False
-        added = {line.text for delta in change.deltas for line in delta.added if not delta.background}
-        removed = {line.text for delta in change.deltas for line in delta.removed if not delta.background}
-        gained, lost = (sum(map(len, lines)) for lines in (added - removed, removed - added))
-        if self._guard.controls.reads(self._failed):  # it may show its text whatever became of the request
-            return lost > max(LONGEST_MESSAGE, 4 * gained)
-        return lost > gained or 0 < gained <= LONGEST_MESSAGE
+        gained, lost = _balance(change)
+        if (
+            self._page
+            and 2 * len(change.dropped) > len(self._page.mirror.nodes)
+            and not self._guard.controls.reads(self._failed)
+        ):
+            return True  # much of the page has gone, however little text it had
+        # A reading control may replace its text whatever became of the request.
+        return lost > (
+            max(LONGEST_MESSAGE, 4 * gained)
+            if self._guard.controls.reads(self._failed)
+            else max(gained, LONGEST_STATUS)
+        )
+
+    def drop_message(self, change: Change) -> None:
+        """Leave out of a change the few lines with which the page has answered a refusal."""
+        if self._failed and not self._guard.controls.reads(self._failed) and _balance(change)[0] <= LONGEST_MESSAGE:
+            earlier = {line.text for delta in change.deltas for line in delta.removed}
+            for delta in change.deltas:
+                delta.added = [line for line in delta.added if line.text in earlier]
 
     def action_ended(self, exchanges: list[Exchange], seen: Observation, control: Control | None = None) -> None:
         """Hear what an action asked for and what it did to the page. ``control`` is None after loading."""
@@ -151,7 +169,7 @@ class Policy:
 
     def _undo_cookies(self, page: Page, control: Control) -> None:
         """A control that gave no text has only set a preference, which the site may copy into the account."""
-        if control.node and control.node not in self._rules.evidence.notice_answers and not control.overlay:
+        if control.node and control.node not in self._rules.evidence.notice_answers:
             self._undoing = asyncio.ensure_future(page.peek(control, call("undoCookies", control.node)))
 
     def _mattered(self, request: PageRequest) -> bool:
@@ -196,6 +214,13 @@ class Policy:
             text = " ".join(piece.strip() for piece in pieces if isinstance(piece, str) and piece.strip())
             node = node.parent
         return text[:5000]
+
+
+def _balance(change: Change) -> tuple[int, int]:
+    """The characters that a change has added, and those that it has taken away."""
+    added = {line.text for delta in change.deltas for line in delta.added if not delta.background}
+    removed = {line.text for delta in change.deltas for line in delta.removed if not delta.background}
+    return sum(map(len, added - removed)), sum(map(len, removed - added))
 
 
 async def _held(until_settled: Callable[[], Awaitable[None]]) -> bool:
