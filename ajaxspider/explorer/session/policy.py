@@ -144,6 +144,9 @@ class Policy:
         else:
             self._rules.fired(control, self._url)
             refused = [it for it in exchanges if it.refused_by == "read_only" and self._mattered(it.request)]
+            # A router asks for a link's page by a frame. Without a query, the address is only that page's own.
+            if "?" not in control.href:
+                refused = [it for it in refused if it.request.method != "SEND"]
             if refused and not seen.yielded and control.href not in seen.dom.destinations:
                 self._rules.request_was_refused(control)
             if self._guard.memory.has_login and not seen.text.characters:
