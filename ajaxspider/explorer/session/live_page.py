@@ -308,6 +308,7 @@ class LivePage:
             change.swap()
             self.has_strayed = True
             return
+        self._gate.policy.drop_message(change)
         if report.root is not None or self._tab.subframes or len(self._holders) > 1:
             self.controls.drop_nodes(node.id for node in change.dropped)
         self.controls.update(report.controls, report.gone)
