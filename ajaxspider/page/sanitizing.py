@@ -10,10 +10,13 @@ from msgspec.structs import replace
 from ajaxspider.page.exploration import State
 from ajaxspider.politeness.secrets import is_secret_name, looks_random, masked
 
-_ATTRIBUTE = re.compile(r"\s([A-Za-z_][\w:.-]{0,80})\s?=")
-_EMBEDDED = re.compile(r"""(?<=["'(])(?:(data:)[\w/+;=.-]{3,60},[^"'<>)]{100,}|(javascript:)[^"<>]+(?="))""")
+# Each begins with a literal, which Python finds many times faster than a choice.
+_EMBEDDED = (
+    re.compile(r"""(data:)(?<=["'(]data:)[\w/+;=.-]{3,60},[^"'<>)]{100,}"""),
+    re.compile(r"""(javascript:)(?<="javascript:)[^"<>]+(?=")"""),
+)
 _JSON_PAIR = re.compile(r"""("|&quot;|')([\w.-]{1,60})\1(\s?:\s?)\1[^"'&<>]+\1""")
-_MAY_NAME_SECRET = re.compile("oken|OKEN|once|srf|SRF|ecret|assw|[kK]ey|hash")
+_NAME = re.compile(r"[a-z_][\w:.-]{0,80}", re.ASCII)
 
 
 def sanitized(state: State) -> State:
@@ -36,12 +39,13 @@ def sanitized_html(html: str) -> str:
     etree.strip_elements(root, "script", with_tail=False)
     for element in root.iter("json-ld"):
         element.tag = "script"
-    if names := set(filter(_is_unwanted_attribute, set(_ATTRIBUTE.findall(html)))):
-        etree.strip_attributes(root, *map(str.lower, names))
+    before_equals = {piece[-80:].rstrip().rpartition(" ")[2] for piece in html.split("=")}
+    if names := set(filter(None, map(_unwanted_attribute, before_equals))):
+        etree.strip_attributes(root, *names)
     kept: str = etree.tostring(root, method="html", encoding="unicode")
-    if "data:" in kept or "javascript:" in kept:
-        kept = _EMBEDDED.sub(r"\1\2", kept)
-    if _MAY_NAME_SECRET.search(kept):  # JSON in an attribute
+    for pattern in _EMBEDDED:
+        kept = pattern.sub(r"\1", kept)
+    if any(mark in kept for mark in ('":', "':", "&quot;:")):  # JSON in an attribute
         kept = _JSON_PAIR.sub(lambda pair: pair.expand(r"\1\2\1\3\1***\1") if _is_secret(pair[2]) else pair[0], kept)
     return masked(kept)
 
@@ -79,8 +83,10 @@ def _is_unwanted(element: Any) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_unwanted_attribute(name: str) -> bool:
-    return name.lower().startswith(("on", "srcdoc")) or is_secret_name(name)
+def _unwanted_attribute(before_equals: str) -> str:
+    """The name that this text ends in, if it is that of a handler or a secret."""
+    name = re.split(r"""[\s"'/]""", before_equals.lower())[-1]
+    return name if _NAME.fullmatch(name) and (name.startswith(("on", "srcdoc")) or is_secret_name(name)) else ""
 
 
 _is_secret = lru_cache(maxsize=4096)(is_secret_name)

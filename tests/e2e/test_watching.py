@@ -130,6 +130,7 @@ def test_an_unchanged_page_still_leads_on_and_sitemap_dates_spare_requests(proje
 @pytest.mark.browser
 def test_the_http_cache_takes_a_304_only_for_a_page_that_fetches_nothing(project, server):
     cached = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_POLICY": "scrapy.extensions.httpcache.RFC2616Policy"}
+    cached["HTTPCACHE_DIR"] = project.folder / "cache"
     script = "fetch('/api').then(reply => reply.text()).then(text => document.body.append(text))"
     server["/"] = validated(lambda _: page("<a href=/plain>Plain</a> ", script))
     server["/plain"] = validated(lambda _: "<p>Plain")
