@@ -24,7 +24,7 @@ class Record:
     type: str
     key: str
     data: dict[str, Any]  # JSON values
-    # Set if the key is a digest of data with relative dates or counts: this is the digest without them.
+    # Set if the key depends on a relative date or a count: a digest of the data without them.
     content_digest: str | None = None
 
 
@@ -74,7 +74,7 @@ class RecordWriter:
         return {digest: msgspec.json.decode(data) for digest, data in found}
 
     def take_over(self, connection: Connection, latest: dict[str, Record], stored: Collection[str]) -> list[str]:
-        """Give each unknown record without a key the row of its earlier self, if this run has not seen that yet."""
+        """Give each unknown record whose key may have moved the row of its earlier self, if this run has not seen that yet."""
         unknown = {digest: it for digest, it in latest.items() if it.content_digest and digest not in stored}
         free = defaultdict(list)
         wanted = [{"content_digest": record.content_digest} for record in unknown.values()]
@@ -82,7 +82,7 @@ class RecordWriter:
             if digest not in latest:
                 free[content].append(digest)
         renamed = [
-            {"old_digest": free[record.content_digest].pop(0), "new_digest": digest, "new_key": record.key}
+            {"old_digest": free[record.content_digest].pop(0), "new_digest": digest, "new_key": masked(record.key)}
             for digest, record in unknown.items()
             if free[record.content_digest]
         ]

@@ -195,7 +195,7 @@ records = Table(
     *required(Text, "type", "key", "digest"),
     *required(JSON, "data"),
     *required(Time, "first_seen", "changed_at", "last_seen"),
-    Column("content_digest", Text),  # of a record with no key, less its relative dates and counts
+    Column("content_digest", Text),  # where the key may move: of the data, less relative dates and counts
     UniqueConstraint("crawl_id", "digest"),
 )
 

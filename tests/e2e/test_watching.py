@@ -111,10 +111,12 @@ def test_an_unchanged_page_still_leads_on_and_sitemap_dates_spare_requests(proje
     dates = {"/same": "2020-01-01", "/moved": "2020-01-01", "/today": today}
     texts = {path: f"<p>Page {path}" for path in (*dates, "/deep", "/more")} | {"/same": "<a href=/deep>Deep</a>"}
     server["/*"] = lambda seen: texts.get(seen.path)
-    entries = lambda: (
-        f"<url><loc>{server.url}{path}</loc><lastmod>{date}</lastmod></url>" for path, date in dates.items()
-    )  # noqa: E731
-    server["/map.xml"] = lambda _: Answer(f"<urlset>{''.join(entries())}</urlset>", "text/xml")
+
+    def sitemap(_):
+        entries = (f"<url><loc>{server.url}{path}</loc><lastmod>{date}</lastmod></url>" for path, date in dates.items())
+        return Answer(f"<urlset>{''.join(entries)}</urlset>", "text/xml")
+
+    server["/map.xml"] = sitemap
     (task := project.folder / "tasks" / "watch.toml").parent.mkdir()
     task.write_text(f"sitemaps = ['{server.url}/map.xml']")
     project.scrapy("crawl", "watch")

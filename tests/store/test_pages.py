@@ -238,6 +238,13 @@ def test_moved_dates_and_votes_are_stored_but_are_not_new(store):
     assert sorted(data["at"] for data in store.all(records.c.data)) == ["1天前", "1天前", "2天前", "刚刚"]
 
 
+def test_a_record_is_not_new_because_a_relative_date_is_in_its_key(store):
+    store.put_records({"_key": ["甲", "1小时前"], "text": "好"})
+    store.new_run()
+    assert store.put_records({"_key": ["甲", "1天前"], "text": "好"}, {"_key": ["甲", "刚刚"], "text": "新"}) == 1
+    assert [data["text"] for data in store.all(records.c.data)] == ["好", "新"]
+
+
 def test_a_found_post_keeps_its_first_date(store):
     post = FoundRecord("post", URL, "甲", "2026-03-01T08:27:00", "3分钟前", "好", {"顶": 1}, "id")
     store.put_records(post)

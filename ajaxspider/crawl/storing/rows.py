@@ -87,12 +87,12 @@ def record(item: Any) -> Record:
     stored = data | {"url": masked(data["url"])} if isinstance(data.get("url"), str) else data
     if all(part is None or part == "" for part in parts):
         # Items whose key is missing would otherwise all overwrite each other.
-        content = stable_data(stored)
-        return Record(
-            kind, digest(as_text(data)), stored, None if content == data else digest(as_text([kind, content]))
-        )
-    key = str(parts[0]) if len(parts) == 1 and isinstance(parts[0], str | int) else as_text(as_json(parts))
-    return Record(kind, storable(key), stored)
+        key, identity = digest(as_text(data)), data
+    else:
+        identity = as_json(parts)
+        key = str(parts[0]) if len(parts) == 1 and isinstance(parts[0], str | int) else as_text(identity)
+    may_move = stable_data(identity) != identity
+    return Record(kind, storable(key), stored, digest(as_text([kind, stable_data(stored)])) if may_move else None)
 
 
 def as_json(value: Any) -> Any:
