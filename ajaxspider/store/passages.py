@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW, Row
-from ajaxspider.store.schema import pages, passages
+from ajaxspider.store.schema import crawls, pages, passages
 from ajaxspider.store.volatile import KnownLines
 
 
@@ -19,8 +19,8 @@ class PassageWriter:
 
         self.find_earlier = bulk.gathered(
             dialect,
-            select(passages.c.page_id, passages.c.id, passages.c.text)
-            .join_from(passages, pages)
+            select(*passages.c["page_id", "id", "text"], (passages.c.first_seen < crawls.c.started_at).label("is_old"))
+            .select_from(passages.join(pages).join(crawls))
             .where(bulk.among(dialect, passages.c.page_id), passages.c.first_seen < pages.c.last_seen),
         )
         part = bulk.given(dialect, passages, "id", "text", "digest")
@@ -35,11 +35,17 @@ class PassageWriter:
     def write(self, connection: Connection, states: Sequence[Row], revisited: set[int]) -> None:
         """Add the lines that no earlier visit saw on their page, and mark the others as seen now."""
         earlier: dict[int, dict[str, int]] = defaultdict(dict)
-        for page, passage, text in bulk.read(connection, self.find_earlier, [{"page_id": page} for page in revisited]):
+        old_lines: dict[int, list[str]] = defaultdict(list)  # of earlier runs, whose dates and counts may have moved
+        wanted = [{"page_id": page} for page in revisited]
+        for page, passage, text, is_old in bulk.read(connection, self.find_earlier, wanted):
             earlier[page][text] = passage
+            if is_old:
+                old_lines[page] += text.split("\n")
+        known = {page: KnownLines(lines) for page, lines in old_lines.items()}
         texts: dict[int, list[str]] = defaultdict(list)
         for state in states:
-            texts[state["page_id"]].append(state["text"])
+            page, text = state["page_id"], state["text"]
+            texts[page].append(known[page].as_before(text) if page in known else text)
 
         seen: list[Row] = []
         for page, shown in texts.items():
@@ -49,8 +55,6 @@ class PassageWriter:
 
     def compare(self, connection: Connection, shown: list[str], earlier: dict[str, int]) -> list[str]:
         """The passages that make up the shown texts. An earlier one that is shown only in part is split."""
-        known = KnownLines(line for text in earlier for line in text.split("\n"))
-        shown = [text if text in earlier else known.as_before(text) for text in shown]
         current = [text for text in shown if text in earlier]
         changed = [text for text in shown if text not in earlier]
         if not changed:

@@ -74,7 +74,7 @@ class RecordWriter:
         return {digest: msgspec.json.decode(data) for digest, data in found}
 
     def take_over(self, connection: Connection, latest: dict[str, Record], stored: Collection[str]) -> list[str]:
-        """Give each unknown record whose key may have moved the row of its earlier self, if this run has not seen that yet."""
+        """Give each unknown record whose key may have moved its earlier row, if this run has not seen that yet."""
         unknown = {digest: it for digest, it in latest.items() if it.content_digest and digest not in stored}
         free = defaultdict(list)
         wanted = [{"content_digest": record.content_digest} for record in unknown.values()]
