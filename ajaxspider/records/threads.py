@@ -9,7 +9,7 @@ from ajaxspider.page.elements import Element
 from ajaxspider.records.bylines import AUTHOR_NAMES, PROFILE
 from ajaxspider.records.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.markup import Markup, is_in_landmark, names_of
-from ajaxspider.records.repeats import MAX_SIBLINGS, Block, repeated_blocks
+from ajaxspider.records.repeats import MAX_SIBLINGS, Block, is_dated, repeated_blocks
 from ajaxspider.records.slots import Places, step_name
 
 MAX_CANDIDATES = 24  # lists that are compared in one state, the longest first
@@ -18,7 +18,8 @@ LEAST_LONE_SCORE = 2  # about 4 letters
 LEAST_OPENING_SCORE = 4.5  # about 20, which is more than a label has
 
 _POST_ROOT = re.compile(
-    r"(?:comment|reply|question|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)|\b(?:post|[pcr])[-_]?\d{3,}"
+    r"(?:comment|reply|question|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)"
+    r"|\b(?:post|[pcr])[-_]?\d{3,}"
 )
 _AUTHORS = "//*[contains(@class, 'omment') or contains(@class, 'eview') or contains(@class, 'epl')]//*[@class]"
 
@@ -41,6 +42,13 @@ class Thread:
 
     def first_author(self) -> str | None:
         return self.layout.author_in(self.places[0])
+
+    def has_bylines(self) -> bool:
+        """Whether the layout gives an author and a date for most of the first blocks."""
+        sample, layout = self.places[:5], self.layout
+        lines = [places.at(layout.date) for places in sample if layout.author_in(places)]
+        dated = sum(not layout.date or (line is not None and any(map(is_dated, line.iter()))) for line in lines)
+        return dated > 0.6 * len(sample)
 
     def has_marked_authors(self) -> bool:
         """Whether a class or an address says that they are people."""
@@ -78,10 +86,10 @@ class ThreadSearch:
 
     def run(self, known: Iterable[Layout]) -> list[Thread]:
         layouts = [layout for layout in known if self._dates or not layout.date]
-        self._add_known(layout for layout in layouts if layout.is_sure)
+        self._add_known((layout for layout in layouts if layout.is_sure), is_foreign=True)
         self._add_repeated([date for date in self._dates if not self._is_taken(date) and not _is_quoted(date)])
-        learned = [thread.layout for thread in self._threads if thread.is_learned]
-        self._add_known([*learned, *(layout for layout in layouts if not layout.is_sure)])
+        self._add_known([thread.layout for thread in self._threads if thread.is_learned], is_foreign=False)
+        self._add_known((layout for layout in layouts if not layout.is_sure), is_foreign=True)
         self._add_lone()
         if not self._threads:
             self._add_repeated([it for it in self._markup.root.xpath(_AUTHORS) if AUTHOR_NAMES.search(names_of(it))])
@@ -108,10 +116,11 @@ class ThreadSearch:
             parts.isdisjoint(takewhile(lambda it: it not in self._roots, it.iterancestors())) for it in self._taken
         )
 
-    def _add_known(self, layouts: Iterable[Layout]) -> None:
+    def _add_known(self, layouts: Iterable[Layout], is_foreign: bool) -> None:
+        """Another page's layout is checked, since the site may have changed or have a second, similar template."""
         for layout in layouts:
             blocks = [block for block in layout.blocks_in(self._markup.root) if block.root not in self._roots]
-            if blocks and self._is_clear(thread := Thread(blocks, layout)):
+            if blocks and self._is_clear(thread := Thread(blocks, layout)) and (not is_foreign or thread.has_bylines()):
                 self._add(thread)
 
     def _add_repeated(self, marks: list[Element]) -> None:

@@ -60,6 +60,16 @@ def test_long_quotations_with_dates_are_no_thread_of_their_own():
     assert [it.author for it in posts_on(TEMPLATES["blog_comments"](posts))] == [it.author for it in posts]
 
 
+def test_a_layout_is_learned_again_when_the_site_has_changed():
+    before = hashed_classes(conversation())
+    entry = """<div class="css-1a"><div class="css-k2"><div class="css-h7">{author}</div><div>{date}</div>
+      <div class="css-p0">{body}</div><div class="css-z4"><span>回复</span></div></div></div>"""
+    site = SiteRecords()
+    for number, html in enumerate((before, each(conversation(), entry))):
+        page = Page(states_of(html, url=f"http://site.test/t/{number}"), VISITED, {})
+        assert [it.date_text for batch in site.read(page) for it in batch] == [it.date for it in conversation()]
+
+
 def test_a_post_that_five_states_show_is_one():
     posts = conversation()
     assert said(found("post", *(no_classes(posts[:size]) for size in range(2, 7)))) == said(posts)
