@@ -14,22 +14,28 @@ from ajaxspider.site.tables import digest
 COMMON_PAGES = 3
 _DATED = re.compile(r"<([a-z-]+)\s[^<>]*\bdatetime=[^<>]*>(.{0,400}?)</\1>", re.DOTALL)
 _NOTHING = re.compile(rb"\[\s*\]|^\s*(?:\{\s*\}|null)?\s*$")
+_MOMENT = re.compile(r".{0,22}\b(?:19|20)\d\d\b.{0,22}")
 _TAG = re.compile(r"<[^>]*>")
 
 
 def additions(base: Exploration, other: Exploration, exchanges: Iterable[Exchange] = ()) -> set[str]:
     """The lines and links that only ``other`` has, and its reads, as an empty one may give text on another page."""
-    text = squeeze("".join(state.text for state in base.states))
-    lines = {line for state in other.states for line in state.text.split("\n") if squeeze(line) not in text}
-    if lines and (dates := _dates_in(base) | _dates_in(other)):
-        # Scripts write a served date anew, as "3 days ago" or in the reader's zone.
-        any_date = re.compile("|".join(map(re.escape, sorted(dates, key=len, reverse=True))))
-        text = any_date.sub("", text)
-        lines = {line for line in lines if any_date.sub("", squeeze(line)) not in text}
+    lines = added_lines(base, other)
     known = {link.url.partition("#")[0] for state in base.states for link in state.links}
     links = (link.url for state in other.states for link in state.links if link.url.startswith("http"))
     reads = {_read(exchange, other.url) for exchange in exchanges if exchange.is_read}
     return lines | reads | {url for url in links if _is_another_page(url, known)}
+
+
+def added_lines(base: Exploration, other: Exploration) -> set[str]:
+    text = squeeze("".join(state.text for state in base.states))
+    lines = {line for state in other.states for line in state.text.split("\n") if squeeze(line) not in text}
+    if not lines or not (dates := _dates_in(base) | _dates_in(other)):
+        return lines
+    # Scripts write a served date anew, as "3 days ago" or in the reader's zone, and show it in full in a tooltip.
+    any_date = re.compile("|".join(map(re.escape, sorted(dates, key=len, reverse=True))))
+    text = any_date.sub("", text)
+    return {line for line in lines if any_date.sub("", squeeze(line)) not in text and not _MOMENT.fullmatch(line)}
 
 
 def note_additions(site: Site, url: str, added: set[str]) -> None:

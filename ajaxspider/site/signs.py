@@ -7,10 +7,10 @@ from lxml import etree
 
 from ajaxspider.page.document import Document
 from ajaxspider.page.dom import Node
+from ajaxspider.site.templates import empty_elements
 from ajaxspider.words.vocabulary import Words
 
 LONGEST_PLACEHOLDER = 60
-_EMPTY = etree.XPath("//body//*[@id or @class][not(*)][not(normalize-space())]")
 _CONTAINERS = frozenset({"div", "section", "main", "ul", "ol", "tbody", "article"})
 _APPLICATION = re.compile(r"app|root|_+(?:next|nuxt|gatsby)|(?:app|react|vue)[-_]?(?:root|app|mount)|mount", re.I)
 _COMMENTS = re.compile(
@@ -33,7 +33,7 @@ def sign_of_more(document: Document, words: Words) -> str | None:
     short = [line.text for line in document.lines if len(line.text) <= LONGEST_PLACEHOLDER]
     if any(map(words.is_placeholder, short)) and _shows_placeholder(document, words):
         return "a placeholder"
-    if any(map(_is_mount_point, _EMPTY(document.tree))):
+    if any(map(_is_mount_point, empty_elements(document))):
         return "an empty mount point"
     if _MENTIONS_COMMENTS.search("\n".join(short)) and _counts_absent_comments(document, short):
         return "a count of comments that it lacks"

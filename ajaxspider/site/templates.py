@@ -1,13 +1,17 @@
-"""Groups pages by template: pages of one template are taken to need the same engine."""
+"""Takes a page apart into its scripts and the skeleton of its markup. Pages built alike need the same engine."""
 
 import re
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from ajaxspider.page.document import Document
 from ajaxspider.site.tables import digest
 
+HOOK = "!"  # begins a part that is there for scripts rather than for styles
+
+_NAMED_LEAVES = etree.XPath("//body//*[@id or @class][not(*)]")
 # Anything but plain markup and ordinary links.
 _MARKED = etree.XPath(
     "//script | //button | //select | //iframe | //frame | //template"
@@ -26,26 +30,37 @@ _NAMED_BY_CONTENT = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
 _CONTENT_CLASS = re.compile(r"^(tag|category|author|language|lang|page|term|comment-author|postid|post)-.*")
 
 
+class Parts(NamedTuple):
+    """What a page is built from, without its text and links."""
+
+    scripts: frozenset[str]
+    markup: frozenset[str]
+
+
 def runs_scripts(document: Document) -> bool:
     return _RUNS_SCRIPTS.search(document.html) is not None
 
 
-def template_of(document: Document) -> str:
-    """A digest of the page's scripts and of the skeleton of its markup, which is the same in every process."""
-    return digest(*sorted(parts_of(document)))
-
-
-def parts_of(document: Document) -> set[str]:
+def parts_of(document: Document) -> Parts:
     """Zero is no figure like any other, nor is an empty string a string like any other: they may switch a load off."""
-    parts: set[str] = set()
+    scripts: set[str] = set()
+    markup: set[str] = set()
     for found in _MARKED(document.tree):
         if isinstance(found, str):
-            parts.update(_attribute(found.getparent().tag, found.attrname, str(found)))  # type: ignore[attr-defined]
+            markup.update(_attribute(found.getparent().tag, found.attrname, str(found)))  # type: ignore[attr-defined]
         elif found.tag != "script" or _DATA_SCRIPT.search(found.get("type", "")):
-            parts.add(found.tag)
+            markup.add(HOOK + found.tag)
         else:
-            parts.add(_code(found.get("src", "").partition("?")[0] + (found.text or "")))
-    return parts
+            scripts.add(_code(found.get("src", "").partition("?")[0] + (found.text or "")))
+    for element in empty_elements(document):
+        names = _FIGURES.sub("1", f"{element.get('id', '')} {element.get('class', '')}").split()
+        markup.update(f"{HOOK}empty {element.tag} {name}" for name in names if element.tag not in _NAMED_BY_CONTENT)
+    return Parts(frozenset(scripts), frozenset(markup))
+
+
+def empty_elements(document: Document) -> list[Any]:
+    """Those that a script could find by name, and fill."""
+    return [element for element in _NAMED_LEAVES(document.tree) if not (element.text or "").strip()]
 
 
 @lru_cache(maxsize=64)
@@ -58,9 +73,10 @@ def _code(script: str) -> str:
 @lru_cache(maxsize=8192)
 def _attribute(tag: str, name: str, value: str) -> tuple[str, ...]:
     if name.startswith("on"):
-        return (f"{tag} {name} {_code(value)}",)
+        return (f"{HOOK}{tag} {name} {_code(value)}",)
     if name == "class":
         names = (_CONTENT_CLASS.sub(r"\1", each) for each in _FIGURES.sub("1", value).split())
         return tuple(f"{tag} .{each}" for each in names)
     is_telling = (name == "id" and tag not in _NAMED_BY_CONTENT) or value.lower() in ("", "true", "false")
-    return (f"{tag} {name} {_FIGURES.sub('1', value) if is_telling or value.isdigit() else ''}",)
+    hook = HOOK * (name == "id" or name.startswith(("data-", "hx-", "x-", "v-", "ng-")))
+    return (f"{hook}{tag} {name} {_FIGURES.sub('1', value) if is_telling or value.isdigit() else ''}",)

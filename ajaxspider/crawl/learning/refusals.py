@@ -98,7 +98,9 @@ class RefusalsMiddleware:
             self._found_login(site, response.exploration.url)
             if "redirect_urls" in request.meta or refusals.is_login_url(request.url):
                 return
-        if is_page and not answer.is_refusal and (site.name, answer.key) not in self._alike:
+        # A page that was reached by redirects is no witness, since the site may send every visit that way.
+        is_own = is_page and not answer.is_refusal and (site.name, answer.key) not in self._alike
+        if is_own and "redirect_urls" not in request.meta:
             Witnesses(site).add(request.url, answer)
         if answer.is_rich:
             return
@@ -234,6 +236,6 @@ def _mark_blocked(response: AjaxResponse, answer: Answer) -> None:
 
 
 def _advice(answer: Answer) -> str:
-    if "login" in answer.says or "401" in answer.says:
+    if any(word in answer.says for word in ("login", "redirect", "HTTP 401")):
         return "The login seems to have expired: renew AJAX_LOGIN"
     return "The site seems to be blocking: wait, or raise DOWNLOAD_DELAY"

@@ -4,7 +4,7 @@ To add one, subclass Shortcut and list it in ``Renderer._sampler``. sampling.py 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -17,8 +17,9 @@ from ajaxspider.explorer.job import PageJob
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.page.http import Exchange
 from ajaxspider.site.memory import Site
+from ajaxspider.site.signs import sign_of_more
 from ajaxspider.site.tables import digest
-from ajaxspider.site.templates import template_of
+from ajaxspider.site.templates import Parts, parts_of
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Candidate:
     job: PageJob
     cookies: CookieBridge
     explore: Explore
+    take_turn: Callable[[], Awaitable[bool]]  # at its host's tabs; says whether it had to wait
     needed_browser: bool = False  # at its last visit
 
     @property
@@ -49,15 +51,37 @@ class Candidate:
         return self.job.site
 
     @cached_property
+    def parts(self) -> Parts:
+        return parts_of(self.job.document)
+
+    @cached_property
+    def family(self) -> str:
+        """Equal for the pages of a site that run the same scripts, and are explored under the same options."""
+        return digest(msgspec.json.encode(self.job.options), *sorted(self.parts.scripts))
+
+    @cached_property
     def template(self) -> str:
-        """Equal for the pages of a site that are built alike and explored under the same options."""
-        return digest(template_of(self.job.document), msgspec.json.encode(self.job.options))
+        """Equal for the pages of a family that are built alike."""
+        return digest(self.family, *sorted(self.parts.markup))
+
+    @cached_property
+    def may_be_whole(self) -> bool:
+        """Whether the browser may be left out, and nothing in the document or its history speaks against that."""
+        job = self.job
+        if job.options.browser != "auto" or self.needed_browser:
+            return False
+        return not sign_of_more(job.document, job.guard.words)
 
 
 class Shortcut(ABC):
     """A way to read a page that costs less than the rungs above it, and may lose text."""
 
     name: str
+    needs_turn = True  # it runs the page or makes requests, so a host has only so many at once
+
+    def group(self, page: Candidate) -> str:
+        """The pages that earn and lose trust together."""
+        return page.template
 
     def suits(self, page: Candidate) -> bool:
         """False sends the page on to the next rung, and says nothing about its template."""
@@ -73,3 +97,6 @@ class Shortcut(ABC):
 
     async def learn(self, page: Candidate, full: Reading) -> None:  # noqa: B027 - most have nothing to learn
         """Hear what the rungs above gave for a page that this one declined."""
+
+    def observe(self, page: Candidate, full: Reading) -> None:  # noqa: B027
+        """Hear of any page that Chromium has read, whether it suited this rung or not."""

@@ -20,11 +20,12 @@ from ajaxspider.explorer.job import PageJob
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Socket
 from ajaxspider.records.dates import without_ages
-from ajaxspider.site.additions import additions
+from ajaxspider.site.additions import added_lines
 
 SAMPLE_STATES = 2
 SAMPLE_SECONDS = 6.0
 SHARE_OF_TIME = 0.1  # of the crawl's, beyond its first sample
+TIP_LENGTH = 25  # enough to find a line in a control's sample
 MAX_KEPT_BYTES = 32 << 20
 TOPIC = "patient samples"
 _CLOCK = re.compile(r"\d:\d\d")
@@ -135,9 +136,8 @@ def _is_worth_a_sample(reading: Reading) -> bool:
 def _new_wording(base: Exploration, other: Exploration, is_placeholder: Callable[[str], bool]) -> set[str]:
     """Clocks and ages differ at every reading, and a real pointer brings up tooltips. None of that is more text."""
     known = {_wording(line) for state in base.states for line in state.text.split("\n")}
-    tips = tuple(it.sample for it in other.controls if it.sample and (it.event.type == "hover" or not it.requests))
-    lines = {line for state in other.states for line in state.text.split("\n")} & additions(base, other)
-    lines = {line for line in lines if not line.startswith(tips) and not is_placeholder(line)}
+    tips = " ".join(it.sample for it in other.controls if it.sample and (it.event.type == "hover" or not it.requests))
+    lines = {line for line in added_lines(base, other) if line[:TIP_LENGTH] not in tips and not is_placeholder(line)}
     return {line for line in lines if any(map(str.isalpha, wording := _wording(line))) and wording not in known}
 
 

@@ -2,7 +2,6 @@
 
 import inspect
 import logging
-from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +20,11 @@ from ajaxspider.crawl.learning.groups import AGAIN, PROBE
 from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
+from ajaxspider.crawl.rendering.light import Light
 from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text, unexplored
 from ajaxspider.crawl.rendering.revisit import Revisit
 from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
-from ajaxspider.crawl.rendering.shortcuts import Light, Served
+from ajaxspider.crawl.rendering.served import Familiar, Served, Variant
 from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_explored, page_progressed
@@ -70,8 +70,9 @@ class Renderer:
         else:
             job = await self._job(request, document, options, network)
             revisit.inform(job)
-            page = Candidate(request, job, cookies, partial(self._explore, request, cookies), revisit.needed_browser)
-            async with self._waiting.watch(request, len(response.body), partial(self._held_up, page, response)):
+            explore, take_turn = partial(self._explore, request, cookies), partial(self._waiting.take_turn, request)
+            page = Candidate(request, job, cookies, explore, take_turn, revisit.needed_browser)
+            with self._waiting.watch(request, len(response.body), partial(self._held_up, page, response)):
                 exploration = (await self._read(page, needs_chromium or revisit.needs_chromium)).exploration
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
@@ -104,7 +105,7 @@ class Renderer:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        shortcuts: list[Shortcut] = [Served()]
+        shortcuts: list[Shortcut] = [Variant(), Familiar(), Served()]
         if self._settings["AJAX_ENGINE"] == "light":
             shortcuts.append(Light())
         elif self._settings["AJAX_ENGINE"] == "api":
@@ -162,10 +163,9 @@ class Renderer:
             (request.headers.get("Accept-Language") or b"").decode("latin-1"),
         )
         try:
-            async with nullcontext() if aside else self._waiting.turn(request):
-                if job.stopping():
-                    return Reading(unexplored(job))
-                return await self._engines.explore(engine, job, profile, cookies, CRASHED in request.meta, aside)
+            if job.stopping():
+                return Reading(unexplored(job))
+            return await self._engines.explore(engine, job, profile, cookies, CRASHED in request.meta, aside)
         except BrowserCrashed as error:
             if engine == "chromium" and not aside:
                 request.meta[CRASHED] = True

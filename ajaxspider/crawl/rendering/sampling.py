@@ -51,12 +51,17 @@ class Sampler:
 
     async def read(self, page: Candidate, rung: int = 0) -> Reading:
         """Read the page on this rung or a higher one. A sample climbs on, so one run in Chromium serves every rung."""
-        if rung == len(self._shortcuts):
+        is_top = rung == len(self._shortcuts)
+        if (is_top or self._shortcuts[rung].needs_turn) and await page.take_turn():
+            return await self.read(page)  # what was learned while it waited may spare it the browser
+        if is_top:
             return await self.read_in_chromium(page)
         shortcut = self._shortcuts[rung]
-        standing = self._standing(page, shortcut.name)
+        standing = self._standing(page, shortcut)
         if self._is_lost(standing) or not shortcut.suits(page):
             return await self.read(page, rung + 1)
+        if standing.trust.samples_needed and await page.take_turn():
+            return await self.read(page)
         await standing.wait_for_samples()
         if standing.trust.is_lost:
             return await self.read(page, rung + 1)
@@ -70,28 +75,37 @@ class Sampler:
         return full
 
     async def read_in_chromium(self, page: Candidate) -> Reading:
-        standing = self._standing(page, FAST)
+        await page.take_turn()
+        reading = await self._read_fast_or_patiently(page)
+        for shortcut in self._shortcuts if reading.exploration.stop_reason != "shutdown" else ():
+            shortcut.observe(page, reading)
+        return reading
+
+    async def close(self) -> None:
+        await self._patient.close()
+
+    async def _read_fast_or_patiently(self, page: Candidate) -> Reading:
+        standing = self._standing(page)
         if self._is_lost(standing):
             return await page.explore("chromium", replace(page.job, patient=True))
         reading = await self._patient.explore(page)
         if reading.exploration.needed_patience:
             self._needs_patience(page)
         elif standing.trust.is_lost:  # meanwhile
-            return await self.read_in_chromium(page)
+            return await self._read_fast_or_patiently(page)
         elif not self._patient.has_passed(page):
             self._note_taken(page, standing)
         return reading
 
-    async def close(self) -> None:
-        await self._patient.close()
-
     async def _sample(self, page: Candidate, rung: int, standing: Standing) -> Reading:
+        await page.take_turn()
         standing.checking += 1
         try:
             full = await self.read(page, rung + 1)
             if full.exploration.stop_reason == "shutdown":
                 return full
-            verdict = await self._shortcuts[rung].check(page, full)
+            # A higher rung that needs no browser either has samples of its own behind it.
+            verdict = full.exploration.engine == "none" or await self._shortcuts[rung].check(page, full)
             if verdict:
                 standing.trust.passed()
             elif verdict is False:
@@ -107,10 +121,10 @@ class Sampler:
 
     def _needs_patience(self, page: Candidate) -> None:
         """The lower rungs were checked against the fast clock, so their trust goes with it."""
-        if not self._standing(page, FAST).trust.is_lost:
+        if not self._standing(page).trust.is_lost:
             logger.info("Pages like %s give more text when they are read patiently", masked(page.job.document.url))
-        for name in (FAST, *(shortcut.name for shortcut in self._shortcuts)):
-            self._lose(page, self._standing(page, name))
+        for shortcut in (None, *self._shortcuts):
+            self._lose(page, self._standing(page, shortcut))
 
     def _lose(self, page: Candidate, standing: Standing) -> None:
         if standing.taken and not standing.tag.startswith(SHORTCUT + FAST):
@@ -130,8 +144,8 @@ class Sampler:
             self._groups.queue_again(standing.tag)
         return True
 
-    def _standing(self, page: Candidate, name: str) -> Standing:
-        key = f"{name} {page.template}"
+    def _standing(self, page: Candidate, shortcut: Shortcut | None = None) -> Standing:
+        key = f"{shortcut.name} {shortcut.group(page)}" if shortcut else f"{FAST} {page.template}"
         tag = f"{SHORTCUT}{key} {page.site.name}"
         if tag not in self._standings:
             self._standings[tag] = Standing(Trust(page.site.table("templates"), key), tag)

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -29,13 +29,11 @@ class Waiting:
         self._aside: Counter[str] = Counter()
         self._bytes = 0
         self._room = asyncio.Event()
-        self._turns: dict[str, asyncio.Semaphore] = {}
-        self._wanting: Counter[str] = Counter()  # the pages that have a turn or wait for one, by slot
-        self._queued: set[Request] = set()
-        self._exploring: set[Request] = set()
+        self._exploring: dict[str, set[Request]] = {}  # the pages that have a turn, by slot
+        self._queued: dict[Request, asyncio.Event] = {}
 
-    @asynccontextmanager
-    async def watch(self, request: Request, size: int, held_up: Callable[[], None]) -> AsyncIterator[None]:
+    @contextmanager
+    def watch(self, request: Request, size: int, held_up: Callable[[], None]) -> Iterator[None]:
         """Around the reading of a page. ``held_up`` is called once, if that takes long."""
         with ExitStack() as stack:
             watching = asyncio.create_task(self._make_way(request, size, held_up, stack))
@@ -43,32 +41,38 @@ class Waiting:
                 yield
             finally:
                 watching.cancel()
+                self._pass_turn(request)
 
-    @asynccontextmanager
-    async def turn(self, request: Request) -> AsyncIterator[None]:
-        """Around the use of a tab."""
+    async def take_turn(self, request: Request) -> bool:
+        """Get leave to use a tab until the page has been read. Returns whether it had to wait for that."""
         key = _slot_of(request)
-        if key not in self._turns:
-            self._turns[key] = asyncio.Semaphore(max(1, internals.download_slot(self._crawler, key).concurrency))
-        self._wanting[key] += 1
-        self._queued.add(request)
-        try:
-            async with self._turns[key]:
-                self._queued.discard(request)
-                self._exploring.add(request)
-                yield
-        finally:
-            self._exploring.discard(request)
-            self._queued.discard(request)
-            self._wanting[key] -= 1
-            if not self._wanting[key]:
-                del self._wanting[key], self._turns[key]
+        exploring = self._exploring.setdefault(key, set())
+        if request in exploring or len(exploring) < max(1, internals.download_slot(self._crawler, key).concurrency):
+            exploring.add(request)
+            return False
+        self._queued[request] = turn = asyncio.Event()
+        await turn.wait()
+        return True
 
     def has_no_tab(self, request: Request) -> bool:
-        return request not in self._exploring
+        return request not in self._exploring.get(_slot_of(request), ())
 
     def others_wait(self, request: Request) -> bool:
         return any(_slot_of(other) == _slot_of(request) for other in self._queued)
+
+    def _pass_turn(self, request: Request) -> None:
+        """To the waiting page of the highest priority."""
+        key = _slot_of(request)
+        self._queued.pop(request, None)
+        if self.has_no_tab(request):
+            return
+        exploring = self._exploring[key]
+        exploring.remove(request)
+        if waiting := [other for other in self._queued if _slot_of(other) == key]:
+            exploring.add(best := max(waiting, key=lambda other: other.priority))
+            self._queued.pop(best).set()
+        elif not exploring:
+            del self._exploring[key]
 
     async def _make_way(self, request: Request, size: int, held_up: Callable[[], None], stack: ExitStack) -> None:
         key = _slot_of(request)

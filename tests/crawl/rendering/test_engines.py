@@ -112,3 +112,43 @@ def test_an_unknown_engine_is_named(project, server):
     run = project.crawl(server.url, AJAX_ENGINE="firefox")
     assert run.code == 1
     assert "AJAX_ENGINE must be 'chromium', 'light' or 'api', not 'firefox'" in run.log
+
+
+@pytest.mark.browser
+def test_what_scripts_add_to_every_page_does_not_keep_them_in_the_browser(project, server):
+    blog(server, "out.append('We use cookies')")
+    run = project.crawl(server.url)
+    assert engines(run)["none"] > POSTS / 2
+    assert "We use cookies" in run.text
+
+
+@pytest.mark.browser
+def test_a_placeholder_overrules_trust(project, server):
+    blog(server, "if (out.textContent) out.textContent = 'comment on ' + location.pathname")
+    served = server.routes["/post/*"]
+    server["/post/30"] = lambda seen: served(seen).replace("<div id=out>", "<div id=out>Loading…")
+    run = project.crawl(server.url)
+    assert engines(run)["none"] > POSTS / 2
+    assert re.findall(r"comment on (\S+)", run.text) == ["/post/30"]
+
+
+@pytest.mark.browser
+def test_a_check_that_fails_after_a_restart_has_the_pages_skipped_before_it_done_again(project, server):
+    blog(server, "if (document.body.innerText.includes('!')) out.append('comment on ' + location.pathname)")
+    late = after(server, SAMPLES + 3)
+    assert "comment on" not in project.crawl(server.url, CLOSESPIDER_PAGECOUNT=10, **ONE_AT_A_TIME).text
+    assert late
+    run = project.crawl(server.url, **ONE_AT_A_TIME)
+    assert set(re.findall(r"comment on (\S+)", run.text)) == late
+
+
+@pytest.mark.browser
+def test_a_template_that_gives_more_on_the_real_clock_is_read_patiently(project, server):
+    # An event's time stamp is real even when timers run early.
+    script = """const began = new Event('').timeStamp;
+    setTimeout(() => { if (new Event('').timeStamp - began > 700) out.append('Words that take time') }, 800)"""
+    server["/"] = page("<p>Served</p><div id=out></div>", script)
+    assert "Words that take time" in project.crawl(server.url).text
+    again = project.crawl(server.url)
+    assert "Words that take time" in again.text
+    assert engines(again) == {"chromium": 1}

@@ -1,4 +1,4 @@
-"""The two plainest shortcuts: no browser at all, and the light engine."""
+"""The shortcut of AJAX_ENGINE=light."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,44 +14,7 @@ from ajaxspider.site.signs import sign_of_more
 from ajaxspider.site.trust import SAMPLES
 
 MAX_TEMPLATES = 10_000
-MOST_COMMON_ADDITIONS = 200  # a script that adds more than this builds the page
 LEAST_SAMPLE_SECONDS = 3.0
-
-
-class Served(Shortcut):
-    """Takes the document as served, where scripts add nothing or only what they add to every page."""
-
-    name = "none"
-
-    def __init__(self) -> None:
-        self._undecided: LRUCache[tuple[str, str], tuple[int, set[str]]] = LRUCache(MAX_TEMPLATES)
-
-    def suits(self, page: Candidate) -> bool:
-        job = page.job
-        return (
-            job.options.browser == "auto"
-            and not page.needed_browser
-            and not sign_of_more(job.document, job.guard.words)
-        )
-
-    async def take(self, page: Candidate) -> Reading:
-        return Reading(as_served(page.job.document, page.job.guard.words))
-
-    async def check(self, page: Candidate, full: Reading) -> bool | None:
-        """What the first samples add may yet prove to be on every page, so the verdict waits for a few of them."""
-        document = page.job.document
-        added = additions(document.unexplored(), full.exploration, full.exchanges)
-        if full.exploration.stop_reason not in COMPLETE or len(added) > MOST_COMMON_ADDITIONS:
-            return False
-        note_additions(page.site, document.url, added)
-        samples, earlier = self._undecided.pop((page.site.name, page.template), (0, set()))
-        if are_common(page.site, added := added | earlier):
-            self._undecided[page.site.name, page.template] = SAMPLES, set()
-            return True
-        if samples + 1 >= SAMPLES:
-            return False
-        self._undecided[page.site.name, page.template] = samples + 1, added
-        return None
 
 
 class Light(Shortcut):

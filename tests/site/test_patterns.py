@@ -1,0 +1,173 @@
+"""Endless spaces of URLs end by themselves, and sparse ones survive. The sites here are functions."""
+
+import calendar
+import random
+from collections import defaultdict
+from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
+
+import pytest
+
+from ajaxspider.site.addresses import address_of
+from ajaxspider.site.memory import Site
+from ajaxspider.site.patterns import Lead, Patterns
+
+ROOT = "http://a.test/"
+MENU = ["Home About", "© Somebody"]
+
+
+def word(*seed):
+    return "".join(random.Random(repr(seed)).choices("abcdefghijklmnopqrstuvwxyz", k=10))
+
+
+class Crawl:
+    """Follows links as the frontier and the parking middleware do. ``answer`` gives a URL's lines and links."""
+
+    def __init__(self, answer, site=None):
+        self.site = site or Site()
+        self.visited, self.lines, self.parked = [], set(), defaultdict(list)
+        patterns, queue, seen = Patterns(self.site), [Lead(ROOT)], {ROOT}
+        while queue:
+            assert len(self.visited) < 1000, "it does not end"
+            queue.remove(lead := min(queue[:200], key=patterns.rank))
+            if pattern := patterns.parks(lead):
+                self.parked[pattern].append(lead)
+                continue
+            parts = urlsplit(lead.url)
+            lines, links = answer(parts.path, dict(parse_qsl(parts.query)))
+            lines = [*MENU, *lines, f"Served in {len(self.visited)}ms"]
+            verdict = self.site.novelty.judge(lead.url, address_of(lead.url), lines, lead.referrer)
+            self.site.repeats.add_page(lead.url, lines)
+            self.visited.append(lead.url)
+            self.lines.update(lines)
+            for revived in patterns.learn(lead, verdict):
+                queue += self.parked.pop(revived, [])
+            for url in (urljoin(lead.url, link) for link in links):
+                if url not in seen:
+                    seen.add(url)
+                    queue.append(Lead(url, lead.url, verdict.kind != "new"))
+
+    def made(self, part):
+        return sum(part in url for url in self.visited)
+
+
+def posts(count, more=lambda number: []):
+    """An index of posts with names of their own, each with further links."""
+
+    def answer(path, query):
+        if path == "/":
+            return ["Posts"], [f"/post/{word('name', number)}" for number in range(count)]
+        name = next(part for part in path.split("/") if len(part) == 10)
+        return [word(name), word(name, 2)], more(name)
+
+    return answer
+
+
+def test_filters_and_sorting_end_and_every_row_is_found():
+    rows = [(word(number), ("red", "blue", "green")[number % 3], number > 44) for number in range(60)]
+    choices = {"colour": ("red", "blue", "green"), "reihe": "abcde", "sort": "vwxyz", "size": ("s", "m", "l")}
+
+    def answer(path, query):
+        found = [row for row in rows if row[1] == query.get("colour", row[1]) and row[2] == ("closed" in query)]
+        random.Random(query.get("reihe", "") + query.get("sort", "")).shuffle(found)
+        page = int(query.get("page", 1))
+        same = {name: value for name, value in query.items() if name != "page"}
+        changes = [{name: value} for name, values in choices.items() for value in values] + [{"closed": "yes"}]
+        changes += [{"page": page + 1}] * (page * 10 < len(found))
+        shown = [" | ".join(row[:2]) for row in found[page * 10 - 10 : page * 10]]
+        heading = f"{len(found)} rows where {' and '.join(same.values())}"
+        return [heading, *shown], ["/?" + urlencode(sorted((same | change).items())) for change in changes]
+
+    crawl = Crawl(answer)
+    assert {f"{text} | {colour}" for text, colour, _ in rows} <= crawl.lines
+    assert len(crawl.visited) < 250  # of over 2,000
+
+
+@pytest.mark.parametrize("address", ["/calendar/{}/{}", "/calendar?y={}&m={}"])
+def test_a_calendar_ends_and_its_sparse_events_are_found(address):
+    events = {(2020, 5), (2021, 9), (2018, 12)}
+
+    def answer(path, query):
+        if path == "/":
+            return [], [address.format(2020, 6)]
+        year, month = map(int, (query["y"], query["m"]) if query else path.split("/")[2:])
+        weeks = [" | ".join(str(day or "") for day in week) for week in calendar.monthcalendar(year, month)]
+        around = [divmod(year * 12 + month - 1 + step, 12) for step in (-1, 1)]
+        lines = [f"{calendar.month_name[month]} {year}", *weeks, *[word(year, month)] * ((year, month) in events)]
+        return lines, [address.format(year, index + 1) for year, index in around]
+
+    crawl = Crawl(answer)
+    assert {word(*event) for event in events} <= crawl.lines
+    assert len(crawl.visited) < 180
+
+
+@pytest.mark.parametrize("link", ["/post/{}?view=paper", "/post/{}/paper", "/paper/{}"])
+def test_print_views_are_parked(link):
+    crawl = Crawl(posts(100, lambda name: [link.format(name)]))
+    assert crawl.made("paper") < 20
+    assert len(crawl.visited) - crawl.made("paper") == 101
+
+
+def test_nested_return_addresses_end():
+    def answer(path, query):
+        if path in ("/enter", "/join"):
+            back = quote(f"{path}?{urlencode(query)}", safe="")
+            return [f"Please {path}"], [f"/enter?back={back}", f"/join?back={back}"]
+        lines, links = posts(50)(path, query)
+        return lines, [*links, f"/enter?back={quote(path, safe='')}"]
+
+    assert Crawl(answer).made("back=") < 40
+
+
+def test_relative_links_that_grow_end():
+    crawl = Crawl(lambda path, query: (["The same for every address"], ["news/", "help/", "shop/"]))
+    assert len(crawl.visited) < 80
+
+
+def test_a_sparse_archive_survives():
+    full = {70, 71, 150, 290}
+
+    def answer(path, query):
+        if not query:
+            return ["Archive"], [f"/issue?number={number}" for number in range(300)]
+        return [word(query["number"]) if int(query["number"]) in full else "Nothing was published"], []
+
+    crawl = Crawl(answer)
+    assert (len(crawl.visited), crawl.parked) == (301, {})
+
+
+def test_a_pager_with_empty_stretches_survives():
+    def answer(path, query):
+        page = int(query.get("page", 0))
+        numbers = " ".join(map(str, range(page, page + 5)))
+        return [word(page) if page % 50 < 3 else "No entries", numbers], [f"/list?page={page + 1}"] * (page < 152)
+
+    assert len(Crawl(answer).visited) == 153
+
+
+@pytest.mark.parametrize("line", [word, "Population: {}".format, "Sunrise at 6:{:02}".format])
+def test_pages_that_differ_by_one_line_survive(line):
+    def answer(path, query):
+        if not query:
+            return ["Towns"], [f"/town?name={word(number)}" for number in range(400)]
+        return ["A town", "Its facts", line(random.Random(query["name"]).randrange(10**5))], []
+
+    assert len(Crawl(answer).visited) == 401
+
+
+def test_a_sample_that_brings_content_brings_back_its_patterns_links():
+    def answer(path, query):
+        lines, links = posts(60, lambda name: [f"/post/{name}?comments=all"])(path, query)
+        is_late = query and path.removeprefix("/post/") not in {word("name", number) for number in range(8)}
+        return [*lines, *[word(path, "comment")] * bool(is_late)], links
+
+    crawl = Crawl(answer)
+    assert (crawl.made("comments"), crawl.parked) == (60, {})
+
+
+def test_plain_and_fruitful_links_go_first():
+    crawl = Crawl(posts(30, lambda name: [f"/post/{name}/paper"]))
+    rank = Patterns(crawl.site).rank
+    new = f"{ROOT}post/{word('new')}"
+    assert rank(Lead(new)) < rank(Lead(f"{new}/paper"))
+    assert rank(Lead(f"{ROOT}other")) < rank(Lead(f"{ROOT}other", is_nofollow=True))
+    assert rank(Lead(f"{ROOT}other")) < rank(Lead(f"{ROOT}other?sort=new"))
