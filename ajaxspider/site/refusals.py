@@ -34,13 +34,14 @@ def page_answer(page: Exploration) -> Answer:
     first = page.states[0]
     if page.stop_reason == "blocked":
         return Answer(digest("blocked", page.detail), f"are blocked ({page.detail})", is_refusal=True)
-    is_short = len(first.text) <= SHORT_TEXT
+    is_rich = len(page.states) > 1
+    if len(first.text) > SHORT_TEXT:
+        return Answer(digest(first.text, is_rich), "all give the same text", is_rich=is_rich)
     # A notice may name the time or the request's id. A number that the URL has too makes the page one of its own.
     own = set(_FIGURES.findall(page.url.split("/", 3)[-1]))
-    text = (_SERIAL if is_short else _FIGURES).sub(lambda found: found[0] * (found[0] in own), first.text)
-    key = digest(text, len(page.states))
-    says = f"all say {' '.join(first.text.split())[:60]!r}" if is_short else "all give the same text"
-    return Answer(key, says, bare_text=first.text if is_short and not first.links else "", is_rich=len(page.states) > 1)
+    key = digest(_SERIAL.sub(lambda found: found[0] * (found[0] in own), first.text), is_rich)
+    says = f"all say {' '.join(first.text.split())[:60]!r}"
+    return Answer(key, says, bare_text="" if first.links else first.text, is_rich=is_rich)
 
 
 def status_answer(status: int) -> Answer:

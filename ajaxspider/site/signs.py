@@ -1,6 +1,7 @@
 """Signs in a served document that scripts have text to add, whatever other pages of its template have shown."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -31,13 +32,19 @@ _HIDDEN = re.compile(r' hidden="|display:\s?none|class="[^"]*\b(?:hidden|hide|d-
 def sign_of_more(document: Document, words: Words) -> str | None:
     """Why the document as served may not be the whole page."""
     short = [line.text for line in document.lines if len(line.text) <= LONGEST_PLACEHOLDER]
-    if any(map(words.is_placeholder, short)) and _shows_placeholder(document, words):
+    if any(_is_placeholder(line, words) for line in short) and _shows_placeholder(document, words):
         return "a placeholder"
     if any(map(_is_mount_point, empty_elements(document))):
         return "an empty mount point"
     if _MENTIONS_COMMENTS.search("\n".join(short)) and _counts_absent_comments(document, short):
         return "a count of comments that it lacks"
     return None
+
+
+@lru_cache(maxsize=4096)
+def _is_placeholder(line: str, words: Words) -> bool:
+    """Most short lines are a menu's, and come on every page."""
+    return words.is_placeholder(line)
 
 
 def _shows_placeholder(document: Document, words: Words) -> bool:

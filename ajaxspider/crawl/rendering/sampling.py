@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 MAX_TEMPLATES = 10_000
 FAST = "fast"  # Chromium on its fast clock: the one shortcut that is trusted before any sample
+TAKEN = "templates skipped with their family"
 SHORTCUT = "shortcut "  # begins the tag of a page that took one
 
 
@@ -69,6 +70,8 @@ class Sampler:
             return await self._sample(page, rung, standing)
         if (reading := await shortcut.take(page)) and not standing.trust.is_lost:
             self._note_taken(page, standing)
+            if shortcut.group(page) != page.template:
+                page.site.table(TAKEN, per_run=True).set(f"{shortcut.name} {page.template}", True)
             return reading
         full = await self.read(page, rung + 1)
         await shortcut.learn(page, full)
@@ -98,22 +101,32 @@ class Sampler:
         return reading
 
     async def _sample(self, page: Candidate, rung: int, standing: Standing) -> Reading:
+        """The rungs that take a page as served cannot vouch for each other, so they all judge the same sample."""
+        above = rung + 1
+        while above < len(self._shortcuts) and not self._shortcuts[above].needs_turn:
+            above += 1
+        judges = [self._shortcuts[rung], *(it for it in self._shortcuts[rung + 1 : above] if it.suits(page))]
         await page.take_turn()
         standing.checking += 1
         try:
-            full = await self.read(page, rung + 1)
-            if full.exploration.stop_reason == "shutdown":
-                return full
-            # A higher rung that needs no browser either has samples of its own behind it.
-            verdict = full.exploration.engine == "none" or await self._shortcuts[rung].check(page, full)
-            if verdict:
-                standing.trust.passed()
-            elif verdict is False:
-                self._lose(page, standing)
+            full = await self.read(page, above)
+            for shortcut in judges if full.exploration.stop_reason != "shutdown" else ():
+                await self._judge(page, shortcut, full)
             return full
         finally:
             standing.checking -= 1
             standing.decided.set()
+
+    async def _judge(self, page: Candidate, shortcut: Shortcut, full: Reading) -> None:
+        verdict = await shortcut.check(page, full)
+        if verdict:
+            self._standing(page, shortcut).trust.passed()
+        elif verdict is False:
+            # A lower rung may have skipped pages of this very template, also before a restart.
+            takers = page.site.table(TAKEN, per_run=True)
+            lower = self._shortcuts[: self._shortcuts.index(shortcut)]
+            for each in (shortcut, *(it for it in lower if f"{it.name} {page.template}" in takers)):
+                self._lose(page, self._standing(page, each))
 
     def _note_taken(self, page: Candidate, standing: Standing) -> None:
         standing.taken += 1

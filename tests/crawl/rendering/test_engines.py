@@ -55,7 +55,7 @@ def test_pages_without_scripts_start_no_browser(project, server):
 def test_a_template_whose_scripts_add_nothing_skips_the_browser(project, server):
     blog(server, "document.body.className = 'ready'")
     used = engines(project.crawl(server.url))
-    assert SAMPLES < used["chromium"] < 10
+    assert SAMPLES < used["chromium"] < 12
     assert used.total() == POSTS + 1
 
 
@@ -71,7 +71,7 @@ def test_an_empty_answer_is_no_evidence(project, server):
 @pytest.mark.browser
 def test_a_failed_spot_check_has_the_skipped_pages_done_again(project, server):
     blog(server, "if (document.body.innerText.includes('!')) out.append('comment on ' + location.pathname)")
-    late = after(server, SAMPLES + 2)
+    late = after(server, 2 * SAMPLES)
     run = project.crawl(server.url, **ONE_AT_A_TIME)
     assert engines(run)["none"] > 1
     assert "need Chromium after all" in run.log
@@ -135,7 +135,7 @@ def test_a_placeholder_overrules_trust(project, server):
 @pytest.mark.browser
 def test_a_check_that_fails_after_a_restart_has_the_pages_skipped_before_it_done_again(project, server):
     blog(server, "if (document.body.innerText.includes('!')) out.append('comment on ' + location.pathname)")
-    late = after(server, SAMPLES + 3)
+    late = after(server, 2 * SAMPLES)
     assert "comment on" not in project.crawl(server.url, CLOSESPIDER_PAGECOUNT=10, **ONE_AT_A_TIME).text
     assert late
     run = project.crawl(server.url, **ONE_AT_A_TIME)
