@@ -7,11 +7,8 @@ from cachetools import LRUCache
 
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
 from ajaxspider.errors import BrowserCrashed
-from ajaxspider.explorer.result import as_served
 from ajaxspider.page.exploration import COMPLETE
-from ajaxspider.site.additions import additions, are_common, note_additions
-from ajaxspider.site.signs import sign_of_more
-from ajaxspider.site.trust import SAMPLES
+from ajaxspider.site.additions import additions
 
 MAX_TEMPLATES = 10_000
 LEAST_SAMPLE_SECONDS = 3.0
