@@ -24,9 +24,10 @@ from ajaxspider.direct.sources import (
     whole_number,
 )
 from ajaxspider.page.control import Control
+from ajaxspider.politeness.secrets import masked
 
 MAX_VARYING = 5  # parameters that differ within one page
-MAX_SOURCES = 4
+MAX_SOURCES = 10
 FIXED = {("origin",), ("header", "accept"), ("header", "content-type")}
 STYLING = ("> id", "> class")  # a word of an endpoint is often an element's name too
 
@@ -190,5 +191,8 @@ def _best(name: Name, sources: set[Source]) -> tuple[Source, ...]:
 
 
 def _plain(control: Control | None) -> Control | None:
-    """Without the row's own words, which say only that it is in a row."""
-    return control and replace(control, node=0, context="…" if control.context else "")
+    """As the store may hold it. The guard asks only whether it is in a row, and not for the row's words."""
+    if control is None:
+        return None
+    context = "…" if control.context else ""
+    return replace(control, node=0, context=context, href=masked(control.href), hints=masked(control.hints))

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from ajaxspider.direct.content import Content
 from ajaxspider.direct.recipe import Recipe
 from ajaxspider.direct.samples import LEAST_BYTES, Sample, Text, letters, tokens
+from ajaxspider.politeness.secrets import masked
 
 LONGEST_NOTICE = 40  # letters, as in "No comments yet"
 LONGEST_DATE_WORD = 9  # bytes in UTF-8: "September", "小时前"
@@ -24,7 +25,7 @@ def missing(sample: Sample, content: Content, recipe: Recipe) -> str | None:
         return f"its pages show text that is in none of their replies, such as {max(lost, key=len)[:40]!r}"
     own_path = urlsplit(sample.document.url).path
     for url, link in sample.links.items():
-        is_furniture = url in recipe.labels or not url.startswith("http") or urlsplit(url).path == own_path
+        is_furniture = masked(url) in recipe.labels or not url.startswith("http") or urlsplit(url).path == own_path
         if url not in content.links and not is_furniture:
             return f"its scripts make links that are in none of their replies, such as {link.text[:40] or url!r}"
     return None

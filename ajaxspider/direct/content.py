@@ -58,7 +58,7 @@ class Content:
         label = max(self.lines[first:], key=len, default="")[:120]
         for pattern in shape.links:
             if url := link_from(pattern, row.fields.get(pattern.field), self._url):
-                self.links.setdefault(url, Link(url, label))
+                self.links.setdefault(url, Link(url, label if pattern.label is None else pattern.label, pattern.hints))
         if markup:
             self.html.append(f'<div class="{_class_of(row.path)}-row">{"".join(markup)}</div>')
 

@@ -41,11 +41,12 @@ def describe_sample(sample: Sample) -> Iterator[str]:
 
 def holds_secrets(recipe: Recipe) -> bool:
     """Whether a fixed value in it may be a login, which must not reach the store."""
-    return any(
-        any(source.kind == "constant" for source in parameter.first) and _is_secret(parameter)
-        for call in recipe.calls
-        for parameter in call.parameters
-    ) or any(is_secret_name(name) for call in recipe.calls for name in call.shape.constants)
+    for call in recipe.calls:
+        fixed = (it for it in call.parameters if it.first[0].kind == "constant")
+        links = " ".join(f"{pattern.prefix}1{pattern.suffix}" for pattern in call.shape.links)
+        if any(map(_is_secret, fixed)) or any(map(is_secret_name, call.shape.constants)) or masked(links) != links:
+            return True
+    return False
 
 
 def _is_secret(parameter: Parameter) -> bool:

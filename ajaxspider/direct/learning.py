@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import chain
+from urllib.parse import parse_qsl
 
 from ajaxspider.direct.calls import Known, Reads, explain
 from ajaxspider.direct.checking import added_words, missing
@@ -14,6 +15,7 @@ from ajaxspider.direct.samples import Read, Sample, letters, tokens
 from ajaxspider.politeness.secrets import masked
 
 MAX_CALLS = 30
+MAX_LINK = 2000  # characters
 _DIGIT = re.compile(r"\d")
 
 
@@ -39,7 +41,7 @@ def learn_calls(samples: Sequence[Sample]) -> tuple[tuple[Call, ...], dict[Sampl
     while waiting:
         reads = waiting.pop(0)
         read = next(chain(*reads.values()))
-        if read.control and not _adds_text(reads, contents):
+        if read.control and not _adds_text(reads, contents) and not _may_hold_rows(reads):
             continue  # another order of the same rows, say
         try:
             call = explain(reads, known)
@@ -75,7 +77,11 @@ def _endpoints(samples: Sequence[Sample]) -> list[Reads]:
         for read in sample.reads:
             endpoints[_endpoint(read, own)].setdefault(sample, []).append(read)
             own.update(str(value) for row in read.answer.rows for value in row.fields.values())
-            own.update(map(str, read.answer.facts.values()))
+            for fact in map(str, read.answer.facts.values()):
+                own.add(fact)
+                # The cursor in a next link, but not the words that this request has too.
+                linked = {value for _, value in parse_qsl(fact[:MAX_LINK].partition("?")[2])}
+                own |= linked.difference(map(str, read.parameters.values()))
     return sorted(endpoints.values(), key=lambda reads: next(chain(*reads.values())).control is not None)
 
 
@@ -86,7 +92,7 @@ def _endpoint(read: Read, own: set[str]) -> Hashable:
         for name, value in read.steady.items()
         if isinstance(value, str) and value and name[0] != "header"
         if name[0] == "origin" or " " in value or not _DIGIT.search(value)
-        if name[0] == "origin" or not (value in own or value.rpartition(".")[0] in own)
+        if name[0] == "origin" or not (value in own or value.rsplit(".", 1)[0] in own)
     ]
     return read.method, sum(name[0] == "path" for name in read.parameters), frozenset(words)
 
@@ -128,4 +134,4 @@ def _labels(contents: dict[Sample, Content]) -> frozenset[str]:
     added = Counter(word for sample, content in contents.items() for word in set(added_words(sample, content)))
     code = [sample.document.html.casefold() for sample in contents]
     words = {word for word, pages in added.items() if pages > 1 or all(word in html for html in code)}
-    return frozenset(words.union(set.intersection(*(set(sample.links) for sample in contents))))
+    return frozenset(words.union(set.intersection(*(set(map(masked, sample.links)) for sample in contents))))

@@ -62,11 +62,13 @@ class Each(Struct, frozen=True):
 
 
 class LinkPattern(Struct, frozen=True):
-    """A link that the page makes of a field."""
+    """A link that the page makes of a field. The guard needs its label and hints, to tell "Delete" from a title."""
 
     field: str
     prefix: str = ""
     suffix: str = ""
+    label: str | None = None  # None if each row has its own
+    hints: str = ""
 
 
 class Shape(Struct, frozen=True):

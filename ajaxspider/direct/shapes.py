@@ -5,10 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from ajaxspider.direct.answers import BODY, Answer, Row
 from ajaxspider.direct.content import as_fragment, filled_fields, link_from
 from ajaxspider.direct.recipe import LinkPattern, Shape
 from ajaxspider.direct.samples import Sample, letters
+from ajaxspider.page.exploration import Link
+from ajaxspider.politeness.secrets import masked
 
 SHOWN_TEXT = 0.5  # of a field's letters
 SHOWN_FIGURES = 0.9  # of its values, since a small figure is often on a page by chance
@@ -81,6 +85,13 @@ def _link_patterns(values: dict[str, Values]) -> Iterator[LinkPattern]:
         for pattern in [LinkPattern(name), *patterns][:MAX_LINKS_TRIED] if sample.links else ():
             if link_from(pattern, value, sample.document.url) not in sample.links:
                 continue
-            hits = sum(link_from(pattern, it, page.document.url) in page.links for page, it in found)
-            if hits >= LINKED * len(found):
-                yield pattern
+            made = (page.links.get(link_from(pattern, it, page.document.url) or "") for page, it in found)
+            if len(links := list(filter(None, made))) >= LINKED * len(found):
+                yield replace(pattern, label=_common_label(links), hints=masked(links[0].hints))
+
+
+def _common_label(links: list[Link]) -> str | None:
+    """A count beside a verb, as in "Like 5", does not make it a title."""
+    labels = Counter(re.sub(r"\d+", "1", link.text) for link in set(links))
+    label, times = labels.most_common(1)[0]
+    return label if times > 1 or len(labels) == 1 else None

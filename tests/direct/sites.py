@@ -80,7 +80,9 @@ class Site:
         browser, document = Browser(self), self.document(post)
         self.script(browser, post)
         text = "\n".join([document.text.replace("Loading…", ""), *browser.lines])
-        state = State(0, document.url, "", text, links=tuple(Link(HOST + path) for path in browser.links))
+        state = State(
+            0, document.url, "", text, links=tuple(Link(HOST + path, "Remove", "danger") for path in browser.links)
+        )
         return Sample(document, Exploration(document.url, 200, [state], "exhausted", "chromium"), browser.exchanges, "")
 
     def learn(self, *posts, learner=None):

@@ -192,6 +192,21 @@ def test_replies_are_fetched_for_the_rows_that_have_some_and_links_are_made():
     assert [request.url for request in site.asked[1:]] == [f"{HOST}/replies/55008", f"{HOST}/replies/55011"]
     assert word("/replies/55011") in state.text
     assert [link.url for link in state.links] == [f"{HOST}/comment/{55007 + n}/view" for n in range(5)]
+    assert {(link.text, link.hints) for link in state.links} == {("Remove", "danger")}
+
+
+def test_a_list_behind_a_click_that_was_empty_in_every_sample_is_still_asked_for():
+    def answer(path, query):
+        return {"rows": comments(int(query["post"]), 2 * (path == "/body" or query["post"] == "55"))}
+
+    def script(browser, post):
+        for path in ("/body", "/comments"):
+            browser.show(browser.fetch(f"{path}?post={post}")["rows"])
+
+    site = Site(answer, script)
+    site.learn(*SAMPLES)
+    with pytest.raises(NeedsBrowser, match="which no sample had"):
+        site.read(55)
 
 
 def one_request(address, extra=lambda post: [], headers=None):
