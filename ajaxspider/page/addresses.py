@@ -9,7 +9,7 @@ from ada_url import join_url
 
 _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
 _WIDE = re.compile(r"[^\0-\x7f]")
-_REFRESH = re.compile(r"""\s*([\d.]+)\s*(?:[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*)))?""", re.I | re.DOTALL)
+_REFRESH = re.compile(r"""\s*([\d.]+)(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.DOTALL)
 
 
 @lru_cache(maxsize=4096)

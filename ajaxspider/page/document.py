@@ -16,7 +16,7 @@ from ajaxspider.page.encoding import detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
-from ajaxspider.page.markup import first_elements, is_well_formed, xhtml_as_html
+from ajaxspider.page.markup import first_elements, is_well_formed, without_page_end, xhtml_as_html
 from ajaxspider.page.text import SILENT_TAGS, lines_of
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
@@ -48,7 +48,8 @@ class Document:
 
     @cached_property
     def tree(self) -> Any:
-        root = etree.fromstring(self.html.encode(), _PARSER) if self.html.strip() else None
+        source = without_page_end(self.html)
+        root = etree.fromstring(source.encode(), _PARSER) if source.strip() else None
         return etree.Element("html") if root is None else _with_head_closed(root)
 
     @cached_property

@@ -12,6 +12,12 @@ _ELEMENT = re.compile(rb"<!--.*?(?:-->|\Z)|(<script\b.*?(?:</script|\Z)|<\0?[a-z
 # In HTML these would take all that follows as their text, whatever the slash says.
 _EMPTY_RAW_ELEMENT = re.compile(r"<(script|style|textarea|title|iframe|noscript|template|select)\b([^<>]*)/>")
 _CDATA = re.compile(r"(<(script|style)\b.*?(?:</\2|\Z))|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_PAGE_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+
+
+def without_page_end(source: str) -> str:
+    """A browser reads on after </html>, which old templates write too early. libxml2 would drop all that follows."""
+    return _PAGE_END.sub("", source)
 
 
 def first_elements(body: bytes, limit: int) -> bytes:

@@ -113,6 +113,7 @@ def test_trouble_is_a_warning_with_the_url(site, path, saying):
 
 def test_a_document_that_never_ended_is_incomplete(site):
     assert [item["stop_reason"] for item in site.run.items if "trickle" in item["url"]] == ["incomplete"]
+    assert site.stats["ajax/stop/incomplete"] == 1
 
 
 OWN_SPIDER = """

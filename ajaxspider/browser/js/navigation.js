@@ -42,15 +42,6 @@ export function offerPopup(address) {
   }
 }
 
-wrap(window, "open", (_original, _self, [address]) => {
-  offerPopup(address);
-  // Pages often open a blank tab first, and send it somewhere when their request returns.
-  const place = { assign: offerPopup, replace: offerPopup };
-  const popup = { closed: false, close() {}, focus() {}, postMessage() {}, document: { write() {}, close() {} } };
-  Object.defineProperty(place, "href", { set: offerPopup });
-  return Object.defineProperty(popup, "location", { get: () => place, set: offerPopup });
-});
-
 // What lies behind this page in a warm tab's history is another page.
 for (const method of ["back", "forward", "go"]) wrap(History.prototype, method, () => {});
 for (const method of ["alert", "print", "close"]) wrap(window, method, () => {});

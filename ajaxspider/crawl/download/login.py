@@ -16,7 +16,8 @@ from ajaxspider.politeness.urls import origin
 MAX_BYTES = 32 * 1024 * 1024
 COOKIE_LINE = re.compile(
     r"(?P<http_only>#HttpOnly_)?(?P<domain>[\w.:\[\]-]+)\s+(?P<subdomains>TRUE|FALSE)\s+(?P<path>/.*?)\s+"
-    r"(?P<secure>TRUE|FALSE)(\s+(?P<expires>-?\d+(\.\d*)?)|\t)(\t| +)(?P<name>\S*)((\t| +)(?P<value>.*))?",
+    r"(?P<secure>TRUE|FALSE)(\s+(?P<expires>-?\d+(\.\d*)?)|\t)(\t| +)"
+    r"(?P<name>[^\t]*(?=\t)|\S*)((\t| +)(?P<value>.*))?",
     re.IGNORECASE,
 )
 

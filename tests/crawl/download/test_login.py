@@ -64,6 +64,11 @@ def test_a_bad_file_is_named_but_not_quoted(tmp_path, content, cause):
     assert "s3cret" not in str(error.value)
 
 
+def test_between_tabs_a_name_may_hold_a_space(tmp_path):
+    cookie = read(tmp_path, COOKIES_TXT.replace("\tid\t", "\tuser id\t")).cookies[0]
+    assert (cookie["name"], cookie["value"]) == ("user id", "s3cret")
+
+
 def test_a_missing_file(tmp_path):
     with pytest.raises(AjaxError, match="No such file"):
         read_login(tmp_path / "missing")
