@@ -344,6 +344,78 @@ CASES = [
         const go = () => out.innerHTML = row(++n + "a") + row(n + "b");
         go()""",
     ),
+    case(
+        "two selects and a button",
+        [f"{year}{region}" for year in (2011, 2012, 2013) for region in "ns"],
+        "<select id=year><option>2011<option>2012<option>2013</select>"
+        "<select id=region><option value=n>North<option value=s>South</select>"
+        "<button onclick='put(out, year.value + region.value)'>查询</button><div id=out></div>",
+    ),
+    case(
+        "two selects that show nothing until both are chosen",
+        [f"{year}{region}" for year in (2011, 2012, 2013) for region in "ns"],
+        "<select id=year><option value=''>Year<option>2011<option>2012<option>2013</select>"
+        "<select id=region><option value=''>Region<option value=n>North<option value=s>South</select><div id=out></div>",
+        "year.onchange = region.onchange = () => year.value && region.value && put(out, year.value + region.value)",
+    ),
+    case(
+        "two rows of buttons that filter together",
+        [year + region for year in "abc" for region in "ns"],
+        "<div>"
+        + "".join(f"<button onclick=\"put(out, (year = '{it}') + region)\">Year {it}</button>" for it in "abc")
+        + "</div><div>"
+        + "".join(f"<button onclick=\"put(out, year + (region = '{it}'))\">Side {it}</button>" for it in "ns")
+        + "</div><div id=out></div>",
+        "let year = 'a', region = 'n'; put(out, 'an')",
+    ),
+    case(
+        "a menu that shows one record at a time",
+        numbered(9),
+        "<button id=opener aria-haspopup=menu>Choose</button><ul id=entries></ul><div id=out></div>",
+        """const entry = n => `<li role=menuitem onclick="entries.innerHTML = ''; put(out, ${n})">Entry ${n}`;
+        $("#opener").onclick = () => entries.innerHTML = entries.firstChild ? "" : [...Array(9).keys()]
+          .map(n => entry(n + 1)).join("");
+        put(out, 1)""",
+    ),
+    case(
+        "empty pages in the middle of a pager",
+        "1 2 6",
+        "<div id=out></div><button>Next</button>",
+        """let n = 0;
+        ($("button").onclick = async () => {
+          const text = await get(++n);
+          out.innerHTML = n > 2 && n < 6 ? "No events" : text;
+          $("button").disabled = n == 6;
+        })()""",
+    ),
+    case(
+        "a feed that moves on the wheel",
+        numbered(8),
+        "<div id=frame style='position: fixed; inset: 0; overflow: hidden'><div id=out></div></div>",
+        """let n = 0, offset = 0, busy = false;
+        const load = async () => { busy = true; await add(out, ++n); busy = false };
+        frame.onwheel = ({deltaY}) => {
+          const end = out.offsetHeight - innerHeight;
+          offset = Math.max(0, Math.min(end, offset + deltaY));
+          out.style.transform = `translateY(${-offset}px)`;
+          if (!busy && n < 8 && offset > end - 100) load();
+        };
+        load()""",
+        style="p {height: 1500px}",
+    ),
+    case(
+        "slides that move on the arrow key",
+        numbered(5),
+        "<div id=out></div>",
+        "let n = 1; put(out, n); onkeydown = ({key}) => key == 'ArrowDown' && n < 5 && put(out, ++n)",
+    ),
+    case(
+        "scripts that wait for a first movement",
+        "late",
+        "<div id=out></div>",
+        """let moves = 0;
+        for (const type of ["keydown", "mousemove"]) addEventListener(type, () => ++moves == 2 && put(out, "late"))""",
+    ),
 ]
 
 
@@ -427,6 +499,38 @@ def test_clocks_and_polling_are_no_news(visit):
     assert (visit.starting("got "), visit.stop_reason) == (got(1, 2, 3, 4), "exhausted")
     assert len(visit.starting("clock")) <= 1 >= len(visit.starting("online"))
     assert len(visit.states) == 4
+
+
+@site(
+    "<p>Text</p><div><button id=on>›</button><b id=heading></b><div id=days></div></div>",
+    """const month = new Date(2024, 0);
+    (on.onclick = () => {
+      month.setMonth(month.getMonth() + 1);
+      heading.textContent = `${month.getFullYear()}年${month.getMonth() + 1}月`;
+      days.innerHTML = [...Array(30).keys()].map(n => `<button onclick=0>${n + 1}</button>`).join("");
+    })()""",
+)
+def test_a_date_picker_costs_a_few_actions(visit):
+    assert visit.stop_reason == "exhausted"
+    assert visit.exploration.actions < 15
+
+
+@site(
+    "<form><textarea></textarea>"
+    + "".join(f"<button type=button class={it} onclick='this.append(1)'>{it}</button>" for it in "BIUSHQLTMN")
+    + "</form><button onclick=put(out,'a')>Kommentare</button><div id=out></div>"
+)
+def test_an_editor_costs_a_few_actions(visit):
+    assert visit.starting("got ") == got("a")
+    assert visit.outcome("N") == "skipped: it belongs to an editor"
+
+
+@site(
+    "<select id=year onchange='put(out, value)'><option>a<option>b<option>c</select><div id=out></div>",
+    ajax={"steps": [{"css": "#year", "text": "b"}]},
+)
+def test_a_select_keeps_the_value_that_a_step_gave_it(visit):
+    assert visit.starting("got ") == got("b")
 
 
 @site(

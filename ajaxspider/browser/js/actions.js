@@ -215,14 +215,16 @@ export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boo
   return true;
 }
 
-/** Where a real click would hit this control and no other, in its frame. @param {Twin} twin */
+/** Where real input would hit this control, and a click no other, in its frame. @param {Twin} twin */
 export function aimAt(twin) {
-  if (twin === rootTwin) return [1, 1];
+  const scrolls = twin.offered?.has("scroll") && !twin.offered.has("click");
+  if (scrolls) /** @type {HTMLElement | null} */ (document.activeElement)?.blur?.(); // or the keys would change its value
+  if (twin === rootTwin) return [innerWidth / 2, innerHeight / 2];
   twin.element.scrollIntoView({ block: "center", behavior: "instant" });
   const box = twin.element.getBoundingClientRect();
   const point = [box.left + box.width / 2, box.top + box.height / 2];
   const hit = /** @type {Document} */ (twin.element.getRootNode()).elementFromPoint(point[0], point[1]);
   let above = (hit && twinOf.get(hit)) ?? null;
   while (above && above !== twin && !above.offered && !above.evidence?.excluded) above = above.parent;
-  return above === twin ? point : null;
+  return above === twin || scrolls ? point : null;
 }

@@ -2,7 +2,7 @@
 
 import { CLICK, EVERY_FAMILY, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
 import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
-import { attribute, styleOf } from "./natives.js";
+import { attribute, styleOf, tagOf } from "./natives.js";
 import { departure, withoutHash } from "./navigation.js";
 import { requestedEvents } from "./rules.js";
 /** @import { Twin } from "./mirror.js" */
@@ -83,7 +83,10 @@ function anchorEvidence(twin, own, above) {
   if (leadsAway(twin)) return scripted && /^http/.test(addressOf(twin.element)) && !/#[/!]/.test(href) ? "strong" : null;
   if (scripted || /^\s*javascript:/i.test(href)) return "strong";
   if (!(above.delegated & CLICK || watching.hash || window.onhashchange)) return null;
-  return document.getElementById(href.slice(1)) && !watching.hash ? "weak" : "strong";
+  const target = document.getElementById(href.slice(1));
+  if (!target) return "strong";
+  // A link to a heading only scrolls there. Any other target may be a pane that loads when it is named.
+  return /^h[1-6]$/.test(tagOf(target)) ? null : watching.hash ? "strong" : "weak";
 }
 
 /** @param {Twin} twin @param {number} own @param {Evidence} above @param {boolean} pointer */
@@ -98,6 +101,7 @@ function clickEvidence(twin, own, above, pointer) {
   if (tag === "button" || tag === "summary") return "strong";
   if (NEVER_CLICKED.test(tag)) return null;
   if (above.lining === twin) return null;
+  if (tag === "label" && !(own & CLICK) && /** @type {any} */ (element).control?.type === "radio") return null; // the button is fired
   if (own & CLICK) return pointer || !isContainer(twin) ? "strong" : "weak";
   if (above.enclosed || !(above.delegated & CLICK)) return null;
   if (CONTROL_ROLES.test(attribute(element, "role") ?? "") || attributes.includes(" aria-expanded=")) return "strong";

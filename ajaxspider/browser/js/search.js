@@ -1,7 +1,8 @@
 // Looks through what changed for controls and links, and reports those that came and went.
 
 import { attributeValues, describe, HINTING, hintsOf, labelOf, NAMING, overlays, partsOf, places, widgets } from "./describe.js";
-import { addressOf, leadsAway, weigh } from "./evidence.js";
+import { addressOf, leadsAway, movesByScript, weigh } from "./evidence.js";
+import { handled, KEY, SCROLL, WHEEL } from "./listeners.js";
 import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./mirror.js";
 import { attribute, styleOf } from "./natives.js";
 import { offerPopup } from "./navigation.js";
@@ -9,6 +10,7 @@ import { refreshRules } from "./rules.js";
 /** @import { Patch, Twin } from "./mirror.js" */
 
 const MAX_WEAK_CONTROLS = 3000;
+const MEASURED_PAGE = 3000; // elements
 
 /** @type {Map<Twin, Map<string, boolean>>} controls that cannot be used now, and may be later */
 const dormant = new Map();
@@ -74,6 +76,13 @@ function isUsable({ element, tag, attributes, parent }) {
   });
 }
 
+/** A box that fits its content, and has no listener to tell. Measuring it would lay out a large page at every step. @param {Twin} twin */
+function cannotScroll(twin) {
+  const { element } = twin;
+  if (twin === rootTwin || twins.size > MEASURED_PAGE || handled(element) & (SCROLL | WHEEL | KEY)) return false;
+  return element.scrollHeight <= element.clientHeight && element.scrollWidth <= element.clientWidth && !movesByScript(twin);
+}
+
 /** @param {Twin} twin @param {Set<Twin>} found */
 function collect(twin, found) {
   if (INERT_TAGS.test(twin.tag)) return;
@@ -125,7 +134,7 @@ function collectLink(twin, links) {
 
 /** @param {Twin} twin @param {Map<string, boolean>} events @param {object[]} controls */
 function offer(twin, events, controls) {
-  if (!events.size || !isUsable(twin)) {
+  if (!events.size || !isUsable(twin) || (events.size === 1 && events.has("scroll") && cannotScroll(twin))) {
     withdraw(twin);
     if (events.size) dormant.set(twin, events);
     return;
@@ -148,10 +157,9 @@ export function search(patch) {
   const changed = changedTwins(patch);
   // Contexts leave out the labels of controls, so all must be weighed before any is described.
   const weighed = new Map(changed.map((twin) => [twin, weigh(twin)]));
-  // A style can show an element when nothing near it has changed.
-  if (restyled.size || !patch.edits.length) {
-    for (const [twin, events] of dormant) if (!weighed.has(twin)) weighed.set(twin, events);
-  }
+  // A style can show an element when nothing near it has changed, and any new text can fill a box.
+  const mayShow = restyled.size > 0 || !patch.edits.length;
+  for (const [twin, events] of dormant) if (!weighed.has(twin) && (mayShow || events.has("scroll"))) weighed.set(twin, events);
   /** @type {object[]} */
   const controls = [];
   /** @type {string[][]} */

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ajaxspider.explorer.planning.roles import ROLES
 from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.exploration import Event
 
@@ -19,7 +18,6 @@ class ControlKey(NamedTuple):
 
 
 Pair = tuple[Kind, Kind]  # an outer control, such as a tab, and an inner one that depends on it, such as a pager
-PAGING = frozenset(role for role, meaning in ROLES.items() if meaning.pages)
 
 
 @dataclass(eq=False, slots=True)
@@ -47,6 +45,11 @@ class Action:
     def is_guess(self) -> bool:
         """Most such actions do nothing."""
         return self.control.weak or self.kind.event == "hover"
+
+    @property
+    def is_in_menus(self) -> bool:
+        """It is in the site's header, footer or sidebar, or in a dialog that was opened from there."""
+        return self.control.landmark or bool(self.control.overlay and self.cause and self.cause.control.landmark)
 
     def chain(self, thorough: bool = False) -> list["Action"]:
         """What to replay after a reload: its causes, or if those are not enough, all that happened before it."""

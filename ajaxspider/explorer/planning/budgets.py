@@ -95,6 +95,7 @@ SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",
 SHARED = Budget(4, ("same",), SHARED_MENU.reason, ("differs",))
 # On a site, for all kinds together.
 ARRANGING = Budget(4, ("vain",), "sorting and the like gave nothing on this site", ())
-GUESSES = Budget(60, ("dud",), successes=("new", "link"), reward=60)  # controls with weak evidence, and hovers
+GUESSES = Budget(40, ("dud",), reward=60)  # controls with weak evidence, and hovers
+GUESSES_IN_MENUS = Budget(4, ("dud",), "such parts of the menus did nothing")
 LINKS = Budget(2, LINK_KIND.failures, LINK_KIND.reason, LINK_KIND.successes)
 EDITORS = Budget(4, ("fired",), "it belongs to an editor", ("fetched",), reward=4)

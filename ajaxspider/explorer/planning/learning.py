@@ -12,7 +12,6 @@ from ajaxspider.page.control import Kind
 from ajaxspider.site.memory import Site
 
 Look = tuple[Kind, str]  # a kind, and a label less its figures
-MAX_LESSONS = 20_000
 CURRENT_ENTRIES = 3  # of one kind of menu
 _RANDOM_NUMBER = re.compile(r"0\.\d{8,}")  # as scripts add to an address, to get past caches
 
@@ -33,9 +32,6 @@ class SiteStats:
         self.shared = site.table(f"shared controls {engine}", per_run=True)
         self._kinds = site.table(f"kinds of control {engine}", per_run=True)
         self.tally = SiteTally(self._kinds)
-
-    def __len__(self) -> int:
-        return len(self._kinds)
 
     def is_fruitful(self, kind: Kind) -> bool:
         return self.tally.count(kind, "new", "link") > 0
@@ -154,6 +150,8 @@ class PageStats:
         is_dud = action.is_guess and result not in ("new", "empty") and not is_first_move(kind)
         if action.is_guess and (is_dud or seen.network.requests):
             site.add("guesses", "dud" if is_dud else result)
+        if control.weak and action.is_in_menus:
+            site.add("guesses in menus", "dud" if is_dud else result)
         if is_dud or (result == "known" and meaning(kind).revisits and not meaning(kind).promises):
             # A "previous" shows known text after "next", and may not on a page that opens at the end of its list.
             site.add(kind, "dud after paging" if kind.role == "back" and self.has_paged else "dud")

@@ -123,6 +123,8 @@ class Worth:
         # Among tabs or folds that give text, "Merge sort" is one more.
         if kind.role == "arrange" and not site.count(kind.shape, "new", "link"):
             yield budgets.ARRANGING, site, "arranging", 1
+        if control.weak and kind.role == "other" and action.is_in_menus:
+            yield budgets.GUESSES_IN_MENUS, site, "guesses in menus", 1
         is_idle_guess = action.is_guess and kind.role == "other"
         if is_idle_guess and (self._patient or budgets.GUESSES.is_spent(site, "guesses")):
             yield budgets.LATER_DUDS, site, kind, 1

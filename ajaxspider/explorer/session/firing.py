@@ -1,6 +1,7 @@
 """Carries out the planner's actions on the live page, and leads the page back to one that was left behind."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial, reduce
 
 from ajaxspider.browser.agent import call
@@ -14,6 +15,8 @@ from ajaxspider.explorer.session.live_page import LivePage
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Event, extended
+
+REAL_SCROLLS = 10  # in a row that move the page and give no text
 
 
 class Firing:
@@ -36,7 +39,9 @@ class Firing:
         seen = await self._fire(action)
         if seen is None or seen.dom.missing:
             return None
-        return await self._insist(action, seen) if seen.silent and action.kind.event != "scroll" else seen
+        if action.kind.event == "scroll":
+            return await self._scroll_for_real(action, seen) if self._planner.patient else seen
+        return await self._insist(action, seen) if seen.silent else seen
 
     async def go_back(self, action: Action) -> bool:
         """By the cheapest way: its causes are still there; or else reload, and replay them from memory."""
@@ -69,6 +74,15 @@ class Firing:
             seen = await self._page.act_for_real(control, way)
             self._site.tally.add(action.kind, "real" if seen.yielded or seen.dom.destinations else "real in vain")
         return seen
+
+    async def _scroll_for_real(self, action: Action, seen: Observation) -> Observation:
+        """A box that seems to be at its end may still answer the browser's own wheel and keys."""
+        control = self._page.controls.present.get(action.key)
+        if control is None or seen.dom.moved or seen.text.shown or seen.network.requests:
+            return seen
+        seen = await self._page.act_for_real(control, partial(self._events, action))
+        has_moved = seen.yielded or (seen.dom.changed and action.misses < REAL_SCROLLS)
+        return replace(seen, dom=replace(seen.dom, moved=has_moved))
 
     def _needs_real_input(self, action: Action) -> bool:
         if action.kind.event not in ("click", "hover"):

@@ -30,12 +30,12 @@ def adds():
 
 
 class Page:
-    def __init__(self, *controls, site=None, max_streak=100, **options):
+    def __init__(self, *controls, site=None, max_streak=100, planning=None, **options):
         self.log = ControlLog()
         self.controls = ControlIndex()
         rules = Rules(Options(**options), WORDS, Guard(WORDS))
         site = SiteStats() if site is None else site
-        self.planner = Planner(self.controls, rules, site, self.log, self.locate, max_streak)
+        self.planner = Planner(self.controls, rules, site, self.log, self.locate, max_streak, **planning or {})
         self.fired = []
         self.returns = 0
         self.show(*controls)
@@ -168,3 +168,36 @@ def test_a_fold_about_sorting_is_no_sort_button():
         Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
     ]
     assert "Merge sort" in Page(*folds, site=site).explore(lambda _, times: adds() if times == 1 else observed())
+
+
+def test_the_other_rows_are_opened_after_one_has_hung():
+    rows = [button(node, "Details", aria="expander", context=f"row {node}") for node in range(5)]
+    hangs, opened = Observation(DomChange(hung=True)), []
+
+    def react(control, _):
+        opened.append(control.node)
+        return hangs if control.node == 1 else adds() if opened.count(control.node) == 1 else observed()
+
+    Page(*rows).explore(react)
+    assert set(opened) == set(range(5))
+
+
+def test_a_dropped_pager_is_not_turned_but_its_last_page_is_opened():
+    page = Page(button(1, "Next", group="pager"), button(2, "3", group="pager"))
+    action, _ = page.planner.choose()
+    page.show(button(3, "Details", context="row"))
+    page.planner.fired(action, observed(characters=50, shown=5, lost=5, changed=True))
+    page.planner.drop_pager(action)
+    assert page.explore(lambda *_: observed()) == ["Details"]
+
+
+def test_opening_a_row_does_not_look_at_the_other_rows():
+    def looks(rows):
+        page = Page(*(button(node, "Details", context=f"row {node}") for node in range(rows)))
+        page.planner._arming._depends_on = lambda key, _: seen.append(key)
+        seen = []
+        for _ in range(20):
+            page.planner.fired(page.planner.choose()[0], observed(characters=9, shown=1, lost=1, changed=True))
+        return len(seen)
+
+    assert looks(2000) == looks(200)

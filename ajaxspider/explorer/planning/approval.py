@@ -1,0 +1,71 @@
+"""The last word on whether an action is fired: the user's rules, the guard, and then the budgets."""
+
+from collections.abc import Callable
+
+from ajaxspider.explorer.planning.action import Action, ControlKey
+from ajaxspider.explorer.planning.control_log import ControlLog
+from ajaxspider.explorer.planning.learning import PageStats
+from ajaxspider.explorer.planning.roles import Roles, meaning
+from ajaxspider.explorer.planning.shared import SharedControls
+from ajaxspider.explorer.planning.worth import Worth
+from ajaxspider.guard.rules import Rules
+
+
+class Approval:
+    """Lets an action through, or logs why not. ``shared`` is None on a patient visit, which skips no shared control."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        stats: PageStats,
+        worth: Worth,
+        shared: SharedControls | None,
+        log: ControlLog,
+        must_click: Callable[[str], bool],
+    ) -> None:
+        self.dropped: list[Action] = []  # one action of each pager that is not to be turned any more
+        self.undone: dict[ControlKey, Action] = {}  # those that promise more text, and were given up
+        self._rules = rules
+        self._roles = Roles(rules)
+        self._stats = stats
+        self._worth = worth
+        self._shared = shared
+        self._log = log
+        self._must_click = must_click
+
+    def approves(self, action: Action) -> bool:
+        if refusal := self._rules.refusal(action.control):
+            self._log.refused(action, *refusal)
+        elif self._rules.too_deep(action.depth):
+            self._log.too_deep(action)
+        elif any(_is_same_pager(action, dropped) for dropped in self.dropped):
+            self._log.skipped(action, "the rest of its list is stored already")
+        elif objection := self._objection(action):
+            self._log.skipped(action, objection)
+        else:
+            return True
+        return False
+
+    def _objection(self, action: Action) -> str | None:
+        control, is_first = action.control, not self._stats.has_fired(action.key)
+        if action.streak or (control.event == "scroll" and not control.landmark):
+            return None
+        if danger := self._worth.danger(action):
+            return danger
+        is_named = control.marked or self._rules.names(control)
+        if not is_named and self._roles.switches_language(control):
+            return "it switches the site's language"
+        if not is_named and self._roles.copies(control):
+            return "it only copies, prints or zooms"
+        if control.href and is_first and (is_named or self._must_click(control.href)):
+            return None
+        if objection := self._worth.objection(action):
+            if meaning(action.kind).continues and is_first and not control.href:
+                self.undone[action.key] = action
+            return objection
+        return self._shared.objection(action) if self._shared and not is_named else None
+
+
+def _is_same_pager(action: Action, other: Action) -> bool:
+    is_beside = meaning(action.kind).pages and action.control.group == other.control.group
+    return action.key == other.key or is_beside

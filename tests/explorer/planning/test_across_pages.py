@@ -1,0 +1,160 @@
+"""What the pages of a site share is paid for once, and what only looks shared is not given up."""
+
+import re
+from importlib.resources import files
+from itertools import count
+
+import pytest
+
+from ajaxspider.explorer.observation import DomChange, Observation, TextChange
+from ajaxspider.explorer.planning.learning import SiteStats
+from ajaxspider.page.control import Control
+from ajaxspider.page.dom import RECORD_TAGS
+from ajaxspider.site.memory import Site
+from tests.explorer.planning.test_planner import Page, adds, button, observed
+
+
+def shows(*lines, **more):
+    return observed(changed=True, characters=len("".join(lines)), shown=len(lines), lines=lines, **more)
+
+
+def firings(pages, make_control, react, memory=None, **planning):
+    """How often a control is fired on each of a site's pages. ``react`` gets the page's number and the times so far."""
+    memory = memory or Site()
+    counts = []
+    for number in range(pages):
+        page = Page(make_control(), site=SiteStats(memory), planning=planning)
+        counts.append(len(page.explore(lambda _, times, number=number: react(number, times))))
+    return counts
+
+
+def menu():
+    return button(1, "Products", aria="popup", landmark=True)
+
+
+def test_a_shared_menu_is_opened_on_two_pages_and_then_ever_more_rarely():
+    counts = firings(40, menu, lambda *_: shows("Tea", "Coffee"))
+    assert [number for number, fired in enumerate(counts) if fired] == [0, 1, 9, 17, 33]
+
+
+def test_a_menu_with_each_pages_own_text_is_always_opened():
+    assert firings(20, menu, lambda number, _: shows("Contents", f"Chapter {number}")) == [1] * 20
+
+
+def test_a_patient_visit_opens_a_shared_menu():
+    memory = Site()
+    firings(3, menu, lambda *_: shows("Tea", "Coffee"), memory)
+    assert firings(1, menu, lambda *_: shows("Tea", "Coffee"), memory, patient=True) == [1]
+
+
+def test_visits_of_one_page_do_not_make_its_menu_shared():
+    assert firings(5, menu, lambda *_: shows("Tea", "Coffee"), page="/same") == [1] * 5
+
+
+def test_a_menu_that_opens_alike_is_kept_for_its_entries():
+    memory, chosen = Site(), []
+    for number in range(10):
+        page = Page(menu(), site=SiteStats(memory))
+
+        def react(control, _, page=page, number=number):
+            if control.label == "Products":
+                page.show(button(2, "Archive", aria="tab", landmark=True))
+                return shows("Archive", "Latest")
+            chosen.append(number)
+            return shows(f"Story {number}", requests=[f"GET /archive/{number}"])
+
+        page.explore(react)
+    assert chosen == list(range(10))
+
+
+def test_tabs_that_are_empty_on_the_first_pages_are_still_opened():
+    assert firings(20, lambda: button(1, "Opinions", aria="tab"), lambda *_: shows("None yet", lost=3)) == [1] * 20
+
+
+def link(number, label="Chapter"):
+    return Control(number, "click", f"a.kind{'x' * number}", "a", label, href=f"https://example.org/{number}")
+
+
+def leads_away(control, _):
+    return Observation(DomChange(changed=True, destinations=(control.href,), strayed=True))
+
+
+def test_ordinary_links_are_not_clicked_once_two_have_only_led_away():
+    site = SiteStats()
+    assert [len(Page(*map(link, range(1, 9)), site=site).explore(leads_away)) for _ in range(3)] == [2, 0, 0]
+
+
+def test_a_link_that_must_be_clicked_is():
+    page = Page(*map(link, range(1, 9)), planning={"must_click": lambda _: True})
+    assert len(page.explore(leads_away)) == 8
+
+
+def test_links_that_open_in_place_are_clicked():
+    links = [Control(n, "click", "a", "a", f"Story {n}", href=f"https://example.org/{n}") for n in range(1, 9)]
+    assert len(set(Page(*links).explore(lambda _, times: adds() if times == 1 else observed()))) == 8
+
+
+def draws(numbers):
+    return lambda *_: shows(f"Story {next(numbers)}", "Another", lost=2, requests=["GET /random"])
+
+
+def test_random_suggestions_in_a_sidebar_are_drawn_a_few_times_for_the_whole_site():
+    assert firings(4, lambda: button(1, "换一批", landmark=True), draws(count())) == [9, 0, 0, 0]
+
+
+def test_a_pager_whose_cursor_the_server_keeps_is_read_to_its_end_on_every_page():
+    draw = draws(count())
+    assert firings(3, lambda: button(1, "Next"), lambda _, times: draw() if times <= 40 else observed()) == [41] * 3
+
+
+def test_draws_outside_a_sidebar_are_long_on_one_page_and_owned_up_to_on_the_others():
+    site, draw = SiteStats(), draws(count())
+    Page(button(1, "Next"), site=site, max_streak=20).explore(lambda _, times: draw() if times < 30 else observed())
+    page = Page(button(1, "Next"), site=site, max_streak=20)
+    assert len(page.explore(draw)) == 4
+    assert [control.label for control in page.planner.left_undone()] == ["Next"]
+
+
+def test_a_date_picker_is_turned_a_few_times_and_then_once_a_page():
+    def month(_, times):
+        return shows(f"March {2000 + times}", "1 | 2 | 3 | 4 | 5 | 6 | 7", lost=5)
+
+    assert firings(4, lambda: button(1, "Next", widget="calendar"), month) == [3, 3, 2, 2]
+
+
+def test_a_calendar_is_turned_through_its_empty_months():
+    def month(_, times):
+        events = [f"Concert number {times}"] if times in (1, 9) else []
+        return shows(f"March {2000 + times}", "1 | 2", *events, lost=5, requests=[f"GET /month/{times}"])
+
+    assert firings(1, lambda: button(1, "Next", widget="calendar"), month) == [21]
+
+
+def test_an_editor_is_tried_a_few_times_for_the_whole_site():
+    site = SiteStats()
+    tools = [button(node, f"Tool{'x' * node}", widget="editor") for node in range(20)]
+    assert [len(Page(*tools, site=site).explore(lambda *_: observed(changed=True))) for _ in range(2)] == [4, 0]
+
+
+@pytest.mark.parametrize(
+    ("label", "more", "is_fired"),
+    [
+        ("Deutsch", {"landmark": True}, False),
+        ("繁體中文", {"hints": "item lang zh-TW"}, False),
+        ("", {"hints": "flag switchLocale('fr') data-locale fr", "landmark": True}, False),
+        ("English", {"aria": "tab"}, True),
+        ("Python", {"hints": "data-lang python"}, True),
+    ],
+)
+def test_the_sites_language_is_left_alone(label, more, is_fired):
+    assert bool(Page(Control(1, "click", "a", "a", label, **more)).explore(lambda *_: observed())) == is_fired
+
+
+def test_a_scroll_that_gives_nothing_stops():
+    page = Page(Control(1, "scroll", "div", "div"))
+    assert len(page.explore(lambda *_: Observation(DomChange(changed=True, moved=True), text=TextChange()))) == 60
+
+
+def test_the_page_and_python_agree_on_the_tags_of_a_record():
+    source = (files("ajaxspider.browser") / "js/describe.js").read_text(encoding="utf-8")
+    assert set(re.search(r"RECORD_TAGS = /\^\((.*)\)\$/", source)[1].split("|")) == RECORD_TAGS
