@@ -378,6 +378,13 @@ CASES = [
         put(out, 1)""",
     ),
     case(
+        "a dropdown that opens when its field gets the focus",
+        "a b",
+        "<input id=field role=combobox><ul id=entries></ul><div id=out></div>",
+        """const entry = it => `<li role=option onmousedown="entries.innerHTML = ''; put(out, '${it}')">Kind ${it}`;
+        field.onfocus = () => entries.innerHTML = entry("a") + entry("b")""",
+    ),
+    case(
         "empty pages in the middle of a pager",
         "1 2 6",
         "<div id=out></div><button>Next</button>",
@@ -522,7 +529,7 @@ def test_a_date_picker_costs_a_few_actions(visit):
 )
 def test_an_editor_costs_a_few_actions(visit):
     assert visit.starting("got ") == got("a")
-    assert visit.outcome("N") == "skipped: it belongs to an editor"
+    assert [control.outcome for control in visit.exploration.controls].count("skipped: it belongs to an editor") == 6
 
 
 @site(

@@ -79,13 +79,23 @@ function choose(option) {
   announce(select, ["input", "change"]);
 }
 
+/** @param {Element} element */
+function click(element) {
+  sendPointer(element, ["pointerdown", "mousedown"]);
+  // A dropdown that is built on a text field opens when the field gets the focus.
+  if (element instanceof HTMLInputElement && element.type === "text") {
+    for (const type of ["focus", "focusin"]) nativeDispatch.call(element, new FocusEvent(type, { bubbles: type === "focusin", composed: true }));
+  }
+  sendPointer(element, ["pointerup", "mouseup", "click"]);
+}
+
 /** @param {Twin} twin @param {string} event */
 export function fire(twin, event) {
   asReader(() => {
     if (event === "select") choose(/** @type {HTMLOptionElement} */ (twin.element));
     else if (event === "hover" && twin === rootTwin) stirPointer();
     else if (event === "hover") hover(twin.element);
-    else sendPointer(targetOf(twin), ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]);
+    else click(targetOf(twin));
   });
 }
 

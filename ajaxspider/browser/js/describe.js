@@ -61,6 +61,12 @@ function isRecord(twin) {
   });
 }
 
+/** The date of a "2 minutes ago", which stays the same while the page is open. @param {Twin} twin */
+const dateOf = ({ attributes }) => / datetime="([^"]{1,10})/.exec(attributes)?.[1] ?? null;
+
+/** A control is still the same one when its time has moved on, or its menu has opened. @param {Twin} part */
+const steadyText = (part) => (/ role="(menu|listbox)"| class="([^"]* )?(dropdown-)?menu[" ]/.test(part.attributes) ? "" : dateOf(part));
+
 /** The first words of a record, less its controls and the lists that may grow inside it. @param {Twin} record */
 function openingOf(record) {
   /** @type {string[]} */
@@ -70,6 +76,8 @@ function openingOf(record) {
   const visit = (parent) =>
     parent.children.every((child) => {
       if (typeof child === "string") return !child.trim() || pieces.push(shorten(child, 40)) < 5;
+      const date = dateOf(child);
+      if (date) return pieces.push(date) < 5;
       if (pieces.length && /^(ul|ol)$/.test(child.tag)) return false;
       const label = child.tag === "select" || (child.evidence?.strong && textOf(child, 20, 6) !== null);
       return --budget > 0 && (label || INERT_TAGS.test(child.tag) || visit(child));
@@ -136,7 +144,7 @@ function inOverlay(twin) {
 /** Whether it is in the site's own header, menu or sidebar, and not in an article's or a comment's. @param {Twin} twin */
 function inLandmark(twin) {
   let found = false;
-  for (let above = twin.parent; above && above.tag !== "body"; above = above.parent) {
+  for (let /** @type {Twin | null} */ above = twin; above && above.tag !== "body"; above = above.parent) {
     if (above.tag === "main" || above.attributes.includes(' role="main"')) return false;
     if (LANDMARK.test(above.tag) || LANDMARK.test(above.attributes)) found = true;
     else if (above.tag === "section" || RECORD_TAGS.test(above.tag) || above.record?.context) found = false;
@@ -246,7 +254,7 @@ function ariaOf(twin, event) {
   if (event === "select" ? listsSizes(element.closest("select")) : sorts(twin)) return "arranger";
   if (event === "select" || / (role|type)="(tab|radio|option|menuitemradio)"/.test(attributes)) return "tab";
   if (/ aria-pressed=| (role|type)="(checkbox|switch)"/.test(attributes)) return "toggle";
-  if ((attribute(element, "aria-haspopup") ?? "false") !== "false") return "popup";
+  if ((attribute(element, "aria-haspopup") ?? "false") !== "false" || (tag === "input" && / role="(combo|list)box"/.test(attributes))) return "popup";
   return tag === "summary" || attributes.includes(" aria-expanded=") ? "expander" : "";
 }
 
@@ -258,7 +266,7 @@ export function hintsOf(parts, label) {
 /** @param {Twin} twin */
 export function labelOf(twin) {
   const field = twin.tag === "input" ? /** @type {HTMLInputElement} */ (twin.element) : null;
-  return shorten(field ? (field.labels?.[0]?.textContent ?? "") : leadingText(twin, 120, 40).value, 120);
+  return shorten(field ? (field.labels?.[0]?.textContent ?? "") : (dateOf(twin) ?? leadingText(twin, 120, 40, steadyText).value), 120);
 }
 
 /** @type {WeakMap<Twin, {label: string, kind: string, selector: string}>} what each was when it first had its label */

@@ -85,8 +85,8 @@ function anchorEvidence(twin, own, above) {
   if (!(above.delegated & CLICK || watching.hash || window.onhashchange)) return null;
   const target = document.getElementById(href.slice(1));
   if (!target) return "strong";
-  // A link to a heading only scrolls there. Any other target may be a pane that loads when it is named.
-  return /^h[1-6]$/.test(tagOf(target)) ? null : watching.hash ? "strong" : "weak";
+  // A link to a heading or to the main text only scrolls. Any other target may be a pane that loads when it is named.
+  return /^(h[1-6]|main)$/.test(tagOf(target)) || target.querySelector("h1") ? null : watching.hash ? "strong" : "weak";
 }
 
 /** @param {Twin} twin @param {number} own @param {Evidence} above @param {boolean} pointer */
@@ -96,6 +96,7 @@ function clickEvidence(twin, own, above, pointer) {
   if (tag === "input") {
     const type = /** @type {HTMLInputElement} */ (element).type;
     if (/^(button|submit|image|radio)$/.test(type)) return "strong";
+    if (/ role="(combobox|listbox)"/.test(attributes)) return "strong";
     return type === "checkbox" ? "weak" : null;
   }
   if (tag === "button" || tag === "summary") return "strong";
@@ -188,7 +189,8 @@ export function weigh(twin) {
   const handle = cursor?.endsWith("-resize");
   const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip]") !== null;
   if (click && !handle && !isCaption) events.set("click", click === "weak");
-  if (own & HOVER && !handle && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
+  const isList = / role="(menu|listbox)"/.test(twin.attributes);
+  if (own & HOVER && !handle && !isList && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
   // Some pages hold back their scripts until the first sign of a reader, be it the pointer or a key.
   const mayWait = tag === "html" && (!departure.exploring || twin.offered?.has("hover"));
   if (mayWait && handledByPage() & (MOVE | HOVER) && handledByPage() & KEY) events.set("hover", false);
@@ -230,14 +232,19 @@ export function textOf(/** @type {Twin} */ twin, /** @type {number} */ character
   return text.complete && text.value.length <= characters ? text.value : null;
 }
 
-/** @param {Twin} twin @param {number} characters @param {number} elements */
-export function leadingText(twin, characters, elements) {
+/**
+ * @param {Twin} twin @param {number} characters @param {number} elements
+ * @param {(child: Twin) => string | null} [standIn] gives a text to take in place of a child's own
+ */
+export function leadingText(twin, characters, elements, standIn) {
   let value = "";
   /** @param {Twin} parent @returns {boolean} */
   const visit = (parent) =>
     parent.children.every((child) => {
       if (typeof child === "string") return (value += child.replace(/\s+/g, " ")).length < characters;
       if (child.tag === "svg" || INERT_TAGS.test(child.tag)) return true;
+      const other = standIn?.(child) ?? null;
+      if (other !== null) return (value += other).length < characters;
       if (child.display >= BLOCK || /^t[dh]$/.test(child.tag)) value += " ";
       return --elements > 0 && visit(child);
     });

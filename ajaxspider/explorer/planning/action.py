@@ -35,6 +35,8 @@ class Action:
     armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
     displaced_by: "Action | None" = None  # it has replaced the content that it was meant for
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
+    is_urgent: bool = False  # the button that shows what has just been chosen
+    is_return: bool = False  # the page had to be led back to it
     restart: bool = False  # scroll from the top
     previous: "Action | None" = None  # the last action that changed the page before it was revealed
     showed: bool = False  # it brought lines onto the page

@@ -174,17 +174,18 @@ class Arming:
         buttons = [key for key in self._lookups if present[key].node > choice.control.node]
         if buttons:
             lookup = self._make_action(min(buttons, key=lambda key: present[key].node), choice)
-            lookup.previous = choice
+            lookup.previous, lookup.is_urgent = choice, True
             self._queue.add([lookup])
         return bool(buttons)
 
     def _rearm_scrollers(self, cause: Action, seen: Observation) -> None:
         """New text may be scrolled through. If it took the place of a list that was being scrolled, that is parked."""
+        is_list = seen.yielded and (seen.text.shown > 2 or bool(seen.network.requests)) and cause.kind.event != "hover"
         for key in self._scrollers:
             scroller, pending = self._controls.present[key], self._queue.ready.get(key)
             if pending and pending.streak and seen.replaced and self._nesting.is_inner_list(scroller, cause.control):
                 self._queue.park(pending)
-            if seen.yielded and cause.kind.event != "hover" and self._nesting.may_scroll(scroller, seen):
+            if is_list and self._nesting.may_scroll(scroller, seen):
                 if key not in self._queue.ready:
                     self._queue.add([self._make_action(key, cause)])
                 self._queue.ready[key].restart |= seen.replaced

@@ -69,10 +69,13 @@ KNOWN_LOOK = Budget(3, ("known",), "others like it showed only known text", ("ne
 KNOWN_KIND = Budget(5, ("known",), "controls of its kind showed only known text")
 KNOWN_AS_EXPECTED = Budget(2, ("known",), KNOWN_KIND.reason)  # page numbers, "previous" and sorting
 NOTHING = Budget(1000, FAILURES, "controls of its kind did nothing")
-NOTHING_AS_EXPECTED = Budget(3, FAILURES, NOTHING.reason)  # weak evidence, a link, a hover
+NOTHING_AS_EXPECTED = Budget(3, FAILURES, NOTHING.reason)  # weak evidence, or a link
+IDLE_HOVERS = Budget(3, FAILURES, NOTHING.reason, reward=3)
 NO_DAYS = Budget(4, ("nothing",), "the days of this calendar show no text", ("new", "link", "empty"))
 EMPTY_ANSWERS = Budget(30, ("empty", "refused"), "controls of its kind asked for data and showed none")
 DOUBT = Budget(12, ("nothing",), successes=("new",))  # after which a kind waits for all others
+# On one page, for all kinds together: going back for a control.
+RETURNS = Budget(8, ("nothing", "refused"), reward=4)
 # On one page, by pair of kinds.
 DEPENDENCE = Budget(3, ("same",), "it gives the same text whatever is chosen around it", ("new",), reward=5)
 COMBINATIONS = Budget(12, ("unclear",), successes=("new",), reward=12)
@@ -89,6 +92,7 @@ OVERRUNS = Budget(2, ("overran",), successes=("crossed",), reward=10)  # going o
 LINK_KIND = Budget(1, ("only led away",), "it is an ordinary link, which is queued instead", ("in place",))
 # On a site, by look.
 WRITES = Budget(2, ("wrote",), "others like it may have written", ())
+REFUSED_ELSEWHERE = Budget(4, ("refused",), REFUSALS.reason, ())
 DRAWS = Budget(8, ("drew",), "it draws other suggestions each time", ())
 # On a site, by control: the pages on which it did just what it did on the page before.
 SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",), reward=10)

@@ -73,6 +73,8 @@ class PageStats:
         if not action.streak or result in ("refused", "hung"):
             tally.add(kind, result)
             tally.add(look_of(action), result)
+        if action.is_return:
+            tally.add("returns", result)
         if action.streak:
             self._learn_from_repeat(action, seen, result)
         if action.armed_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
@@ -137,7 +139,7 @@ class PageStats:
         if result in ("new", "link"):
             site.add(kind, result)
             site.add(kind.shape, result)
-        if result == "wrote":
+        if result in ("wrote", "refused"):
             site.add(look_of(action), result)
         if kind.role == "arrange" and result in ("known", "empty"):
             site.add("arranging", "vain")

@@ -73,7 +73,8 @@ class Planner:
             elif self._approval.approves(action):
                 harmless = is_intact and action.key in self.controls.present
                 undisturbed = action.streak > 0 and action.cause is self._last and action.key in self.controls.present
-                return action, not (harmless or undisturbed)
+                action.is_return = not (harmless or undisturbed)
+                return action, action.is_return
         return None
 
     def exit_before(self, action: Action) -> Action | None:

@@ -54,6 +54,8 @@ class ActionQueue:
 
     def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, float]:
         action = self._stacks[kind][-1]
+        if action.is_urgent:
+            return False, False, -1, 0, 0
         site = self._stats.site
         # Whatever would take another ready control away waits for it, unless that would do the same.
         waits = any(

@@ -49,11 +49,15 @@ class Worth:
         return None
 
     def going_back(self, action: Action) -> bool:
-        role = meaning(action.kind)
+        role, page = meaning(action.kind), self._stats.tally
+        if action.kind.event == "hover" and not page.count(action.kind, "asked"):
+            return not budgets.RETURNS.is_spent(page, "returns") and self._site.is_fruitful(action.kind)
         if self._site.is_fruitful(action.kind):
             return role.exit is None or role.tier != LAST_TIER
         if action.rewinds:
             return self._patient or not budgets.REWINDS.is_spent(self._site.tally, action.kind)
+        if not role.promises and budgets.RETURNS.is_spent(page, "returns"):
+            return False
         return not (action.control.weak or role.tier == LAST_TIER or self._stats.is_inert(action.kind))
 
     def repeating(self, action: Action) -> bool:
@@ -118,6 +122,8 @@ class Worth:
                 yield budgets.LINKS, site, "links", 1
         if control.landmark:
             yield budgets.DRAWS, site, look_of(action), 1
+        if not (role.promises or role.chooses or self._site.is_fruitful(kind)):
+            yield budgets.REFUSED_ELSEWHERE, site, look_of(action), 1
         if control.widget == "editor" and not role.promises:
             yield budgets.EDITORS, site, "editors", 1
         # Among tabs or folds that give text, "Merge sort" is one more.
@@ -140,7 +146,9 @@ class Worth:
         yield budgets.KNOWN_LOOK, page, look_of(action), tries
         yield (budgets.KNOWN_AS_EXPECTED, page, kind, 1) if role.revisits else (budgets.KNOWN_KIND, page, kind, tries)
         yield budgets.EMPTY_ANSWERS, page, kind, room
-        is_unlikely = action.is_guess or control.href
+        if kind.event == "hover":
+            yield budgets.IDLE_HOVERS, page, kind, 1
+        is_unlikely = control.weak or control.href
         yield budgets.NOTHING_AS_EXPECTED if is_unlikely else budgets.NOTHING, page, kind, room
         if control.widget == "calendar":
             yield budgets.NO_DAYS, page, kind, room

@@ -59,7 +59,7 @@ class Firing:
         finally:
             self._replay.is_on = was_on
         self._planner.unreachable(action)
-        if self._site.is_fruitful(action.kind):
+        if self._site.is_fruitful(action.kind) and not action.is_guess:
             self.unreachable.append(action.control.as_event())
         return False
 
