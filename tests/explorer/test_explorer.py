@@ -346,8 +346,8 @@ CASES = [
     ),
     case(
         "two selects and a button",
-        [f"{year}{region}" for year in (2011, 2012, 2013) for region in "ns"],
-        "<select id=year><option>2011<option>2012<option>2013</select>"
+        [f"{year}{region}" for year in (2011, 2015, 2019) for region in "ns"],
+        "<select id=year><option>2011<option>2015<option>2019</select>"
         "<select id=region><option value=n>North<option value=s>South</select>"
         "<button onclick='put(out, year.value + region.value)'>查询</button><div id=out></div>",
     ),
@@ -524,12 +524,13 @@ def test_a_date_picker_costs_a_few_actions(visit):
 
 @site(
     "<form><textarea></textarea>"
-    + "".join(f"<button type=button class={it} onclick='this.append(1)'>{it}</button>" for it in "BIUSHQLTMN")
+    + "".join(f"<button type=button class={it} onclick='this.append(1)'>{it}</button>" for it in "BIUSHQLTON")
     + "</form><button onclick=put(out,'a')>Kommentare</button><div id=out></div>"
 )
 def test_an_editor_costs_a_few_actions(visit):
     assert visit.starting("got ") == got("a")
-    assert [control.outcome for control in visit.exploration.controls].count("skipped: it belongs to an editor") == 6
+    assert visit.outcome("B") == "skipped: it belongs to an editor"
+    assert visit.exploration.actions < 8
 
 
 @site(

@@ -59,7 +59,7 @@ def classify(action: Action, seen: Observation, asked_anew: bool, is_fruitful: b
 
 
 def _seems_to_write(action: Action, seen: Observation, is_fruitful: bool) -> bool:
-    is_first_click = action.kind.event == "click" and not action.streak
+    is_first_click = action.kind.event == "click" and not action.streak and not action.is_urgent
     if not (is_first_click and meaning(action.kind).may_write and seen.network.requests):
         return False
     if seen.text.links or seen.dom.destinations:
