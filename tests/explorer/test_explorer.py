@@ -355,7 +355,8 @@ CASES = [
         "two selects that show nothing until both are chosen",
         [f"{year}{region}" for year in (2011, 2012, 2013) for region in "ns"],
         "<select id=year><option value=''>Year<option>2011<option>2012<option>2013</select>"
-        "<select id=region><option value=''>Region<option value=n>North<option value=s>South</select><div id=out></div>",
+        "<select id=region><option value=''>Region<option value=n>North<option value=s>South</select>"
+        "<div id=out></div>",
         "year.onchange = region.onchange = () => year.value && region.value && put(out, year.value + region.value)",
     ),
     case(

@@ -18,6 +18,7 @@ import { requestedEvents } from "./rules.js";
  * @property {Twin | null} lining its only child, if that is a part of the same control
  */
 
+const LARGEST_ICON = 160; // pixels
 const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio|combobox|link)$/;
 const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
 const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgroup|thead|tbody|table)$/;
@@ -110,13 +111,13 @@ function clickEvidence(twin, own, above, pointer) {
   if (/ data-(?!v-)/.test(attributes) && textOf(twin, 200, 12) !== null) return "weak";
   if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && /^( (dir|lang)="[^"]*")*$/.test(attributes)) || (above.strong && twin.parent?.children.length === 1)) return null;
   const text = textOf(twin, 40, 12);
-  return text !== null && (text.trim() || (attributes && hasArea(element))) ? "weak" : null;
+  return text !== null && (text.trim() || (attributes && isIconSized(element))) ? "weak" : null;
 }
 
-/** A rule between two blocks has none to speak of. @param {Element} element */
-function hasArea(element) {
+/** A rule between two blocks is thinner, and a spacer or a curtain is larger. @param {Element} element */
+function isIconSized(element) {
   const box = element.getBoundingClientRect();
-  return box.width > 3 && box.height > 3;
+  return Math.min(box.width, box.height) > 3 && Math.max(box.width, box.height) <= LARGEST_ICON;
 }
 
 /** A listener on a list is most likely there for what is inside it. @param {Twin} twin */
@@ -187,7 +188,7 @@ export function weigh(twin) {
   const events = new Map();
   if (excluded) return events;
   const handle = cursor?.endsWith("-resize");
-  const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip]") !== null;
+  const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip], code, kbd") !== null;
   if (click && !handle && !isCaption) events.set("click", click === "weak");
   const isList = / role="(menu|listbox)"/.test(twin.attributes);
   if (own & HOVER && !handle && !isList && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);

@@ -23,7 +23,7 @@ class SharedControls:
 
     def learn(self, action: Action, seen: Observation, revealed: Iterable[ControlKey]) -> None:
         if action.key in self._compared or not _is_telling(action, seen):
-            if seen.yielded and not action.control.landmark:
+            if seen.yielded and not action.is_in_menus:
                 self._credit_causes(action)
             return
         self._compared.add(action.key)
@@ -39,7 +39,7 @@ class SharedControls:
 
     def objection(self, action: Action) -> str | None:
         """The likeness may be chance, so a shared control is tried again, ever more rarely."""
-        key, budget = action.key, SHARED_MENU if action.control.landmark else SHARED
+        key, budget = action.key, SHARED_MENU if action.is_in_menus else SHARED
         if key not in self._verdicts:
             self._verdicts[key] = None
             if budget.is_spent(self._tally, key) and self._table.get(key_of(key), ("", ""))[1] != self._page:
@@ -62,7 +62,7 @@ def _is_telling(action: Action, seen: Observation) -> bool:
     role, control, text = meaning(action.kind), action.control, seen.text
     if action.kind.event == "scroll" or is_first_move(action.kind):
         return control.landmark
-    if control.landmark:
+    if action.is_in_menus:
         return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
     if control.context or role.promises or role.pages or seen.silent:
         return False
