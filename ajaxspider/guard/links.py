@@ -97,7 +97,7 @@ class LinkCheck:
         self._memory = memory
 
     def refusal(self, link: Link, page: LinkPage) -> str | None:
-        if reason := self._memory.refused_addresses.get(link.url.partition("#")[0]):
+        if reason := self._memory.refused_addresses.get((link.url, self._words.plain(link.text))):
             return f"it is the address of a refused control: {reason}"
         if self.is_barred(link.url):
             return "a link like it may have written"

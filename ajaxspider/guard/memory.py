@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote_plus, urlsplit
 
 from cachetools import LRUCache
 
@@ -25,10 +25,11 @@ class Hold(NamedTuple):
     reason: str
     pattern: str  # for people: host/post.php?action=trash
     url: str  # a regular expression for the addresses of that pattern
+    label: str = ""  # and one for the label of its control, where the address alone would allow too much
 
     @property
     def rule(self) -> str:
-        return json.dumps({"url": self.url}, ensure_ascii=False)
+        return json.dumps({"url": self.url} | ({"label": self.label} if self.label else {}), ensure_ascii=False)
 
 
 @dataclass
@@ -51,7 +52,7 @@ class CrawlMemory:
         self.writes: dict[str, PossibleWrite] = {}  # by operation
         self.barred: set[str] = set()  # the operations that may have written, here or in another worker
         self.fruitful: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)  # the operations that have brought text
-        self.refused_addresses: LRUCache[str, str] = LRUCache(MAX_ADDRESSES)  # of refused controls, with the reason
+        self.refused_addresses: LRUCache[tuple[str, str], str] = LRUCache(MAX_ADDRESSES)  # by address and label
         self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the user or a visitor has read their like
         self.row_actions: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)
         self.held: LRUCache[Hold, int] = LRUCache(MAX_PATTERNS)
@@ -84,7 +85,9 @@ class CrawlMemory:
         self.held[hold] = self.held.get(hold, 0) + 1
 
 
-def hold(reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_page: bool = False) -> Hold:
+def hold(
+    reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_page: bool = False, label: str = ""
+) -> Hold:
     """A refusal of the addresses that have this path and these parameters. With ``any_page`` the path may differ."""
     parts = urlsplit(url)
     segments = [
@@ -92,15 +95,23 @@ def hold(reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_
     ]
     shown = "/*" if any_page else "/".join("*" if segment is None else segment for segment in segments)
     path = "" if any_page else "/".join("[^/?]+" if it is None else _escaped(it) for it in segments)
-    wanted = [f"{_escaped(name)}={_escaped(value)}([&;#]|$)" for name, value in verbs]
-    wanted += [f"{_escaped(name)}=" for name in names]
-    # A parameter from a body is in no address, so no rule can name it.
-    found = sorted((at.start(), each) for each in wanted if (at := re.search(f"[?&;]{each}", url)))
-    query = "[?](.*[&;])?" + ".*".join(each for _, each in found) if found else "([?#]|$)"
+    # The rule must spell each parameter as the address does, and in its order.
+    wanted = []
+    for pair in re.split("[&;]", parts.query):
+        name, _, value = pair.partition("=")
+        if (unquote_plus(name), unquote_plus(value)) in verbs:
+            wanted.append(f"{_escaped(pair)}([&;#]|$)")
+        elif unquote_plus(name) in names:
+            wanted.append(f"{_escaped(name)}=")
+    query = "[?](.*[&;])?" + ".*".join(wanted) if wanted else "([?#]|$)"
     shown += "?" + "&".join([f"{name}={value}" for name, value in verbs] + [f"{name}=*" for name in names])
-    return Hold(reason, parts.netloc.rpartition("@")[2] + shown.rstrip("?"), path + query)
+    return Hold(
+        reason, parts.netloc.rpartition("@")[2] + shown.rstrip("?"), path + query, label and f"^{_escaped(label)}$"
+    )
 
 
 def _escaped(text: str) -> str:
     """Without backslashes where it can be, so that the rule reads the same in JSON, TOML and Python."""
-    return re.sub(r"[^\w/%=,@:~-]", lambda found: re.escape(found[0]) if found[0] in "[]^\\" else f"[{found[0]}]", text)
+    return re.sub(
+        r"[^\w/%=,@:~ -]", lambda found: re.escape(found[0]) if found[0] in "[]^\\" else f"[{found[0]}]", text
+    )

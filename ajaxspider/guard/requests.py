@@ -15,6 +15,7 @@ from ajaxspider.guard.tokens import PageSecrets, secret_in
 from ajaxspider.page.control import Control
 from ajaxspider.page.http import PageRequest
 from ajaxspider.words.phrases import name_parts
+from ajaxspider.words.vocabulary import LONGEST_LABEL, width
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 OVERRIDE_HEADERS = frozenset({"x-http-method-override", "x-http-method", "x-method-override"})
@@ -83,7 +84,7 @@ class RequestCheck:
             return self._notice_refusal(call)
         else:
             verdict = self._word_refusal(call) or self._post_refusal(call, control, page)
-            verdict = self._unless_refused_before(request, call, verdict, page)
+            verdict = self._unless_refused_before(request, call, control, verdict, page)
         if verdict is None and request.kind != "asset":
             page.reads[call.operation] = call.fields
         return verdict
@@ -106,7 +107,7 @@ class RequestCheck:
         return None
 
     def says_read(self, call: Call) -> bool:
-        """The request itself says that it reads: it is named so, or asks for a page of a list."""
+        """The request itself says that it reads: it is named get, list, search or the like."""
         if names := call.operation.calls:
             return all(self._endpoints.meaning(name, True) == "read" for name in names)
         return not call.operation.has_handle and self._endpoints.says_read(call.url, call.fields)
@@ -128,13 +129,15 @@ class RequestCheck:
         return request.kind == "beacon" or len(sites) > 1 or bool(self._endpoints.saying(("counter",), names, False))
 
     def _unless_refused_before(
-        self, request: PageRequest, call: Call, verdict: str | Hold | None, page: PageEvidence
+        self, request: PageRequest, call: Call, control: Control | None, verdict: str | Hold | None, page: PageEvidence
     ) -> str | Hold | None:
         """A page may send a failed write again later, when another control or a reload seems to be its cause."""
         key = hash((call.operation, request.url, request.body))
         if verdict and call.operation not in page.reads and not self._endpoints.is_paged(call.fields):
             page.refused.add(key)
-        return verdict or ("it was refused before" if key in page.refused else None)
+        # A card and its "Details" button may send the same read, so with no login a click is judged afresh.
+        is_retry = key in page.refused and (self._memory.has_login or control is None or control.event == "scroll")
+        return verdict or ("it was refused before" if is_retry else None)
 
     def _get_refusal(self, call: Call, control: Control | None) -> str | None:
         endpoints, url, fields = self._endpoints, call.url, call.fields
@@ -156,6 +159,9 @@ class RequestCheck:
             return None
         is_known = call.operation in page.reads and self._repeats_a_read(call, control, page)
         if is_known or (not unread and (control is None or verbs or self.says_read(call))):
+            return None
+        others = self._endpoints.without(call.fields, "paging_fields")
+        if not verbs and self._endpoints.is_paged(call.fields) and not self._endpoints.names_an_item(call.url, others):
             return None
         has_login = self._memory.has_login
         # With no login, a page that loads has no one's data to change.
@@ -233,10 +239,12 @@ class RequestCheck:
         return same_list and earlier != call.fields
 
     def _picks_a_view(self, control: Control) -> bool:
-        """A tab or a branch that only its class gives away. A button among the tabs may do anything."""
+        """A card with a title, or a tab or a branch that only its class gives away. A button may do anything."""
         own = control.kind.rpartition(" > ")[2]
-        around = own if own.startswith(("button", "input")) else control.kind
-        names = name_parts(f"{around} {control.hints}")
+        is_button = own.startswith(("button", "input"))
+        if not is_button and width(control.label) > LONGEST_LABEL:
+            return True
+        names = name_parts(f"{own if is_button else control.kind} {control.hints}")
         return control.form == "" and any(part in self._words["view_hints"] for part in names)
 
     def _vouches(self, control: Control, call: Call) -> bool:
@@ -259,7 +267,9 @@ class RequestCheck:
         paged = self._endpoints.is_paged(call.fields)
         if verbs and all(self._endpoints.is_reading_word(verb) for _, verb in verbs):
             return None
+        # A POST's verb is in no address, so the rule names its control too.
+        label = control.label or control.name
         if verbs and not (paged and self._controls.turns_pages(control)):
-            return hold("nothing shows that its verb only reads", call.url, verbs)
+            return hold("nothing shows that its verb only reads", call.url, verbs, label=label)
         sets = control.event == "select" or control.choice or self._words.role(control) == "arrange"
-        return hold("a choice may save a setting", call.url, verbs) if sets and not paged else None
+        return hold("a choice may save a setting", call.url, verbs, label=label) if sets and not paged else None

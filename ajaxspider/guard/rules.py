@@ -77,7 +77,8 @@ class Rules:
     def fired(self, control: Control, page_url: str) -> None:
         """Record it, if a control has accepted something on the user's behalf."""
         role = self.words.role(control)
-        if role == "agree" or (control.node in self.evidence.notice_answers and role != "decline"):
+        is_answer = control.node in self.evidence.notice_answers or (role == "agree" and control.overlay)
+        if is_answer and role != "decline" and not self.guard.controls.submits_a_query(control):
             self.guard.memory.accepted[page_url] = control.label or control.name
 
     def request_was_refused(self, control: Control) -> None:
@@ -98,15 +99,14 @@ class Rules:
         """For a frame on the WebSocket at ``url``. ``control`` is None while the page loads, and in the background."""
         if _any_covers(self._reject, url, control):
             return Verdict("rule", "a reject rule matches its address")
-        return (
-            None if self.accepts(url, control) else _verdict(self.guard, self.guard.frames.refusal(url, data, control))
-        )
+        if self.accepts(url, control):
+            return None
+        return _verdict(self.guard, self.guard.frames.refusal(url, data, control))
 
     def may_save_preference(self, request: PageRequest, control: Control) -> bool:
         """Ask before ``request_refusal``, which takes an allowed request for a read."""
-        return not self.accepts(request.url, control) and self.guard.requests.may_save_preference(
-            request, control, self.evidence
-        )
+        may_save = self.guard.requests.may_save_preference(request, control, self.evidence)
+        return may_save and not self.accepts(request.url, control)
 
     def forget_read(self, request: PageRequest) -> None:
         self.evidence.reads.pop(Call.of(request).operation, None)
@@ -119,8 +119,9 @@ class Rules:
         return self._options.max_depth is not None and depth > self._options.max_depth
 
     def _bar_address(self, control: Control, reason: str) -> None:
-        """One verdict for each element: what was refused as a control is not followed as a link."""
-        self.guard.memory.refused_addresses[control.href.partition("#")[0]] = reason
+        """One verdict for each element. Under another label the address may be a title's, and is judged afresh."""
+        for label in {control.label, control.label or control.name}:
+            self.guard.memory.refused_addresses[control.href, self.words.plain(label)] = reason
 
     def names(self, control: Control) -> bool:
         """Whether an accept rule picks this control out, which overrides the guard. An event type alone does not."""

@@ -57,6 +57,7 @@ def test_a_secret_or_an_editor_is_never_followed(any_guard, path, login):
         "/Sivu?action=palauta",
         "/issue7?@action=retire",
         "/x?op=2",
+        "/t?%40action=%E5%88%A0",
         "/x?bbp_action=kiinnita",
         "/v/7/edit",
         "/admin/post.php?post=7&cmd=viewandwipe",
@@ -159,4 +160,5 @@ def test_the_address_of_a_refused_control_is_not_followed(guard):
     rules.refusal(Control(1, "click", "a", "a", name="Delete", href=f"{SITE}/x/7"))
     rules.request_was_refused(Control(2, "click", "a", "a", "Hylkää", href=f"{SITE}/y/7"))
     rules.request_was_refused(Control(3, "click", "a", "a", "Next", href=f"{SITE}/z/7"))
-    assert [bool(verdict(guard, path, "", login=False)) for path in ("/x/7", "/y/7", "/z/7")] == [True, True, False]
+    links = [("/x/7", ""), ("/y/7", "Hylkää"), ("/y/7", "A title with the same address"), ("/z/7", "Next")]
+    assert [bool(verdict(guard, *link, login=False)) for link in links] == [True, True, False, False]

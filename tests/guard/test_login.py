@@ -125,3 +125,19 @@ def test_what_counts_as_a_login(project, server, settings, is_strict):
     server["/"] = front
     run = project.crawl(server.url, "-a", "ajax=off", **settings)
     assert ("guard is strict" in run.log, bool(server.requests_to("/x"))) == (is_strict, not is_strict)
+
+
+@pytest.mark.browser
+def test_in_a_browser_no_preference_is_saved_by_post_or_by_cookie(project, server):
+    front = page(
+        """<button onclick="document.cookie = 'valikko=kiinni; path=/'">Pienennä</button>
+        <button aria-expanded=true onclick="fetch('/w', {method: 'POST', body: 'action=suljetut'})">Paneeli</button>
+        <a href='/w?do=poista' onclick="fetch(this.href); return false">Poista</a>
+        <button onclick="fetch('/r').then(it => it.text()).then(it => out.innerHTML = it)">Avaa</button><p id=out>"""
+    )
+    server["/"] = lambda seen: front if "Cookie" in seen.headers else page("<p>Kirjaudu")
+    server["/r"] = "Jäsenille <a href=/toinen>Toinen</a>"
+    server["/toinen"] = page("<p>Toinen sivu")
+    run = project.run_spider(NO_WORDS + SPIDER, "-a", f"url={server.url}/", "-a", "ajax=always")
+    assert ("Jäsenille" in run.text, server.requests_to("/w")) == (True, [])
+    assert [seen.headers["Cookie"] for seen in server.requests_to("/toinen")] == ["istunto=abc"]

@@ -110,18 +110,10 @@ class Policy:
         if self._failed is None:
             return False
         gained, lost = _balance(change)
-        if (
-            self._page
-            and 2 * len(change.dropped) > len(self._page.mirror.nodes)
-            and not self._guard.controls.reads(self._failed)
-        ):
-            return True  # much of the page has gone, however little text it had
-        # A reading control may replace its text whatever became of the request.
-        return lost > (
-            max(LONGEST_MESSAGE, 4 * gained)
-            if self._guard.controls.reads(self._failed)
-            else max(gained, LONGEST_STATUS)
-        )
+        if self._guard.controls.reads(self._failed):  # it may replace its text whatever became of the request
+            return lost > max(LONGEST_MESSAGE, 4 * gained)
+        is_wiped = self._page is not None and 2 * len(change.dropped) > len(self._page.mirror.nodes)
+        return is_wiped or lost > max(gained, LONGEST_STATUS)
 
     def drop_message(self, change: Change) -> None:
         """Leave out of a change the few lines with which the page has answered a refusal."""
