@@ -122,7 +122,8 @@ class StorePipeline:
             visit.columns |= self.history.notes_for_later(request, visit.key, response if self.packer else None)
             self.batch.visits.append(visit)
             (self.batch.instalments.add if goes_on else self.batch.instalments.discard)(visit.key)
-            if self.packer and page.states:
+            # The states of an instalment come again with the response, after a kill too.
+            if self.packer and page.states and not goes_on:
                 self.batch.snapshots.append(
                     Unpacked(visit.key, tuple(page.states), page.first_state, datetime.now(UTC))
                 )

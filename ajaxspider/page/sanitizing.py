@@ -28,7 +28,7 @@ def sanitized(state: State) -> State:
 
 
 def sanitized_html(html: str) -> str:
-    """JSON-LD stays, since it describes the content. Styles and embedded images go, to save room."""
+    """JSON-LD stays, since it describes the content. Styles, drawings and embedded images go, to save room."""
     if (root := parsed(html)) is None:
         return ""
     for element in list(root.iter("script", "style", "input", "meta")):
@@ -39,6 +39,8 @@ def sanitized_html(html: str) -> str:
     etree.strip_elements(root, "script", with_tail=False)
     for element in root.iter("json-ld"):
         element.tag = "script"
+    for path in root.iter("path"):
+        path.attrib.pop("d", None)
     before_equals = {piece[-80:].rstrip().rpartition(" ")[2] for piece in html.split("=")}
     if names := set(filter(None, map(_unwanted_attribute, before_equals))):
         etree.strip_attributes(root, *names)

@@ -59,6 +59,7 @@ class PageState:
     stop_reason: str = "served"
     variant: str = ""
     search: dict[str, str] | None = None
+    is_instalment: bool = False  # its page is still being explored
 
     @property
     def key(self) -> PageKey:
@@ -190,6 +191,7 @@ def state_row(page_id: int, state: PageState) -> Row:
         "digest": bulk.digest(state.text),
         "stop_reason": state.stop_reason,
         "events": state.events,
+        "is_instalment": state.is_instalment,
     }
 
 

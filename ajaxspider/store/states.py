@@ -35,7 +35,7 @@ class StateWriter:
         chosen = bulk.among(dialect, states.c.id)
         of_pages = bulk.among(dialect, states.c.page_id)
         self.find = bulk.gathered(dialect, select(*place, states.c.id, states.c.digest).where(of_pages))
-        self.find_texts = bulk.gathered(dialect, select(*place, states.c.text).where(chosen))
+        self.find_texts = bulk.gathered(dialect, select(*place, states.c.text, states.c.stop_reason).where(chosen))
         add = bulk.insert_given(dialect, states, ("page_id", "state_index", *COLUMNS), first_seen=NOW, last_seen=NOW)
         latest = {name: add.excluded[name] for name in (*COLUMNS, "last_seen")}
         self.put = add.on_conflict_do_update(index_elements=["page_id", "state_index"], set_=latest)
@@ -62,9 +62,9 @@ class StateWriter:
             for place, (state_id, digest) in stored.items()
             if place in current and current[place]["digest"] != digest
         ]
-        changed = []
+        changed, counted = [], len(current.keys() - stored.keys())
         lines_shown: dict[int, Counter[str]] = {}
-        for page, index, earlier in bulk.read(connection, self.find_texts, differing):
+        for page, index, earlier, earlier_stop in bulk.read(connection, self.find_texts, differing):
             row = current[page, index]
             if page in partial or row["stop_reason"] not in AS_PLANNED:
                 if page in partial and page in self._partial_visits and page not in lines_shown:
@@ -74,11 +74,16 @@ class StateWriter:
                 row = current[page, index] = row | {"text": text, "digest": bulk.digest(text)}
             if not is_same_text(earlier, row["text"]):
                 changed.append({"id": stored[page, index][0]})
+                counted += earlier_stop != "shutdown"  # an instalment was counted when it came
         bulk.run(connection, self.delete, gone)
         bulk.run(connection, self.put, list(current.values()))
         bulk.run(connection, self.renew, changed)
-        self.passages.write(connection, rows, revisited={page for page, _ in stored})
-        return len(changed) + len(current.keys() - stored.keys())
+        # An instalment's lines come again with the whole visit, less its placeholders.
+        final = [row for row in rows if not row["is_instalment"]]
+        self.passages.write(
+            connection, final, revisited={page for page, _ in stored} & {row["page_id"] for row in final}
+        )
+        return counted
 
 
 def count_lines(*texts: str) -> Counter[str]:

@@ -262,6 +262,15 @@ def test_instalments_add_up(store):
     assert store.all(pages.c.state_count, pages.c.way_back) == [(4, None)]
 
 
+def test_a_preview_is_replaced_as_if_it_had_not_been(store):
+    preview = Exploration(URL, 200, [State(0, URL, "Post", "post\nLoading")], "shutdown", "none")
+    with writing(store.engine) as connection:
+        counts = store.pages.write(connection, [rows.visit(preview, goes_on=True)], rows.instalment_states(preview, ""))
+    assert (counts["states"], store.all(states.c.text)) == (1, ["post\nLoading"])
+    assert store.visit("post\ncomment") == 0
+    assert store.all(states.c.text) == store.all(passages.c.text) == ["post\ncomment"]
+
+
 def test_explorations_of_one_url_are_apart_and_the_first_takes_over_an_older_history(store):
     store.visit("old")
     with writing(store.engine) as connection:

@@ -1,5 +1,6 @@
 """Turn items and explorations into what the store writes."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -42,7 +43,7 @@ def instalment_states(page: Exploration, variant: str) -> list[PageState]:
         for it in page.states
         if it.text
     )
-    return [page_state(item, Origin(variant, page.first_state)) for item in items]
+    return [replace(page_state(item, Origin(variant, page.first_state)), is_instalment=True) for item in items]
 
 
 def visit(page: Exploration, variant: str = "", goes_on: bool = False) -> Visit | None:
