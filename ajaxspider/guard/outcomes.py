@@ -44,9 +44,12 @@ def _sign_of_write(guard: Guard, exchange: Exchange, call: Call, control: Contro
         return None
     if guard.requests.says_read(call) or guard.endpoints.is_paged(call.fields):
         return None
-    if outcome.moved_a_count and control.event == "click" and guard.words.role(control) in ("other", "number"):
+    # After a choice of the next year, a search's only line may differ by one.
+    label = guard.words.plain(control.label or control.name)
+    reads = guard.controls.reads(control) or guard.controls.submits_a_query(control) or label in guard.words["lookup"]
+    if outcome.moved_a_count and (not reads or guard.words.role(control) == "number"):
         return "it moved a count on the page by one"
-    if outcome.took_text and control.context and not guard.controls.reads(control) and ids_in(call.url):
+    if outcome.took_text and control.context and not reads and ids_in(call.url):
         return "it made text vanish from its row"
-    is_suspect = exchange.request.method != "GET" or not guard.controls.reads(control)
+    is_suspect = exchange.request.method != "GET" or not reads
     return "its answer was a mere receipt" if is_suspect and is_receipt(exchange) else None
