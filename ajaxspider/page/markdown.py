@@ -13,6 +13,7 @@ from itertools import accumulate
 from ajaxspider.page.blocks import Block, Container, blocks_of
 from ajaxspider.page.exploration import State
 from ajaxspider.page.markdown_text import escaped
+from ajaxspider.page.text import squeeze
 
 
 @dataclass(slots=True)
@@ -44,9 +45,9 @@ class _Finder:
     """Finds lines among the blocks of one state. Styles may have joined blocks into a line, or split one."""
 
     def __init__(self, blocks: list[Block]) -> None:
-        self._images = [(number, block) for number, block in enumerate(blocks) if not _squeezed(block.text)]
+        self._images = [(number, block) for number, block in enumerate(blocks) if not squeeze(block.text)]
         self._blocks = blocks
-        keys = [_squeezed(block.text) for block in blocks]
+        keys = [squeeze(block.text) for block in blocks]
         self._text = "".join(keys)
         self._starts = [0, *accumulate(map(len, keys))]
         self._whole: dict[str, list[int]] = defaultdict(list)  # where each block starts, by its text
@@ -58,11 +59,11 @@ class _Finder:
         seen_images.update(block.markdown for _, block in images)
         placed, cursor, state = [], 0, lines[0].state
         for line in lines:
-            key = _squeezed(line.text)
+            key = squeeze(line.text)
             if key and not line.blocks and (start := self._find(key, cursor)) >= 0:
                 cursor = start + len(key)
                 first, end = bisect_right(self._starts, start) - 1, bisect_left(self._starts, cursor)
-                line.blocks = [block for block in self._blocks[first:end] if _squeezed(block.text)]
+                line.blocks = [block for block in self._blocks[first:end] if squeeze(block.text)]
                 while images and images[-1][0] < first:
                     placed.append(PlacedLine(state, "", [images.pop()[1]], is_image=True))
             placed.append(line)
@@ -77,11 +78,6 @@ class _Finder:
             return whole[later]
         found = self._text.find(key, cursor)
         return found if found >= 0 else whole[0] if whole else self._text.find(key)
-
-
-def _squeezed(text: str) -> str:
-    """Text without its layout."""
-    return "".join(text.split()).replace("|", "")
 
 
 def written(lines: Iterable[PlacedLine]) -> str:
@@ -114,7 +110,7 @@ def written(lines: Iterable[PlacedLine]) -> str:
 def _blocks_once(lines: Iterable[PlacedLine]) -> Iterator[Block]:
     given: set[Block] = set()
     for line in lines:
-        if not line.blocks and _squeezed(line.text):
+        if not line.blocks and squeeze(line.text):
             yield Block("text", escaped(line.text), line.text, paragraph=-1)
         for block in line.blocks:
             if block not in given:

@@ -8,6 +8,7 @@ from lxml import etree
 from msgspec.structs import replace
 
 from ajaxspider.page.exploration import State
+from ajaxspider.page.markup import without_page_end
 from ajaxspider.politeness.secrets import is_secret_name, looks_random, masked
 
 # Each begins with a literal, which Python finds many times faster than a choice.
@@ -56,6 +57,7 @@ def parsed(html: str) -> Any:
     """The root element, or None if there is none."""
     # A parser of its own, since threads cannot share one.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    html = without_page_end(html)
     return etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
 
 

@@ -124,8 +124,9 @@ class History:
             return None
         if page.way_back and page.in_this_run:
             return LastVisit(page, history.texts_of(connection, page.id))
-        # Rows that no visit has reached yet lie beyond the known ones, unless the page was once read to its end.
-        if not self.is_update or not page.whole_characters or page.stop_reason not in COMPLETE:
+        # Rows that no visit has reached yet lie beyond the known ones, unless the last one got to the end.
+        was_finished = page.stop_reason in COMPLETE and not (page.engine == "none" and page.rendered)
+        if not (self.is_update and was_finished):
             return LastVisit(page)
         states, ages = history.states_of(connection, page.id), history.line_ages(connection, page.id)
         return LastVisit(page, (), KnownPagers(states, ages, page.newest_first or ()))
