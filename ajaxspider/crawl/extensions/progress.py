@@ -158,7 +158,7 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
         ),
         "In": store,
         "Incomplete": tally(unfinished) or "nothing",
-        "Refused": tally(under(stats, "ajax/refused/")),
+        "Refused": tally(under(stats, "ajax/refused/") | {"accepted": 0}),
         "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
         **(more or {}),
         "Next": store
