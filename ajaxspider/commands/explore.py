@@ -77,6 +77,8 @@ class Command(PlainCommand, ScrapyCommand):
         assert settings is not None
         settings.set("LOG_LEVEL", "WARNING", SETTINGS_PRIORITIES["cmdline"] - 1)
         settings.setdict(TOUCH_NOTHING | {"AJAX_RECORDS": False}, priority="cmdline")
+        # A single page still gets Chromium, and the API engine tells what it makes of its requests.
+        settings.set("AJAX_ENGINE", "api", SETTINGS_PRIORITIES["addon"] + 1)
         settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
         settings["EXTENSIONS"]["ajaxspider.crawl.extensions.progress.Progress"] = None
         if opts.show:
@@ -92,8 +94,16 @@ class Command(PlainCommand, ScrapyCommand):
             meta = _first_search(options)
         except AjaxError as error:
             raise UsageError(str(error), print_help=False) from None
+        from ajaxspider.crawl.rendering.api import api_described  # listing the commands need not import the explorer
+
         assert self.crawler_process
         crawler = self.crawler_process.create_crawler(OnePage)
+        api: list[str] = []
+
+        def hear(lines: list[str]) -> None:
+            api.extend(lines)
+
+        crawler.signals.connect(hear, api_described)
         self.crawler_process.crawl(crawler, url=url, ajax=options, meta=meta)
         self.crawler_process.start()
         spider = crawler.spider
@@ -104,7 +114,8 @@ class Command(PlainCommand, ScrapyCommand):
         if opts.json:
             print(as_json(spider.exploration, rules))
         else:
-            texts = ("\n".join(UNSAFE.sub("\ufffd", line) for line in it) for it in sections(spider.exploration, rules))
+            parts = sections(spider.exploration, rules, api)
+            texts = ("\n".join(UNSAFE.sub("\ufffd", line) for line in it) for it in parts)
             print(*filter(None, texts), sep="\n\n")
 
 
@@ -134,10 +145,11 @@ def as_json(exploration: Exploration, rules: dict[str, Any]) -> str:
     return _json(whole)
 
 
-def sections(exploration: Exploration, rules: dict[str, Any]) -> Iterator[Iterable[str]]:
+def sections(exploration: Exploration, rules: dict[str, Any], api: list[str]) -> Iterator[Iterable[str]]:
     yield outline(exploration)
     yield control_tree(exploration.controls)
     yield refused_requests(exploration)
+    yield api and ["Its API, as far as one page shows (AJAX_ENGINE=api)", *(f"  {line}" for line in api)]
     yield doubts(exploration)
     if steps := forms.search_steps(exploration):
         yield "This page seems to need typed input. Write:", f"  -a ajax={shlex.quote(forms.as_option(steps))}"

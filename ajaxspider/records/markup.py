@@ -8,12 +8,12 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from ajaxspider.page.elements import Element
+from ajaxspider.page.markup import without_page_end
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 FIGURES = re.compile(r"\d[\d.,]*")
 
-_PAGE_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
 _AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})
@@ -30,7 +30,7 @@ class Markup:
         # A parser of its own, since lxml's serve one thread at a time.
         parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
         # A browser reads on after a stray end tag, where libxml2 would start a second document.
-        source = _PAGE_END.sub("", html).encode(errors="replace")
+        source = without_page_end(html).encode(errors="replace")
         root = etree.fromstring(source, parser) if source.strip() else None
         self.root: Element = etree.Element("html") if root is None else root
         self.language: str = self.root.get("lang") or ""

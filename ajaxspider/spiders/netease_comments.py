@@ -17,6 +17,7 @@ HOSTS = ("www.163.com", "comment.tie.163.com")  # of the articles and of their c
 class NeteaseCommentsSpider(ReplicaSpider):
     name = "netease_comments"
     replica = "netease"
+    records_need_markup = False
 
     def _configure(self) -> None:
         super()._configure()

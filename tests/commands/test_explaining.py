@@ -17,7 +17,7 @@ def explored(html="<p>Text</p>", **fields):
 
 
 def printed(exploration):
-    return [line for section in sections(exploration, {}) for line in section]
+    return [line for section in sections(exploration, {}, []) for line in section]
 
 
 def by_the_printed_task(html):
