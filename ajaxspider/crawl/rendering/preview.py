@@ -54,6 +54,6 @@ def store_served_text(crawler: Crawler, page: Candidate) -> None:
     """So that it is there even if the process is killed before the page has a tab."""
     job, served = page.job, unexplored(page.job)
     lines = [line.text for line in job.document.lines if not job.guard.words.is_placeholder(line.text)]
-    if job.way_back is None and not job.options.steps and page.site.repeats.unseen(lines):
+    if not job.options.steps and page.site.repeats.unseen(lines):
         served.states[0].text = "\n".join(lines)
         crawler.signals.send_catch_log(page_progressed, request=page.request, exploration=served)

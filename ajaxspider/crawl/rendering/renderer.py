@@ -1,5 +1,6 @@
 """Turns a document into the states of its page, with the cheapest engine that is known to lose nothing."""
 
+import asyncio
 import inspect
 import logging
 from functools import cached_property, partial
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 CRASHED = "_ajax_crashed"  # meta key: the browser has died under this page
+LONG_WAIT_SECONDS = 10  # for a tab, after which the served text is stored meanwhile
 INTERIM_STATUSES = frozenset({403, 412, 429, 503, 521})  # with a script, these may be a check that passes by itself
 
 
@@ -70,9 +72,11 @@ class Renderer:
         else:
             job = await self._job(request, document, options, network)
             revisit.inform(job)
-            explore, take_turn = partial(self._explore, request, cookies), partial(self._waiting.take_turn, request)
+            explore = partial(self._explore, request, cookies)
+            take_turn = partial(self._waiting.take_turn, request, partial(_new_lines, job))
             page = Candidate(request, job, cookies, explore, take_turn, revisit.needed_browser)
-            with self._waiting.watch(request, len(response.body), partial(self._held_up, page, response)):
+            held_up = partial(self._held_up, page, response, revisit.is_first)
+            with self._waiting.watch(request, len(response.body), held_up):
                 exploration = (await self._read(page, needs_chromium or revisit.needs_chromium)).exploration
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
@@ -123,11 +127,15 @@ class Renderer:
             return await self._sampler.read_in_chromium(page)
         return await self._sampler.read(page)
 
-    def _held_up(self, page: Candidate, response: Response) -> None:
+    def _held_up(self, page: Candidate, response: Response, is_first_visit: bool) -> None:
+        def store_if_waiting() -> None:
+            if self._waiting.is_queued(page.request):
+                store_served_text(self._crawler, page)
+
         if PROBE not in page.request.meta and response.status == 200:
             hand_on_links(self._crawler, page, response)
-            if self._waiting.has_no_tab(page.request):
-                store_served_text(self._crawler, page)
+            if is_first_visit:  # or the served text would count as a change to what a browser gave
+                asyncio.get_running_loop().call_later(LONG_WAIT_SECONDS, store_if_waiting)
 
     async def _job(self, request: Request, document: Document, options: Options, network: Network) -> PageJob:
         methods = request.meta.get("playwright_page_methods")
@@ -194,6 +202,11 @@ class Renderer:
                 exploration.stop_reason,
                 printable(exploration.detail),
             )
+
+
+def _new_lines(job: PageJob) -> int:
+    """A page that is served with much that is new is likely to have more behind its controls."""
+    return len(job.site.repeats.unseen(line.text for line in job.document.lines)).bit_length()
 
 
 def _context_options(request: Request, settings: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ class Revisit:
 
     def __init__(self, last: LastVisit | None) -> None:
         self._last = last
+        self.is_first = last is None
         # A cheaper engine can neither go on with an unfinished page nor leave a pager early.
         self.needs_chromium = bool(last and (last.way_back is not None or (last.caught_up and last.page.actions)))
         self.needed_browser = bool(last and last.page.rendered)

@@ -30,7 +30,7 @@ class Waiting:
         self._bytes = 0
         self._room = asyncio.Event()
         self._exploring: dict[str, set[Request]] = {}  # the pages that have a turn, by slot
-        self._queued: dict[Request, asyncio.Event] = {}
+        self._queued: dict[Request, tuple[tuple[int, int], asyncio.Event]] = {}  # each with its rank
 
     @contextmanager
     def watch(self, request: Request, size: int, held_up: Callable[[], None]) -> Iterator[None]:
@@ -43,34 +43,38 @@ class Waiting:
                 watching.cancel()
                 self._pass_turn(request)
 
-    async def take_turn(self, request: Request) -> bool:
+    async def take_turn(self, request: Request, promise: Callable[[], int]) -> bool:
         """Get leave to use a tab until the page has been read. Returns whether it had to wait for that."""
         key = _slot_of(request)
         exploring = self._exploring.setdefault(key, set())
         if request in exploring or len(exploring) < max(1, internals.download_slot(self._crawler, key).concurrency):
             exploring.add(request)
             return False
-        self._queued[request] = turn = asyncio.Event()
+        turn = asyncio.Event()
+        self._queued[request] = (request.priority, promise()), turn
         await turn.wait()
         return True
 
-    def has_no_tab(self, request: Request) -> bool:
+    def is_queued(self, request: Request) -> bool:
+        return request in self._queued
+
+    def _has_no_tab(self, request: Request) -> bool:
         return request not in self._exploring.get(_slot_of(request), ())
 
     def others_wait(self, request: Request) -> bool:
         return any(_slot_of(other) == _slot_of(request) for other in self._queued)
 
     def _pass_turn(self, request: Request) -> None:
-        """To the waiting page of the highest priority."""
+        """To the waiting page of the highest priority, and then of the most promise."""
         key = _slot_of(request)
         self._queued.pop(request, None)
-        if self.has_no_tab(request):
+        if self._has_no_tab(request):
             return
         exploring = self._exploring[key]
         exploring.remove(request)
         if waiting := [other for other in self._queued if _slot_of(other) == key]:
-            exploring.add(best := max(waiting, key=lambda other: other.priority))
-            self._queued.pop(best).set()
+            exploring.add(best := max(waiting, key=lambda other: self._queued[other][0]))
+            self._queued.pop(best)[1].set()
         elif not exploring:
             del self._exploring[key]
 
@@ -79,7 +83,7 @@ class Waiting:
         # Behind pages that are held up already, this one will wait too.
         for _ in range(round(HELD_UP_SECONDS / POLL_SECONDS)):
             await asyncio.sleep(POLL_SECONDS)
-            if self._aside[key] and self.has_no_tab(request):
+            if self._aside[key] and self._has_no_tab(request):
                 break
         held_up()
         most = MAX_ASIDE if request.priority > LOW_PRIORITY else MAX_ASIDE_UNPROMISING
