@@ -5,7 +5,6 @@ import datetime
 import gzip
 import json
 import select
-import shutil
 import socket
 import ssl
 import time
@@ -16,7 +15,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from ajaxspider.browser.launch import EXECUTABLES
+from ajaxspider.browser.executables import candidates
 from tests.crawl.download.test_page_requests import in_turn
 from tests.crawl.test_documents import redirect
 from tests.support.running import Project
@@ -147,7 +146,7 @@ def site(tmp_path_factory):
         requests += [(secure.url + "/", {}), ("http://site.test/proxied", through)]
         requests.append((secure.url + "/tunnelled", through))
         proxy.RequestHandlerClass = Tunnelling
-        launch = {"executable_path": next(filter(None, map(shutil.which, EXECUTABLES)), None)}
+        launch = {"executable_path": candidates(None, headless=True)[0]}
         handlers = dict.fromkeys(("http", "https"), "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler")
         settings = {"DOWNLOAD_MAXSIZE": 100_000, "PLAYWRIGHT_LAUNCH_OPTIONS": launch, "DOWNLOAD_HANDLERS": handlers}
         run = crawl(Project(folder), requests, **settings)
