@@ -63,7 +63,7 @@ class Arming:
         control, choice = action.control, action.cause
         # A choice may show no rows until a second one is made.
         is_filter = self._nesting.has_shown_text(control) or (control.choice and asked_anew)
-        has_chosen = meaning(action.kind).chooses and is_filter and not seen.silent
+        has_chosen = meaning(action.kind).chooses and is_filter and not (seen.silent or seen.dom.destinations)
         if (seen.replaced or has_chosen) and not seen.network.refused:
             self._rearm(action, seen, appeared, has_chosen)
         if choice and choice.control.choice and action.key in self._lookups and not action.streak:
@@ -115,6 +115,7 @@ class Arming:
             for key in keys
             if choice.control.node < present[key].node < lookup.control.node
             and present[key].choice
+            and not self._stats.tally.count(kind, "link")  # each has an address of its own, whatever the others are
             and present[key].group != choice.control.group
         ]
         for key in later:
