@@ -10,6 +10,7 @@ MAX_PARAMETERS = 16
 MAX_PREFIX = 4  # segments
 _IDENTIFIER = re.compile(r"[^/]*\d[^/.]*")
 _CHOICE = re.compile(r"[\w.,+-]{1,24}")
+_DATA_FORMAT = re.compile(r"\.(?:json|jsonl|csv|tsv|rss|atom|ics|diff|patch)$", re.IGNORECASE)
 _FIGURES = re.compile(r"\d+")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 
@@ -77,6 +78,12 @@ class Address:
         numbers = [int(token) for token in (*words, *tokens(self.path)) if token.isdecimal() and len(token) < 20]
         values = tokens(" ".join(value for _, value in self.parameters))
         return frozenset([*values, *(str(number + step) for number in numbers for step in (-1, 0, 1))])
+
+    @cached_property
+    def format(self) -> str:
+        """The extension of a format for programs, in which sites offer their pages once more."""
+        found = _DATA_FORMAT.search(self.path)
+        return found[0].lower() if found else ""
 
     @property
     def has_return_address(self) -> bool:

@@ -94,7 +94,7 @@ class Patterns:
             # Only one of its values can speak against it, such as action=edit beside action=view.
             values = tuple(f"?{name}={value}" for name, value in address.choices if not value.isdecimal())
             spent = [pattern for pattern in spent if pattern.endswith(values) and not self._gains.count(pattern)]
-        elif address.names:
+        elif address.names and not address.format:
             # A parameter that is fruitful on other paths is judged on this one alone.
             spent = [it for it in spent if it.startswith((f"{address.shape}?", "/**?")) or not self._gains.count(it)]
         # Always the same one, so that its samples grow rare.
@@ -116,6 +116,8 @@ class Patterns:
     def _has_untried_choice(self, lead: Lead) -> bool:
         """Among a list's many filters, one value may be the only way to some rows, as state=closed is."""
         address = address_of(lead.url)
+        if address.format:
+            return False
         # A variant that brought nothing offers the same filters as its list, in combination with its own.
         pagers_only = lead.is_from_barren and bool(address_of(lead.referrer).names)
         for name, value in address.choices:
@@ -147,6 +149,8 @@ class Patterns:
 
 def _patterns_of(address: Address, folders: bool = True) -> list[str]:
     """What one parameter or value wastes is not held against the path, nor the other way round."""
+    if address.format:
+        return [address.pattern, f"/**{address.format}"]
     if not address.names:
         return address.shapes + (address.folders if folders else [])
     found = [address.pattern, *(f"/**?…{name}=*" for name in address.names if ARRANGING.search(name))]
@@ -158,6 +162,8 @@ def _patterns_of(address: Address, folders: bool = True) -> list[str]:
 
 def _waste_of(lead: Lead, verdict: Verdict) -> int:
     address, referrer = address_of(lead.url), address_of(lead.referrer)
+    if address.format:
+        return COPY
     if address.continues(referrer):
         return ONWARD
     if address.path == referrer.path and len(address.names) > 1:

@@ -100,7 +100,7 @@ def test_a_calendar_ends_and_its_sparse_events_are_found(address):
     assert len(crawl.visited) < 180
 
 
-@pytest.mark.parametrize("link", ["/post/{}?view=paper", "/post/{}/paper", "/paper/{}"])
+@pytest.mark.parametrize("link", ["/post/{}?view=paper", "/post/{}/paper", "/paper/{}", "/post/{}/paper.csv?rows=all"])
 def test_print_views_are_parked(link):
     crawl = Crawl(posts(100, lambda name: [link.format(name)]))
     assert crawl.made("paper") < 20

@@ -89,7 +89,7 @@ class ParkingMiddleware:
         elif response.status in (404, 410):
             self.learn(request, Verdict("empty"))
         elif response.status < 300 and isinstance(response, TextResponse) and lead_of(request):
-            self.learn(request, self._judge(request, response.url, response.text.splitlines()))
+            self.learn(request, self._judge_file(request, response))
         return response
 
     def learn(self, request: Request, verdict: Verdict, has_other_canonical: bool = False) -> None:
@@ -108,7 +108,7 @@ class ParkingMiddleware:
         verdict = self._judge(request, page.url, lines)
         request.meta[BARREN] = verdict.kind != "new"
         shown = self._memory.sites.of(page.url).novelty.shown_before(address_of(page.url), lines)
-        if shown and verdict.kind in ("copy", "known") and self._is_variant(request, page.url):
+        if shown and self._is_another_view(request, page.url, verdict):
             # It is one more view of its page, and so like a later state has only the text that the others lack.
             for state in page.states:
                 state.text = "\n".join(line for line in state.text.split("\n") if line not in shown)
@@ -117,11 +117,23 @@ class ParkingMiddleware:
         if verdict.is_gain or page.stop_reason in (*COMPLETE, "blocked", "max_states", "max_depth"):
             self.learn(request, verdict, not verdict.is_gain and _has_other_canonical(response))
 
-    def _is_variant(self, request: Request, url: str) -> bool:
-        lead = lead_of(request)
-        if not lead or AGAIN in request.meta or not address_of(url).names or not parks_links(self._crawler):
+    def _judge_file(self, request: Request, response: TextResponse) -> Verdict:
+        """Only plain text is stored. A table's rows are compared with those of pages, cell by cell."""
+        if not (response.headers.get("Content-Type") or b"").lower().startswith((b"text/plain", b"text/markdown")):
+            return Verdict("known", is_variant="?" in response.url)
+        is_table = address_of(response.url).format in (".csv", ".tsv")
+        text = re.sub("[,\t]", " | ", response.text) if is_table else response.text
+        return self._judge(request, response.url, text.splitlines())
+
+    def _is_another_view(self, request: Request, url: str, verdict: Verdict) -> bool:
+        lead, address = lead_of(request), address_of(url)
+        if not lead or AGAIN in request.meta or not address.names or not parks_links(self._crawler):
             return False
-        return not address_of(url).continues(address_of(lead.referrer))
+        if verdict.kind == "new" or address.continues(referrer := address_of(lead.referrer)):
+            return False
+        # A number may name a page of its own, as in ?p=12.
+        is_filter = referrer.path == address.path and not all(value.isdecimal() for _, value in address.parameters)
+        return is_filter or verdict.kind in ("copy", "known")
 
     def _judge(self, request: Request, url: str, lines: list[str]) -> Verdict:
         site, lead = self._memory.sites.of(url), lead_of(request)
