@@ -15,7 +15,8 @@ from ajaxspider.page.control import Control
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
     *("health", "serviceworkers", "listeners", "navigation", "windows", "permissions", "mirror"),
-    *("evidence", "rules", "describe", "search", "settle", "actions", "visible", "preferences", "agent"),
+    *("evidence", "rules", "describe", "search", "modules", "settle", "actions"),
+    *("visible", "preferences", "agent"),
 )
 WORKER_SCRIPTS = ("sockets", "worker")
 BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python
@@ -38,7 +39,6 @@ class Report(Struct):
     links: list[tuple[str, str, str]] = []
     navigations: list[str] = []
     popups: list[str] = []
-    sockets: list[str] = []
     errors: list[str] = []  # that the page's scripts have left uncaught since the last report
     undefined: list[str] = []  # tags with a hyphen that have appeared in the frame, and are not defined by now
     service_worker: bool = False  # the page has registered one, which does not run

@@ -70,6 +70,7 @@ class Tab:
         self.on_request: Callable[[Params, str], None] | None = None
         self.on_socket_call: Callable[[str, Frame], None] | None = None
         self.workers: set[str] = set()  # their sessions
+        self.lazy_origins: set[str] = set()  # whose scripts call import(), and may now come from the browser's memory
         self.page: Page | None = None  # only in a tab that Playwright opened
         self.url = ""
         self.visits = 0

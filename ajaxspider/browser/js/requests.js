@@ -14,6 +14,7 @@ const IDLE_WORKER_LAPS = 3;
  * @property {string} url
  * @property {Wait} wait
  * @property {"action" | "background" | "other"} cause
+ * @property {boolean} [isHeld] Python keeps it back until the page has settled without it
  * @property {string} [loop] the signature of the timer that made it
  * @property {(id: number) => void} [stream] makes a fetch take its body from Python
  */
@@ -52,15 +53,20 @@ export function setAside(url, background) {
   if (!request) return false;
   request.wait.release();
   request.wait.background = background;
+  request.isHeld = !background;
   if (background && request.loop) leaveLoop(request.loop);
   return true;
 }
 
 /** @param {string} url */
 export function waitAgain(url) {
-  const wait = requestTo(url)?.wait;
-  if (wait) waits.add(Object.assign(wait, { sureUntil: realNow() + DOUBTFUL_AFTER, background: false }));
+  const request = requestTo(url);
+  if (!request) return;
+  request.isHeld = false;
+  waits.add(Object.assign(request.wait, { sureUntil: realNow() + DOUBTFUL_AFTER, background: false }));
 }
+
+export const hasHeldRequest = () => [...openRequests].some((request) => request.isHeld);
 
 /** Returns whether the request can take its body piece by piece. @param {string} url @param {number} id */
 export function streamInto(url, id) {

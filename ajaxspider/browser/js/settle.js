@@ -2,9 +2,10 @@
 
 import { drawing, mustAskToDraw, nextFrame } from "./drawing.js";
 import { watchDocument } from "./mirror.js";
+import { moduleTimeOwed } from "./modules.js";
 import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
-import { hasWorkers } from "./requests.js";
+import { hasHeldRequest, hasWorkers } from "./requests.js";
 import { isShown } from "./search.js";
 import { needsBinding } from "./sockets.js";
 import { LONGEST_TIMER, nextTimer, PAUSE, runEarly, SHORT_TIMER, timers } from "./timers.js";
@@ -112,7 +113,7 @@ let longAllowed = false; // as it was when settling last answered "asks"
  */
 export async function settle(slice, long, unseen) {
   const end = realNow() + slice;
-  for (;;) {
+  for (let owed; ; ) {
     const activity = work.activity;
     await nextTask();
     watchDocument();
@@ -140,11 +141,11 @@ export async function settle(slice, long, unseen) {
       if (mustAskToDraw()) return "draw";
       framesLeft--;
       await nextFrame();
-    } else if (isBusy()) {
+    } else if (!hasHeldRequest() && isBusy()) {
       if (timers.size) long = true;
       else await nextStir(Math.min(250, end - realNow()));
-    } else if (unseen && quietOwed() > 0) {
-      await nextStir(Math.min(quietOwed(), end - realNow()));
+    } else if (unseen && (owed = Math.max(quietOwed(), moduleTimeOwed())) > 0) {
+      await nextStir(Math.min(owed, end - realNow()));
     } else {
       return unseen === "unknown" && work.live ? "asks" : timers.size ? "later" : "quiet";
     }

@@ -151,7 +151,7 @@ class Channels:
 
     def _is_over(self, answer: _Answer) -> bool:
         now = self._clock.elapsed()
-        if not self.open:
+        if not self.open:  # nothing more can come
             return True
         if answer.first_at is None:
             if is_over := now - answer.asked_at > answer.patience * self._scale:

@@ -22,6 +22,7 @@ from ajaxspider.explorer.session.transfer import Transfer, answer
 from ajaxspider.page.downloads import is_download
 from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Unanswered
 from ajaxspider.page.limits import Clock
+from ajaxspider.politeness.urls import origin
 
 MAX_UNDER_WAY = 500
 RECEIPT_BYTES = 512  # a reply to a POST that is no longer may only say that the answer will come on a channel
@@ -201,5 +202,8 @@ class Gate:
             for transfer, task in self._transfers.items():
                 if transfer.is_streaming or transfer.exchange.background:
                     task.cancel()
-        if "lazy" not in self.messenger.conditions and b"import(" in reply.body:
-            self.messenger.announce("lazy")
+        if "lazy" not in self.messenger.conditions:
+            site = origin(self.navigation.url)
+            if site in self._tab.lazy_origins or b"import(" in reply.body:
+                self._tab.lazy_origins.add(site)
+                self.messenger.announce("lazy")

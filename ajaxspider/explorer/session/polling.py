@@ -20,7 +20,7 @@ SAMPLE_BYTES = 1 << 16
 _RANDOM = re.compile(r"0\.\d{6,}|\b(?:_|r|rnd|rand|random|nocache)=\d{6,}")
 _TIME = re.compile(r"(?<!\d)(\d{10})(?:\d{3})?(?:\.\d+)?(?!\d)")
 _SEPARATOR = re.compile(r'[?&=,:"\s]')
-_FIGURE = re.compile(rb"(?<![\w-])[A-Za-z_-]*+\d[\w-]*")
+_FIGURE = re.compile(rb"(?<![\w\\-])[A-Za-z_-]*+\d[\w-]*")  # but not JSON's escapes, which spell text
 
 Verdict = Literal["read", "poll", "long poll", "excess"]
 

@@ -103,11 +103,9 @@ class Transfer:
             return True
         if not self._channels.count(chunk):
             return False
-        *lines, self._line = (self._line + chunk).split(b"\n")
-        messages = [line.removeprefix(b"data:").strip() for line in lines if not _NO_MESSAGE.match(line)]
-        news = [self._channels.received(self.exchange, self.frame, message) for message in messages]
+        news = self._take_messages(chunk)
         # The rest of a message, or the blank line that ends it, may come in a chunk of its own.
-        is_background = not any(news) if messages else not self._channels.is_expecting
+        is_background = not any(news) if news else not self._channels.is_expecting
         if fed := self._messenger.send(
             self.frame, "feedStream", self._stream, b64encode(chunk).decode(), is_background
         ):
@@ -118,6 +116,8 @@ class Transfer:
         self._cancel_timer()
         if self._offer:
             await self._offer
+        if self._unsent and not self.is_streaming:  # a stream that ended at once may still hold an awaited answer
+            self._take_messages(b"".join(self._unsent) + b"\n")
 
     def finish(self, reply: PageReply | None) -> None:
         self._cancel_timer()
@@ -146,6 +146,12 @@ class Transfer:
         if self._unsent:
             self.stream_went_on(b"".join(self._unsent))
         self.stop_waiting()
+
+    def _take_messages(self, chunk: bytes) -> list[bool]:
+        """Returns, for each message that the chunk completes, whether it is news."""
+        *lines, self._line = (self._line + chunk).split(b"\n")
+        messages = [line.removeprefix(b"data:").strip() for line in lines if not _NO_MESSAGE.match(line)]
+        return [self._channels.received(self.exchange, self.frame, message) for message in messages]
 
     def _note_feeding(self, fed: asyncio.Future[Params]) -> None:
         if not result_of(fed):  # the page has closed the stream

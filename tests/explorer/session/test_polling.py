@@ -26,6 +26,7 @@ def verdicts(laps, url="/api", answer="nothing", seconds=0.01, grows=False, paus
         {"answer": "chapter {word}", "grows": True},
         {"answer": "chapter {n}", "grows": True},
         {"answer": "chapter {word}"},
+        {"answer": '"\\u4e{n:02}"'},
         {"url": "/api?id={n}", "answer": "[]"},
         {"url": "/api?cursor={token}", "answer": "chapter {word}"},
         {"url": "/api?page={n}", "answer": "chapter {word}", "seconds": 3},
