@@ -57,6 +57,9 @@ class Rules:
         is_tool = self.words.plain(control.label or control.name) in self.words["tools"]
         if is_tool and control.aria != "tab" and not control.marked:
             return None, "it only copies, prints or zooms"
+        is_search = control.form in ("search", "blank") and not self.guard.controls.turns_pages(control)
+        if is_search and any(step.text for step in self._options.steps):
+            return None, "the steps have made the search, and this would make another"
         return None if control.node in self.evidence.notice_answers else self._guard_refusal(control)
 
     def _guard_refusal(self, control: Control) -> tuple[str | None, str] | None:
