@@ -52,3 +52,11 @@ def test_the_summary_gives_the_steps_for_a_plain_form_and_they_work(project, ser
     run = project.crawl(server.url, "-a", "ajax=" + option.replace('"KEYWORD"', json.dumps("环保")))
     assert [item["search"] for item in run.items if "q=%BB%B7%B1%A3" in item["text"]] == [{"input[name=q]": "环保"}]
     assert "Needs input" not in run.log
+
+
+def test_a_form_that_posts_and_comes_back_empty_is_not_sent_again(project, server):
+    form = "<form method=post action=/list><input name=keyword><input type=submit id=go value=Search></form>"
+    server["/"], server["/list"] = page(form), lambda seen: page(f"{form}<p>Results of {seen.body.decode()}")
+    steps = [{"css": "[name=keyword]", "text": ["tea"]}, "#go"]
+    assert "keyword=tea" in project.crawl(server.url, "-a", f"ajax={json.dumps({'steps': steps})}").text
+    assert {seen.body for seen in server.requests_to("/list")} == {b"keyword=tea"}
