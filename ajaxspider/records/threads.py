@@ -110,7 +110,7 @@ class ThreadSearch:
         if not self._threads:
             return True
         parts = thread.parts
-        if thread.roots & self._roots or any(map(self._is_taken, parts)):
+        if not self._roots.isdisjoint(thread.roots | parts) or any(map(self._is_taken, parts)):
             return False
         return all(
             parts.isdisjoint(takewhile(lambda it: it not in self._roots, it.iterancestors())) for it in self._taken

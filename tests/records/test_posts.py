@@ -70,6 +70,11 @@ def test_a_layout_is_learned_again_when_the_site_has_changed():
         assert [it.date_text for batch in site.read(page) for it in batch] == [it.date for it in conversation()]
 
 
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_the_element_around_a_thread_is_no_post(name):
+    assert said(posts_on(f"<div>{TEMPLATES[name](conversation())}</div>")) == said(conversation())
+
+
 def test_a_post_that_five_states_show_is_one():
     posts = conversation()
     assert said(found("post", *(no_classes(posts[:size]) for size in range(2, 7)))) == said(posts)
