@@ -22,13 +22,22 @@ class Pages(scrapy.Spider):
     ajax = True
 
     async def start(self):
-        for name in self.names.split():
-            yield scrapy.Request(f"{self.url}/page/{name}", errback=self.failed)
+        self.waiting = self.names.split()
+        for request in self.take(1 if self.settings.getbool("ONE_BY_ONE") else None):
+            yield request
+
+    def take(self, count):
+        names = self.waiting[:count]
+        del self.waiting[:count]
+        return [scrapy.Request(f"{self.url}/page/{name}", errback=self.failed) for name in names]
 
     def parse(self, response):
+        if response.state.index == 0:
+            yield from self.take(1)
         yield {"url": response.url, "text": response.state.text, "stop_reason": response.state.stop_reason}
 
     def failed(self, failure):
+        yield from self.take(1)
         yield {"url": failure.request.url, "failure": failure.type.__name__}
 """
 PAGER = page(
@@ -125,7 +134,7 @@ def battered(tmp_path_factory):
             return f"{name} {seen.query['n']}"
 
         server["/api/*"] = answer
-        crawl.start(" ".join([*MISHAPS, "after"]), CONCURRENT_REQUESTS_PER_DOMAIN=1, AJAX_PAGE_TIMEOUT=20)
+        crawl.start(" ".join([*MISHAPS, "after"]), ONE_BY_ONE=True, AJAX_PAGE_TIMEOUT=20)
         crawl.finish()
     assert not due
     return crawl
