@@ -146,7 +146,8 @@ function inLandmark(twin) {
   let found = false;
   for (let /** @type {Twin | null} */ above = twin; above && above.tag !== "body"; above = above.parent) {
     if (above.tag === "main" || above.attributes.includes(' role="main"')) return false;
-    if (LANDMARK.test(above.tag) || LANDMARK.test(above.attributes)) found = true;
+    // A fold's own heading is often called "header".
+    if (LANDMARK.test(above.tag) || (above !== twin && LANDMARK.test(above.attributes))) found = true;
     else if (above.tag === "section" || RECORD_TAGS.test(above.tag) || above.record?.context) found = false;
   }
   return found;

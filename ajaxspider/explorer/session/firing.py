@@ -53,7 +53,7 @@ class Firing:
             for reload, steps in ways:
                 if reload:
                     await self._reload()
-                if await self._repeat(steps, reload) and action.key in self._page.controls.present:
+                if await self._repeat(steps, reload) and await self._is_there(action):
                     self._planner.arrived(action)
                     return True
         finally:
@@ -111,6 +111,13 @@ class Firing:
             action.events = extended(before, action.control.as_event())
         return action.events
 
+    async def _is_there(self, action: Action) -> bool:
+        """A component that has just been loaded or opened may draw its controls a moment later."""
+        if action.key not in self._page.controls.present and action.kind.event != "scroll":
+            await self._page.catch_up(f"{call('pause')}, {call('settle', True)}")
+            self._planner.passed(None)
+        return action.key in self._page.controls.present
+
     def _is_absolute(self, step: Action) -> bool:
         """Whether it leads to the same place from anywhere, as a tab does and "next" does not."""
         repeats = meaning(step.kind).relative or step.kind.event == "scroll"
@@ -118,7 +125,7 @@ class Firing:
 
     async def _repeat(self, steps: list[Action], reloaded: bool) -> bool:
         for step in steps:
-            seen = await self._fire(step)
+            seen = await self._fire(step) if await self._is_there(step) else None
             if seen is None and step.kind.event != "scroll":
                 return False
             if seen and not reloaded and (seen.silent or (step.showed and not seen.text.shown)):
