@@ -46,7 +46,7 @@ class Alike:
     requests: dict[str, Request] = field(default_factory=dict)  # by URL; those that no test has cleared yet
     test_at: int = RUN
     varies: bool = False
-    is_doubted: bool = False  # its pages are marked incomplete for want of a witness
+    doubted: int = 0  # of its pages, those that are marked incomplete for want of a witness
     repeats: int = 0
 
 
@@ -61,6 +61,7 @@ class RefusalsMiddleware:
         self._crawler = crawler
         self._memory = SiteMemory.of(crawler)
         self._alike: LRUCache[tuple[str, str], Alike] = LRUCache(MAX_ANSWERS)
+        self._doubted: LRUCache[str, Alike] = LRUCache(MAX_ANSWERS)  # by site
         self._tests: dict[str, asyncio.Event] = {}  # under way, by site
         self._shut_out: dict[str, Answer] = {}
         self._left: Counter[str] = Counter()
@@ -102,6 +103,7 @@ class RefusalsMiddleware:
         is_own = is_page and not answer.is_refusal and (site.name, answer.key) not in self._alike
         if is_own and "redirect_urls" not in request.meta:
             Witnesses(site).add(request.url, answer)
+            await self._test_doubted(site)
         if answer.is_rich:
             return
         alike = self._alike.setdefault((site.name, answer.key), Alike(answer))
@@ -116,6 +118,14 @@ class RefusalsMiddleware:
                 _mark_blocked(response, answer)
         elif answer.is_refusal and 300 <= response.status < 400:
             self._refuse_login(request)
+
+    async def _test_doubted(self, site: Site) -> None:
+        """The first witness may come after the last of the pages that were waiting for one."""
+        alike = self._doubted.get(site.name)
+        if alike and alike.doubted and alike.requests and site.name not in self._tests:
+            last = next(reversed(alike.requests.values()))
+            if self._may_hold_back(last) and Witnesses(site).against(last.url, alike.answer):
+                await self._test(site, alike, last, alike.answer)
 
     async def _test(self, site: Site, alike: Alike, request: Request, answer: Answer) -> None:
         requests = list(alike.requests.values())
@@ -132,9 +142,11 @@ class RefusalsMiddleware:
             finally:
                 self._tests.pop(site.name).set()
         elif alike.answer.bare_text and not alike.varies:
-            alike.is_doubted, alike.test_at = True, len(requests) + 1
-            self._memory.groups.revise_requests(requests if len(requests) == RUN else [request], BLOCKED)
-            self._crawler.stats.inc_value("ajax/refused_by_site", len(requests) if len(requests) == RUN else 1)
+            marked = requests if len(requests) == RUN else [request]
+            self._doubted[site.name] = alike
+            alike.doubted, alike.test_at = alike.doubted + len(marked), len(requests) + 1
+            self._memory.groups.revise_requests(marked, BLOCKED)
+            self._crawler.stats.inc_value("ajax/refused_by_site", len(marked))
             if len(requests) == RUN:
                 logger.warning("%d pages of %s %s, so they are not done", RUN, site.name, printable(answer.says))
             if len(requests) < MOST_BETWEEN_TESTS:
@@ -149,10 +161,10 @@ class RefusalsMiddleware:
             alike.repeats += 1
             alike.test_at = RUN
             self._memory.groups.revise_requests(requests, WAITING)
-        elif alike.is_doubted:
+        elif alike.doubted:
             self._memory.groups.revise_requests(requests, Outcome("done"))
-            self._crawler.stats.inc_value("ajax/refused_by_site", 1 - len(requests))
-        alike.is_doubted = False
+            self._crawler.stats.inc_value("ajax/refused_by_site", -min(alike.doubted, len(requests)))
+        alike.doubted = 0
 
     async def _asked_again(self, like: Request, url: str) -> str | None:
         meta = {name: value for name, value in like.meta.items() if name != FOLLOWED and "redirect" not in name}

@@ -74,6 +74,13 @@ def test_the_empty_pages_of_an_archive_are_done(project, server, empty):
     assert "Not let in" not in run.log
 
 
+def test_empty_pages_are_done_though_every_full_one_comes_after_them(project, server):
+    site(server, lambda number, count: number < 30, lambda seen: "<p>Nothing was published")
+    run = project.crawl(server.url, CONCURRENT_REQUESTS=1)
+    assert fates(project) == {"done": POSTS}
+    assert "Not let in" not in run.log
+
+
 def test_pages_that_all_give_one_notice_from_the_start_are_not_done(project, server):
     site(server, lambda number, count: True, lambda seen: "<p>Bitte später wiederkommen")
     run = project.crawl(server.url)
