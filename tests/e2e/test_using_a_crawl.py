@@ -49,7 +49,7 @@ def buried(site):
 def hits(tianya_crawl, command, buried):
     post, word = buried
     found = json_rows(command(tianya_crawl.store, "search", word, "--json", "--limit=1000"))
-    return [hit for hit in found if hit["url"].endswith(f"PostID={post.id}")]
+    return [hit for hit in found if hit["url"].endswith(f"PostID={post.id}") and not hit.get("type")]
 
 
 def test_search_finds_a_word_on_a_later_page_of_comments(buried, hits):

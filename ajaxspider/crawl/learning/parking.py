@@ -131,9 +131,11 @@ class ParkingMiddleware:
             return False
         if verdict.kind == "new" or address.continues(referrer := address_of(lead.referrer)):
             return False
-        # A number may name a page of its own, as in ?p=12.
-        is_filter = referrer.path == address.path and not all(value.isdecimal() for _, value in address.parameters)
-        return is_filter or verdict.kind in ("copy", "known")
+        # A number or an id names a page of its own, as in ?p=12, even if other pages say the same.
+        ids = {pair for pair in address.parameters if pair[0].lower().endswith("id")} - set(referrer.parameters)
+        if ids or all(value.isdecimal() for _, value in address.parameters):
+            return False
+        return referrer.path == address.path or verdict.kind in ("copy", "known")
 
     def _judge(self, request: Request, url: str, lines: list[str]) -> Verdict:
         site, lead = self._memory.sites.of(url), lead_of(request)

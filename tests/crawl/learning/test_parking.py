@@ -73,3 +73,9 @@ def test_no_link_changes_the_language_or_the_skin_of_later_pages(project, server
     run = project.crawl(f"{server.url}/chapter/0")
     plain = [item["text"].split()[0] for item in run.items if "?" not in item["url"]]
     assert plain == ["Chapter"] * 10
+
+
+def test_a_page_with_an_id_keeps_the_text_that_others_have_too(project, server):
+    server["/"] = "".join(f"<a href='/read?board=news&PostID={number}'>Read</a> " for number in range(4))
+    server["/read"] = "<p>The same notice was posted again"
+    assert project.crawl(server.url).text.count("The same notice") == 4
