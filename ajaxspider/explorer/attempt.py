@@ -147,7 +147,7 @@ class Attempt:
                 action, elsewhere = choice
                 try:
                     self._check_limits()
-                    if not (elsewhere or page.has_strayed) or await self._firing.go_back(action):
+                    if not (elsewhere or page.has_strayed) or await self._go_back(action):
                         await self._perform(action)
                 except PageStopped as stop:
                     self._log.skipped(action, f"the page stopped first ({stop.reason})")
@@ -165,21 +165,28 @@ class Attempt:
         if self._clock.elapsed() - self._last_gain > FRUITLESS_SECONDS and self._job.others_wait():
             raise PageStopped("timeout", f"it gave no new text for {FRUITLESS_SECONDS} s while other pages waited")
 
+    async def _go_back(self, action: Action) -> bool:
+        if arrived := await self._firing.go_back(action):
+            self._position.went_back(action)
+        return arrived
+
     async def _perform(self, action: Action) -> None:
         began = self._clock.elapsed()
         seen = await self._firing.perform(action)
         if seen and action.control.href:
             self._routes.link_clicked()
         if seen and self.page.route and not await self._is_served(*self.page.route):
-            seen = await self._firing.perform(action) if await self._firing.go_back(action) else None
+            seen = await self._firing.perform(action) if await self._go_back(action) else None
         if seen is None:
             self._planner.passed(None)
             self._log.skipped(action, "it went before it could be fired")
             return
         is_turning = action.kind.role in TURNING
+        self._position.fired(action, seen)
         if self._earlier.has_most_of(seen.text.lines):
             self._clock.refund(self._clock.elapsed() - began)
-            if self._way.pager and (is_turning or action.kind.role == "back"):  # it must not be turned all the way back
+            # A pager that was turned to its page must not be turned all the way back.
+            if (is_turning and self._position.is_before_start) or (self._way.pager and action.kind.role == "back"):
                 seen = replace(seen, text=replace(seen.text, characters=0, links=0, lines=()))
         else:
             self._changes += bool(seen.text.characters or seen.text.shown)
@@ -188,7 +195,6 @@ class Attempt:
         if action.control.href and (is_turning or action.kind.role == "back") and seen.text.characters:
             self._needless_links.add(action.control.href)
         self._leads_on |= is_turning and bool(seen.dom.destinations)
-        self._position.fired(action, seen)
         self._planner.fired(action, seen)
         self._stop_at_known_rows(action, seen)
 
@@ -243,7 +249,8 @@ class Attempt:
                 self.page.builder.start_again(self._earlier.delivered.copy())
                 await self._load(first=False)
                 return
-            self._firing.opening, self._position.start = turned.events, self._way
+            self._firing.opening = turned.events
+        self._position.loaded(self._way)
         self._planner.loaded()
 
     async def _take_step(self, step: Step) -> None:

@@ -57,48 +57,73 @@ class Earlier:
 
 
 class Position:
-    """Follows which page of a pager the exploration has reached."""
+    """Follows which pages of a pager the exploration has shown. The planner may take them in any order."""
 
     def __init__(self) -> None:
         self.turns = 0
-        self.start = WayBack()  # where this visit began, if it was turned there
+        self._start = WayBack()  # where this visit began, if it was turned there
+        self._at: int | None = 1  # None while it is not known
+        self._pages: dict[Action, int | None] = {}  # where each turn led
+        self._groups: set[str] = set()
         self._last: Action | None = None
         self._yielding: set[Kind] = set()
         self._interrupted: list[Action] = []
 
+    def loaded(self, start: WayBack) -> None:
+        self._start, self._at = start, start.page or 1
+
+    def went_back(self, action: Action) -> None:
+        turn = _turn_before(action)
+        self._at = self._pages.get(turn) if turn else self._start.page or 1
+
     def fired(self, action: Action, seen: Observation) -> None:
+        role, is_turn = action.kind.role, action.kind.role in TURNING and seen.replaced
         if seen.text.characters:
             self._yielding.add(action.kind)
-            if action.kind.role in TURNING:
-                self.turns += 1
-                self._last = action if seen.replaced else None
+            self.turns += role in TURNING
+        if is_turn:
+            self._at = (self._at and self._at + 1) if role == "next" else _number(action.control) or None
+            self._pages[action], self._last = self._at, action
+            self._groups.add(action.control.group)
+        elif seen.replaced and not action.control.context:
+            self._at = 1 if role == "tab" and not self._pages else None
+
+    @property
+    def is_before_start(self) -> bool:
+        """Whether a visit that was turned to its page has now gone back from there."""
+        return bool(self._start.pager) and self._at is not None and self._at < self._start.page
 
     def interrupted(self, action: Action) -> None:
         """The planner has given this action out, so it is not among its leftovers."""
         self._interrupted = [action]
 
     def way_back(self, delivered: int, leftovers: Iterable[Action]) -> WayBack:
-        last = self._last
-        if last is None or any(self._is_left_behind(action, last) for action in (*leftovers, *self._interrupted)):
+        """To the last page before the first one that was not shown."""
+        last, shown, page = self._last, set(self._pages.values()), self._start.page or 1
+        if last is None or len(self._groups) > 1:
             return WayBack(delivered)
-        tabs, page = self.start.tabs, self.start.page or 1
-        for step in (*last.chain(), last):
-            if step.kind.role == "tab":
-                tabs, page = (*tabs, step.control.as_event()), 1
-            elif step.kind.role in TURNING and step.control.group == last.control.group:
-                page = page + 1 if step.kind.role == "next" else _number(step.control)
-            else:
-                return WayBack(delivered)
-        return WayBack(delivered, tabs, last.control.group, page)
+        while page + 1 in shown:
+            page += 1
+        chains = (step for step in last.chain() if step.kind.role not in TURNING)
+        tabs = [(step.kind.role, step.control.as_event()) for step in chains]
+        owed = (it for it in (*leftovers, *self._interrupted) if it.control.group != last.control.group)
+        if any(role != "tab" for role, _ in tabs) or any(self._is_passed_over(action, page) for action in owed):
+            return WayBack(delivered)
+        return WayBack(delivered, (*self._start.tabs, *(event for _, event in tabs)), last.control.group, page)
 
-    def _is_left_behind(self, action: Action, last: Action) -> bool:
-        """Whether going straight to the pager's last page would pass over this action for good."""
-        if action.kind not in self._yielding or action.control.group == last.control.group:
+    def _is_passed_over(self, action: Action, page: int) -> bool:
+        """Whether going straight to a page would leave this action out for good."""
+        if action.kind not in self._yielding:
             return False
-        cause = action.cause
-        while cause is not None and cause.kind.role not in TURNING:
-            cause = cause.cause
-        return bool(action.streak) or cause not in (None, last)
+        turn = _turn_before(action)
+        return bool(action.streak) or (turn is not None and (self._pages.get(turn) or 0) < page)
+
+
+def _turn_before(action: Action) -> Action | None:
+    cause = action.cause
+    while cause is not None and cause.kind.role not in TURNING:
+        cause = cause.cause
+    return cause
 
 
 async def turn_to(way: WayBack, page: LivePage, clock: Clock, words: Words, events: tuple[Event, ...]) -> Turned:

@@ -61,6 +61,15 @@ def test_a_pager_with_numbers_is_turned_straight_to_its_page(project, server):
     assert len(server.requests_to("/api")) < 25
 
 
+def test_pages_that_a_far_number_skipped_are_not_left_out(project, server):
+    """Half-way through its limit a pager gives the other controls their turn, its own numbers among them."""
+    serve_pager(server, rows := remarks(45), "[at + 1, at + 12]")
+    project.crawl(server.url, AJAX_MAX_STATES=12)
+    for _ in range(2):
+        project.crawl(server.url, AJAX_MAX_STATES=20, AJAX_RUN="retry")
+    assert stored(project) == Counter(rows)
+
+
 def test_a_page_that_has_changed_starts_again(project, server):
     serve_pager(server, rows := remarks(15))
     project.crawl(server.url, AJAX_MAX_STATES=10)
