@@ -38,6 +38,7 @@ import ajaxspider
 
 class Tracker(ajaxspider.AjaxSpider):
     name = "tracker"
+    deny = ("sort0=",)  # the sorting form gives over 200 views of one list, which take minutes to explore
 """
 
 
