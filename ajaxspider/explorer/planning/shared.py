@@ -25,6 +25,7 @@ class SharedControls:
         if action.key in self._compared or not _is_telling(action, seen):
             if seen.yielded and not action.is_in_menus:
                 self._credit_causes(action)
+                self._compared.add(action.key)  # a second firing does nothing on any page, which proves no likeness
             return
         self._compared.add(action.key)
         labels = sorted(key.label for key in revealed)

@@ -201,3 +201,11 @@ def test_opening_a_row_does_not_look_at_the_other_rows():
         return len(seen)
 
     assert looks(2000) == looks(200)
+
+
+def test_a_button_that_swaps_in_each_pages_own_text_is_not_taken_for_shared():
+    site = SiteStats()
+    for number in range(12):
+        own = observed(characters=10, shown=1, lost=1, changed=True, lines=(f"Method {number}",))
+        page = Page(button(1, "Method"), site=site)
+        assert page.explore(lambda _, times, own=own: own if times == 1 else observed(changed=True))
