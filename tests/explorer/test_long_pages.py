@@ -62,7 +62,7 @@ def test_a_pager_with_numbers_is_turned_straight_to_its_page(project, server):
 
 
 def test_pages_that_a_far_number_skipped_are_not_left_out(project, server):
-    """Half-way through its limit a pager gives the other controls their turn, its own numbers among them."""
+    """Half-way through its limit a pager gives the other controls their turn."""
     serve_pager(server, rows := remarks(45), "[at + 1, at + 12]")
     project.crawl(server.url, AJAX_MAX_STATES=12)
     for _ in range(2):

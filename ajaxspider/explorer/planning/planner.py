@@ -142,6 +142,8 @@ class Planner:
         if result != "wrote":
             self._repeat(action, seen, asked_anew)
         appeared, vanished = self._take_stock(action, seen)
+        if action.streak + 1 == self._max_streak and role.pages:
+            self._hold_back_numbers(action)
         self._shared.learn(action, whole, appeared)
         if not seen.yielded and action.key in vanished:
             self.stats.tally.add(action.kind, "closed")
@@ -185,6 +187,12 @@ class Planner:
             self._queue.park(repeat, last=True)  # an endless list must leave the other controls their turn
         else:
             self._queue.add([repeat])
+
+    def _hold_back_numbers(self, paging: Action) -> None:
+        """A long pager gives way to the other controls, but not to its own numbers, which would skip pages."""
+        for action in self._queue.ready_with_role("number"):
+            if action.control.group == paging.control.group:
+                self._queue.park(action, last=True)
 
     def _save_rewinds(self, paging: Action) -> None:
         """A "previous" that was there before a pager moved would show only known pages from here on."""
