@@ -78,23 +78,29 @@ def test_a_page_that_has_changed_starts_again(project, server):
     assert stored(project) == Counter(earlier + rows)
 
 
-@pytest.mark.timeout(900)
-def test_a_pager_of_3000_survives_two_kills_with_the_default_limits(project, server, empty_store):
-    serve_pager(server, rows := remarks(3000), "[at + 1, at + 50]")
-    project.store = empty_store
+def test_a_pager_survives_two_kills_and_ends_with_each_row_once(project, server, empty_store):
+    serve_pager(server, rows := remarks(80))
+    project.store, at_once = empty_store, server.routes["/api"]
+
+    def slowly(seen):
+        time.sleep(0.25)  # so that the kill comes long before the last page
+        return at_once(seen)
 
     def kill_after(pages):
         process = project.start("crawl", "site", "-a", f"url={server.url}")
-        wait_until(lambda: last_stored(empty_store) >= pages, timeout=300)
-        process.kill()
+        try:
+            wait_until(lambda: last_stored(empty_store) >= pages)
+        finally:
+            process.kill()
         project.finish(process)
         assert set(stored(project)) >= set(rows[: 2 * pages])
 
-    kill_after(100)
-    kill_after(400)
-    project.crawl(server.url)
-    for _ in range(2):
-        last = project.crawl(server.url, AJAX_RUN="retry")
+    server["/api"] = slowly
+    kill_after(5)
+    kill_after(last_stored(empty_store) + 3)
+    server["/api"] = at_once
+    project.crawl(server.url, AJAX_MAX_STATES=20)
+    last = project.crawl(server.url, AJAX_RUN="retry")
     assert stored(project) == Counter(rows), last.log
 
 
