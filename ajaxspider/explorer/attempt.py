@@ -70,6 +70,7 @@ class Attempt:
             page=digest(job.document.url, job.options.steps),
             patient=job.patient,
             must_click=self._routes.must_click,
+            is_parked=job.is_parked,
         )
         self._firing = Firing(page, self._planner, site, replay, partial(self._load, first=False))
         self._way = self._earlier.way
@@ -142,6 +143,7 @@ class Attempt:
         if self.navigation.document.reply.status >= 400:
             return
         self._last_gain = self._clock.elapsed()
+        self._planner.idle.is_known_page = self._job.is_known(page.builder.lines_seen)
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice

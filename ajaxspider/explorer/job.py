@@ -1,13 +1,14 @@
 """What the crawl hands to the explorer for one page."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ajaxspider.explorer.session.replay import Answers
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import Event, Exploration
-from ajaxspider.page.http import Network, PageReply
+from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.site.memory import Site
 
@@ -29,9 +30,11 @@ class PageJob:
     prepare: "Callable[[Page], Awaitable[None]] | None" = None  # runs before the exploration
     patient: bool = False  # the real clock and real input, and no learned shortcuts
     # The page's reads, for replays and for a second engine.
-    memory: dict[tuple[str, str, bytes], list[PageReply]] = field(default_factory=dict)
+    memory: Answers = field(default_factory=dict)
     site: Site = field(default_factory=Site)
     others_wait: Callable[[], bool] = bool  # whether fresh pages are waiting for a tab
+    is_known: Callable[[Collection[str]], bool] = lambda lines: False  # whether they only repeat other pages
+    is_parked: Callable[[str], bool] = lambda url: False  # whether the crawl would leave a link to it alone
     # In an update: whether the text that some events gave shows that the rest of their list is stored already.
     caught_up: Callable[[tuple[Event, ...], str], bool] | None = None
     # For a long page: where an earlier visit stopped, the texts of the states stored so far, and who takes the

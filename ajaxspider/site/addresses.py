@@ -93,6 +93,15 @@ class Address:
         """Whether only numbers tell the two apart, as with the pages of a pager or the months of a calendar."""
         return self._without_figures == other._without_figures
 
+    def is_view(self, referrer: "Address") -> bool:
+        """Whether its parameters may only sort or filter its path's page.
+
+        A number or an id names a page of its own, as in ?p=12, even if other pages say the same.
+        """
+        if self.continues(referrer) or all(value.isdecimal() for _, value in self.parameters):
+            return False
+        return all(pair in referrer.parameters for pair in self.parameters if pair[0].lower().endswith("id"))
+
     @cached_property
     def _without_figures(self) -> str:
         return _FIGURES.sub("", f"{self.path}{self.parameters}")

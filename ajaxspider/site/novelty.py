@@ -5,15 +5,16 @@ a table drops a column, and a footer tells the time.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from cachetools import LRUCache
 
-from ajaxspider.site.addresses import Address, tokens
+from ajaxspider.site.addresses import Address, address_of, tokens
 from ajaxspider.site.repeats import Repeats
+from ajaxspider.site.views import CELL_BORDER, Views
 
 ENOUGH_LINES = 25  # new ones, after which the rest of a page is not examined
 LONG_LINE = 300
@@ -52,23 +53,23 @@ class Novelty:
     """Belongs to one process and run. What it does not remember seems new, which costs requests and never text."""
 
     def __init__(self, repeats: Repeats) -> None:
+        self.views = Views()
         self._repeats = repeats
         self._seen: LRUCache[int, bool] = LRUCache(5 * MAX_REMEMBERED)  # cells, words and paths
         self._bodies: LRUCache[int, str] = LRUCache(MAX_REMEMBERED)  # the pattern that first gave each
         self._brought: LRUCache[str, tuple[int, tuple[int, ...]]] = LRUCache(MAX_REMEMBERED)  # body, new lines by URL
-        self._by_path: LRUCache[str, frozenset[int]] = LRUCache(5 * MAX_REMEMBERED, getsizeof=len)
         self._sections: set[str] = set()
         self._counters: set[str] = set()  # lines, less their digits, that every section of the site has
 
     def __len__(self) -> int:
-        return len(self._seen) + len(self._bodies) + len(self._brought) + int(self._by_path.currsize)
+        return len(self._seen) + len(self._bodies) + len(self._brought) + len(self.views)
 
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
-        """Call this before the page is added to the repeats."""
+        """Call this before the page is added to the repeats and the views."""
         text = "\n".join(lines).translate(_NO_DIGITS)
         self._note_section(address, text)
         unseen = self._repeats.unseen(lines)
-        fresh, has_named = self._fresh(unseen, address)
+        fresh, has_named = self._fresh(self._not_rearranged(unseen, address, referrer), address)
         is_variant = not self._is_first(("path", address.path))
         for _, value in address.parameters:
             text = text.replace(value, "") if len(value) > 2 else text
@@ -84,13 +85,32 @@ class Novelty:
         is_copy = body == referrer_body or 2 * len(set(map(hash, lines)).intersection(brought)) > len(brought) > 0
         return Verdict("copy" if is_copy else "known", is_variant)
 
-    def shown_before(self, address: Address, lines: Sequence[str]) -> set[str]:
-        """Note a page's lines, and return those that another variant of its path has shown."""
-        earlier = self._by_path.get(address.path, frozenset())
-        hashes = frozenset(map(hash, lines))
-        if len(earlier) + len(hashes) <= MAX_REMEMBERED:
-            self._by_path[address.path] = earlier | hashes
-        return {line for line in lines if hash(line) in earlier} if earlier else set()
+    def is_known(self, address: Address, lines: Collection[str], referrer: str) -> bool:
+        """Whether a page only repeats others, by a stricter test than ``judge``, and without noting anything.
+
+        The empty shell of an item's page does not count, as it has no text to tell by.
+        """
+        repeats = self._repeats
+        unseen = self._not_rearranged(repeats.unseen(lines), address, referrer)
+        if any(not self._is_counter(line) and any(map(str.isalnum, without_times(line))) for line in unseen):
+            return False
+        return address.is_view(address_of(referrer)) or len(repeats.content(lines)) > len(unseen)
+
+    def _not_rearranged(self, unseen: list[str], address: Address, referrer: str) -> list[str]:
+        """A view puts its page's words into new lines: a row without a column, a value beside its count."""
+        if not (unseen and address.is_view(address_of(referrer)) and (known := self.views.words(address))):
+            return unseen
+        known |= address.echoes
+
+        def is_rearranged(line: str) -> bool:
+            words = tokens(without_times(line))
+            new = (word for word in words if word not in known)
+            return not _is_row_of_figures(line) and all(it.isdecimal() and len(it) <= SMALL_NUMBER for it in new)
+
+        return [line for line in unseen if not is_rearranged(line)]
+
+    def _is_counter(self, line: str) -> bool:
+        return len(self._sections) > 1 and line.translate(_NO_DIGITS) in self._counters
 
     def _fresh(self, unseen: list[str], address: Address) -> tuple[list[str], bool]:
         """The lines that are new content, and whether a line that echoes the URL has a new word."""
@@ -99,7 +119,7 @@ class Novelty:
         for line in unseen:
             if len(line) > LONG_LINE and not address.parameters:
                 fresh.append(line)
-            elif not (len(self._sections) > 1 and line.translate(_NO_DIGITS) in self._counters):
+            elif not self._is_counter(line):
                 is_new, is_named = self._examine(line, address)
                 has_named |= is_named
                 fresh += [line] * is_new
@@ -109,7 +129,7 @@ class Novelty:
 
     def _examine(self, line: str, address: Address) -> tuple[bool, bool]:
         is_new = is_named = False
-        cells = [tokens(cell) for cell in _TIME.sub("", line).split(" | ")]
+        cells = [tokens(cell) for cell in without_times(line).split(CELL_BORDER)]
         if _counts_up([token for cell in cells for token in cell]):
             return False, False
         for cell in cells:
@@ -119,7 +139,7 @@ class Novelty:
                 words = (word for word in cell if not (word.isdecimal() and len(word) <= SMALL_NUMBER))
                 is_named |= sum(self._is_first(word) for word in words if word not in address.echoes) > 0
         # A row of figures may be new though each of them has been seen.
-        if len(cells) > 1 and sum(len(cell) == 1 and cell[0].isdecimal() for cell in cells) > 1:
+        if _is_row_of_figures(line):
             is_new |= self._is_first(tuple(map(tuple, cells)))
         return is_new, is_named
 
@@ -135,6 +155,15 @@ class Novelty:
             lines = {line for line in text.split("\n") if any(map(str.isalpha, line))}
             self._counters = self._counters & lines if self._sections else lines
             self._sections.add(section)
+
+
+def without_times(line: str) -> str:
+    """Less its dates, clock times, ages and durations."""
+    return _TIME.sub("", line)
+
+
+def _is_row_of_figures(line: str) -> bool:
+    return CELL_BORDER in line and sum(cell.strip().isdecimal() for cell in line.split(CELL_BORDER)) > 1
 
 
 def _counts_up(row: list[str]) -> bool:

@@ -29,7 +29,8 @@ WORST_RANK = 4
 
 # Names are only hints. What a parameter that arranges rows has shown on one path is taken to hold on the others.
 ARRANGING = re.compile(r"sort|order(?:_?by)?$|^dir(?:ection)?$|^(?:style|display|whitespace|layout|print\w*)$", re.I)
-PAGING = re.compile(r"pa?ge?(?:_?n[ou]m?\w*|d|_?index)?$|^pn?$|offset|start", re.I)
+PAGING = re.compile(r"pa?ge?(?:_?n[ou]m?\w*|d|_?index)?$|^pn?$|offset|start|next|after|before|cursor", re.I)
+FURTHER_VIEWS = "/**?…&…"  # the pattern of all views that are offered by a view with nothing new
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,10 @@ class Patterns:
                 self._choices.add(f"{address.siblings}?{name}")
         if verdict.is_gain:
             # A list of bare links earns its place by the pages that it leads to.
-            return self._gained(address) + (self._gained(address_of(lead.referrer)) if lead.is_from_barren else [])
+            referrers = _patterns_of(address_of(lead.referrer)) if lead.is_from_barren else []
+            return self._gained([*_patterns_of(address), *_further(lead), *referrers])
         waste = _waste_of(lead, verdict) * (2 if lead.is_nofollow or has_other_canonical else 1)
-        for pattern in _patterns_of(address):
+        for pattern in (*_patterns_of(address), *_further(lead)):
             self._misses.add(pattern)
             self._waste.add(pattern, waste)
         return []
@@ -85,11 +87,15 @@ class Patterns:
         number = self._parked.add(pattern)
         return None if number >= 4 and number.bit_count() == 1 else pattern
 
+    def is_spent(self, lead: Lead) -> bool:
+        """Whether the link would be parked, but for a sample."""
+        return self._spent_pattern(lead) is not None
+
     def _spent_pattern(self, lead: Lead) -> str | None:
         address = address_of(lead.url)
         if self._has_untried_choice(lead):
             return None
-        spent = [pattern for pattern in _patterns_of(address, lead.is_from_barren) if self._is_spent(pattern)]
+        spent = list(filter(self._is_spent, (*_patterns_of(address, lead.is_from_barren), *_further(lead))))
         if self._gains.count(address.pattern) and address.pattern not in spent:
             # Only one of its values can speak against it, such as action=edit beside action=view.
             values = tuple(f"?{name}={value}" for name, value in address.choices if not value.isdecimal())
@@ -100,9 +106,9 @@ class Patterns:
         # Always the same one, so that its samples grow rare.
         return max(spent, key=self._parked.count, default=None)
 
-    def _gained(self, address: Address) -> list[str]:
+    def _gained(self, patterns: list[str]) -> list[str]:
         revived = []
-        for pattern in _patterns_of(address):
+        for pattern in patterns:
             self._gains.add(pattern)
             if waste := self._waste.count(pattern):
                 self._waste.add(pattern, -waste)
@@ -158,6 +164,15 @@ def _patterns_of(address: Address, folders: bool = True) -> list[str]:
         found += [f"{shape}?…{name}=*" for name in address.names]
         found += [f"{shape}?{name}={value}" for name, value in address.choices]
     return found
+
+
+def _further(lead: Lead) -> list[str]:
+    """Filters combine without end, and each combination is a pattern of its own. So they are also judged together."""
+    address, referrer = address_of(lead.url), address_of(lead.referrer)
+    if not (lead.is_from_barren and referrer.names and address.is_view(referrer)):
+        return []
+    changed = (name for name, value in address.parameters if (name, value) not in referrer.parameters)
+    return [] if any(map(PAGING.search, changed)) else [FURTHER_VIEWS]
 
 
 def _waste_of(lead: Lead, verdict: Verdict) -> int:

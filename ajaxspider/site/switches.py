@@ -10,6 +10,7 @@ _NAME = re.compile(rf"(?:^|[\W_]|use|set|site|user|ui)(?:{_SETTING})(?:$|[\W_]|a
 _ENDPOINT = re.compile(rf"(?:set|switch|change|toggle|choose)[-_/]?(?:{_SETTING})|(?:{_SETTING})[-_/]?switch", re.I)
 # Only the codes that are no common word or abbreviation, unless a region follows.
 _LANGUAGE = re.compile(r"[a-z]{2}[-_](?:[A-Z]{2}|Han[st])|(?i:(?:en|fr|de|es|zh|ja|ko|ru|pt|nl|pl)(?:[-_]\w\w)?|big5)")
+_LAYOUT = re.compile(r"(?:\w*[-_])?(?:mode|view|style|display)=(?:list|grid|tiles|compact|excerpt|split|unified)", re.I)
 _WORD = re.compile(r"[^\W\d_][^\W\d]{1,19}(?:-[^\W\d]{2,10})?")
 _ANSWERS = frozenset({"yes", "true", "ok", "on", "agree", "agreed", "accept", "accepted"})  # these open a gate
 
@@ -42,7 +43,9 @@ def changes_site(url: str, page_url: str) -> bool:
 def is_setting(name: str, value: str) -> bool:
     """Whether a parameter or a cookie holds a language, a skin or a layout."""
     return len(value) <= 40 and bool(
-        _NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)) or _LANGUAGE.fullmatch(value)
+        _NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))
+        or _LANGUAGE.fullmatch(value)
+        or _LAYOUT.fullmatch(f"{name}={value}")
     )
 
 

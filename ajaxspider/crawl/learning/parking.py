@@ -20,9 +20,10 @@ from ajaxspider.crawl.signals import summarising, url_dropped
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.politeness.secrets import masked
-from ajaxspider.site.addresses import address_of
+from ajaxspider.site.addresses import Address, address_of
 from ajaxspider.site.novelty import Verdict
 from ajaxspider.site.patterns import Lead, Patterns
+from ajaxspider.site.views import CELL_BORDER
 from ajaxspider.store.frontier import Outcome
 from ajaxspider.terminal import counted
 
@@ -38,6 +39,12 @@ def parks_links(crawler: Crawler) -> bool:
         return crawler.settings.getbool("AJAX_PARK", True)
     except ValueError:
         raise AjaxError("AJAX_PARK must be True or False") from None
+
+
+def judged_lead(crawler: Crawler, request: Request) -> Lead | None:
+    """The link that a request follows, if its page may get less for repeating others. On a second visit it would."""
+    is_first_visit = not request.meta.keys() & {AGAIN, "retry_times"}
+    return lead_of(request) if is_first_visit and parks_links(crawler) else None
 
 
 class ParkingMiddleware:
@@ -89,7 +96,7 @@ class ParkingMiddleware:
         elif response.status in (404, 410):
             self.learn(request, Verdict("empty"))
         elif response.status < 300 and isinstance(response, TextResponse) and lead_of(request):
-            self.learn(request, self._judge_file(request, response))
+            return self._read_file(request, response)
         return response
 
     def learn(self, request: Request, verdict: Verdict, has_other_canonical: bool = False) -> None:
@@ -105,44 +112,45 @@ class ParkingMiddleware:
     def _read_page(self, request: Request, response: AjaxResponse) -> None:
         page = response.exploration
         lines = [page.states[0].title, *(line for state in page.states for line in state.text.split("\n"))]
-        verdict = self._judge(request, page.url, lines)
+        verdict, shown = self._judge(request, page.url, lines)
         request.meta[BARREN] = verdict.kind != "new"
-        shown = self._memory.sites.of(page.url).novelty.shown_before(address_of(page.url), lines)
-        if shown and self._is_another_view(request, page.url, verdict):
-            # It is one more view of its page, and so like a later state has only the text that the others lack.
+        if shown:
             for state in page.states:
                 state.text = "\n".join(line for line in state.text.split("\n") if line not in shown)
-            self._crawler.stats.inc_value("ajax/repeated_pages")
         # A page that was cut short may have had more.
         if verdict.is_gain or page.stop_reason in (*COMPLETE, "blocked", "max_states", "max_depth"):
             self.learn(request, verdict, not verdict.is_gain and _has_other_canonical(response))
 
-    def _judge_file(self, request: Request, response: TextResponse) -> Verdict:
+    def _read_file(self, request: Request, response: TextResponse) -> Response:
         """Only plain text is stored. A table's rows are compared with those of pages, cell by cell."""
         if not (response.headers.get("Content-Type") or b"").lower().startswith((b"text/plain", b"text/markdown")):
-            return Verdict("known", is_variant="?" in response.url)
+            self.learn(request, Verdict("known", is_variant="?" in response.url))
+            return response
+        lines = response.text.splitlines()
         is_table = address_of(response.url).format in (".csv", ".tsv")
-        text = re.sub("[,\t]", " | ", response.text) if is_table else response.text
-        return self._judge(request, response.url, text.splitlines())
+        rows = [re.sub("[,\t]", CELL_BORDER, line) for line in lines] if is_table else lines
+        verdict, shown = self._judge(request, response.url, rows)
+        self.learn(request, verdict)
+        own = (line for line, row in zip(lines, rows, strict=True) if row not in shown)
+        return response.replace(body="\n".join(own)) if shown else response
 
-    def _is_another_view(self, request: Request, url: str, verdict: Verdict) -> bool:
-        lead, address = lead_of(request), address_of(url)
-        if not lead or AGAIN in request.meta or not address.names or not parks_links(self._crawler):
-            return False
-        if verdict.kind == "new" or address.continues(referrer := address_of(lead.referrer)):
-            return False
-        # A number or an id names a page of its own, as in ?p=12, even if other pages say the same.
-        ids = {pair for pair in address.parameters if pair[0].lower().endswith("id")} - set(referrer.parameters)
-        if ids or all(value.isdecimal() for _, value in address.parameters):
-            return False
-        return referrer.path == address.path or verdict.kind in ("copy", "known")
-
-    def _judge(self, request: Request, url: str, lines: list[str]) -> Verdict:
-        site, lead = self._memory.sites.of(url), lead_of(request)
-        verdict = site.novelty.judge(url, address_of(url), lines, lead.referrer if lead else "")
+    def _judge(self, request: Request, url: str, lines: list[str]) -> tuple[Verdict, set[str]]:
+        """Also gives the lines to leave out: one more view of a page, like a later state, has only what is its own."""
+        site, lead, address = self._memory.sites.of(url), lead_of(request), address_of(url)
+        verdict = site.novelty.judge(url, address, lines, lead.referrer if lead else "")
+        shown = site.novelty.views.shown(address, lines) if self._is_another_view(request, address, verdict) else set()
+        if shown:
+            self._crawler.stats.inc_value("ajax/repeated_pages")
+        site.novelty.views.add(address, lines)
         site.repeats.add_page(url, lines)
         self._memory.sites.weigh(site)
-        return verdict
+        return verdict, shown
+
+    def _is_another_view(self, request: Request, address: Address, verdict: Verdict) -> bool:
+        if verdict.kind == "new" or not (lead := judged_lead(self._crawler, request)):
+            return False
+        referrer = address_of(lead.referrer)
+        return address.is_view(referrer) and (referrer.path == address.path or verdict.kind in ("copy", "known"))
 
     def _request_dropped(self, request: Request) -> None:
         if "redirect_urls" in request.meta:  # the link led to a page that the crawl has already

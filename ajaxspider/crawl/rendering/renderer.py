@@ -19,6 +19,7 @@ from ajaxspider.crawl.flag import SEARCH
 from ajaxspider.crawl.guarding import guard_of
 from ajaxspider.crawl.learning.groups import AGAIN, PROBE
 from ajaxspider.crawl.learning.memory import SiteMemory
+from ajaxspider.crawl.learning.parking import judged_lead
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
 from ajaxspider.crawl.rendering.light import Light
@@ -37,6 +38,8 @@ from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
+from ajaxspider.site.addresses import address_of
+from ajaxspider.site.patterns import Lead, Patterns
 from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
 
@@ -151,6 +154,9 @@ class Renderer:
             site=await SiteMemory.of(self._crawler).loaded(document.url),
             others_wait=partial(self._waiting.others_wait, request),
         )
+        if lead := judged_lead(self._crawler, request):
+            job.is_known = partial(job.site.novelty.is_known, address_of(document.url), referrer=lead.referrer)
+            job.is_parked = lambda url: Patterns(job.site).is_spent(Lead(url, document.url))
         if PROBE not in request.meta:
             job.progress = partial(self._progressed, request)
         return job

@@ -1,9 +1,10 @@
 """The last word on whether an action is fired: the user's rules, the guard, and then the budgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_log import ControlLog
+from ajaxspider.explorer.planning.idle import IdleControls
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.roles import Roles, meaning
 from ajaxspider.explorer.planning.shared import SharedControls
@@ -12,14 +13,14 @@ from ajaxspider.guard.rules import Rules
 
 
 class Approval:
-    """Lets an action through, or logs why not. ``shared`` is None on a patient visit, which skips no shared control."""
+    """Lets an action through, or logs why not. ``skippers`` know what other pages of the site have paid for."""
 
     def __init__(
         self,
         rules: Rules,
         stats: PageStats,
         worth: Worth,
-        shared: SharedControls | None,
+        skippers: Sequence[SharedControls | IdleControls],
         log: ControlLog,
         must_click: Callable[[str], bool],
     ) -> None:
@@ -29,7 +30,7 @@ class Approval:
         self._roles = Roles(rules)
         self._stats = stats
         self._worth = worth
-        self._shared = shared
+        self._skippers = skippers
         self._log = log
         self._must_click = must_click
 
@@ -63,7 +64,7 @@ class Approval:
             if meaning(action.kind).continues and is_first and not control.href:
                 self.undone[action.key] = action
             return objection
-        return self._shared.objection(action) if self._shared and not is_named else None
+        return None if is_named else next(filter(None, (it.objection(action) for it in self._skippers)), None)
 
 
 def _is_same_pager(action: Action, other: Action) -> bool:

@@ -36,6 +36,7 @@ class Arming:
         self._by_kind: defaultdict[tuple[Kind, bool], dict[ControlKey, None]] = defaultdict(dict)  # True if in rows
         self._revealers: dict[ControlKey, ControlKey] = {}  # the fold or tab that first showed each control
         self._scrollers: dict[ControlKey, None] = {}
+        self._still: set[ControlKey] = set()  # the scrollers that had nowhere to go
         self._lookups: set[ControlKey] = set()
         self._idle_choices: dict[ControlKey, None] = {}
 
@@ -50,6 +51,7 @@ class Arming:
     def remove(self, key: ControlKey) -> None:
         self._by_kind[self.kinds[key], bool(key.context)].pop(key, None)
         self._scrollers.pop(key, None)
+        self._still.discard(key)
         self._lookups.discard(key)
 
     def revealed(self, key: ControlKey, cause: Action) -> None:
@@ -72,6 +74,8 @@ class Arming:
             self._retry_choices(action, seen)
         if control.event != "scroll":
             self._rearm_scrollers(action, seen)
+        elif seen.silent and not (seen.dom.moved or action.streak):
+            self._still.add(action.key)
         is_idle = not (seen.text.shown or seen.network.refused or seen.dom.destinations)
         return control.choice and is_idle and self._arm_lookup(action)
 
@@ -186,7 +190,9 @@ class Arming:
             scroller, pending = self._controls.present[key], self._queue.ready.get(key)
             if pending and pending.streak and seen.replaced and self._nesting.is_inner_list(scroller, cause.control):
                 self._queue.park(pending)
-            if is_list and self._nesting.may_scroll(scroller, seen):
+            is_still = key in self._still and key not in self._controls.rebuilt
+            if is_list and self._nesting.may_scroll(scroller, seen, is_still):
+                self._still.discard(key)
                 if key not in self._queue.ready:
                     self._queue.add([self._make_action(key, cause)])
                 self._queue.ready[key].restart |= seen.replaced

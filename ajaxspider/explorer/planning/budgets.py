@@ -8,6 +8,7 @@ from functools import lru_cache
 from ajaxspider.site.tables import Table, digest
 
 FOR_GOOD = 1 << 40  # a reward that no failures use up
+FIRST_RECHECK = 8  # pages; the gap doubles after each check
 
 
 class Tally:
@@ -58,6 +59,13 @@ class Budget:
         return failures >= times * (self.allowance + self.reward * tally.count(scope, *self.successes))
 
 
+def is_recheck(tally: Tally, scope: Hashable) -> bool:
+    """Count a page on which the scope is given up. That may be a mistake, so it is tried again, ever more rarely."""
+    tally.add(scope, "skipped")
+    pages = tally.count(scope, "skipped")
+    return pages >= FIRST_RECHECK and pages.bit_count() == 1
+
+
 # A "look" is a kind of control together with its label, less the figures. Cheap and ambiguous failures get more room.
 FAILURES = ("known", "empty", "nothing", "refused", "wrote", "hung")
 
@@ -94,6 +102,7 @@ LINK_KIND = Budget(1, ("only led away",), "it is an ordinary link, which is queu
 WRITES = Budget(2, ("wrote",), "others like it may have written", ())
 REFUSED_ELSEWHERE = Budget(4, ("refused",), REFUSALS.reason, ())
 DRAWS = Budget(8, ("drew",), "it draws other suggestions each time", ())
+IDLE = Budget(1, ("idle",), "it gave nothing on other pages, and this one has no new text", ("useful",), reward=1)
 # On a site, by control: the pages on which it did just what it did on the page before.
 SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",), reward=10)
 SHARED = Budget(4, ("same",), SHARED_MENU.reason, ("differs",))

@@ -90,10 +90,11 @@ class Nesting:
         is_among = lies_in(place, spots) or (seen.replaced and _is_nearer(place, spots, outer_place))
         return is_among and not lies_in(outer_place, spots)
 
-    def may_scroll(self, scroller: Control, seen: Observation) -> bool:
-        """Whether text has just been shown in a box, or around it."""
+    def may_scroll(self, scroller: Control, seen: Observation, is_still: bool) -> bool:
+        """Whether text has just been shown in a box, or around one that could be scrolled before."""
         place, spots = self._locate(scroller), seen.text.spots
-        return not spots or lies_in(place, spots) or any(spot[: len(place)] == place for spot in spots)
+        is_around = not is_still and lies_in(place, spots)
+        return not spots or is_around or any(spot[: len(place)] == place for spot in spots)
 
     def _place_of(self, action: Action) -> Place:
         """The entry of a menu that has closed is taken to be where the menu was opened."""

@@ -9,6 +9,7 @@ from ajaxspider.explorer.planning.approval import Approval
 from ajaxspider.explorer.planning.arming import Arming
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
+from ajaxspider.explorer.planning.idle import IdleControls
 from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.queue import ActionQueue
@@ -25,7 +26,8 @@ class Planner:
     """Makes an action of each control that appears, and of each that an outer control has given new content.
 
     ``page`` tells this page from the others of its site. ``must_click`` picks out, by address, the links that are
-    fired although they could be queued. For ``patient``, see Worth.
+    fired although they could be queued, and ``is_parked`` those that the crawl would not follow.
+    For ``patient``, see Worth.
     """
 
     def __init__(
@@ -40,6 +42,7 @@ class Planner:
         page: str = "",
         patient: bool = False,
         must_click: Callable[[str], bool] = lambda address: False,
+        is_parked: Callable[[str], bool] = lambda address: False,
     ) -> None:
         self.controls = controls
         self.stats = PageStats(site)
@@ -52,7 +55,9 @@ class Planner:
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
         self._arming = Arming(controls, self._queue, self._nesting, self.stats, self._action)
-        self._approval = Approval(rules, self.stats, self._worth, None if patient else self._shared, log, must_click)
+        self.idle = IdleControls(site, is_parked)
+        skippers = () if patient else (self.idle, self._shared)
+        self._approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
@@ -145,6 +150,7 @@ class Planner:
         if action.streak + 1 == self._max_streak and role.pages:
             self._hold_back_numbers(action)
         self._shared.learn(action, whole, appeared)
+        self.idle.learn(action, seen)
         if not seen.yielded and action.key in vanished:
             self.stats.tally.add(action.kind, "closed")
             if action.control.overlay:

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
-from ajaxspider.explorer.planning.budgets import SHARED, SHARED_MENU, SiteTally, key_of
+from ajaxspider.explorer.planning.budgets import SHARED, SHARED_MENU, SiteTally, is_recheck, key_of
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
 from ajaxspider.site.tables import Table, digest
-
-FIRST_RECHECK = 8  # pages; the gap doubles after each check
 
 
 class SharedControls:
@@ -39,15 +37,11 @@ class SharedControls:
             self._tally.add(action.key, "same")
 
     def objection(self, action: Action) -> str | None:
-        """The likeness may be chance, so a shared control is tried again, ever more rarely."""
         key, budget = action.key, SHARED_MENU if action.is_in_menus else SHARED
         if key not in self._verdicts:
             self._verdicts[key] = None
             if budget.is_spent(self._tally, key) and self._table.get(key_of(key), ("", ""))[1] != self._page:
-                self._tally.add(key, "skipped")
-                pages = self._tally.count(key, "skipped")
-                is_check = pages >= FIRST_RECHECK and pages.bit_count() == 1
-                self._verdicts[key] = None if is_check else budget.reason
+                self._verdicts[key] = None if is_recheck(self._tally, key) else budget.reason
         return self._verdicts[key]
 
     def _credit_causes(self, action: Action) -> None:
@@ -67,4 +61,6 @@ def _is_telling(action: Action, seen: Observation) -> bool:
         return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
     if control.context or role.promises or role.pages or seen.silent:
         return False
-    return seen.yielded if seen.network.requests else not (text.lost or text.shown == 1)
+    if seen.network.requests:
+        return seen.yielded
+    return action.kind.event == "hover" or not (text.lost or text.shown == 1)

@@ -7,6 +7,7 @@ from ajaxspider.explorer.observation import TextChange
 from ajaxspider.explorer.states.new_text import FIGURES, NewText, without_figures
 from ajaxspider.page.dom import Line, Place
 from ajaxspider.page.exploration import Event
+from ajaxspider.site.novelty import without_times
 from ajaxspider.words.vocabulary import Words
 
 MAX_SPOTS = 40
@@ -48,7 +49,7 @@ class Measure:
         lost = [line for line in change.gone if line not in background and not self._is_control(line.text, fired)]
         before = {line.text for line in change.removed}
         shown = [line for line in change.added if line.text not in before and line not in background]
-        if _only_counters(gained, shown, change.gone):
+        if _only_counters(gained, shown, change.gone) or _only_timings(gained, change):
             gained = []
         texts = tuple(line.text for line in gained)
         return TextChange(
@@ -86,6 +87,13 @@ def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> b
     if not 0 < len(gained) <= 2 or len(shown) < 4 * len(gained):
         return False
     return {without_figures(line) for line in gained} <= {without_figures(line) for line in gone}
+
+
+def _only_timings(gained: list[Line], change: LineChange) -> bool:
+    """A page that has merely been loaded again says anew what time it is, and how long the server took."""
+    if not 0 < len(gained) <= 2 or len(change.added) < 4 * len(gained):
+        return False
+    return {without_times(line.text) for line in gained} <= {without_times(line.text) for line in change.gone}
 
 
 def _counts_one(old: Line, new: Line) -> bool:
