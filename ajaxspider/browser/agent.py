@@ -15,7 +15,7 @@ from ajaxspider.page.control import Control
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
     *("health", "serviceworkers", "listeners", "navigation", "windows", "permissions", "mirror"),
-    *("evidence", "rules", "describe", "search", "modules", "settle", "actions"),
+    *("evidence", "rules", "describe", "search", "modules", "settle", "actions", "batches"),
     *("visible", "preferences", "agent"),
 )
 WORKER_SCRIPTS = ("sockets", "worker")

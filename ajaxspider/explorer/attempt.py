@@ -27,7 +27,7 @@ from ajaxspider.explorer.session.live_page import LivePage
 from ajaxspider.explorer.session.navigation import Navigation
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.replay import Replay
-from ajaxspider.explorer.session.routes import Routes, shows
+from ajaxspider.explorer.session.routes import Routes, links_to_folds, shows
 from ajaxspider.guard.links import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
 from ajaxspider.page.control import Control
@@ -37,6 +37,7 @@ from ajaxspider.page.options import Step
 from ajaxspider.site.tables import digest
 
 FRUITLESS_SECONDS = 15  # for which a page may keep its tab without new content, while others wait for one
+UNFOLDING_SHARE = 0.1  # of its time, for which it may likewise unfold what it holds already
 PROGRESS_SECONDS = 3  # between two instalments of a long page
 
 
@@ -77,13 +78,15 @@ class Attempt:
         self._changes = 0
         self._needless_links: set[str] = set()  # those of a pager that was turned in place
         self._caught_up = self._leads_on = False
-        self._last_gain = 0.0
+        self._last_gain = self._unfolding_seconds = 0.0
         self._reported = 0  # states that job.progress has had in full
         self._next_report = monotonic() + PROGRESS_SECONDS
 
     async def run(self) -> None:
         try:
             await self._explore()
+            if self._planner.approval.has_left_folds:
+                raise PageStopped("timeout", "it had more to unfold than there was time for, while other pages waited")
             self.evidence = await self._gather_evidence()
         except PageStopped as stop:
             self.stop = stop
@@ -107,7 +110,8 @@ class Attempt:
         for action in leftovers:
             self._log.skipped(action, f"the page stopped first ({self.stop and self.stop.reason})")
         document, builder, first_state = self.navigation.document, self.page.builder, self._earlier.way.delivered
-        states = builder.finish(self._needless_links | self.page.routes_in_place)
+        folds = links_to_folds(builder.links_seen, self.page.fold_routes)
+        states = builder.finish(self._needless_links | self.page.routes_in_place | folds)
         way_back = self._position.way_back(first_state + len(states), leftovers) if self.stop else None
         return Exploration(
             document.url,
@@ -184,6 +188,10 @@ class Attempt:
             self._log.skipped(action, "it went before it could be fired")
             return
         is_turning = action.kind.role in TURNING
+        if not seen.network.requests and self._planner.stats.only_unfolds(action):
+            self._unfolding_seconds += self._clock.elapsed() - began
+            if self._unfolding_seconds > UNFOLDING_SHARE * self._job.timeout and self._job.others_wait():
+                self._planner.approval.is_hurried = True
         self._position.fired(action, seen)
         if self._earlier.has_most_of(seen.text.lines):
             self._clock.refund(self._clock.elapsed() - began)

@@ -24,6 +24,8 @@ StopReason = Literal[
 ]
 COMPLETE: frozenset[StopReason] = frozenset({"exhausted", "served"})
 
+SAMPLE_LENGTH = 80  # characters of a control's text that its report keeps
+
 EventType = Literal["click", "hover", "select", "scroll", "type"]
 
 

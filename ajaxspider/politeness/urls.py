@@ -4,6 +4,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import translate
 from urllib.parse import urlsplit
@@ -64,6 +65,18 @@ def route(fragment: str) -> str:
     """The fragment if it selects a view of a single-page application, and nothing if it is a plain anchor."""
     fragment = fragment.partition(":~:")[0]
     return fragment if (fragment.startswith(("/", "!")) or "=" in fragment) and fragment.strip("!/") else ""
+
+
+def without_anchor(url: str) -> str:
+    address, _, fragment = url.partition("#")
+    return url if fragment and route(fragment) else address
+
+
+def same_host(url: str, other: str) -> bool:
+    with suppress(ValueError):
+        one, two = ((urlsplit(it).hostname or "").removeprefix("www.") for it in (url, other))
+        return one == two
+    return False
 
 
 def origin(url: str) -> str:

@@ -35,7 +35,12 @@ def added_lines(base: Exploration, other: Exploration) -> set[str]:
     # Scripts write a served date anew, as "3 days ago" or in the reader's zone, and show it in full in a tooltip.
     any_date = re.compile("|".join(map(re.escape, sorted(dates, key=len, reverse=True))))
     text = any_date.sub("", text)
-    return {line for line in lines if any_date.sub("", squeeze(line)) not in text and not _MOMENT.fullmatch(line)}
+    return {line for line in lines if any_date.sub("", squeeze(line)) not in text and not is_moment(line)}
+
+
+def is_moment(line: str) -> bool:
+    """Whether a line is little more than a date."""
+    return _MOMENT.fullmatch(line) is not None
 
 
 def note_additions(site: Site, url: str, added: set[str]) -> None:
@@ -52,6 +57,12 @@ def are_common(site: Site, added: set[str]) -> bool:
     return all(len(table.get(digest(addition), [])) >= COMMON_PAGES for addition in added)
 
 
+def is_empty_answer(exchange: Exchange) -> bool:
+    """Whether a read gave nothing that can be compared: an empty list, an error or a stream."""
+    reply = exchange.reply
+    return exchange.request.kind == "stream" or not reply or reply.status != 200 or bool(_NOTHING.search(reply.body))
+
+
 def _is_another_page(url: str, known: set[str]) -> bool:
     address, _, fragment = url.partition("#")
     return address not in known or fragment.startswith(("/", "!"))
@@ -60,8 +71,8 @@ def _is_another_page(url: str, known: set[str]) -> bool:
 def _read(exchange: Exchange, page_url: str) -> str:
     """Equal on two pages only if both asked the same and got the same, and that was neither nothing nor a stream."""
     request, reply = exchange.request, exchange.reply
-    is_plain = request.kind != "stream" and reply and reply.status == 200 and not _NOTHING.search(reply.body)
-    return digest(request.method, request.url, request.body, reply.body if reply and is_plain else page_url)
+    answer = page_url if reply is None or is_empty_answer(exchange) else reply.body
+    return digest(request.method, request.url, request.body, answer)
 
 
 def _dates_in(page: Exploration) -> set[str]:

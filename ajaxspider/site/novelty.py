@@ -5,7 +5,7 @@ a table drops a column, and a footer tells the time.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -22,6 +22,7 @@ SMALL_NUMBER = 2  # digits; beside the terms of a filter, such a number is a cou
 SAMPLE_LINES = 8
 MAX_SECTIONS = 5
 MAX_REMEMBERED = 20_000
+MAX_UNDER_WAY = 64  # pages that have left the browser and are not noted yet
 
 _TIME = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?:\d\d(?::\d\d)?|\d+\s?\w{1,8} ago"
@@ -58,6 +59,7 @@ class Novelty:
         self._seen: LRUCache[int, bool] = LRUCache(5 * MAX_REMEMBERED)  # cells, words and paths
         self._bodies: LRUCache[int, str] = LRUCache(MAX_REMEMBERED)  # the pattern that first gave each
         self._brought: LRUCache[str, tuple[int, tuple[int, ...]]] = LRUCache(MAX_REMEMBERED)  # body, new lines by URL
+        self._as_served: LRUCache[str, list[str]] = LRUCache(MAX_UNDER_WAY)
         self._sections: set[str] = set()
         self._counters: set[str] = set()  # lines, less their digits, that every section of the site has
 
@@ -65,7 +67,7 @@ class Novelty:
         return len(self._seen) + len(self._bodies) + len(self._brought) + len(self.views)
 
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
-        """Call this before the page is added to the repeats and the views."""
+        """Call this before ``note``."""
         text = "\n".join(lines).translate(_NO_DIGITS)
         self._note_section(address, text)
         unseen = self._repeats.unseen(lines)
@@ -85,16 +87,37 @@ class Novelty:
         is_copy = body == referrer_body or 2 * len(set(map(hash, lines)).intersection(brought)) > len(brought) > 0
         return Verdict("copy" if is_copy else "known", is_variant)
 
-    def is_known(self, address: Address, lines: Collection[str], referrer: str) -> bool:
-        """Whether a page only repeats others, by a stricter test than ``judge``, and without noting anything.
+    def note_served(self, url: str, lines: list[str]) -> None:
+        """Without its styles a page breaks into other lines. These are noted with it, so that both forms are known."""
+        self._as_served[url] = [*lines, *map(without_times, lines)]
+
+    def note(self, url: str, lines: Sequence[str]) -> None:
+        served = self._as_served.pop(url, [])
+        self.views.add(address_of(url), lines)
+        self._repeats.add_page(url, [*lines, *served])
+
+    def unseen(self, lines: Iterable[str]) -> list[str]:
+        """The lines that no page has shown, not even with another time in them."""
+        repeats = self._repeats
+        unseen = (line for line in repeats.unseen(lines) if not self._is_counter(line))
+        return [line for line in unseen if not repeats.pages_with(without_times(line))]
+
+    def is_known(self, url: str, lines: Collection[str], referrer: str) -> bool:
+        """Whether a page only repeats others. Unlike ``judge``, it notes nothing.
 
         The empty shell of an item's page does not count, as it has no text to tell by.
         """
-        repeats = self._repeats
-        unseen = self._not_rearranged(repeats.unseen(lines), address, referrer)
-        if any(not self._is_counter(line) and any(map(str.isalnum, without_times(line))) for line in unseen):
+        address = address_of(url)
+        if self.with_new_words(self._not_rearranged(self._repeats.unseen(lines), address, referrer), url, lines):
             return False
-        return address.is_view(address_of(referrer)) or len(repeats.content(lines)) > len(unseen)
+        return address.is_view(address_of(referrer)) or any(map(self._repeats.pages_with, self._repeats.content(lines)))
+
+    def with_new_words(self, lines: Iterable[str], beside: str, page: Iterable[str]) -> list[str]:
+        """The unseen lines with a word that is neither in ``beside`` nor in the page's known lines."""
+        if not (unseen := self.unseen(lines)):
+            return []
+        known = " ".join((beside, *filter(self._repeats.pages_with, page))).lower()
+        return [line for line in unseen if any(word not in known for word in tokens(without_times(line)))]
 
     def _not_rearranged(self, unseen: list[str], address: Address, referrer: str) -> list[str]:
         """A view puts its page's words into new lines: a row without a column, a value beside its count."""
@@ -110,6 +133,7 @@ class Novelty:
         return [line for line in unseen if not is_rearranged(line)]
 
     def _is_counter(self, line: str) -> bool:
+        """Whether every section of the site has the line, with other figures."""
         return len(self._sections) > 1 and line.translate(_NO_DIGITS) in self._counters
 
     def _fresh(self, unseen: list[str], address: Address) -> tuple[list[str], bool]:

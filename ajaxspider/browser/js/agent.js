@@ -1,6 +1,7 @@
 // What Python calls. Answers are JSON text, in the shape of agent.py's Report.
 
 import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
+import { clickAll, opened } from "./batches.js";
 import { pageAddress } from "./evidence.js";
 import { noteElements, takeErrors, undefinedElements } from "./health.js";
 import { hasPasswordField, isMirrored, makePatch, mutations, observer, startMirror, takeMutations, twinOf, twins, watchDocument } from "./mirror.js";
@@ -126,6 +127,15 @@ const agent = {
     else if (twin) fire(twin, event);
     return agent.settle(false);
   },
+
+  /** Click several controls in one task, so that the page is drawn once for all. @param {number[]} ids */
+  actOnAll(ids) {
+    prepare(twins.get(ids[ids.length - 1]));
+    clickAll(ids.flatMap((id) => twins.get(id) ?? []));
+    return agent.settle(false);
+  },
+
+  opened,
 
   /** @param {string} selector @param {string} event @param {string | null} text */
   async step(selector, event, text) {

@@ -14,13 +14,22 @@ const LANDMARK = /^(header|footer|nav|aside)$|role="(banner|contentinfo|navigati
 const RECORD_TAGS = /^(li|tr|article|dd)$/; // as in page/dom.py
 const DAYS_OF_A_MONTH = /10111213141516171819202122232425262728(?!29303132)/;
 
+const MANY_SIBLINGS = 10;
+
+/** Whether its id is only the name of one row among many alike. @param {Element} element */
+function isOneOfMany(element) {
+  const neighbour = element.previousElementSibling ?? element.nextElementSibling;
+  const look = attribute(element, "class");
+  return !!look && !!neighbour && attribute(neighbour, "class") === look && (element.parentElement?.childElementCount ?? 0) >= MANY_SIBLINGS;
+}
+
 /** Its tag, and whatever else tells it from its neighbours without changing with its state. @param {Twin} twin */
 function shapeOf({ element, tag }, classes = 4) {
   if (tag === "body" || tag === "html") return tag; // their classes tell the page, the theme, or that a dialog is open
   const id = attribute(element, "id");
   const names = (attribute(element, "class") ?? "").split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
   const plain = (/** @type {string} */ name) => /^[a-z_][\w-]*$/i.test(name);
-  return tag + (id && plain(id) && !/\d/.test(id) ? `#${id}` : "") + ["", ...names.filter(plain).slice(0, classes)].join(".");
+  return tag + (id && plain(id) && !/\d/.test(id) && !isOneOfMany(element) ? `#${id}` : "") + ["", ...names.filter(plain).slice(0, classes)].join(".");
 }
 
 /** A control's kind, and a CSS selector for all of that kind, which cannot leave a shadow root. @param {Twin} twin */

@@ -1,5 +1,6 @@
 // A navigation or popup is stopped and reported as a link. A postback or reload has no address, so it goes ahead.
 
+import { CLICK, handled } from "./listeners.js";
 import { listen, wrap } from "./natives.js";
 import { retired } from "./timers.js";
 import { stir } from "./work.js";
@@ -20,7 +21,9 @@ export const withoutHash = (url) => url.split("#")[0];
 function onNavigate(event) {
   const url = event.destination.url;
   if (event.destination.sameDocument || retired || !/^https?:/.test(location.href)) return;
-  const reloads = withoutHash(url) === withoutHash(location.href);
+  // A script reloads the page to show what it has changed. A bare link to the page would show the same again.
+  const isBareLink = event.sourceElement?.localName === "a" && !(handled(event.sourceElement) & CLICK);
+  const reloads = withoutHash(url) === withoutHash(location.href) && !isBareLink;
   if (event.formData || (departure.exploring ? reloads : window !== window.top)) {
     departure.leaving = true;
   } else {

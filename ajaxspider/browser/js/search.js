@@ -70,6 +70,8 @@ function isUsable({ element, tag, attributes, parent }) {
   if (tag === "option" || tag === "input") return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
   if (isShown(element)) return true;
   hoverSelectors ??= findHoverSelectors();
+  // One look-up rules out most hidden elements.
+  if (!hoverSelectors.length || !element.closest(`:is(${hoverSelectors})`)) return false;
   return hoverSelectors.some((selector) => {
     const menu = element.closest(selector);
     return menu?.parentElement && !isShown(menu) && isShown(menu.parentElement) && styleOf(element === menu ? menu.parentElement : element).display !== "none";

@@ -141,8 +141,7 @@ class ParkingMiddleware:
         shown = site.novelty.views.shown(address, lines) if self._is_another_view(request, address, verdict) else set()
         if shown:
             self._crawler.stats.inc_value("ajax/repeated_pages")
-        site.novelty.views.add(address, lines)
-        site.repeats.add_page(url, lines)
+        site.novelty.note(url, lines)
         self._memory.sites.weigh(site)
         return verdict, shown
 

@@ -27,6 +27,7 @@ from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text,
 from ajaxspider.crawl.rendering.revisit import Revisit
 from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
 from ajaxspider.crawl.rendering.served import Familiar, Served, Variant
+from ajaxspider.crawl.rendering.twins import Twin
 from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_explored, page_progressed
@@ -38,7 +39,6 @@ from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
-from ajaxspider.site.addresses import address_of
 from ajaxspider.site.patterns import Lead, Patterns
 from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
@@ -81,6 +81,8 @@ class Renderer:
             held_up = partial(self._held_up, page, response, revisit.is_first)
             with self._waiting.watch(request, len(response.body), held_up):
                 exploration = (await self._read(page, needs_chromium or revisit.needs_chromium)).exploration
+            if exploration.engine != "none":
+                job.site.novelty.note_served(exploration.url, [line.text for line in document.lines])
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         exploration.search = request.meta.get(SEARCH, {})
@@ -112,7 +114,7 @@ class Renderer:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        shortcuts: list[Shortcut] = [Variant(), Familiar(), Served()]
+        shortcuts: list[Shortcut] = [Variant(), Twin(), Familiar(), Served()]
         if self._settings["AJAX_ENGINE"] == "light":
             shortcuts.append(Light())
         elif self._settings["AJAX_ENGINE"] == "api":
@@ -155,7 +157,7 @@ class Renderer:
             others_wait=partial(self._waiting.others_wait, request),
         )
         if lead := judged_lead(self._crawler, request):
-            job.is_known = partial(job.site.novelty.is_known, address_of(document.url), referrer=lead.referrer)
+            job.is_known = partial(job.site.novelty.is_known, document.url, referrer=lead.referrer)
             job.is_parked = lambda url: Patterns(job.site).is_spent(Lead(url, document.url))
         if PROBE not in request.meta:
             job.progress = partial(self._progressed, request)
@@ -212,7 +214,7 @@ class Renderer:
 
 def _new_lines(job: PageJob) -> int:
     """A page that is served with much that is new is likely to have more behind its controls."""
-    return len(job.site.repeats.unseen(line.text for line in job.document.lines)).bit_length()
+    return len(job.site.novelty.unseen(line.text for line in job.document.lines)).bit_length()
 
 
 def _context_options(request: Request, settings: Any) -> dict[str, Any]:

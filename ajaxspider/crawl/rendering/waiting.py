@@ -30,7 +30,7 @@ class Waiting:
         self._bytes = 0
         self._room = asyncio.Event()
         self._exploring: dict[str, set[Request]] = {}  # the pages that have a turn, by slot
-        self._queued: dict[Request, tuple[tuple[int, int], asyncio.Event]] = {}  # each with its rank
+        self._queued: dict[Request, tuple[Callable[[], int], asyncio.Event]] = {}  # each with its promise
 
     @contextmanager
     def watch(self, request: Request, size: int, held_up: Callable[[], None]) -> Iterator[None]:
@@ -51,7 +51,7 @@ class Waiting:
             exploring.add(request)
             return False
         turn = asyncio.Event()
-        self._queued[request] = (request.priority, promise()), turn
+        self._queued[request] = promise, turn
         await turn.wait()
         return True
 
@@ -65,7 +65,7 @@ class Waiting:
         return any(_slot_of(other) == _slot_of(request) for other in self._queued)
 
     def _pass_turn(self, request: Request) -> None:
-        """To the waiting page of the highest priority, and then of the most promise."""
+        """To the waiting page of the highest priority, and then of the most promise by what is known now."""
         key = _slot_of(request)
         self._queued.pop(request, None)
         if self._has_no_tab(request):
@@ -73,7 +73,7 @@ class Waiting:
         exploring = self._exploring[key]
         exploring.remove(request)
         if waiting := [other for other in self._queued if _slot_of(other) == key]:
-            exploring.add(best := max(waiting, key=lambda other: self._queued[other][0]))
+            exploring.add(best := max(waiting, key=lambda other: (other.priority, self._queued[other][0]())))
             self._queued.pop(best)[1].set()
         elif not exploring:
             del self._exploring[key]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlsplit
 
 from ajaxspider.explorer.audit.evidence import Evidence
 from ajaxspider.explorer.audit.lists import Shown, endpoint_of, strings_in
 from ajaxspider.page.http import Exchange
 from ajaxspider.politeness.secrets import masked
+from ajaxspider.politeness.urls import same_host
 from ajaxspider.words.vocabulary import Words
 
 DENIALS = frozenset({401, 403, 407, 408, 429, *range(500, 600)})
@@ -61,7 +61,7 @@ def _fault(exchange: Exchange, words: Words) -> str | None:
 
 def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words: Words) -> bool:
     request, control = exchange.request, exchange.control
-    is_ours = _host(request.url) == _host(evidence.url)
+    is_ours = same_host(request.url, evidence.url)
     if exchange.failure:  # advertisers' and counters' scripts fail all the time, and cost no text
         return request.kind == "data" or is_ours
     if request.kind == "asset":
@@ -92,7 +92,3 @@ def _has_no_rows(value: Any, depth: int = 0) -> bool:
     if isinstance(value, dict):
         return depth < 4 and len(value) < 10 and all(_has_no_rows(inner, depth + 1) for inner in value.values())
     return not (isinstance(value, list) and value)
-
-
-def _host(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")

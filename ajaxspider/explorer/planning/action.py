@@ -37,6 +37,8 @@ class Action:
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
     is_urgent: bool = False  # the button that shows what has just been chosen
     is_return: bool = False  # the page had to be led back to it
+    companions: "tuple[Action, ...]" = ()  # others of its kind that are fired in the same moment
+    goes_alone: bool = False  # it did nothing as a companion
     restart: bool = False  # scroll from the top
     previous: "Action | None" = None  # the last action that changed the page before it was revealed
     showed: bool = False  # it brought lines onto the page

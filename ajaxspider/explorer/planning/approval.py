@@ -26,6 +26,8 @@ class Approval:
     ) -> None:
         self.dropped: list[Action] = []  # one action of each pager that is not to be turned any more
         self.undone: dict[ControlKey, Action] = {}  # those that promise more text, and were given up
+        self.is_hurried = False  # the page has had its time for unfolding what it holds, and other pages wait
+        self.has_left_folds = False
         self._rules = rules
         self._roles = Roles(rules)
         self._stats = stats
@@ -49,6 +51,9 @@ class Approval:
 
     def _objection(self, action: Action) -> str | None:
         control, is_first = action.control, not self._stats.has_fired(action.key)
+        if self.is_hurried and self._stats.only_unfolds(action):
+            self.has_left_folds = True
+            return "the page has had its time for controls that ask the site for nothing"
         if action.streak or (control.event == "scroll" and not control.landmark):
             return None
         if danger := self._worth.danger(action):

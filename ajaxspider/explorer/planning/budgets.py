@@ -82,6 +82,7 @@ IDLE_HOVERS = Budget(3, FAILURES, NOTHING.reason, reward=3)
 NO_DAYS = Budget(4, ("nothing",), "the days of this calendar show no text", ("new", "link", "empty"))
 EMPTY_ANSWERS = Budget(30, ("empty", "refused"), "controls of its kind asked for data and showed none")
 DOUBT = Budget(12, ("nothing",), successes=("new",))  # after which a kind waits for all others
+IDLE_ROWS = Budget(3, ("idle",), "others like it gave nothing, and the page has no new text", ("useful",), reward=3)
 # On one page, for all kinds together: going back for a control.
 RETURNS = Budget(8, ("nothing", "refused"), reward=4)
 # On one page, by pair of kinds.

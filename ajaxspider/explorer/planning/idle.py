@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
-from ajaxspider.explorer.planning.budgets import IDLE, SiteTally, is_recheck
+from ajaxspider.explorer.planning.budgets import IDLE, IDLE_ROWS, SiteTally, Tally, is_recheck
 from ajaxspider.explorer.planning.learning import Look, SiteStats, look_of
 from ajaxspider.explorer.planning.roles import meaning
 from ajaxspider.site.tables import digest
@@ -23,7 +23,7 @@ class IdleControls:
         self._table = site.idle
         self._tally = SiteTally(site.idle)
         self._is_parked = is_parked
-        self._counted: set[tuple[Look, str]] = set()
+        self._here = Tally()  # of firings, by look
         self._verdicts: dict[Look, str | None] = {}
 
     def learn(self, action: Action, seen: Observation) -> None:
@@ -41,6 +41,8 @@ class IdleControls:
         if (look := look_of(action)) not in self._verdicts:
             is_spent = IDLE.is_spent(self._tally, look) and not is_recheck(self._tally, look)
             self._verdicts[look] = IDLE.reason if is_spent else None
+        if action.control.context and IDLE_ROWS.is_spent(self._here, look):
+            return IDLE_ROWS.reason
         return self._verdicts[look]
 
     def _is_useful(self, seen: Observation) -> bool:
@@ -56,9 +58,9 @@ class IdleControls:
             self._count(step, "useful")
 
     def _count(self, action: Action, outcome: str) -> None:
-        if (entry := (look_of(action), outcome)) not in self._counted:
-            self._counted.add(entry)
-            self._tally.add(*entry)
+        if not self._here.count(look := look_of(action), outcome):
+            self._tally.add(look, outcome)
+        self._here.add(look, outcome)
 
 
 def _is_exempt(action: Action) -> bool:

@@ -112,6 +112,13 @@ class PageStats:
             return False
         return idle == self.tally.count(kind, "new", "link", *FAILURES)
 
+    def only_unfolds(self, action: Action) -> bool:
+        """It is in no series, and its kind has made no request. The outermost controls get a try all the same."""
+        kind = action.kind
+        if action.streak > 1 or meaning(kind).pages or self.tally.count(kind, "asked"):
+            return False
+        return action.depth > 1 or self.tally.count(kind, "new", "link", *FAILURES) > 0
+
     def repeat_scope(self, action: Action) -> tuple[Look, bool]:
         """A fold and a pager may look alike, but only the pager has replaced text."""
         return look_of(action), self.tally.count(action.key, "replaced") > 0

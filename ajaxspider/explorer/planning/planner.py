@@ -1,19 +1,21 @@
 """Chooses the next action. It sees only controls and observations, so it runs without a browser."""
 
 from collections.abc import Callable
+from itertools import islice
 from uuid import uuid4
 
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.approval import Approval
 from ajaxspider.explorer.planning.arming import Arming
+from ajaxspider.explorer.planning.batches import MOST_COMPANIONS, Batches
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.idle import IdleControls
 from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.queue import ActionQueue
-from ajaxspider.explorer.planning.results import content_only
+from ajaxspider.explorer.planning.results import Result, content_only
 from ajaxspider.explorer.planning.roles import Roles, both_page, meaning
 from ajaxspider.explorer.planning.shared import SharedControls
 from ajaxspider.explorer.planning.worth import Worth
@@ -51,13 +53,14 @@ class Planner:
         self._log = log
         self._max_streak = max_streak
         self._worth = Worth(self.stats, patient)
-        self._shared = SharedControls(site.shared, page or uuid4().hex)
+        self._shared = SharedControls(site, page or uuid4().hex)
+        self._batches = Batches()
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
         self._arming = Arming(controls, self._queue, self._nesting, self.stats, self._action)
         self.idle = IdleControls(site, is_parked)
         skippers = () if patient else (self.idle, self._shared)
-        self._approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
+        self.approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
@@ -67,7 +70,8 @@ class Planner:
     def choose(self) -> tuple[Action, bool] | None:
         """The next action, and whether the page has to be led back to it. None when there is no more to do."""
         while action := self._queue.pop_ready():
-            if self._approval.approves(action):
+            if self.approval.approves(action):
+                action.companions = self._companions(action)
                 return action, False
         while action := self._queue.pop_parked():
             is_intact = self._is_intact(action)
@@ -75,7 +79,7 @@ class Planner:
                 continue
             if not self._worth.going_back(action):
                 self._log.skipped(action, "it is not worth going back for")
-            elif self._approval.approves(action):
+            elif self.approval.approves(action):
                 harmless = is_intact and action.key in self.controls.present
                 undisturbed = action.streak > 0 and action.cause is self._last and action.key in self.controls.present
                 action.is_return = not (harmless or undisturbed)
@@ -96,12 +100,12 @@ class Planner:
     def left_undone(self) -> list[Control]:
         """The "next" and "more" controls that were given up, although their kind has given text on this page."""
         return [
-            action.control for action in self._approval.undone.values() if self.stats.tally.count(action.kind, "new")
+            action.control for action in self.approval.undone.values() if self.stats.tally.count(action.kind, "new")
         ]
 
     def drop_pager(self, action: Action) -> None:
         """Turn that action's pager no more. What its last page revealed is still fired."""
-        self._approval.dropped.append(action)
+        self.approval.dropped.append(action)
 
     def loaded(self) -> None:
         """The page has been loaded, or loaded again."""
@@ -133,7 +137,9 @@ class Planner:
         asked_anew = self.stats.asks_anew(seen)
         result = self.stats.learn(action, seen)
         self._log.fired(action, whole, result)
-        self._approval.undone.pop(action.key, None)
+        self._batches.learn(action, whole)
+        self._account_for_companions(action, result)
+        self.approval.undone.pop(action.key, None)
         self._nesting.learn(action.control, seen)
         action.showed = seen.text.shown > 0
         if not seen.silent:
@@ -157,6 +163,22 @@ class Planner:
                 self._proven_exits.add(action.key)
         if self._arming.after(action, seen, set(appeared), asked_anew):
             self._last = action  # it changed nothing that can be seen, and is still a step of the way
+
+    def _companions(self, action: Action) -> tuple[Action, ...]:
+        if self.patient or not self._batches.suits(action) or self._worth.repeating(action):
+            return ()
+        alike = (it for it in self._queue.ready_like(action) if self._batches.suits(it))
+        others = [self._queue.ready.pop(it.key) for it in list(islice(alike, MOST_COMPANIONS))]
+        return tuple(filter(self.approval.approves, others))
+
+    def _account_for_companions(self, action: Action, result: Result) -> None:
+        """A page may ignore all clicks but one in a moment, so one that changed nothing is fired again by itself."""
+        missed = [it for it in action.companions if it.goes_alone and it.key in self.controls.present]
+        action.companions = tuple(it for it in action.companions if not it.goes_alone)
+        self._queue.add(missed)
+        for companion in action.companions:
+            self._log.fired(companion, Observation(), result)
+            self.stats.tally.add(companion.key, "fired")
 
     def _is_intact(self, action: Action) -> bool:
         """Whether the control that seemed to take its content away has turned out to make no difference to it."""
@@ -184,7 +206,7 @@ class Planner:
         elif (again := self._worth.repeating(action)) and seen.replaced and seen.network.requests and not asked_anew:
             again = self._worth.drawing_again(action, is_long=action.streak + 1 >= self._max_streak)
             if not again and not action.control.landmark:
-                self._approval.undone[action.key] = action
+                self.approval.undone[action.key] = action
         if not again:
             return
         repeat = self._action(action.key, action)

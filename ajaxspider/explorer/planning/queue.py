@@ -1,5 +1,7 @@
 """The actions that are still to be done, and their order."""
 
+from collections.abc import Iterator
+
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.nesting import Nesting
@@ -36,6 +38,10 @@ class ActionQueue:
     def ready_with_role(self, role: Role) -> list[Action]:
         stacks = (stack for kind, stack in self._stacks.items() if kind.role == role)
         return [action for stack in stacks for action in stack if self.ready.get(action.key) is action]
+
+    def ready_like(self, action: Action) -> Iterator[Action]:
+        """Those of its kind, in their order."""
+        return (it for it in reversed(self._stacks.get(action.kind, [])) if self.ready.get(it.key) is it)
 
     def pop_ready(self) -> Action | None:
         for kind, stack in list(self._stacks.items()):

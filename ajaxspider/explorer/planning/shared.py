@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.budgets import SHARED, SHARED_MENU, SiteTally, is_recheck, key_of
+from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
-from ajaxspider.site.tables import Table, digest
+from ajaxspider.site.tables import digest
 
 
 class SharedControls:
     """Compares what a control does on this page with what it did on the last one. The rows of lists are left out."""
 
-    def __init__(self, table: Table, page: str) -> None:
-        self._table = table
-        self._tally = SiteTally(table)
+    def __init__(self, site: SiteStats, page: str) -> None:
+        self._repeats = site.repeats
+        self._table = site.shared
+        self._tally = SiteTally(site.shared)
         self._page = digest(page)
         self._compared: set[ControlKey] = set()
         self._verdicts: dict[ControlKey, str | None] = {}
@@ -27,10 +29,13 @@ class SharedControls:
             return
         self._compared.add(action.key)
         labels = sorted(key.label for key in revealed)
-        effect = digest(seen.text.lines, seen.network.requests, seen.dom.destinations, seen.text.links, labels)
+        leads = seen.dom.destinations if seen.dom.found_page else ()  # or the page has a link to it anyway
+        effect = digest(seen.text.lines, seen.network.requests, leads, seen.text.links, labels)
         before, page = self._table.get(key_of(action.key), (effect, None))
         self._table.set(key_of(action.key), [effect, self._page])
-        if before != effect:
+        # A tooltip is new to one page and not to the next, depending on what else that page says.
+        is_known_tip = action.kind.event == "hover" and not (seen.network.requests or seen.text.links)
+        if before != effect and not (is_known_tip and not self._repeats.unseen(seen.text.lines)):
             self._tally.add(action.key, "differs")
             self._credit_causes(action)
         elif page != self._page:

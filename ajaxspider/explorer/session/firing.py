@@ -99,9 +99,22 @@ class Firing:
     async def _send(self, action: Action, control: Control) -> Observation:
         self.count += 1
         way = partial(self._events, action)
+        if action.companions:
+            return await self._send_together(action, control)
         if self._needs_real_input(action) and not (seen := await self._page.act_for_real(control, way)).silent:
             return seen
         return await self._page.act(control, way, call("act", control.node, control.event, action.restart))
+
+    async def _send_together(self, action: Action, control: Control) -> Observation:
+        present = self._page.controls.present
+        others = {present[it.key].node: it for it in action.companions if it.key in present}
+        seen = await self._page.act(control, partial(self._events, action), call("actOnAll", [*others, control.node]))
+        opened = await self._page.peek(control, call("opened")) or ()
+        for companion in action.companions:
+            companion.goes_alone = True
+        for node in others.keys() & opened:
+            others[node].goes_alone = False
+        return seen
 
     def _events(self, action: Action) -> tuple[Event, ...]:
         if action.events is None:

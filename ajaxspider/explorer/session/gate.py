@@ -11,7 +11,7 @@ from ajaxspider.browser.interception import request_of
 from ajaxspider.browser.tab import Tab
 from ajaxspider.explorer.session.channels import Channels
 from ajaxspider.explorer.session.messenger import Messenger
-from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation, same_host
+from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.polling import Facts, Lap, Polling
 from ajaxspider.explorer.session.prefetches import Prefetches, is_prefetch
@@ -22,7 +22,7 @@ from ajaxspider.explorer.session.transfer import Transfer, answer
 from ajaxspider.page.downloads import is_download
 from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Unanswered
 from ajaxspider.page.limits import Clock
-from ajaxspider.politeness.urls import origin
+from ajaxspider.politeness.urls import origin, same_host
 
 MAX_UNDER_WAY = 500
 RECEIPT_BYTES = 512  # a reply to a POST that is no longer may only say that the answer will come on a channel

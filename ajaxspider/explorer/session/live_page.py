@@ -19,7 +19,6 @@ from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.session.gate import Gate
-from ajaxspider.explorer.session.navigation import same_host
 from ajaxspider.explorer.session.routes import Routes, is_another_page
 from ajaxspider.explorer.session.settling import Hung, Settler
 from ajaxspider.explorer.states.builder import StateBuilder, Way
@@ -37,6 +36,7 @@ from ajaxspider.page.limits import (
     PageStopped,
 )
 from ajaxspider.page.text import SILENT_TAGS
+from ajaxspider.politeness.urls import same_host
 
 IDS_PER_DOCUMENT = 1 << 28
 MAX_ERRORS = 5
@@ -73,6 +73,7 @@ class LivePage:
         self.skipped_frames = False
         self.route: tuple[str, set[str]] | None = None  # where the last action's router went, and the texts it showed
         self.routes_in_place: set[str] = set()
+        self.fold_routes: set[str] = set()  # those that only name an open fold of this page
         self.fruitful_steps: set[int] = set()  # the steps whose requests came with new text
         self.errors: list[str] = []  # of the page's scripts
         self.undefined: list[str] = []  # custom elements
@@ -288,13 +289,16 @@ class LivePage:
             self.has_password_field, self.undefined = report.password, report.undefined
             # A form that was posted has brought a new document, which no address would give.
             if step.control and report.root is None and is_another_page(report.url, self._navigation.url, step.control):
-                if self._routes.is_served(report.url) is not False:
+                if self._opens_fold(report, step.control):
+                    self.fold_routes.add(report.url)
+                elif self._routes.is_served(report.url) is not False:
                     step.destinations.append(report.url)
                     self.has_strayed, self.route = True, (report.url, set())
                     self._note_route(report)
                     return
-                self.routes_in_place.add(report.url)
-                turns = self._is_routed = True
+                else:
+                    self.routes_in_place.add(report.url)
+                    turns = self._is_routed = True
             elif self._is_routed and report.root is not None:
                 turns, self._is_routed = True, False
             self._tab.url = self._navigation.url = report.url
@@ -317,6 +321,11 @@ class LivePage:
         self.builder.record(change, [Link(*link) for link in report.links], url, title, turns)
         if report.size >= MAX_NODES:
             raise PageStopped("max_nodes", f"its DOM passed the limit of {MAX_NODES} elements")
+
+    def _opens_fold(self, report: Report, control: Control) -> bool:
+        """A fold may write its name into the hash, so that a reader can link to it. The page stays the same one."""
+        is_hash_only = urldefrag(report.url).url == urldefrag(self._navigation.url).url
+        return is_hash_only and self.mirror.is_within_row(control.node, report.edits)
 
     def _note_route(self, report: Report) -> None:
         """The mirror does not follow a router, so its new texts are taken from the report as they are."""

@@ -1,13 +1,13 @@
 """Decides where the main frame may go, and what the browser gets for a document."""
 
-from contextlib import suppress
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag
 
 from ajaxspider.page.content_types import is_page
 from ajaxspider.page.control import Control
 from ajaxspider.page.document import Document
 from ajaxspider.page.http import PageReply, PageRequest
 from ajaxspider.page.limits import MAX_DOCUMENTS_WHILE_LOADING
+from ajaxspider.politeness.urls import same_host
 
 NO_CONTENT = PageReply(204, (), b"")  # which leaves the current document in place
 # Cheaper than refusing each of them in the gate.
@@ -63,10 +63,3 @@ class Navigation:
     def _for_browser(self, document: Document, first: bool) -> PageReply:
         reply = document.for_browser(first)
         return reply if self.media else PageReply(reply.status, (*reply.headers, NO_MEDIA), reply.body)
-
-
-def same_host(url: str, other: str) -> bool:
-    with suppress(ValueError):
-        one, two = ((urlsplit(it).hostname or "").removeprefix("www.") for it in (url, other))
-        return one == two
-    return False

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from ajaxspider.explorer.observation import Traffic
-from ajaxspider.explorer.session.navigation import same_host
 from ajaxspider.explorer.session.replay import without_timestamp
 from ajaxspider.page.control import Control
 from ajaxspider.page.data import data_in
 from ajaxspider.page.http import Exchange, PageReply, PageRequest
+from ajaxspider.politeness.urls import same_host
 
 MAX_KEPT_BYTES = 64 << 20  # of replies; later ones are kept without their bodies
 RECEIVE = "RECEIVE"  # stands for the method of a message from the server, as "SEND" does for one to it

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from ajaxspider.page.control import Control
+from ajaxspider.page.exploration import Link
 from ajaxspider.page.text import squeeze
 from ajaxspider.politeness.urls import route
 from ajaxspider.site.memory import Site
@@ -26,6 +27,16 @@ def is_another_page(url: str, before: str, control: Control) -> bool:
     if url == before or control.event == "scroll":
         return False
     return url == control.href or page_of(url) != page_of(before)
+
+
+def links_to_folds(links: Collection[Link], folds: Collection[str]) -> set[str]:
+    """The links that only open a fold of the page, as these hash routes did: their like, and those inside them."""
+    if not folds:
+        return set()
+    looks = {(urldefrag(link.url).url, link.hints) for link in links if link.url in folds and link.hints}
+    inside = tuple(f"{fold}/" for fold in folds)
+    routes = (link for link in links if page_of(link.url)[1])
+    return {it.url for it in routes if f"{it.url}/".startswith(inside) or (urldefrag(it.url).url, it.hints) in looks}
 
 
 def shows(lines: Collection[str], texts: Collection[str]) -> bool:

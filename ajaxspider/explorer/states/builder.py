@@ -13,6 +13,7 @@ from ajaxspider.explorer.states.new_text import NewText, ticks
 from ajaxspider.page.dom import Line, html_pieces
 from ajaxspider.page.exploration import Edge, Event, Link, SharedState, State, extended
 from ajaxspider.page.text import lines_of
+from ajaxspider.politeness.urls import without_anchor
 from ajaxspider.words.vocabulary import Words
 
 Way = Callable[[], tuple[Event, ...]]  # the events that lead to a state, worked out only if a state needs them
@@ -52,6 +53,8 @@ class StateBuilder:
         self._links: dict[int, list[Link]] = {}
         self._data: dict[int, list[Any]] = {}
         self._known_links: set[str] = set()
+        self._linked_pages: set[str] = set()
+        self._link_texts: set[str] = set()
         self._pieces: dict[str, str] = {}
         self._shapes: Counter[tuple[str, str]] = Counter()
 
@@ -76,6 +79,9 @@ class StateBuilder:
         """Account for a change that the mirror has just made."""
         removed, added, background, ticked = self._without_ticks(change)
         links = [link for link in links if link.url not in self._known_links]
+        if self._event:  # a link to one more place in a known page, such as a line's permalink, is no gain
+            links = [link for link in links if without_anchor(link.url) not in self._linked_pages]
+        self._linked_pages.update(without_anchor(link.url) for link in links)
         staying = Counter(line.text for line in added)
         gone = []
         for line in sorted(removed, key=lambda line: not line.unsaved):
@@ -102,7 +108,10 @@ class StateBuilder:
         if owed or links or not self.states:
             self._gain(owed, links)
         lines = LineChange(removed, added, gone, new, background)
-        self.change = self.change.then(self.measure.of(lines, len(links), self._event, self._new_text))
+        # A link that was only given another address, such as "Share this line", is kept but is no reason to go on.
+        gained = [link for link in links if new or not (link.text and link.text in self._link_texts)]
+        self._link_texts.update(link.text for link in links)
+        self.change = self.change.then(self.measure.of(lines, len(gained), self._event, self._new_text))
 
     def link(self, link: Link) -> bool:
         """Add a link that is not in the DOM. Returns whether it is new."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ajaxspider.explorer.observation import TextChange
 from ajaxspider.explorer.states.new_text import FIGURES, NewText, without_figures
 from ajaxspider.page.dom import Line, Place
-from ajaxspider.page.exploration import Event
+from ajaxspider.page.exploration import SAMPLE_LENGTH, Event
 from ajaxspider.site.novelty import without_times
 from ajaxspider.words.vocabulary import Words
 
@@ -41,7 +41,7 @@ class Measure:
         self._words = words
 
     def of(self, change: LineChange, links: int, event: Event | None, known: NewText) -> TextChange:
-        words, background = self._words, change.background
+        words, background = self._words, change.background | _timings(change)
         gained = [line for line in change.new if line not in background]
         if len(gained) == 1 and (words.is_placeholder(gained[0].text) or self._is_way_back(gained[0].text)):
             gained = []
@@ -49,12 +49,12 @@ class Measure:
         lost = [line for line in change.gone if line not in background and not self._is_control(line.text, fired)]
         before = {line.text for line in change.removed}
         shown = [line for line in change.added if line.text not in before and line not in background]
-        if _only_counters(gained, shown, change.gone) or _only_timings(gained, change):
+        if _only_counters(gained, shown, change.gone):
             gained = []
         texts = tuple(line.text for line in gained)
         return TextChange(
             characters=sum(map(len, texts)),
-            sample=" ".join(texts[:3])[:80],
+            sample=" ".join(texts[:3])[:SAMPLE_LENGTH],
             digest=hash(texts),
             links=links,
             shown=len(shown),
@@ -89,11 +89,14 @@ def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> b
     return {without_figures(line) for line in gained} <= {without_figures(line) for line in gone}
 
 
-def _only_timings(gained: list[Line], change: LineChange) -> bool:
+def _timings(change: LineChange) -> set[Line]:
     """A page that has merely been loaded again says anew what time it is, and how long the server took."""
-    if not 0 < len(gained) <= 2 or len(change.added) < 4 * len(gained):
-        return False
-    return {without_times(line.text) for line in gained} <= {without_times(line.text) for line in change.gone}
+    if not 0 < len(change.gone) <= 2 or len(change.added) < 4 * len(change.gone):
+        return set()
+    before = {line.text for line in change.removed}
+    shown = [line for line in change.added if line.text not in before]
+    is_same = {without_times(line.text) for line in shown} == {without_times(line.text) for line in change.gone}
+    return {*shown, *change.gone} if is_same else set()
 
 
 def _counts_one(old: Line, new: Line) -> bool:

@@ -6,6 +6,9 @@ from ajaxspider.page.changes import Edit, NewNode
 from ajaxspider.page.dom import Line, Node
 from ajaxspider.page.text import ALL, SILENT_TAGS, lines_of, make_flow
 
+LEAST_ROWS = 3
+WRAPPERS = 2  # levels between a row and the part of it that changes
+
 
 @dataclass(slots=True)
 class Delta:
@@ -62,6 +65,21 @@ class Mirror:
                 origin = all(edit.background for edit in made), any(edit.ambient for edit in made)
                 change.deltas.append(Delta(*_reflow(block, made), *origin))
         return change
+
+    def is_within_row(self, control: int, edits: list[Edit]) -> bool:
+        """Whether edits would add and remove only within one of several like blocks, the one that has the control."""
+        edited = {self.nodes.get(edit.id) for edit in edits if edit.children or edit.start != edit.end}
+        places = [node.place() for node in edited if node]
+        row = self.nodes.get(control)
+        while row and not all(place[: len(own := row.place())] == own for place in places):
+            row = row.parent
+        for _ in range(WRAPPERS):
+            if not (places and row and row.parent):
+                return False
+            if sum(isinstance(it, Node) and it.tag == row.tag for it in row.parent.children) >= LEAST_ROWS:
+                return True
+            row = row.parent
+        return False
 
     def replacement(self, holder: int, *root: int) -> list[Edit]:
         """The edit that puts a new document into a frame's element, or into node 0."""

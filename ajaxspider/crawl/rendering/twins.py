@@ -1,0 +1,91 @@
+"""The rung for a page that is a near copy of another: a print view, a revision, the same file on another branch."""
+
+from collections import deque
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from ajaxspider.crawl.learning.leads import lead_of
+from ajaxspider.crawl.rendering.ladder import Candidate, Reading
+from ajaxspider.crawl.rendering.served import Served
+from ajaxspider.page.exploration import COMPLETE, SAMPLE_LENGTH
+from ajaxspider.site.additions import added_lines, is_empty_answer, is_moment
+from ajaxspider.site.novelty import without_times
+from ajaxspider.site.templates import HOOK
+
+MAX_ORIGINALS = 50  # of one family
+MAX_FAMILIES = 50
+MAX_CHARACTERS = 200_000  # of one original
+CAPTION = 100  # characters
+FOREIGN_SHARE = 0.2  # of a twin's content, which may come from other pages than its original
+
+
+class Original(NamedTuple):
+    """A page on which the browser found nothing that the crawl lacked."""
+
+    hooks: frozenset[str]
+    lines: frozenset[int]
+
+
+class Twin(Served):
+    """Having only known text is not enough: a list may show all of a post, and the post's own page load comments."""
+
+    name = "twin"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._originals: LRUCache[tuple[str, str], deque[Original]] = LRUCache(MAX_FAMILIES)
+
+    def group(self, page: Candidate) -> str:
+        return ""  # each has its original to vouch for it, so the samples only test the rule on this site
+
+    def suits(self, page: Candidate) -> bool:
+        originals = self._originals.get((page.site.name, page.family))
+        if not (originals and lead_of(page.request)):
+            return False
+        lines = _lines(page)
+        if page.site.novelty.with_new_words(lines, page.job.document.url, lines) or not page.may_be_whole:
+            return False
+        hooks, content = _hooks(page), page.site.repeats.content(lines)
+        most_foreign = FOREIGN_SHARE * sum(map(len, content))
+        return any(
+            hooks <= original.hooks and sum(len(it) for it in content if hash(it) not in original.lines) <= most_foreign
+            for original in originals
+        )
+
+    async def check(self, page: Candidate, full: Reading) -> bool | None:
+        if full.exploration.stop_reason not in COMPLETE:
+            return None
+        if not (news := _news(page, full)):
+            return True
+        # A script may word a caption after the address. That is stored for this page, and too little to judge by.
+        is_caption = sum(map(len, news)) <= CAPTION and not any(it.is_read for it in full.exchanges)
+        return None if is_caption else False
+
+    def observe(self, page: Candidate, full: Reading) -> None:
+        found, document = full.exploration, page.job.document
+        is_served_whole = found.script_characters <= found.served_characters  # or it is a shell, like that of any item
+        if found.stop_reason not in COMPLETE or not is_served_whole or len(document.text) > MAX_CHARACTERS:
+            return
+        # A read that found nothing here may well find something for the next page.
+        reads = (it for it in full.exchanges if it.is_read and it.request.kind in ("data", "stream"))
+        if not any(map(is_empty_answer, reads)) and not _news(page, full):
+            originals = self._originals.setdefault((page.site.name, page.family), deque(maxlen=MAX_ORIGINALS))
+            originals.appendleft(Original(_hooks(page), frozenset(map(hash, _lines(page)))))
+
+
+def _lines(page: Candidate) -> list[str]:
+    return [without_times(line.text) for line in page.job.document.lines]
+
+
+def _hooks(page: Candidate) -> frozenset[str]:
+    return frozenset(part for part in page.parts.markup if part.startswith(HOOK))
+
+
+def _news(page: Candidate, full: Reading) -> list[str]:
+    """The lines with new words that the browser added, but for tooltips and dates."""
+    document = page.job.document
+    tooltips = {it.sample for it in full.exploration.controls if it.event.type == "hover" and not it.requests}
+    added = added_lines(document.unexplored(), full.exploration)
+    telling = [line for line in added if line[:SAMPLE_LENGTH] not in tooltips and not is_moment(line)]
+    return page.site.novelty.with_new_words(telling, f"{document.url} {document.text}", ())
