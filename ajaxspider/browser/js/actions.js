@@ -201,7 +201,9 @@ export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boo
       if (departure.leaving || reshaped.size) break;
       continue;
     }
-    if (!scrollStep(box)) {
+    const before = `${box.scrollTop} ${box.scrollLeft}`;
+    const hasMoved = scrollStep(box);
+    if (!hasMoved) {
       // A list that grew too little to scroll, or is shorter than its box, still waits for an event.
       const size = `${box.scrollHeight} ${box.scrollWidth} ${work.size}`;
       if (triedAtEnd.get(box) === size) {
@@ -221,6 +223,7 @@ export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boo
     await nextFrame();
     tickIntervals();
     if ((await settle(end - realNow(), false)) === "busy" || departure.leaving || reshaped.size) break;
+    if (hasMoved && before === `${box.scrollTop} ${box.scrollLeft}`) return false; // a script holds it in place
   }
   return true;
 }

@@ -1,6 +1,6 @@
 // Describes a control so that Python can recognise it again, guess what it does, and learn by its kind.
 
-import { addressOf, EDITABLE, formKind, isSortingHeader, leadingText, leadsAway, textOf } from "./evidence.js";
+import { addressOf, formKind, isSortingHeader, leadingText, leadsAway, textOf } from "./evidence.js";
 import { BLOCK, INERT_TAGS, twinOf } from "./mirror.js";
 import { attribute, getAttributeNames, parentNodeOf, shorten, styleOf } from "./natives.js";
 import { withoutHash } from "./navigation.js";
@@ -12,6 +12,7 @@ import { annotationOf, matchingRules } from "./rules.js";
 const STATE_CLASS = /(^|[-_])(is-.*|active|cur|current|selected|open|opened|closed|on|off|show|shown|hover|focus|focused|visible|enabled?|expanded|collapsed|checked|odd|even|first|last|loading)$|\d/i;
 const LANDMARK = /^(header|footer|nav|aside)$|role="(banner|contentinfo|navigation|complementary|search)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer|sidebar)[" ]/;
 const RECORD_TAGS = /^(li|tr|article|dd)$/; // as in page/dom.py
+const EDITABLE = 'textarea, [contenteditable=""], [contenteditable="true"]';
 const DAYS_OF_A_MONTH = /10111213141516171819202122232425262728(?!29303132)/;
 
 const MANY_SIBLINGS = 10;

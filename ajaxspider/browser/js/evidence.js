@@ -134,7 +134,6 @@ function onlyChild(twin) {
   return plain && !/ data-ajax-| aria-expanded=| role=/.test(only.attributes) && textOf(only, 200, 12) !== null ? only : null;
 }
 
-export const EDITABLE = 'textarea, [contenteditable=""], [contenteditable="true"]';
 const SMALLEST_FEED = 150; // pixels high
 
 /** Whether a page or a box has no scroll bar, and listens for the wheel or the keys instead. @param {Twin} twin */
@@ -144,7 +143,6 @@ export function movesByScript({ element, tag, attributes }) {
   // Keys change the value of a field, a list box or a slider.
   const takesKeys = /^(div|main|section|ul)$/.test(tag) && !/ contenteditable=| role="(?!feed|region|main)/.test(attributes);
   const events = (handled(element) | handledByFramework(element)) & (takesKeys ? WHEEL | KEY : WHEEL);
-  if (events === KEY && element.querySelector(EDITABLE)) return false; // an editor, whose keys move the caret
   return events !== 0 && tag !== "body" && clips(element) && element.clientHeight >= SMALLEST_FEED;
 }
 

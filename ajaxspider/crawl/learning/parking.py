@@ -117,8 +117,9 @@ class ParkingMiddleware:
         if shown:
             for state in page.states:
                 state.text = "\n".join(line for line in state.text.split("\n") if line not in shown)
-        # A page that was cut short may have had more.
-        if verdict.is_gain or page.stop_reason in (*COMPLETE, "blocked", "max_states", "max_depth"):
+        # A page that was cut short may have had more. The views of a doubted page all share its doubt.
+        is_judged = page.stop_reason in (*COMPLETE, "blocked", "max_states", "max_depth")
+        if verdict.is_gain or is_judged or (page.doubts and verdict.is_variant):
             self.learn(request, verdict, not verdict.is_gain and _has_other_canonical(response))
 
     def _read_file(self, request: Request, response: TextResponse) -> Response:

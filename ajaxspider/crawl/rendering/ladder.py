@@ -14,7 +14,7 @@ from scrapy import Request
 
 from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.explorer.job import PageJob
-from ajaxspider.page.exploration import Exploration
+from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Exchange
 from ajaxspider.site.memory import Site
 from ajaxspider.site.signs import sign_of_more
@@ -28,6 +28,16 @@ class Reading:
 
     exploration: Exploration
     exchanges: Sequence[Exchange] = ()
+
+    @property
+    def reads(self) -> list[Exchange]:
+        """Those for data or a frame that were let through."""
+        return [it for it in self.exchanges if it.is_read and not it.refused_by]
+
+    @property
+    def is_finished(self) -> bool:
+        """No limit cut it short, though the audit may have doubts."""
+        return self.exploration.stop_reason in COMPLETE or bool(self.exploration.doubts)
 
 
 class Explore(Protocol):

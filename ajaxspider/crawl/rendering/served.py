@@ -97,20 +97,20 @@ class Variant(Served):
         if (referrer := address_of(lead.referrer)).path != address.path or address.continues(referrer):
             return False
         lines = [line.text for line in page.job.document.lines if _shape(line.text) not in known]
-        return all(not address.echoes.isdisjoint(tokens(line)) for line in page.site.repeats.unseen(lines))
+        return all(not address.echoes.isdisjoint(tokens(line)) for line in page.site.novelty.unseen(lines))
 
     async def check(self, page: Candidate, full: Reading) -> bool | None:
         """The browser may add what it added to the page itself."""
         document = page.job.document
-        if full.exploration.stop_reason not in COMPLETE:
+        if not full.is_finished:
             return None
         known = self._lines.get((page.site.name, address_of(document.url).path), ())
         added = added_lines(document.unexplored(), full.exploration)
-        return not page.site.repeats.unseen(line for line in added if _shape(line) not in known)
+        return not page.site.novelty.unseen(line for line in added if _shape(line) not in known)
 
     def observe(self, page: Candidate, full: Reading) -> None:
         document, found = page.job.document, full.exploration
-        loads = any(exchange.is_read and exchange.control is None for exchange in full.exchanges)
+        loads = any(read.control is None for read in full.reads)
         key = page.site.name, address_of(document.url).path
         if loads or found.script_characters > LOADED_SHARE * found.served_characters:
             self._lines.pop(key, None)

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from ajaxspider.crawl.learning.leads import lead_of
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading
 from ajaxspider.crawl.rendering.served import Served
-from ajaxspider.page.exploration import COMPLETE, SAMPLE_LENGTH
+from ajaxspider.page.exploration import SAMPLE_LENGTH
 from ajaxspider.site.additions import added_lines, is_empty_answer, is_moment
 from ajaxspider.site.novelty import without_times
 from ajaxspider.site.templates import HOOK
@@ -54,21 +54,21 @@ class Twin(Served):
         )
 
     async def check(self, page: Candidate, full: Reading) -> bool | None:
-        if full.exploration.stop_reason not in COMPLETE:
+        if not full.is_finished:
             return None
         if not (news := _news(page, full)):
             return True
         # A script may word a caption after the address. That is stored for this page, and too little to judge by.
-        is_caption = sum(map(len, news)) <= CAPTION and not any(it.is_read for it in full.exchanges)
+        is_caption = sum(map(len, news)) <= CAPTION and not full.reads
         return None if is_caption else False
 
     def observe(self, page: Candidate, full: Reading) -> None:
         found, document = full.exploration, page.job.document
         is_served_whole = found.script_characters <= found.served_characters  # or it is a shell, like that of any item
-        if found.stop_reason not in COMPLETE or not is_served_whole or len(document.text) > MAX_CHARACTERS:
+        if not full.is_finished or not is_served_whole or len(document.text) > MAX_CHARACTERS:
             return
         # A read that found nothing here may well find something for the next page.
-        reads = (it for it in full.exchanges if it.is_read and it.request.kind in ("data", "stream"))
+        reads = (it for it in full.reads if it.request.kind in ("data", "stream"))
         if not any(map(is_empty_answer, reads)) and not _news(page, full):
             originals = self._originals.setdefault((page.site.name, page.family), deque(maxlen=MAX_ORIGINALS))
             originals.appendleft(Original(_hooks(page), frozenset(map(hash, _lines(page)))))

@@ -65,5 +65,6 @@ class IdleControls:
 
 def _is_exempt(action: Action) -> bool:
     """A page may well begin with known rows, and go on to new ones."""
-    role = meaning(action.kind)
-    return role.promises or role.pages or action.kind.event == "scroll"
+    role, control = meaning(action.kind), action.control
+    is_fold = bool(control.context) or control.aria == "expander"
+    return (role.promises and not is_fold) or role.pages or action.kind.event == "scroll"
