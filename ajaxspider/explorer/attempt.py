@@ -260,6 +260,7 @@ class Attempt:
                 await self._load(first=False)
                 return
             self._firing.opening = turned.events
+            self._planner.roles.numbered.add(self._way.pager)
         self._position.loaded(self._way)
         self._planner.loaded()
 

@@ -145,7 +145,7 @@ async def turn_to(way: WayBack, page: LivePage, clock: Clock, words: Words, even
     while at < way.page:
         pager = [(words.role(it), it) for it in page.controls.present.values() if it.group == way.pager]
         # Of a number and a "next" that lead to one page, the later entry stands.
-        targets = [(_number(it), it) for role, it in pager if role == "number"]
+        targets = [(_number(it), it) for role, it in pager if role == "number" or it.label.isdecimal()]
         targets += [(at + 1, it) for role, it in pager if role == "next"]
         steps = {number: control for number, control in targets if at < number <= way.page}
         if not steps or not (seen := await fire(steps[at := max(steps)])).text.shown or page.has_strayed:

@@ -70,6 +70,13 @@ def test_pages_that_a_far_number_skipped_are_not_left_out(project, server):
     assert stored(project) == Counter(rows)
 
 
+def test_a_long_pager_is_not_gone_through_again_by_its_numbers(project, server):
+    serve_pager(server, remarks(70), "[at + 1, at + 10]")
+    run = project.crawl(server.url, AJAX_MAX_STATES=100)
+    assert run.items[0]["stop_reason"] == "exhausted"
+    assert len(server.requests_to("/api")) < 80
+
+
 def test_a_page_that_has_changed_starts_again(project, server):
     serve_pager(server, rows := remarks(15))
     project.crawl(server.url, AJAX_MAX_STATES=10)
@@ -78,13 +85,11 @@ def test_a_page_that_has_changed_starts_again(project, server):
     assert stored(project) == Counter(earlier + rows)
 
 
-def test_a_pager_survives_two_kills_and_ends_with_each_row_once(project, server, empty_store):
-    serve_pager(server, rows := remarks(80))
-    project.store, at_once = empty_store, server.routes["/api"]
-
-    def slowly(seen):
-        time.sleep(0.25)  # so that the kill comes long before the last page
-        return at_once(seen)
+@pytest.mark.timeout(900)
+def test_a_pager_of_3000_survives_two_kills_and_ends_with_each_row_once(project, server, empty_store):
+    """With default limits. Its numbers pass through those that look like years."""
+    serve_pager(server, rows := remarks(3000), "[at + 1, at + 50]")
+    project.store = empty_store
 
     def kill_after(pages):
         process = project.start("crawl", "site", "-a", f"url={server.url}")
@@ -95,13 +100,11 @@ def test_a_pager_survives_two_kills_and_ends_with_each_row_once(project, server,
         project.finish(process)
         assert set(stored(project)) >= set(rows[: 2 * pages])
 
-    server["/api"] = slowly
     kill_after(5)
     kill_after(last_stored(empty_store) + 3)
-    server["/api"] = at_once
-    project.crawl(server.url, AJAX_MAX_STATES=20)
-    last = project.crawl(server.url, AJAX_RUN="retry")
-    assert stored(project) == Counter(rows), last.log
+    runs = [project.crawl(server.url), *(project.crawl(server.url, AJAX_RUN="retry") for _ in range(2))]
+    assert runs[-1].items[-1]["stop_reason"] == "exhausted", runs[-1].log
+    assert stored(project) == Counter(rows)
 
 
 def last_stored(store):

@@ -35,3 +35,8 @@ def test_other_links_are_no_switches(link):
 )
 def test_a_cookie_that_repeats_the_links_choice_is_a_setting(path, cookie, is_switch):
     assert is_set_by(f"http://a.test{path}", *cookie.split("=")) is is_switch
+
+
+def test_a_link_that_chooses_a_lists_layout_is_a_switch():
+    assert changes_site("/media?mode=grid", "https://example.org/media")
+    assert not changes_site("/media?mode=archived", "https://example.org/media")

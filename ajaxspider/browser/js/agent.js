@@ -44,7 +44,7 @@ function prepare(twin) {
   takeMutations();
   startSettling();
   departure.exploring = true;
-  noteFired(twin ?? null);
+  noteFired(twin ? [twin] : []);
   noteVisibleText(twin?.element);
   watchCookies(twin?.id ?? 0);
   mutationsBefore = mutations;

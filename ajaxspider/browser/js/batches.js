@@ -1,6 +1,7 @@
 // Clicks several controls at once, and tells afterwards which of them had an effect.
 
 import { fire } from "./actions.js";
+import { noteFired } from "./search.js";
 /** @import { Twin } from "./mirror.js" */
 
 /** @type {{id: number, region: Element, text: string | null}[]} */
@@ -21,6 +22,7 @@ export function clickAll(controls) {
     const region = regionOf(element, elements);
     return { id, region, text: region.textContent };
   });
+  noteFired(controls);
   for (const twin of controls) fire(twin, "click");
 }
 

@@ -18,14 +18,14 @@ const dormant = new Map();
 const knownLinks = new Set();
 /** @type {[number, string][]} */
 let withdrawn = [];
-/** @type {Twin | null} */
-let lastFired = null;
+/** @type {Twin[]} */
+let lastFired = [];
 /** @type {string[] | null} */
 let hoverSelectors = null;
 
-/** @param {Twin | null} twin */
-export function noteFired(twin) {
-  lastFired = twin;
+/** @param {Twin[]} controls */
+export function noteFired(controls) {
+  lastFired = controls;
 }
 
 /** @param {Twin} twin */
@@ -92,10 +92,12 @@ function collect(twin, found) {
   for (const child of twin.children) if (typeof child !== "string") collect(child, found);
 }
 
-/** @param {Twin} outer @param {Twin | null} inner */
-function contains(outer, inner) {
-  while (inner && inner !== outer) inner = inner.parent;
-  return inner !== null;
+/** @param {Twin} outer */
+function holdsFired(outer) {
+  return lastFired.some((/** @type {Twin | null} */ inner) => {
+    while (inner && inner !== outer) inner = inner.parent;
+    return inner !== null;
+  });
 }
 
 /** New text in an element changes the labels around it, and the context of its record's controls. */
@@ -104,7 +106,7 @@ function collectAround(/** @type {Twin} */ twin, /** @type {Set<Twin>} */ found)
   for (let /** @type {Twin | null} */ at = twin; at; at = at.parent) {
     if (levels++ === 0 || (at.offered && levels < 5)) found.add(at);
     // A record stays the same record when its own control changes it.
-    if (!at.record || at.record.context === null || contains(at, lastFired)) continue;
+    if (!at.record || at.record.context === null || holdsFired(at)) continue;
     at.record.context = null;
     for (const control of at.record.controls) found.add(control);
     at.record.controls.clear();

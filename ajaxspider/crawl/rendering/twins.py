@@ -11,6 +11,7 @@ from ajaxspider.crawl.rendering.served import Served
 from ajaxspider.page.exploration import SAMPLE_LENGTH
 from ajaxspider.site.additions import added_lines, is_empty_answer, is_moment
 from ajaxspider.site.novelty import without_times
+from ajaxspider.site.tables import digest
 from ajaxspider.site.templates import HOOK
 
 MAX_ORIGINALS = 50  # of one family
@@ -46,7 +47,8 @@ class Twin(Served):
         lines = _lines(page)
         if page.site.novelty.with_new_words(lines, page.job.document.url, lines) or not page.may_be_whole:
             return False
-        hooks, content = _hooks(page), page.site.repeats.content(lines)
+        # Its unseen lines only echo its address.
+        hooks, content = _hooks(page), list(filter(page.site.repeats.pages_with, page.site.repeats.content(lines)))
         most_foreign = FOREIGN_SHARE * sum(map(len, content))
         return any(
             hooks <= original.hooks and sum(len(it) for it in content if hash(it) not in original.lines) <= most_foreign
@@ -67,11 +69,16 @@ class Twin(Served):
         is_served_whole = found.script_characters <= found.served_characters  # or it is a shell, like that of any item
         if not full.is_finished or not is_served_whole or len(document.text) > MAX_CHARACTERS:
             return
-        # A read that found nothing here may well find something for the next page.
-        reads = (it for it in full.reads if it.request.kind in ("data", "stream"))
-        if not any(map(is_empty_answer, reads)) and not _news(page, full):
+        if self._asks_as_others_do(page, full) and not _news(page, full):
             originals = self._originals.setdefault((page.site.name, page.family), deque(maxlen=MAX_ORIGINALS))
             originals.appendleft(Original(_hooks(page), frozenset(map(hash, _lines(page)))))
+
+    def _asks_as_others_do(self, page: Candidate, full: Reading) -> bool:
+        """A read of the page's own, or one that found nothing, may well find something for the next page."""
+        reads = [it for it in full.reads if it.request.url != page.job.document.url]
+        keys = {digest(it.request.method, it.request.url, it.request.body) for it in reads}
+        table = page.site.table("reads of twins", per_run=True)
+        return not sum(table.add(key) == 1 for key in keys) and not any(map(is_empty_answer, reads))
 
 
 def _lines(page: Candidate) -> list[str]:

@@ -23,7 +23,8 @@ class Batches:
         # Rows that share a dialog or a pane would only show the last one's text.
         is_shared = len(earlier) < PROOF and not all(map(spots.isdisjoint, earlier))
         has_side_effects = seen.network.requests or seen.network.refused or seen.dom.destinations or seen.dom.hung
-        if has_side_effects or (not action.streak and (is_shared or (seen.text.lost and not action.companions))):
+        is_no_fold = seen.yielded if action.streak else is_shared or (seen.text.lost and not action.companions)
+        if has_side_effects or is_no_fold:
             self._unfit.add(action.kind)
         elif seen.text.characters and len(earlier) < PROOF:
             earlier.append(spots)

@@ -75,7 +75,7 @@ REFUSALS = Budget(2, ("refused",), "others like it tried to write", ("new",))
 KNOWN_LOOK = Budget(3, ("known",), "others like it showed only known text", ("new",), reward=3)
 # On one page, by kind.
 KNOWN_KIND = Budget(5, ("known",), "controls of its kind showed only known text")
-KNOWN_AS_EXPECTED = Budget(2, ("known",), KNOWN_KIND.reason)  # page numbers, "previous" and sorting
+KNOWN_AS_EXPECTED = Budget(2, ("known",), KNOWN_KIND.reason, reward=4)  # page numbers, "previous" and sorting
 NOTHING = Budget(1000, FAILURES, "controls of its kind did nothing")
 NOTHING_AS_EXPECTED = Budget(3, FAILURES, NOTHING.reason)  # weak evidence, or a link
 IDLE_HOVERS = Budget(3, FAILURES, NOTHING.reason, reward=3)

@@ -49,7 +49,7 @@ class Planner:
         self.controls = controls
         self.stats = PageStats(site)
         self.patient = patient
-        self._roles = Roles(rules)
+        self.roles = Roles(rules)
         self._log = log
         self._max_streak = max_streak
         self._worth = Worth(self.stats, patient)
@@ -165,7 +165,8 @@ class Planner:
             self._last = action  # it changed nothing that can be seen, and is still a step of the way
 
     def _companions(self, action: Action) -> tuple[Action, ...]:
-        if self.patient or not self._batches.suits(action) or self._worth.repeating(action):
+        is_one_shot = action.control.aria == "expander" or not self._worth.repeating(action)
+        if self.patient or not (is_one_shot and self._batches.suits(action)):
             return ()
         alike = (it for it in self._queue.ready_like(action) if self._batches.suits(it))
         others = [self._queue.ready.pop(it.key) for it in list(islice(alike, MOST_COMPANIONS))]
@@ -212,21 +213,21 @@ class Planner:
         repeat = self._action(action.key, action)
         repeat.streak, repeat.misses = action.streak + 1, 0 if seen.yielded else action.misses + 1
         if repeat.streak == self._max_streak or seen.network.stalled:
-            self._queue.park(repeat, last=True)  # an endless list must leave the other controls their turn
+            self._queue.park_last([repeat])  # an endless list must leave the other controls their turn
         else:
             self._queue.add([repeat])
 
     def _hold_back_numbers(self, paging: Action) -> None:
         """A long pager gives way to the other controls, but not to its own numbers, which would skip pages."""
-        for action in self._queue.ready_with_role("number"):
-            if action.control.group == paging.control.group:
-                self._queue.park(action, last=True)
+        parked = (it for it in self._queue.parked if it.kind.role == "number" and not it.streak)
+        numbers = (*parked, *self._queue.ready_with_role("number"))
+        self._queue.park_last([it for it in numbers if it.control.group == paging.control.group])
 
     def _save_rewinds(self, paging: Action) -> None:
         """A "previous" that was there before a pager moved would show only known pages from here on."""
         if paging.cause is None or not meaning(paging.cause.kind).pages:
             for action in self._queue.ready_with_role("back"):
-                if action.cause is paging.cause and self._roles.turns_back(action.control, action.kind):
+                if action.cause is paging.cause and self.roles.turns_back(action.control, action.kind):
                     action.rewinds = True
                     self._queue.park(action)
 
@@ -251,10 +252,10 @@ class Planner:
         control = self.controls.present[key]
         if (kind := self._arming.kinds.get(key)) is None:
             whole = self.controls.around(control)
-            kind = self._roles.kind_of(control, self._arming.kinds.get(whole) if whole else None)
-        self._arming.add(key, kind, self._roles.looks_up(control))
-        control.weak = control.weak and not self._roles.is_sure(control, kind)
-        preference = 0 if key in self._proven_exits else self._roles.exit_preference(control, kind, cause is None)
+            kind = self.roles.kind_of(control, self._arming.kinds.get(whole) if whole else None)
+        self._arming.add(key, kind, self.roles.looks_up(control))
+        control.weak = control.weak and not self.roles.is_sure(control, kind)
+        preference = 0 if key in self._proven_exits else self.roles.exit_preference(control, kind, cause is None)
         if preference is not None:
             self._exits[key] = preference
         if (control.weak or kind.event == "hover") and cause and seen and _shows_tooltip(cause, seen):

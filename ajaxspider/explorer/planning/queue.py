@@ -27,13 +27,16 @@ class ActionQueue:
             self.ready[action.key] = action
             self._stacks.setdefault(action.kind, []).append(action)
 
-    def park(self, action: Action, last: bool = False) -> None:
+    def park(self, action: Action) -> None:
         if self.ready.get(action.key) is action:
             del self.ready[action.key]
-        if last:
-            self.parked = {action: None} | self.parked
-        else:
-            self.parked[action] = None
+        self.parked[action] = None
+
+    def park_last(self, actions: list[Action]) -> None:
+        """They wait for all that are parked already."""
+        for action in actions:
+            self.park(action)
+        self.parked = dict.fromkeys(actions) | self.parked
 
     def ready_with_role(self, role: Role) -> list[Action]:
         stacks = (stack for kind, stack in self._stacks.items() if kind.role == role)

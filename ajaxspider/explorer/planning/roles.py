@@ -61,12 +61,17 @@ class Roles:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._words = rules.words
+        self.numbered: set[str] = set()  # the groups that have had page numbers
 
     def kind_of(self, control: Control, whole: Kind | None = None) -> Kind:
         """``whole`` is the kind of the control that this one is a part of."""
         role = "other" if control.event == "scroll" else self._words.role(control)
         if role == "next" and _ELLIPSIS.fullmatch(control.label):
             role = "number"  # it jumps several pages
+        elif role == "number":
+            self.numbered.add(control.group)
+        elif role == "other" and control.label.isdecimal() and control.group in self.numbered:
+            role = "number"  # page 1999 is no year
         elif role == "other" and whole and meaning(whole).pages and control.event == "click":
             role = "back"  # it most likely does what the whole does, so it can wait until the pages have been read
         return Kind(control.kind, control.event, role)

@@ -98,6 +98,7 @@ class Firing:
 
     async def _send(self, action: Action, control: Control) -> Observation:
         self.count += 1
+        self._replay.action_began(action.is_guess and not action.streak)
         way = partial(self._events, action)
         if action.companions:
             return await self._send_together(action, control)

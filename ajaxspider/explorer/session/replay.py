@@ -25,19 +25,29 @@ class Replay:
         self._answers = answers
         self._asked: Counter[Key] = Counter()
         self._replayed: set[Key] = set()
+        self._spared: set[Key] | None = None  # during a guess, the reads that were not sent again
         self._bytes = 0
 
     def page_loaded(self) -> None:
         self._asked.clear()
         self._replayed.clear()
 
+    def action_began(self, is_guess: bool) -> None:
+        """A click on a control's icon or caption mostly asks for what a click on the control did."""
+        self._spared = set() if is_guess else None
+
     def answer(self, request: PageRequest) -> PageReply | None:
         """Call this once for each request. None means that the site has to be asked."""
         key = _key(request)
         turn = self._asked[key]
         self._asked[key] += 1
-        if not self.is_on or not (answers := self._answers.get(key)):
+        if not (answers := self._answers.get(key)):
             return None
+        if not self.is_on:
+            if self._spared is None or key in self._spared or len(answers) < 2 or answers[0] is not answers[-1]:
+                return None
+            self._spared.add(key)  # only once, as the page may be waiting for the answer to change
+            return answers[0]
         # One answer may be a cursor's first, so it is given only once. Two equal ones show that there is no cursor.
         is_constant = answers[0] is answers[-1] and (len(answers) > 1 or key not in self._replayed)
         self._replayed.add(key)
