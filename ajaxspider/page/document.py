@@ -19,6 +19,7 @@ from ajaxspider.page.limits import MAX_NODES
 from ajaxspider.page.markup import first_elements, is_well_formed, without_page_end, xhtml_as_html
 from ajaxspider.page.text import SILENT_TAGS, lines_of
 
+_NAMED_LEAVES = etree.XPath("/*/body/descendant::*[@id or @class][not(*)]")
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
 _HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
 _PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
@@ -51,6 +52,11 @@ class Document:
         source = without_page_end(self.html)
         root = etree.fromstring(source.encode(), _PARSER) if source.strip() else None
         return etree.Element("html") if root is None else _with_head_closed(root)
+
+    @cached_property
+    def empty_elements(self) -> list[Any]:
+        """Those that a script could find by name, and fill."""
+        return [element for element in _NAMED_LEAVES(self.tree) if not (element.text or "").strip()]
 
     @cached_property
     def title(self) -> str:

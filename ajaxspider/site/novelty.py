@@ -7,6 +7,7 @@ a table drops a column, and a footer tells the time.
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -28,7 +29,7 @@ _TIME = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?:\d\d(?::\d\d)?|\d+\s?\w{1,8} ago"
     r"|\d+(?:[.,]\d+)?\s?(?:[mµ]?s\b|sec|毫?秒|分钟前|小时前)"
 )
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+_DIGITS = re.compile("[0-9]+")
 
 Kind = Literal[
     "new",  # it has content that no earlier page had
@@ -68,7 +69,7 @@ class Novelty:
 
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
         """Call this before ``note``."""
-        text = "\n".join(lines).translate(_NO_DIGITS)
+        text = _DIGITS.sub("", "\n".join(lines))
         self._note_section(address, text)
         unseen = self._repeats.unseen(lines)
         fresh, has_named = self._fresh(self._not_rearranged(unseen, address, referrer), address)
@@ -134,7 +135,7 @@ class Novelty:
 
     def _is_counter(self, line: str) -> bool:
         """Whether every section of the site has the line, with other figures."""
-        return len(self._sections) > 1 and line.translate(_NO_DIGITS) in self._counters
+        return len(self._sections) > 1 and _DIGITS.sub("", line) in self._counters
 
     def _fresh(self, unseen: list[str], address: Address) -> tuple[list[str], bool]:
         """The lines that are new content, and whether a line that echoes the URL has a new word."""
@@ -181,6 +182,7 @@ class Novelty:
             self._sections.add(section)
 
 
+@lru_cache(maxsize=4096)
 def without_times(line: str) -> str:
     """Less its dates, clock times, ages and durations."""
     return _TIME.sub("", line)

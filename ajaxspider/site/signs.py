@@ -8,7 +8,6 @@ from lxml import etree
 
 from ajaxspider.page.document import Document
 from ajaxspider.page.dom import Node
-from ajaxspider.site.templates import empty_elements
 from ajaxspider.words.vocabulary import Words
 
 LONGEST_PLACEHOLDER = 60
@@ -34,7 +33,7 @@ def sign_of_more(document: Document, words: Words) -> str | None:
     short = [line.text for line in document.lines if len(line.text) <= LONGEST_PLACEHOLDER]
     if any(_is_placeholder(line, words) for line in short) and _shows_placeholder(document, words):
         return "a placeholder"
-    if any(map(_is_mount_point, empty_elements(document))):
+    if any(map(_is_mount_point, document.empty_elements)):
         return "an empty mount point"
     if _MENTIONS_COMMENTS.search("\n".join(short)) and _counts_absent_comments(document, short):
         return "a count of comments that it lacks"

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -11,7 +11,6 @@ from ajaxspider.site.tables import digest
 
 HOOK = "!"  # begins a part that is there for scripts rather than for styles
 
-_NAMED_LEAVES = etree.XPath("//body//*[@id or @class][not(*)]")
 # Anything but plain markup and ordinary links.
 _MARKED = etree.XPath(
     "//script | //button | //select | //iframe | //frame | //template"
@@ -52,15 +51,10 @@ def parts_of(document: Document) -> Parts:
             markup.add(HOOK + found.tag)
         else:
             scripts.add(_code(found.get("src", "").partition("?")[0] + (found.text or "")))
-    for element in empty_elements(document):
+    for element in document.empty_elements:
         names = _FIGURES.sub("1", f"{element.get('id', '')} {element.get('class', '')}").split()
         markup.update(f"{HOOK}empty {element.tag} {name}" for name in names if element.tag not in _NAMED_BY_CONTENT)
     return Parts(frozenset(scripts), frozenset(markup))
-
-
-def empty_elements(document: Document) -> list[Any]:
-    """Those that a script could find by name, and fill."""
-    return [element for element in _NAMED_LEAVES(document.tree) if not (element.text or "").strip()]
 
 
 @lru_cache(maxsize=64)

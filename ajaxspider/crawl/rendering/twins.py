@@ -17,6 +17,7 @@ from ajaxspider.site.templates import HOOK
 MAX_ORIGINALS = 50  # of one family
 MAX_FAMILIES = 50
 MAX_CHARACTERS = 200_000  # of one original
+MOST_UNSEEN = 250  # characters of a twin's lines that echo its address or tell the time
 CAPTION = 100  # characters
 FOREIGN_SHARE = 0.2  # of a twin's content, which may come from other pages than its original
 
@@ -44,6 +45,8 @@ class Twin(Served):
         originals = self._originals.get((page.site.name, page.family))
         if not (originals and lead_of(page.request)):
             return False
+        if sum(map(len, page.site.repeats.unseen(line.text for line in page.job.document.lines))) > MOST_UNSEEN:
+            return False  # most pages end here, at little cost
         lines = _lines(page)
         if page.site.novelty.with_new_words(lines, page.job.document.url, lines) or not page.may_be_whole:
             return False

@@ -26,7 +26,7 @@ class Batches:
         is_no_fold = seen.yielded if action.streak else is_shared or (seen.text.lost and not action.companions)
         if has_side_effects or is_no_fold:
             self._unfit.add(action.kind)
-        elif seen.text.characters and len(earlier) < PROOF:
+        elif seen.text.characters and spots and len(earlier) < PROOF:
             earlier.append(spots)
 
     def suits(self, action: Action) -> bool:
