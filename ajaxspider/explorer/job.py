@@ -4,11 +4,10 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ajaxspider.explorer.session.replay import Answers
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import Event, Exploration
-from ajaxspider.page.http import Network
+from ajaxspider.page.http import Answers, Network
 from ajaxspider.page.options import Options
 from ajaxspider.site.memory import Site
 

@@ -124,3 +124,7 @@ class Network(Protocol):
         waiting: Waiting,
     ) -> Socket:
         """Like ``fetch``, for a WebSocket's handshake at its http address. ``cookies`` are the browser's for it."""
+
+
+# A page's replies by method, URL and body, in order: a server that keeps a cursor answers one address differently.
+Answers = dict[tuple[str, str, bytes], list[PageReply]]

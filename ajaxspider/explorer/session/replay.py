@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from ajaxspider.page.http import PageReply, PageRequest
+from ajaxspider.page.http import Answers, PageReply, PageRequest
 
 Key = tuple[str, str, bytes]
-Answers = dict[Key, list[PageReply]]  # in order, since a server that keeps a cursor answers one address differently
 
 MAX_BYTES = 64 << 20
 _TIMESTAMP = re.compile(r"[?&]_=\d+$")
