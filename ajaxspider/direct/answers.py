@@ -15,12 +15,12 @@ from ajaxspider.direct.recipe import NeedsBrowser
 from ajaxspider.page.document import Document
 from ajaxspider.page.encoding import detect_encoding
 from ajaxspider.page.http import PageReply
+from ajaxspider.page.markup import parsed
 
 BODY = "(body)"  # the one field of a reply that is not JSON
 MAX_DEPTH = 50
 UNSET: tuple[Any, ...] = (None, False, "", "0", "false", -1, "-1")
 
-_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
 _DIGITS = re.compile(r"\d+")
 _PIECE = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"<[a-zA-Z][^<>]*>")
@@ -58,7 +58,7 @@ class Answer:
             self._add(data, "", top, 0)
         for name, value in list(top.fields.items()):
             if isinstance(value, str) and _TAG.search(value):
-                self.rows += element_rows(etree.fromstring(value.encode(errors="replace"), _PARSER), name)
+                self.rows += element_rows(parsed(value), name)
 
     @cached_property
     def facts(self) -> dict[str, Any]:

@@ -18,8 +18,9 @@ from ajaxspider.explorer.planning.action import Action
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.planner import Planner
+from ajaxspider.explorer.planning.roles import meaning
 from ajaxspider.explorer.result import Ending
-from ajaxspider.explorer.resuming import TURNING, Earlier, Position, WayBack, turn_to
+from ajaxspider.explorer.resuming import Earlier, Position, WayBack, turn_to
 from ajaxspider.explorer.session.firing import Firing
 from ajaxspider.explorer.session.gate import Gate
 from ajaxspider.explorer.session.inspection import inspect
@@ -187,7 +188,7 @@ class Attempt:
             self._planner.passed(None)
             self._log.skipped(action, "it went before it could be fired")
             return
-        is_turning = action.kind.role in TURNING
+        is_turning = meaning(action.kind).advances
         if not seen.network.requests and self._planner.stats.only_unfolds(action):
             self._unfolding_seconds += self._clock.elapsed() - began
             if self._unfolding_seconds > UNFOLDING_SHARE * self._job.timeout and self._job.others_wait():
@@ -209,7 +210,7 @@ class Attempt:
         self._stop_at_known_rows(action, seen)
 
     def _stop_at_known_rows(self, action: Action, seen: Observation) -> None:
-        goes_on = action.kind.role in (*TURNING, "more") or action.kind.event == "scroll"
+        goes_on = meaning(action.kind).promises or action.kind.event == "scroll"
         if self._job.caught_up and goes_on and seen.text.lines:
             events = action.events or (action.control.as_event(),)
             if self._job.caught_up(events, "\n".join(seen.text.lines)):

@@ -14,13 +14,12 @@ from msgspec import Struct
 from ajaxspider.browser.agent import call
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
+from ajaxspider.explorer.planning.roles import meaning
 from ajaxspider.explorer.session.live_page import LivePage
 from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.exploration import Event, extended
 from ajaxspider.page.limits import Clock
 from ajaxspider.words.vocabulary import Words
-
-TURNING = ("next", "number")
 
 
 class WayBack(Struct, frozen=True, omit_defaults=True):
@@ -77,10 +76,10 @@ class Position:
         self._at = self._pages.get(turn) if turn else self._start.page or 1
 
     def fired(self, action: Action, seen: Observation) -> None:
-        role, is_turn = action.kind.role, action.kind.role in TURNING and seen.replaced
+        role, is_turn = action.kind.role, meaning(action.kind).advances and seen.replaced
         if seen.text.characters:
             self._yielding.add(action.kind)
-            self.turns += role in TURNING
+            self.turns += meaning(action.kind).advances
         if is_turn:
             self._at = (self._at and self._at + 1) if role == "next" else _number(action.control) or None
             self._pages[action], self._last = self._at, action
@@ -104,7 +103,7 @@ class Position:
             return WayBack(delivered)
         while page + 1 in shown:
             page += 1
-        chains = (step for step in last.chain() if step.kind.role not in TURNING)
+        chains = (step for step in last.chain() if not meaning(step.kind).advances)
         tabs = [(step.kind.role, step.control.as_event()) for step in chains]
         owed = (it for it in (*leftovers, *self._interrupted) if it.control.group != last.control.group)
         if any(role != "tab" for role, _ in tabs) or any(self._is_passed_over(action, page) for action in owed):
@@ -121,7 +120,7 @@ class Position:
 
 def _turn_before(action: Action) -> Action | None:
     cause = action.cause
-    while cause is not None and cause.kind.role not in TURNING:
+    while cause is not None and not meaning(cause.kind).advances:
         cause = cause.cause
     return cause
 

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
-from lxml import etree
-
 from ajaxspider.guard.parameters import Fields
+from ajaxspider.page.markup import parsed
 from ajaxspider.politeness.secrets import (
     is_csrf_name,
     is_cursor_name,
@@ -25,7 +24,6 @@ ITEM_NAMES = frozenset({"id", "ids", "uuid", "guid", "slug", "sha", "commit", "r
 FILE = re.compile(r"\.(?!(?:php\d?|aspx?|as[hm]x|jspx?|do|action|cgi|pl|py|cfm|json|s?html?)$)[a-z\d]{2,5}$", re.I)
 EXPIRY = re.compile(r"(?:x-\w+-)?expir\w+", re.IGNORECASE)
 PASSWORD_FIELD = re.compile(rb"""(?:pass(?:w|\b)|pwd)[\w%\]]*["']?\s*[=:\r]""", re.IGNORECASE)
-_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
 class PageSecrets:
@@ -55,8 +53,7 @@ class PageSecrets:
         return others | {value: name for name, found in values.items() if is_secret_name(name) for value in found}
 
     def _in_markup(self) -> Fields:
-        html = self._html()
-        root = etree.fromstring(html.encode(errors="replace"), _PARSER) if html.strip() else None
+        root = parsed(self._html())
         found = []
         for element in () if root is None else root.iter("input", "meta"):
             if element.tag == "meta" or element.get("type", "").lower() == "hidden":

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ajaxspider.page.interface import Interface, Use
 from ajaxspider.page.markdown_text import Piece, absolute, fenced, inline
-from ajaxspider.page.sanitizing import parsed
+from ajaxspider.page.markup import parsed
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS, SPACED_TAGS
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}

@@ -16,11 +16,10 @@ from ajaxspider.page.encoding import detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
-from ajaxspider.page.markup import first_elements, is_well_formed, without_page_end, xhtml_as_html
+from ajaxspider.page.markup import first_elements, is_well_formed, parsed, xhtml_as_html
 from ajaxspider.page.text import SILENT_TAGS, lines_of
 
 _NAMED_LEAVES = etree.XPath("/*/body/descendant::*[@id or @class][not(*)]")
-_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
 _HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
 _PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
 _SANDBOX = re.compile(r"(?<![^;,])\s*sandbox\b(?![^;,]*allow-scripts)[^;,]*", re.IGNORECASE)
@@ -49,8 +48,7 @@ class Document:
 
     @cached_property
     def tree(self) -> Any:
-        source = without_page_end(self.html)
-        root = etree.fromstring(source.encode(), _PARSER) if source.strip() else None
+        root = parsed(self.html)
         return etree.Element("html") if root is None else _with_head_closed(root)
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from ajaxspider.page.exploration import Exploration
+from ajaxspider.page.markup import parsed
 from ajaxspider.politeness.secrets import is_csrf_name
 
 # In characters. A page with more has content of its own, and its search box is only an aid.
@@ -14,7 +15,6 @@ MAX_TEXT = 3000  # with menus and options
 MAX_CONTENT = 600
 MAX_CONTENT_AFTER = 160  # after the field, where the results would be
 
-_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True)
 _FURNITURE = "ancestor::header or ancestor::nav or ancestor::footer or ancestor::aside or ancestor::*[@hidden]"
 _FIELDS = etree.XPath(
     f"//input[not(@type) or @type='text' or @type='search' or @type='date'][not(@hidden or @disabled or {_FURNITURE})]"
@@ -40,7 +40,7 @@ def search_steps(page: Exploration) -> list[dict[str, str]]:
         return []
     if len(page.states) > 2 or any(event.type == "type" for state in page.states for event in state.events):
         return []
-    root = etree.fromstring(first.html.encode(errors="replace"), _PARSER)
+    root = parsed(first.html)
     if root is None or _WRITING(root) or not (fields := _FIELDS(root)):
         return []
     if any(map(_saves, fields)):

@@ -1,9 +1,10 @@
-"""Prepares a served document's source for the HTML parser."""
+"""Parses HTML, and prepares a served document's source for that."""
 
 import html
 import re
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from lxml import etree
 
@@ -15,9 +16,13 @@ _CDATA = re.compile(r"(<(script|style)\b.*?(?:</\2|\Z))|<!\[CDATA\[(.*?)(?:\]\]>
 _PAGE_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 
 
-def without_page_end(source: str) -> str:
-    """A browser reads on after </html>, which old templates write too early. libxml2 would drop all that follows."""
-    return _PAGE_END.sub("", source)
+def parsed(source: str) -> Any:
+    """The root element, or None if there is none."""
+    # A parser of its own, since threads cannot share one.
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # A browser reads on after </html>, which old templates write too early. libxml2 would drop all that follows.
+    source = _PAGE_END.sub("", source)
+    return etree.fromstring(source.encode(errors="replace"), parser) if source.strip() else None
 
 
 def first_elements(body: bytes, limit: int) -> bytes:

@@ -8,7 +8,7 @@ from lxml import etree
 from msgspec.structs import replace
 
 from ajaxspider.page.exploration import State
-from ajaxspider.page.markup import without_page_end
+from ajaxspider.page.markup import parsed
 from ajaxspider.politeness.secrets import is_secret_name, looks_random, masked
 
 # Each begins with a literal, which Python finds many times faster than a choice.
@@ -51,14 +51,6 @@ def sanitized_html(html: str) -> str:
     if any(mark in kept for mark in ('":', "':", "&quot;:")):  # JSON in an attribute
         kept = _JSON_PAIR.sub(lambda pair: pair.expand(r"\1\2\1\3\1***\1") if _is_secret(pair[2]) else pair[0], kept)
     return masked(kept)
-
-
-def parsed(html: str) -> Any:
-    """The root element, or None if there is none."""
-    # A parser of its own, since threads cannot share one.
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    html = without_page_end(html)
-    return etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
 
 
 def sanitized_data(value: Any) -> Any:

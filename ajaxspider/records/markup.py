@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from ajaxspider.page.elements import Element
-from ajaxspider.page.markup import without_page_end
+from ajaxspider.page.markup import parsed
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -28,10 +28,7 @@ class Markup:
 
     def __init__(self, html: str, url: str) -> None:
         # A parser of its own, since lxml's serve one thread at a time.
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-        # A browser reads on after a stray end tag, where libxml2 would start a second document.
-        source = without_page_end(html).encode(errors="replace")
-        root = etree.fromstring(source, parser) if source.strip() else None
+        root = parsed(html)
         self.root: Element = etree.Element("html") if root is None else root
         self.language: str = self.root.get("lang") or ""
         self.json_ld = [it.text or "" for it in self.root.iter("script") if it.get("type") == "application/ld+json"]

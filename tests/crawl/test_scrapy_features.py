@@ -1,23 +1,19 @@
 """What Scrapy does for a request holds for the requests that its page makes in the browser."""
 
 import base64
-import datetime
 import gzip
 import json
 import select
 import socket
-import ssl
 import time
 from types import SimpleNamespace
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from ajaxspider.browser.executables import candidates
 from tests.crawl.download.test_page_requests import in_turn
 from tests.crawl.test_documents import redirect
+from tests.support.live import self_signed
 from tests.support.running import Project
 from tests.support.server import Answer, Handler, Seen, Server, page
 
@@ -88,18 +84,6 @@ class Tunnelling(Handler):
             across = {site: self.connection, self.connection: site}
             while data := (ready := select.select(list(across), [], [])[0][0]).recv(65536):
                 across[ready].sendall(data)
-
-
-def self_signed(folder):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + datetime.timedelta(days=1))
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (folder / "tls.pem").write_bytes(secret + builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(folder / "tls.pem")
-    return context
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from ajaxspider.crawl.learning.leads import lead_of
 from ajaxspider.crawl.rendering.ladder import Candidate, Reading
 from ajaxspider.crawl.rendering.served import Served
-from ajaxspider.page.exploration import SAMPLE_LENGTH
+from ajaxspider.page.exploration import COMPLETE, SAMPLE_LENGTH
 from ajaxspider.site.additions import added_lines, is_empty_answer, is_moment
 from ajaxspider.site.novelty import without_times
 from ajaxspider.site.tables import digest
@@ -59,7 +59,7 @@ class Twin(Served):
         )
 
     async def check(self, page: Candidate, full: Reading) -> bool | None:
-        if not full.is_finished:
+        if full.exploration.stop_reason not in COMPLETE:
             return None
         if not (news := _news(page, full)):
             return True
@@ -70,15 +70,15 @@ class Twin(Served):
     def observe(self, page: Candidate, full: Reading) -> None:
         found, document = full.exploration, page.job.document
         is_served_whole = found.script_characters <= found.served_characters  # or it is a shell, like that of any item
-        if not full.is_finished or not is_served_whole or len(document.text) > MAX_CHARACTERS:
+        if found.stop_reason not in COMPLETE or not is_served_whole or len(document.text) > MAX_CHARACTERS:
             return
         if self._asks_as_others_do(page, full) and not _news(page, full):
             originals = self._originals.setdefault((page.site.name, page.family), deque(maxlen=MAX_ORIGINALS))
             originals.appendleft(Original(_hooks(page), frozenset(map(hash, _lines(page)))))
 
     def _asks_as_others_do(self, page: Candidate, full: Reading) -> bool:
-        """A read of the page's own, or one that found nothing, may well find something for the next page."""
-        reads = [it for it in full.reads if it.request.url != page.job.document.url]
+        """A read of the page's own, or one that was refused or found nothing, may give the next page text."""
+        reads = [it for it in full.exchanges if it.is_read and it.request.url != page.job.document.url]
         keys = {digest(it.request.method, it.request.url, it.request.body) for it in reads}
         table = page.site.table("reads of twins", per_run=True)
         return not sum(table.add(key) == 1 for key in keys) and not any(map(is_empty_answer, reads))

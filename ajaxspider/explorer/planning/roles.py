@@ -23,6 +23,11 @@ class Meaning:
     may_write: bool = False  # it could as well be a count of likes, or an icon that saves
     exit: int | None = None  # how good a way out of an overlay it is; lower is better
 
+    @property
+    def advances(self) -> bool:
+        """It turns to a page that has not been shown."""
+        return self.pages and self.promises
+
 
 _ELLIPSIS = re.compile(r"[.•·]{2,}|[…⋯]+")
 _LANGUAGE = re.compile(r"(?<![a-z])((href)?lang(uages?)?|locales?|i18n)(?![a-z])", re.IGNORECASE)
