@@ -5,9 +5,11 @@ from typing import Any
 
 from ajaxspider.explorer.audit.evidence import Evidence
 from ajaxspider.explorer.audit.lists import Shown, endpoint_of, strings_in
+from ajaxspider.page.control import Control
 from ajaxspider.page.http import Exchange
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import same_host
+from ajaxspider.words.phrases import name_parts
 from ajaxspider.words.vocabulary import Words
 
 DENIALS = frozenset({401, 403, 407, 408, 429, *range(500, 600)})
@@ -66,7 +68,7 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
         return request.kind == "data" or is_ours
     if request.kind == "asset":
         return False
-    is_asking = control is not None and (control.event == "scroll" or words.role(control) in ASKS_FOR_ROWS)
+    is_asking = control is not None and _asks_for_text(control, words)
     if exchange.refused_by:
         # One address may serve both reads and writes, so only the control tells.
         return is_asking and is_ours and exchange.step not in evidence.fruitful_steps
@@ -75,6 +77,11 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
     is_paging = control is not None and words.role(control) in ("next", "number")
     is_needed = is_asking and (is_paging or exchange.step not in evidence.fruitful_steps)
     return is_needed or endpoint in feeding or evidence.has_fed(endpoint)
+
+
+def _asks_for_text(control: Control, words: Words) -> bool:
+    """A class such as "tab" is too little for the guard to let a request through, but enough to miss its answer."""
+    return control.event == "scroll" or words.role(control) in ASKS_FOR_ROWS or "tab" in name_parts(control.hints)
 
 
 def _error_in(data: Any) -> str | None:

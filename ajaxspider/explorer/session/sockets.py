@@ -195,10 +195,12 @@ class SocketRelay:
                 exchange, message, awaited = queued
                 with awaited:
                     is_action = exchange.control is not None and not exchange.background
-                    if is_action and exchange.step != self._paced_step:  # an action costs the site like a request
+                    is_first = is_action and exchange.step != self._paced_step
+                    if is_first:  # an action costs the site like a request
                         self._paced_step = exchange.step
                         await socket.wait_for_turn(self._messenger.waiting)
-                    if is_action or not (exchange.background or _SIGNAL.fullmatch(exchange.request.body)):
+                    # A later signal answers the server's ping. Waiting for its answer would last until the next ping.
+                    if is_first or not (exchange.background or _SIGNAL.fullmatch(exchange.request.body)):
                         self._channels.expect()
                     await socket.send(message)
         socket.close()

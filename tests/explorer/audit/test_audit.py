@@ -193,6 +193,11 @@ def test_our_own_refusal_of_a_pager_is_doubted():
     assert doubt.evidence == f"{SITE}/rpc was not sent, as it might write"
 
 
+def test_so_is_that_of_a_tab_which_only_its_class_names():
+    tab = Control(3, "click", "div", "div", "Years", hints="ui-tab")
+    assert causes(read("/rpc", control=tab, refused_by="read_only"), lines=["A list"]) == ["read_failed"]
+
+
 def test_a_token_stays_out_of_the_evidence():
     (doubt,) = findings(read("/api?access_token=hunter2", status=401, control=NEXT), lines=["A list"]).doubts
     assert "hunter2" not in doubt.evidence

@@ -136,6 +136,23 @@ def test_tickers_and_heartbeats_are_background(visit):
     assert len(visit.starting("price")) <= 3
 
 
+def ping(peer):
+    while True:
+        peer.send("2")
+        time.sleep(2)
+
+
+@site(
+    """const socket = new WebSocket("/socket");
+    socket.onmessage = () => socket.send("3");
+    const ask = (button) => { socket.send("get rows"); say("Asked"); button.remove() }""",
+    ping,
+    '<button onclick="ask(this)">Show more</button>',
+)
+def test_the_answer_to_a_servers_ping_is_no_question(visit):
+    assert ("Asked" in visit.lines, visit.stop_reason) == (True, "exhausted")
+
+
 def late(peer):
     for _ in peer:
         time.sleep(1.2)
