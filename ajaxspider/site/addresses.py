@@ -86,6 +86,15 @@ class Address:
         return found[0].lower() if found else ""
 
     @property
+    def is_table(self) -> bool:
+        return self.format in (".csv", ".tsv")
+
+    @property
+    def page(self) -> str:
+        """The path of the page that it may be an export of."""
+        return self.path[: len(self.path) - len(self.format)]
+
+    @property
     def has_return_address(self) -> bool:
         return any(value.startswith(("/", "http:", "https:")) for _, value in self.parameters)
 

@@ -22,17 +22,20 @@ class Views:
         return int(self._texts.currsize) // 40  # in lines, roughly
 
     def add(self, address: Address, lines: Sequence[str]) -> None:
-        if earlier := self._texts.get(address.path):
+        if earlier := self._texts.get(address.page):
             lines = list(dict.fromkeys([*earlier.split("\n"), *lines]))
         if len(text := "\n".join(lines)) <= MAX_PATH_CHARACTERS:
-            self._texts[address.path] = text
+            self._texts[address.page] = text
 
     def words(self, address: Address) -> set[str]:
-        return set(tokens(self._texts.get(address.path, "")))
+        return set(tokens(self._texts.get(address.page, "")))
 
     def shown(self, address: Address, lines: Iterable[str]) -> set[str]:
-        """Those that an earlier view had, perhaps as a row with more columns."""
-        earlier = set(self._texts.get(address.path, "").split("\n"))
+        """Those that an earlier view had, perhaps as a row with more columns, or in another format."""
+        if address.format and not address.is_table:
+            known = self.words(address)
+            return {line for line in lines if known.issuperset(tokens(line))}
+        earlier = set(self._texts.get(address.page, "").split("\n"))
         rows: defaultdict[str, list[set[str]]] = defaultdict(list)  # by each of their cells
         for cells in (set(line.split(CELL_BORDER)) for line in earlier if CELL_BORDER in line):
             for cell in cells:

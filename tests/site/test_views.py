@@ -36,6 +36,11 @@ def test_a_row_without_a_column_was_shown_and_a_new_mix_of_cells_was_not():
     assert views.shown(address_of(LIST), ["heron | spring", "heron | Fife", "Kent"]) == {"heron | spring", "Kent"}
 
 
+def test_an_export_is_a_view_of_its_page():
+    rows = ['["heron", "Kent"]', '["owl", "Kent"]']
+    assert site_with_the_list().novelty.views.shown(address_of(f"{LIST}.json?shape=lines"), rows) == {rows[0]}
+
+
 def test_a_page_is_known_in_its_served_form_and_at_any_speed():
     novelty = Site().novelty
     novelty.note_served(LIST, ["Watch Star", "Made in 12ms"])

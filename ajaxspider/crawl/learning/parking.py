@@ -28,6 +28,7 @@ from ajaxspider.store.frontier import Outcome
 from ajaxspider.terminal import counted
 
 RANK = "_ajax_rank"  # meta key: how much has been taken from the request's priority
+PARKED = "parked "  # begins the tag of a parked request
 SHOWN_PATTERNS = 5
 MAX_PATTERNS = 10_000
 HEAD_CHARACTERS = 50_000
@@ -43,7 +44,7 @@ def parks_links(crawler: Crawler) -> bool:
 
 def judged_lead(crawler: Crawler, request: Request) -> Lead | None:
     """The link that a request follows, if its page may get less for repeating others. On a second visit it would."""
-    is_first_visit = not request.meta.keys() & {AGAIN, "retry_times"}
+    is_first_visit = request.meta.get(AGAIN, PARKED).startswith(PARKED) and "retry_times" not in request.meta
     return lead_of(request) if is_first_visit and parks_links(crawler) else None
 
 
@@ -87,7 +88,7 @@ class ParkingMiddleware:
             count, example = self._parked.get(name, (0, masked(lead.url)))
             self._parked[name] = count + 1, example
             self._crawler.stats.inc_value("ajax/parked")
-            self._memory.groups.tag(request, f"parked {name}")
+            self._memory.groups.tag(request, PARKED + name)
             raise SetAside(Outcome("parked", name))
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -106,7 +107,7 @@ class ParkingMiddleware:
         lead = lead or Lead(request.url)
         site = self._memory.sites.of(lead.url)
         for pattern in Patterns(site).learn(lead, verdict, has_other_canonical):
-            self._memory.groups.queue_again(f"parked {site.name}{pattern}")
+            self._memory.groups.queue_again(PARKED + site.name + pattern)
             self._crawler.stats.inc_value("ajax/parked", -self._parked.pop(site.name + pattern, (0, ""))[0])
 
     def _read_page(self, request: Request, response: AjaxResponse) -> None:
@@ -128,7 +129,7 @@ class ParkingMiddleware:
             self.learn(request, Verdict("known", is_variant="?" in response.url))
             return response
         lines = response.text.splitlines()
-        is_table = address_of(response.url).format in (".csv", ".tsv")
+        is_table = address_of(response.url).is_table
         rows = [re.sub("[,\t]", CELL_BORDER, line) for line in lines] if is_table else lines
         verdict, shown = self._judge(request, response.url, rows)
         self.learn(request, verdict)
@@ -150,7 +151,8 @@ class ParkingMiddleware:
         if verdict.kind == "new" or not (lead := judged_lead(self._crawler, request)):
             return False
         referrer = address_of(lead.referrer)
-        return address.is_view(referrer) and (referrer.path == address.path or verdict.kind in ("copy", "known"))
+        is_same_page = referrer.path == address.page
+        return address.is_view(referrer) and (is_same_page or verdict.kind in ("copy", "known"))
 
     def _request_dropped(self, request: Request) -> None:
         if "redirect_urls" in request.meta:  # the link led to a page that the crawl has already
