@@ -354,3 +354,18 @@ def test_tokens_in_a_pages_requests_are_masked(visit):
     assert visit.exploration.refusals[0].request.endswith("/like?id=7&access_token=***")
     assert "/api?keyword=kept&sign=*** failed" in visit.exploration.detail
     assert "hunter2" not in str(visit.log)
+
+
+def test_a_page_that_leaves_when_it_is_done_does_not_lend_its_address_to_the_next(project, server):
+    # Clearing its storage is the last that a page hears of its tab. From then on this one tries to leave.
+    leaves = """const channel = new MessageChannel();
+    Storage.prototype.clear = channel.port1.onmessage = () => {
+      location.href = "/elsewhere";
+      for (const began = performance.now(); performance.now() - began < 3; );
+      channel.port2.postMessage("again");
+    }"""
+    server["/"] = "".join(f"<a href=/post/{number}>Post</a>" for number in range(8))
+    server["/post/*"] = lambda seen: page(f"<p>Text of {seen.path}", leaves)
+    run = project.crawl(server.url, "-a", "ajax=always", CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    posts = {item["url"]: item["text"] for item in run.items if item["text"].startswith("Text of")}
+    assert posts == {f"{server.url}/post/{number}": f"Text of /post/{number}" for number in range(8)}

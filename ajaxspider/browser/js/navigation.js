@@ -20,7 +20,9 @@ export const withoutHash = (url) => url.split("#")[0];
 /** @param {any} event */
 function onNavigate(event) {
   const url = event.destination.url;
-  if (event.destination.sameDocument || retired || !/^https?:/.test(location.href)) return;
+  if (event.destination.sameDocument || !/^https?:/.test(location.href)) return;
+  // A router leaves by itself when its last request fails, and would be handed the document of the tab's next page.
+  if (retired) return event.preventDefault();
   // A script reloads the page to show what it has changed. A bare link to the page would show the same again.
   const isBareLink = event.sourceElement?.localName === "a" && !(handled(event.sourceElement) & CLICK);
   const reloads = withoutHash(url) === withoutHash(location.href) && !isBareLink;
