@@ -1,6 +1,7 @@
 """The download handler for http and https. It runs inside Scrapy's download slot, so a page counts as a download."""
 
 import logging
+from functools import cached_property
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -20,6 +21,7 @@ from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refres
 from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.extensions.startup import Startup
 from ajaxspider.crawl.flag import options_for
+from ajaxspider.crawl.learning.parking import ParkingMiddleware
 from ajaxspider.crawl.learning.switches import drop_switch_cookies
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
@@ -59,6 +61,8 @@ class AjaxHandler(BaseDownloadHandler):
         key = request.meta.get("download_slot", host)
         if (options := options_for(request, self.crawler.spider)) is None:
             return await transport.send(key, request, await transport.turn(key, request, spaced=True))
+        if self._parking:
+            self._parking.reconsider(request)
         document = await self._document(key, request, options)
         drop_switch_cookies(self.crawler, request, document)
         if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
@@ -76,6 +80,10 @@ class AjaxHandler(BaseDownloadHandler):
             self._is_closed = True
             await self._renderer.close()
             await self._transport.close()
+
+    @cached_property
+    def _parking(self) -> ParkingMiddleware | None:
+        return self.crawler.get_downloader_middleware(ParkingMiddleware)
 
     async def _document(self, key: str, request: Request, options: Options) -> Response:
         transport = self._transport

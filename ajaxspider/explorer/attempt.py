@@ -38,7 +38,7 @@ from ajaxspider.page.options import Step
 from ajaxspider.site.tables import digest
 
 FRUITLESS_SECONDS = 15  # for which a page may keep its tab without new content, while others wait for one
-UNFOLDING_SHARE = 0.1  # of its time, for which it may likewise unfold what it holds already
+UNFOLDING_SHARE = 0.05  # of its time, for which it may likewise unfold what it holds already
 PROGRESS_SECONDS = 3  # between two instalments of a long page
 
 
@@ -58,7 +58,7 @@ class Attempt:
         self._routes = Routes(job.site)
         self._earlier = Earlier(job.way_back, job.stored)
         self._position = Position()
-        replay, site = Replay(job.memory), SiteStats(job.site, engine)
+        replay, site = Replay(job.memory, job.site.constants, job.document.url), SiteStats(job.site, engine)
         self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock, job.patient)
         self.page = page = LivePage(tab, self.gate, self._clock, rules, self._log, job, self._routes)
         page.builder.delivered = self._earlier.delivered.copy()
@@ -144,11 +144,13 @@ class Attempt:
 
     async def _explore(self) -> None:
         page, max_states = self.page, self._job.max_states
+        self.gate.replay.is_known_page = self._job.is_known([line.text for line in self._job.document.lines])
         await self._load(first=True)
         if self.navigation.document.reply.status >= 400:
             return
         self._last_gain = self._clock.elapsed()
-        self._planner.idle.is_known_page = self._job.is_known(page.builder.lines_seen)
+        is_known = self._job.is_known(page.builder.lines_seen)
+        self._planner.idle.is_known_page = self.gate.replay.is_known_page = is_known
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice
@@ -181,7 +183,7 @@ class Attempt:
         began = self._clock.elapsed()
         seen = await self._firing.perform(action)
         if seen and action.control.href:
-            self._routes.link_clicked()
+            self._routes.link_clicked(action.control.href, bool(seen.dom.destinations) and not self.page.route)
         if seen and self.page.route and not await self._is_served(*self.page.route):
             seen = await self._firing.perform(action) if await self._go_back(action) else None
         if seen is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import unescape
 
 from ajaxspider.page.exploration import Exploration
-from ajaxspider.page.http import Exchange
+from ajaxspider.page.http import Exchange, PageReply
 from ajaxspider.page.text import squeeze
 from ajaxspider.site.addresses import address_of
 from ajaxspider.site.memory import Site
@@ -59,8 +59,11 @@ def are_common(site: Site, added: set[str]) -> bool:
 
 def is_empty_answer(exchange: Exchange) -> bool:
     """Whether a read gave nothing that can be compared: an empty list, an error or a stream."""
-    reply = exchange.reply
-    return exchange.request.kind == "stream" or not reply or reply.status != 200 or bool(_NOTHING.search(reply.body))
+    return exchange.request.kind == "stream" or not exchange.reply or holds_nothing(exchange.reply)
+
+
+def holds_nothing(reply: PageReply) -> bool:
+    return reply.status != 200 or bool(_NOTHING.search(reply.body))
 
 
 def _is_another_page(url: str, known: set[str]) -> bool:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 
+from ajaxspider.site.constants import ConstantReads
 from ajaxspider.site.novelty import Novelty
 from ajaxspider.site.repeats import Repeats
 from ajaxspider.site.tables import Table, Topic, Unsaved
@@ -26,6 +27,7 @@ class Site:
         self._tables: dict[Topic, Table] = {}
         self.repeats = Repeats(self.table("lines"))
         self.novelty = Novelty(self.repeats)
+        self.constants = ConstantReads()
 
     def table(self, name: str, per_run: bool = False) -> Table:
         """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""
@@ -36,7 +38,7 @@ class Site:
 
     def weight(self) -> int:
         entries = len(self.repeats) + len(self.novelty) + sum(map(len, self._tables.values()))
-        return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries)
+        return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries + self.constants.weight())
 
 
 class Sites:

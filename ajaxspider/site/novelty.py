@@ -14,10 +14,12 @@ from typing import Literal
 from cachetools import LRUCache
 
 from ajaxspider.site.addresses import Address, address_of, tokens
+from ajaxspider.site.phrases import Phrases
 from ajaxspider.site.repeats import Repeats
 from ajaxspider.site.views import CELL_BORDER, Views
 
 ENOUGH_LINES = 25  # new ones, after which the rest of a page is not examined
+LABEL_CHARACTERS = 60
 LONG_LINE = 300
 SMALL_NUMBER = 2  # digits; beside the terms of a filter, such a number is a count of rows
 SAMPLE_LINES = 8
@@ -34,6 +36,7 @@ _DIGITS = re.compile("[0-9]+")
 Kind = Literal[
     "new",  # it has content that no earlier page had
     "named",  # its only new words stand beside what its URL names, such as the name of a month
+    "reworded",  # its new lines are made of known phrases, as when a file is shown on another branch
     "numbered",  # it differs from an earlier page of its pattern only in figures, or by what its URL names
     "empty",  # it is the same as an earlier page of its pattern
     "copy",  # it shows the page that links to it again
@@ -45,10 +48,11 @@ Kind = Literal[
 class Verdict:
     kind: Kind
     is_variant: bool = False  # its path was seen before, with other parameters
+    is_slight: bool = False  # what is new may be a mere label, such as "No results"
 
     @property
     def is_gain(self) -> bool:
-        return self.kind in ("new", "named")
+        return self.kind in ("new", "named", "reworded")
 
 
 class Novelty:
@@ -57,6 +61,8 @@ class Novelty:
     def __init__(self, repeats: Repeats) -> None:
         self.views = Views()
         self._repeats = repeats
+        self._phrases = Phrases()
+        self._barren: LRUCache[str, bool] = LRUCache(MAX_REMEMBERED)  # by URL
         self._seen: LRUCache[int, bool] = LRUCache(5 * MAX_REMEMBERED)  # cells, words and paths
         self._bodies: LRUCache[int, str] = LRUCache(MAX_REMEMBERED)  # the pattern that first gave each
         self._brought: LRUCache[str, tuple[int, tuple[int, ...]]] = LRUCache(MAX_REMEMBERED)  # body, new lines by URL
@@ -65,10 +71,19 @@ class Novelty:
         self._counters: set[str] = set()  # lines, less their digits, that every section of the site has
 
     def __len__(self) -> int:
-        return len(self._seen) + len(self._bodies) + len(self._brought) + len(self.views)
+        return len(self._seen) + len(self._bodies) + len(self._brought) + len(self.views) + len(self._phrases)
 
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
         """Call this before ``note``."""
+        verdict = self._verdict(url, address, lines, referrer)
+        self._barren[url] = verdict.kind != "new"
+        return verdict
+
+    def was_barren(self, url: str) -> bool | None:
+        """Whether a page brought nothing new, or None if it has not been judged."""
+        return self._barren.get(url)
+
+    def _verdict(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
         text = _DIGITS.sub("", "\n".join(lines))
         self._note_section(address, text)
         unseen = self._repeats.unseen(lines)
@@ -81,8 +96,11 @@ class Novelty:
         self._brought[url] = body, tuple(map(hash, sorted(fresh, key=len)[-SAMPLE_LINES:]))
         is_like_its_pattern = self._bodies.get(body) == address.pattern
         self._bodies.setdefault(body, address.pattern)
-        if fresh or has_named:
-            return Verdict("new" if fresh else "named")
+        if fresh and not self._is_reworded(unseen, url):
+            return Verdict("new", is_slight=len(fresh) < 3 and sum(map(len, fresh)) <= LABEL_CHARACTERS)
+        # A view is worth only the pages that it leads to.
+        if has_named or (fresh and not (is_variant and address.is_view(address_of(referrer)))):
+            return Verdict("named" if has_named else "reworded")
         if is_like_its_pattern and not address.has_return_address:
             return Verdict("numbered" if unseen else "empty", is_variant)
         is_copy = body == referrer_body or 2 * len(set(map(hash, lines)).intersection(brought)) > len(brought) > 0
@@ -95,6 +113,7 @@ class Novelty:
     def note(self, url: str, lines: Sequence[str]) -> None:
         served = self._as_served.pop(url, [])
         self.views.add(address_of(url), lines)
+        self._phrases.add(self._repeats.unseen([*lines, *served]))
         self._repeats.add_page(url, [*lines, *served])
 
     def unseen(self, lines: Iterable[str]) -> list[str]:
@@ -109,7 +128,7 @@ class Novelty:
         The empty shell of an item's page does not count, as it has no text to tell by.
         """
         address = address_of(url)
-        if self.with_new_words(self._not_rearranged(self._repeats.unseen(lines), address, referrer), url, lines):
+        if not self._is_reworded(self._not_rearranged(self._repeats.unseen(lines), address, referrer), url):
             return False
         return address.is_view(address_of(referrer)) or any(map(self._repeats.pages_with, self._repeats.content(lines)))
 
@@ -119,6 +138,10 @@ class Novelty:
             return []
         known = " ".join((beside, *filter(self._repeats.pages_with, page))).lower()
         return [line for line in unseen if any(word not in known for word in tokens(without_times(line)))]
+
+    def _is_reworded(self, unseen: list[str], url: str) -> bool:
+        lines = (without_times(line) for line in unseen if not self._is_counter(line))
+        return self._phrases.are_known(lines, url) and not any(map(_is_row_of_figures, unseen))
 
     def _not_rearranged(self, unseen: list[str], address: Address, referrer: str) -> list[str]:
         """A view puts its page's words into new lines: a row without a column, a value beside its count."""

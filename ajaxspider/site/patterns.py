@@ -19,18 +19,21 @@ MOST_PATIENCE = 1500
 
 # The waste of one visit.
 COPY = 100  # a sorted list or a print view: 6 to 15 are enough
+KNOWN_AGAIN = 50  # known text, found on a page of known text: 12 to 30
 KNOWN = 20  # a page of its own, though a list had its text: 30 to 75
 ONWARD = 15  # the next of a series, or found on a page with nothing new: 40 to 100
 LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 200 to 500
 
 MAX_CHOICES = 12  # values of a parameter that are each worth a try
 TRIES_PER_CHOICE = 3  # on paths that are siblings
+TRIES_PER_FIGURE = 3  # on the whole site, for a filter by ids or dates: label=7 is as good a sample as label=8
 WORST_RANK = 4
 
 # Names are only hints. What a parameter that arranges rows has shown on one path is taken to hold on the others.
 ARRANGING = re.compile(r"sort|order(?:_?by)?$|^dir(?:ection)?$|^(?:style|display|whitespace|layout|print\w*)$", re.I)
 PAGING = re.compile(r"pa?ge?(?:_?n[ou]m?\w*|d|_?index)?$|^pn?$|offset|start|next|after|before|cursor", re.I)
-FURTHER_VIEWS = "/**?…&…"  # the pattern of all views that are offered by a view with nothing new
+_FIGURES = re.compile(r"[\d,.+-]+")
+ALL_VIEWS = "/**?…"  # the pattern of all sorted and filtered views
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Patterns:
         self._gains = site.table("pattern gains", per_run=True)
         self._misses = site.table("pattern misses", per_run=True)
         self._waste = site.table("pattern waste", per_run=True)
+        self._slight = site.table("pattern slight gains", per_run=True)
         self._choices = site.table("pattern choices", per_run=True)  # how many values each parameter has had
         self._parked = site.table("pattern parked", per_run=True)
         self._barren = site.table("barren patterns")  # as the last run that tried them left them
@@ -60,12 +64,20 @@ class Patterns:
         for name, value in address.choices:
             if self._is_untried(f"{address.siblings}?{name}={value}"):
                 self._choices.add(f"{address.siblings}?{name}")
+        # A label is new only once, and pages that differ by one line are so each time.
+        if verdict.is_slight and address.names and self._slight.add(f"{address.siblings}?{address.names}") == 1:
+            return []
+        if _as_view(lead):
+            for name in _filters_by_figures(address, address_of(lead.referrer)):
+                (self._gains if verdict.kind == "new" else self._misses).add(f"/**?{name}=#")
+        if verdict.is_gain and verdict.kind != "new":  # too little to speak for other pages than its like
+            return self._gained(_patterns_of(address, folders=False))
         if verdict.is_gain:
             # A list of bare links earns its place by the pages that it leads to.
             referrers = _patterns_of(address_of(lead.referrer)) if lead.is_from_barren else []
-            return self._gained([*_patterns_of(address), *_further(lead), *referrers])
+            return self._gained([*_patterns_of(address), *_as_view(lead), *referrers])
         waste = _waste_of(lead, verdict) * (2 if lead.is_nofollow or has_other_canonical else 1)
-        for pattern in (*_patterns_of(address), *_further(lead)):
+        for pattern in (*_patterns_of(address), *_as_view(lead)):
             self._misses.add(pattern)
             self._waste.add(pattern, waste)
         return []
@@ -85,7 +97,7 @@ class Patterns:
             return None
         self._barren.set(pattern, not self._gains.count(pattern))
         number = self._parked.add(pattern)
-        return None if number >= 4 and number.bit_count() == 1 else pattern
+        return None if _is_sample(number) else pattern
 
     def is_spent(self, lead: Lead) -> bool:
         """Whether the link would be parked, but for a sample."""
@@ -95,7 +107,8 @@ class Patterns:
         address = address_of(lead.url)
         if self._has_untried_choice(lead):
             return None
-        spent = list(filter(self._is_spent, (*_patterns_of(address, lead.is_from_barren), *_further(lead))))
+        views = [] if self._has_untried_filter(lead) else _as_view(lead)
+        spent = list(filter(self._is_spent, (*_patterns_of(address, lead.is_from_barren), *views)))
         if self._gains.count(address.pattern) and address.pattern not in spent:
             # Only one of its values can speak against it, such as action=edit beside action=view.
             values = tuple(f"?{name}={value}" for name, value in address.choices if not value.isdecimal())
@@ -127,7 +140,7 @@ class Patterns:
         # A variant that brought nothing offers the same filters as its list, in combination with its own.
         pagers_only = lead.is_from_barren and bool(address_of(lead.referrer).names)
         for name, value in address.choices:
-            if ARRANGING.search(name) or (pagers_only and not PAGING.search(name)):
+            if ARRANGING.search(name) or (pagers_only and not PAGING.search(name)) or self._is_vain(name, value):
                 continue
             on_siblings = f"{address.siblings}?{name}={value}"
             if (
@@ -137,6 +150,17 @@ class Patterns:
             ):
                 return True
         return False
+
+    def _has_untried_filter(self, lead: Lead) -> bool:
+        """A fruitful page's filter gets a try, whatever other views gave."""
+        address = address_of(lead.url)
+        names = (name for name, value in address.parameters if name in address.names and not self._is_vain(name, value))
+        return not lead.is_from_barren and any(self._is_untried(f"{address.shape}?…{name}=*") for name in names)
+
+    def _is_vain(self, name: str, value: str) -> bool:
+        everywhere = f"/**?{name}=#"
+        is_spent = self._misses.count(everywhere) >= TRIES_PER_FIGURE and everywhere not in self._gains
+        return is_spent and bool(_FIGURES.fullmatch(value))
 
     def _is_untried(self, pattern: str) -> bool:
         return pattern not in self._gains and pattern not in self._misses
@@ -153,6 +177,11 @@ class Patterns:
         return min(WORST_RANK, int(log2((gains + misses + 2) / (gains + 2))))
 
 
+def _is_sample(number: int) -> bool:
+    """The 4th and the 8th, and then the 16th, 64th, 256th and so on."""
+    return number == 8 or (number >= 4 and number.bit_count() == 1 and number.bit_length() % 2 == 1)
+
+
 def _patterns_of(address: Address, folders: bool = True) -> list[str]:
     """What one parameter or value wastes is not held against the path, nor the other way round."""
     if address.format:
@@ -166,13 +195,18 @@ def _patterns_of(address: Address, folders: bool = True) -> list[str]:
     return found
 
 
-def _further(lead: Lead) -> list[str]:
+def _as_view(lead: Lead) -> list[str]:
     """Filters combine without end, and each combination is a pattern of its own. So they are also judged together."""
     address, referrer = address_of(lead.url), address_of(lead.referrer)
-    if not (lead.is_from_barren and referrer.names and address.is_view(referrer)):
+    if not address.is_view(referrer):
         return []
     changed = (name for name, value in address.parameters if (name, value) not in referrer.parameters)
-    return [] if any(map(PAGING.search, changed)) else [FURTHER_VIEWS]
+    return [] if any(map(PAGING.search, changed)) else [ALL_VIEWS]
+
+
+def _filters_by_figures(address: Address, referrer: Address) -> list[str]:
+    changed = (pair for pair in address.choices if pair not in referrer.choices)
+    return [name for name, value in changed if _FIGURES.fullmatch(value)]
 
 
 def _waste_of(lead: Lead, verdict: Verdict) -> int:
@@ -185,4 +219,4 @@ def _waste_of(lead: Lead, verdict: Verdict) -> int:
         return COPY  # one more combination of a list's filters
     if verdict.kind in ("empty", "numbered"):
         return ONWARD if lead.is_from_barren else LISTED if verdict.kind == "empty" else 0
-    return COPY if verdict.kind == "copy" or verdict.is_variant else KNOWN
+    return COPY if verdict.kind == "copy" or verdict.is_variant else KNOWN_AGAIN if lead.is_from_barren else KNOWN

@@ -36,7 +36,7 @@ class Crawl:
             lines, links = answer(parts.path, dict(parse_qsl(parts.query)))
             lines = [*MENU, *lines, f"Served in {len(self.visited)}ms"]
             verdict = self.site.novelty.judge(lead.url, address_of(lead.url), lines, lead.referrer)
-            self.site.repeats.add_page(lead.url, lines)
+            self.site.novelty.note(lead.url, lines)
             self.visited.append(lead.url)
             self.lines.update(lines)
             for revived in patterns.learn(lead, verdict):
@@ -162,6 +162,29 @@ def test_a_sample_that_brings_content_brings_back_its_patterns_links():
 
     crawl = Crawl(answer)
     assert (crawl.made("comments"), crawl.parked) == (60, {})
+
+
+def test_a_label_that_one_view_adds_does_not_revive_the_others():
+    def answer(path, query):
+        lines, links = posts(100, lambda name: [f"/post/{name}?layout=wide"])(path, query)
+        return [*lines, *["Back to the narrow layout"] * bool(query)], links
+
+    assert Crawl(answer).made("layout") <= 12
+
+
+def test_a_filter_by_ids_is_not_tried_afresh_on_each_list_and_a_filter_by_words_is():
+    lists = ["/bugs", "/plans", "/ideas/new", "/ideas/old/all", "/a/b/c/d", "/a/b/c/d/e"]
+
+    def answer(path, query):
+        if path == "/":
+            return ["Lists"], lists
+        hidden = [word(path, "closed"), word(path, "shut")] if query.get("state") == "closed" else []
+        filters = [f"{path}?state=open&label={number}" for number in range(10)] + [f"{path}?state=closed"]
+        return [word(path), word(path, 2), *hidden], filters
+
+    crawl = Crawl(answer)
+    assert {word(path, "closed") for path in lists} <= crawl.lines
+    assert crawl.made("label") < 30  # of 60
 
 
 def test_plain_and_fruitful_links_go_first():

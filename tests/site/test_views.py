@@ -1,5 +1,9 @@
 """A sorted or filtered view is compared with the earlier views of its path."""
 
+from itertools import permutations
+
+import pytest
+
 from ajaxspider.site.addresses import address_of
 from ajaxspider.site.memory import Site
 
@@ -53,3 +57,16 @@ def test_an_items_empty_shell_is_not_known():
     for number in range(5):
         novelty.note(f"{LIST}/{number}", ["Birds", "Show"])
     assert not novelty.is_known(f"{LIST}/7", ["Birds", "Show"], LIST)
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind"),
+    [
+        (["heron, Kent", "spring: wren"], "reworded"),
+        (["heron, Kent", "spring: owl"], "new"),
+        ([" ".join(pair) for pair in permutations(["heron", "Kent", "spring", "wren", "Fife"], 2)], "new"),
+    ],
+)
+def test_a_page_needs_a_new_word_or_many_words_in_a_new_order(lines, kind):
+    url = "https://example.org/notes"
+    assert site_with_the_list().novelty.judge(url, address_of(url), lines, LIST).kind == kind

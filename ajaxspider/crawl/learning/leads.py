@@ -5,6 +5,7 @@ from scrapy.http import Response
 
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import canonical, without_login
+from ajaxspider.site.novelty import Novelty
 from ajaxspider.site.patterns import Lead
 
 FOLLOWED = "_ajax_followed"  # meta key: the URL of the page that has the link, and whether that brought nothing new
@@ -13,6 +14,12 @@ BARREN = "_ajax_barren"  # meta key: this page brought nothing new
 
 def mark_followed(request: Request, response: Response) -> None:
     request.meta[FOLLOWED] = [without_login(response.url), response.meta.get(BARREN, False)]
+
+
+def note_referrers_verdict(request: Request, novelty: Novelty) -> None:
+    """A slow page's links are followed before it has been judged."""
+    if (followed := request.meta.get(FOLLOWED)) and (is_barren := novelty.was_barren(followed[0])) is not None:
+        request.meta[FOLLOWED] = [followed[0], is_barren]
 
 
 def lead_of(request: Request) -> Lead | None:

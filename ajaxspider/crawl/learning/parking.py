@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Self
 from urllib.parse import urljoin
+from weakref import WeakSet
 
 from cachetools import LRUCache
 from scrapy import Request, signals
@@ -12,7 +13,7 @@ from scrapy.http import Response, TextResponse
 
 from ajaxspider.crawl.flag import WANTED_FILE, is_flagged
 from ajaxspider.crawl.learning.groups import AGAIN, SetAside
-from ajaxspider.crawl.learning.leads import BARREN, lead_of
+from ajaxspider.crawl.learning.leads import BARREN, FOLLOWED, lead_of, note_referrers_verdict
 from ajaxspider.crawl.learning.memory import SiteMemory
 from ajaxspider.crawl.learning.switches import known_switch
 from ajaxspider.crawl.response import AjaxResponse
@@ -21,6 +22,7 @@ from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.site.addresses import Address, address_of
+from ajaxspider.site.memory import Site
 from ajaxspider.site.novelty import Verdict
 from ajaxspider.site.patterns import Lead, Patterns
 from ajaxspider.site.views import CELL_BORDER
@@ -58,6 +60,7 @@ class ParkingMiddleware:
         self._crawler = crawler
         self._memory = SiteMemory.of(crawler)
         self._parked: LRUCache[str, tuple[int, str]] = LRUCache(MAX_PATTERNS)  # a count and an example, by pattern
+        self._doubtful: WeakSet[Request] = WeakSet()  # let through, and to be judged again at their download
         crawler.signals.connect(self.rank, signals.request_scheduled)
         crawler.signals.connect(self._request_dropped, signals.request_dropped)
         crawler.signals.connect(self._url_dropped, url_dropped)
@@ -69,9 +72,12 @@ class ParkingMiddleware:
 
     def rank(self, request: Request) -> bool:
         """Bring a link's priority up to date. Returns whether it has fallen."""
-        if "redirect_urls" in request.meta or not (lead := lead_of(request)):
+        if "redirect_urls" in request.meta or FOLLOWED not in request.meta:
             return False
-        rank = Patterns(self._memory.sites.of(lead.url)).rank(lead)
+        site = self._memory.sites.of(request.url)
+        if not (lead := _current_lead(request, site)):
+            return False
+        rank = Patterns(site).rank(lead)
         if fall := rank - request.meta.get(RANK, 0):
             request.priority -= fall
             request.meta[RANK] = rank
@@ -81,9 +87,23 @@ class ParkingMiddleware:
         if not is_flagged(request, self._crawler.spider):
             return
         site = await self._memory.loaded(request.url)
-        if request.meta.keys() & {"redirect_urls", "retry_times", WANTED_FILE} or not (lead := lead_of(request)):
+        if request.meta.keys() & {"redirect_urls", "retry_times", WANTED_FILE} or not parks_links(self._crawler):
             return
-        if parks_links(self._crawler) and (pattern := known_switch(site, lead) or Patterns(site).parks(lead)):
+        if lead := _current_lead(request, site):
+            self._park_if_spent(request, site, lead)
+            if (lead.is_from_barren or address_of(lead.url).names) and not Patterns(site).is_spent(lead):
+                self._doubtful.add(request)
+
+    def reconsider(self, request: Request) -> None:
+        """Just before a download. A dozen links wait for that together, and the first may settle the fate of all."""
+        if request in self._doubtful:
+            self._doubtful.remove(request)
+            site = self._memory.sites.of(request.url)
+            if lead := _current_lead(request, site):
+                self._park_if_spent(request, site, lead)
+
+    def _park_if_spent(self, request: Request, site: Site, lead: Lead) -> None:
+        if pattern := known_switch(site, lead) or Patterns(site).parks(lead):
             name = site.name + pattern
             count, example = self._parked.get(name, (0, masked(lead.url)))
             self._parked[name] = count + 1, example
@@ -174,6 +194,11 @@ class ParkingMiddleware:
             *(f"{count:,} {name}, as {parked[name][1]}" for name, count in counts.most_common(SHOWN_PATTERNS)),
         ]
         return {"Parked": "\n".join(lines)}
+
+
+def _current_lead(request: Request, site: Site) -> Lead | None:
+    note_referrers_verdict(request, site.novelty)
+    return lead_of(request)
 
 
 def _has_other_canonical(response: AjaxResponse) -> bool:

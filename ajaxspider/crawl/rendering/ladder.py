@@ -88,6 +88,7 @@ class Shortcut(ABC):
 
     name: str
     needs_turn = True  # it runs the page or makes requests, so a host has only so many at once
+    skips_only_repeats = False  # so it is not harmed by a sample whose scripts added known text
 
     def group(self, page: Candidate) -> str:
         """The pages that earn and lose trust together."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from ajaxspider.crawl.learning.leads import BARREN
 from ajaxspider.crawl.rendering.ladder import Candidate
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_progressed
@@ -38,6 +39,7 @@ def hand_on_links(crawler: Crawler, page: Candidate, response: Response) -> None
     # A pager may be turned in place, and its pages would then be read twice.
     plain = [link for link in document.links if link.url not in scripted and words.label_role(link.text) == "other"]
     served = document.unexplored()
+    page.request.meta[BARREN] = page.job.is_known([line.text for line in document.lines])  # until it is judged
     first = served.states[0]
     # They come as a later state, for which no middleware makes the items of a whole page.
     served.states = [

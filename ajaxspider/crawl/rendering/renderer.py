@@ -27,7 +27,7 @@ from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text,
 from ajaxspider.crawl.rendering.revisit import Revisit
 from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
 from ajaxspider.crawl.rendering.served import Familiar, Served, Variant
-from ajaxspider.crawl.rendering.twins import Twin
+from ajaxspider.crawl.rendering.twins import Repeat, Twin
 from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_explored, page_progressed
@@ -114,7 +114,7 @@ class Renderer:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        shortcuts: list[Shortcut] = [Variant(), Twin(), Familiar(), Served()]
+        shortcuts: list[Shortcut] = [Variant(), Twin(), Repeat(), Familiar(), Served()]
         if self._settings["AJAX_ENGINE"] == "light":
             shortcuts.append(Light())
         elif self._settings["AJAX_ENGINE"] == "api":

@@ -125,8 +125,10 @@ class Sampler:
             # A lower rung may have skipped pages of this very template, also before a restart.
             takers = page.site.table(TAKEN, per_run=True)
             lower = self._shortcuts[: self._shortcuts.index(shortcut)]
-            for each in (shortcut, *(it for it in lower if f"{it.name} {page.template}" in takers)):
-                self._lose(page, self._standing(page, each))
+            self._lose(page, self._standing(page, shortcut))
+            for each in (it for it in lower if f"{it.name} {page.template}" in takers):
+                if not each.skips_only_repeats or await each.check(page, full) is False:
+                    self._lose(page, self._standing(page, each))
 
     def _note_taken(self, page: Candidate, standing: Standing) -> None:
         standing.taken += 1

@@ -80,6 +80,7 @@ class Variant(Served):
     """For a sorted or filtered view of a page that the browser has read, if it holds no line that the page lacked."""
 
     name = "variant"
+    skips_only_repeats = True
 
     def __init__(self) -> None:
         super().__init__()

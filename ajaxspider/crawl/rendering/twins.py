@@ -10,9 +10,11 @@ from ajaxspider.crawl.rendering.ladder import Candidate, Reading
 from ajaxspider.crawl.rendering.served import Served
 from ajaxspider.page.exploration import COMPLETE, SAMPLE_LENGTH
 from ajaxspider.site.additions import added_lines, is_empty_answer, is_moment
+from ajaxspider.site.addresses import address_of
+from ajaxspider.site.markup import Markup
 from ajaxspider.site.novelty import without_times
 from ajaxspider.site.tables import digest
-from ajaxspider.site.templates import HOOK
+from ajaxspider.site.templates import HOOK, Parts
 
 MAX_ORIGINALS = 50  # of one family
 MAX_FAMILIES = 50
@@ -33,6 +35,7 @@ class Twin(Served):
     """Having only known text is not enough: a list may show all of a post, and the post's own page load comments."""
 
     name = "twin"
+    skips_only_repeats = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,6 +85,39 @@ class Twin(Served):
         keys = {digest(it.request.method, it.request.url, it.request.body) for it in reads}
         table = page.site.table("reads of twins", per_run=True)
         return not sum(table.add(key) == 1 for key in keys) and not any(map(is_empty_answer, reads))
+
+
+class Repeat(Twin):
+    """For a page of known phrases that was found on another such page, or is a view of the page that links to it.
+
+    A list that showed a post's text brought something new, so the post's own page is none of these.
+    """
+
+    name = "repeat"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._markup: LRUCache[tuple[str, str], Markup] = LRUCache(MAX_FAMILIES)
+
+    def suits(self, page: Candidate) -> bool:
+        markup, lead = self._markup.get((page.site.name, page.family)), lead_of(page.request)
+        if not (markup and lead):
+            return False
+        address, referrer = address_of(lead.url), address_of(lead.referrer)
+        is_barren = page.site.novelty.was_barren(lead.referrer)
+        if not (is_barren or (address.path == referrer.path and address.is_view(referrer))):
+            return False
+        is_known = page.job.is_known([line.text for line in page.job.document.lines])
+        return is_known and page.may_be_whole and markup.is_idle(Parts(page.parts.scripts, _hooks(page)))
+
+    def observe(self, page: Candidate, full: Reading) -> None:
+        found = full.exploration
+        if found.stop_reason in COMPLETE and found.script_characters <= found.served_characters:
+            news = set(_news(page, full)) if full.reads else set()
+        else:
+            news = {page.template}
+        markup = self._markup.setdefault((page.site.name, page.family), Markup())
+        markup.add(Parts(page.parts.scripts, _hooks(page)), news, lambda added: not added)
 
 
 def _lines(page: Candidate) -> list[str]:

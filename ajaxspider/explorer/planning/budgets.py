@@ -104,6 +104,7 @@ WRITES = Budget(2, ("wrote",), "others like it may have written", ())
 REFUSED_ELSEWHERE = Budget(4, ("refused",), REFUSALS.reason, ())
 DRAWS = Budget(8, ("drew",), "it draws other suggestions each time", ())
 IDLE = Budget(1, ("idle",), "it gave nothing on other pages, and this one has no new text", ("useful",), reward=1)
+NO_CONTENT = Budget(2, ("no content",), successes=("content",), reward=1)  # going back, on such a page
 # On a site, by control: the pages on which it did just what it did on the page before.
 SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",), reward=10)
 SHARED = Budget(4, ("same",), SHARED_MENU.reason, ("differs",))

@@ -31,6 +31,7 @@ class SiteStats:
         self.repeats = site.repeats
         self.shared = site.table(f"shared controls {engine}", per_run=True)
         self.idle = site.table(f"idle controls {engine}", per_run=True)
+        self.idle_rows = site.table(f"idle rows {engine}", per_run=True)
         self._kinds = site.table(f"kinds of control {engine}", per_run=True)
         self.tally = SiteTally(self._kinds)
 

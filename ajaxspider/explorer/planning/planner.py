@@ -53,12 +53,13 @@ class Planner:
         self._log = log
         self._max_streak = max_streak
         self._worth = Worth(self.stats, patient)
-        self._shared = SharedControls(site, page or uuid4().hex)
+        page = page or uuid4().hex
+        self._shared = SharedControls(site, page)
         self._batches = Batches()
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
         self._arming = Arming(controls, self._queue, self._nesting, self.stats, self._action)
-        self.idle = IdleControls(site, is_parked)
+        self.idle = IdleControls(site, page, is_parked)
         skippers = () if patient else (self.idle, self._shared)
         self.approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
         self._latest: dict[ControlKey, Action] = {}
@@ -77,7 +78,7 @@ class Planner:
             is_intact = self._is_intact(action)
             if is_intact and not action.streak and self.stats.has_fired(action.key):
                 continue
-            if not self._worth.going_back(action):
+            if not (self._worth.going_back(action) and self.idle.is_worth_returning(action)):
                 self._log.skipped(action, "it is not worth going back for")
             elif self.approval.approves(action):
                 harmless = is_intact and action.key in self.controls.present

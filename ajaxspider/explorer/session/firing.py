@@ -140,6 +140,8 @@ class Firing:
     async def _repeat(self, steps: list[Action], reloaded: bool) -> bool:
         for step in steps:
             seen = await self._fire(step) if await self._is_there(step) else None
+            if seen and not reloaded and step.showed and seen.text.lost and not seen.text.shown:
+                seen = await self._fire(step)  # a menu that was still open has closed
             if seen is None and step.kind.event != "scroll":
                 return False
             if seen and not reloaded and (seen.silent or (step.showed and not seen.text.shown)):

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 
 from ajaxspider.page.http import Answers, PageReply, PageRequest
+from ajaxspider.site.additions import holds_nothing
+from ajaxspider.site.constants import ConstantReads
 
 Key = tuple[str, str, bytes]
 
@@ -19,7 +22,10 @@ def without_timestamp(url: str) -> str:
 class Replay:
     """While it is on, the nth request for an address since the page was loaded gets the nth answer again."""
 
-    def __init__(self, answers: Answers) -> None:
+    def __init__(self, answers: Answers, constants: ConstantReads | None = None, page: str = "") -> None:
+        self.is_known_page = False  # it only repeats other pages, so it may have the answers that they all got
+        self._constants = ConstantReads() if constants is None else constants
+        self._page = page
         self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
         self._answers = answers
         self._asked: Counter[Key] = Counter()
@@ -37,6 +43,11 @@ class Replay:
 
     def answer(self, request: PageRequest) -> PageReply | None:
         """Call this once for each request. None means that the site has to be asked."""
+        if (reply := self._own_answer(request)) or not self.is_known_page:
+            return reply
+        return self._constants.answer(_key_across_pages(request))
+
+    def _own_answer(self, request: PageRequest) -> PageReply | None:
         key = _key(request)
         turn = self._asked[key]
         self._asked[key] += 1
@@ -63,7 +74,14 @@ class Replay:
             self._bytes += len(reply.body)
             headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
             answers.append(PageReply(reply.status, headers, reply.body))
+        # An empty answer may only mean that two pages have no comments.
+        if request.method == "GET" and request.kind == "data" and not holds_nothing(reply):
+            self._constants.note(_key_across_pages(request), self._page, answers[-1])
 
 
 def _key(request: PageRequest) -> Key:
     return request.method, without_timestamp(request.url), request.body
+
+
+def _key_across_pages(request: PageRequest) -> Hashable:
+    return _key(request), frozenset(pair for pair in request.headers.items() if pair[0].lower() != "referer")

@@ -68,11 +68,16 @@ class Routes:
             return False
         if (verdict := self.is_served(href)) is not None:
             return not verdict
+        if self._verdicts.count(_shape(href)) >= LINK_TRIES:
+            return False
         verdicts = [verdict for shape, verdict in self._verdicts.facts().items() if shape != _shape("/")]
         return not all(verdicts) if verdicts else self._verdicts.count(_TRIES) < LINK_TRIES
 
-    def link_clicked(self) -> None:
+    def link_clicked(self, href: str, only_led_away: bool) -> None:
+        """Where no router steps in, the site itself counts on the address."""
         self._verdicts.add(_TRIES)
+        if only_led_away:
+            self._verdicts.add(_shape(href))
 
 
 def _shape(url: str) -> str:

@@ -70,3 +70,22 @@ def test_a_hurried_page_leaves_its_folds_and_still_turns_its_pager():
     page.planner.approval.is_hurried = True
     assert page.explore(lambda *_: observed()) == ["Quick", "Next"]
     assert page.planner.approval.has_left_folds
+
+
+def test_cells_that_look_alike_are_given_up_on_a_known_page():
+    assert firings(lambda: [button(n, "") for n in range(1, 21)], lambda *_: observed(changed=True), [True]) == [3]
+
+
+def test_a_row_that_was_idle_in_a_long_list_is_spared_on_another_page_and_a_new_row_is_not():
+    memory = Site()
+
+    def fired(numbers):
+        page = Page(*(button(n, "Quick", context=f"row {n}") for n in numbers), site=SiteStats(memory))
+        contexts = []
+        page.explore(lambda control, _: contexts.append(control.context) or observed(changed=True))
+        return contexts
+
+    assert len(fired(range(1, 41))) == 40
+    again = fired(range(1, 42))
+    assert "row 41" in again
+    assert len(again) < 20

@@ -1,5 +1,8 @@
+import pytest
+
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.page.http import PageReply, PageRequest
+from ajaxspider.site.constants import ConstantReads
 
 NEXT = PageRequest("http://site.test/api/next", "data")
 
@@ -32,3 +35,27 @@ def test_a_cursor_that_gave_one_answer_twice_is_replayed_as_it_went():
     replay.page_loaded()
     replay.is_on = True
     assert [read(replay, site) for _ in range(3)] == first
+
+
+def pages(*answers, known=True):
+    """What each page of one site reads at one address, and how often the site is asked."""
+    constants, site, bodies = ConstantReads(), iter(answers), []
+    for number in range(len(answers)):
+        replay = Replay({}, constants, f"/page/{number}")
+        replay.is_known_page = known
+        bodies.append(read(replay, site))
+    return bodies, len(answers) - len(list(site))
+
+
+def test_known_pages_share_an_answer_that_two_pages_got_and_check_it_now_and_then():
+    assert pages(*[b"menu"] * 20) == ([b"menu"] * 20, 4)
+
+
+def test_a_page_with_text_of_its_own_always_asks():
+    answers = [b"None yet", b"None yet", b"A comment"]
+    assert pages(*answers, known=False) == (answers, 3)
+
+
+@pytest.mark.parametrize("answers", [[b"[]", b"[]", b"[1]"], [b"one", b"two", b"two", b"two", b"three"]])
+def test_an_answer_that_was_empty_or_has_differed_is_not_shared(answers):
+    assert pages(*answers) == (answers, len(answers))

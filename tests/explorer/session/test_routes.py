@@ -4,8 +4,9 @@ from collections import Counter
 
 import pytest
 
-from ajaxspider.explorer.session.routes import is_another_page
+from ajaxspider.explorer.session.routes import LINK_TRIES, Routes, is_another_page
 from ajaxspider.page.control import Control
+from ajaxspider.site.memory import Site
 from tests.support.server import page
 
 CLICK = Control(1, "click", "div", "div")
@@ -64,3 +65,14 @@ def test_each_route_is_stored_once_under_its_own_url(project, server, card, serv
     )
     wanted = [(f"/story/{id}", line) for id in "123" for line in (f"Story number {id}", f"Comment on {id}")]
     assert found == Counter(wanted), run.log
+
+
+def test_links_that_no_router_takes_over_are_no_longer_clicked():
+    routes = Routes(Site())
+    routes.note("http://a.example/app/1", is_served=False)
+    clicked = 0
+    while routes.must_click(f"http://a.example/posts/{clicked}") and clicked < 10:
+        routes.link_clicked(f"http://a.example/posts/{clicked}", only_led_away=True)
+        clicked += 1
+    assert clicked == LINK_TRIES
+    assert routes.must_click("http://a.example/app/2")

@@ -1,0 +1,50 @@
+"""Remembers the reads that give every page of a site the same answer, such as the list of a menu."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from cachetools import LRUCache
+
+from ajaxspider.page.http import PageReply
+
+MAX_BYTES = 2 << 20
+ENTRY_BYTES = 500  # what an entry costs besides its body
+FIRST_RECHECK = 8  # uses; the gap doubles after each check
+
+
+@dataclass(slots=True)
+class _Read:
+    reply: PageReply | None  # None once two answers have differed
+    first_page: str
+    is_confirmed: bool = False  # by another page
+    uses: int = 0
+
+    @property
+    def size(self) -> int:
+        return ENTRY_BYTES + (len(self.reply.body) if self.reply else 0)
+
+
+class ConstantReads:
+    """It belongs to one process."""
+
+    def __init__(self) -> None:
+        self._reads: LRUCache[Hashable, _Read] = LRUCache(MAX_BYTES, lambda read: read.size)
+
+    def weight(self) -> int:
+        """In entries of the site's memory, which take about 100 bytes each."""
+        return int(self._reads.currsize) // 100
+
+    def note(self, key: Hashable, page: str, reply: PageReply) -> None:
+        if (read := self._reads.get(key)) is None:
+            self._reads[key] = _Read(reply if 4 * len(reply.body) < MAX_BYTES else None, page)
+        elif read.reply and read.reply.body == reply.body:
+            read.is_confirmed |= page != read.first_page
+        else:
+            self._reads[key] = _Read(None, page)
+
+    def answer(self, key: Hashable) -> PageReply | None:
+        """None means that the site has to be asked, as it is now and then in any case."""
+        if not ((read := self._reads.get(key)) and read.is_confirmed):
+            return None
+        read.uses += 1
+        return None if read.uses >= FIRST_RECHECK and read.uses.bit_count() == 1 else read.reply
