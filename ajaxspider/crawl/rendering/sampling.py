@@ -127,7 +127,7 @@ class Sampler:
             lower = self._shortcuts[: self._shortcuts.index(shortcut)]
             self._lose(page, self._standing(page, shortcut))
             for each in (it for it in lower if f"{it.name} {page.template}" in takers):
-                if not each.skips_only_repeats or await each.check(page, full) is False:
+                if not (each.skips_only_repeats and await each.check(page, full)):
                     self._lose(page, self._standing(page, each))
 
     def _note_taken(self, page: Candidate, standing: Standing) -> None:
