@@ -15,8 +15,8 @@ from ajaxspider.page.control import Control
 SCRIPTS = (
     *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
     *("health", "serviceworkers", "listeners", "navigation", "windows", "permissions", "mirror"),
-    *("evidence", "rules", "describe", "search", "modules", "settle", "actions", "batches"),
-    *("visible", "preferences", "agent"),
+    *("evidence", "rules", "kinds", "labels", "surroundings", "describe", "search", "modules", "settle"),
+    *("actions", "batches", "visible", "preferences", "agent"),
 )
 WORKER_SCRIPTS = ("sockets", "worker")
 BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python

@@ -3,15 +3,14 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
-from time import monotonic
 
 import msgspec
 
-from ajaxspider.browser.agent import call
 from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import ScriptError, Tab
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.audit.evidence import Evidence
+from ajaxspider.explorer.instalments import Instalments
 from ajaxspider.explorer.job import PageJob
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
@@ -29,17 +28,15 @@ from ajaxspider.explorer.session.navigation import Navigation
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.explorer.session.routes import Routes, links_to_folds, shows
+from ajaxspider.explorer.session.steps import take_steps
 from ajaxspider.guard.links import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
-from ajaxspider.page.control import Control
-from ajaxspider.page.exploration import Event, Exploration, Link, extended
+from ajaxspider.page.exploration import Exploration, Link
 from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped
-from ajaxspider.page.options import Step
 from ajaxspider.site.tables import digest
 
 FRUITLESS_SECONDS = 15  # for which a page may keep its tab without new content, while others wait for one
 UNFOLDING_SHARE = 0.05  # of its time, for which it may likewise unfold what it holds already
-PROGRESS_SECONDS = 3  # between two instalments of a long page
 
 
 class Attempt:
@@ -80,8 +77,7 @@ class Attempt:
         self._needless_links: set[str] = set()  # those of a pager that was turned in place
         self._caught_up = self._leads_on = False
         self._last_gain = self._unfolding_seconds = 0.0
-        self._reported = 0  # states that job.progress has had in full
-        self._next_report = monotonic() + PROGRESS_SECONDS
+        self._instalments = Instalments(job.progress, page.builder, engine, self._earlier.way)
 
     async def run(self) -> None:
         try:
@@ -111,8 +107,8 @@ class Attempt:
         for action in leftovers:
             self._log.skipped(action, f"the page stopped first ({self.stop and self.stop.reason})")
         document, builder, first_state = self.navigation.document, self.page.builder, self._earlier.way.delivered
-        folds = links_to_folds(builder.links_seen, self.page.fold_routes)
-        states = builder.finish(self._needless_links | self.page.routes_in_place | folds)
+        folds = links_to_folds(builder.links_seen, self.page.router.folds)
+        states = builder.finish(self._needless_links | self.page.router.in_place | folds)
         way_back = self._position.way_back(first_state + len(states), leftovers) if self.stop else None
         return Exploration(
             document.url,
@@ -162,7 +158,7 @@ class Attempt:
                     self._log.skipped(action, f"the page stopped first ({stop.reason})")
                     self._position.interrupted(action)
                     raise
-                self._report_progress()
+                self._instalments.hand_over(self.navigation.document)
             if page.has_strayed or not (await page.catch_up()).yielded or self._changes >= max_states:
                 return
             self._changes += 1
@@ -182,9 +178,10 @@ class Attempt:
     async def _perform(self, action: Action) -> None:
         began = self._clock.elapsed()
         seen = await self._firing.perform(action)
+        route = self.page.router.route
         if seen and action.control.href:
-            self._routes.link_clicked(action.control.href, bool(seen.dom.destinations) and not self.page.route)
-        if seen and self.page.route and not await self._is_served(*self.page.route):
+            self._routes.link_clicked(action.control.href, bool(seen.dom.destinations) and not route)
+        if seen and route and not await self._is_served(*route):
             seen = await self._firing.perform(action) if await self._go_back(action) else None
         if seen is None:
             self._planner.passed(None)
@@ -230,31 +227,13 @@ class Attempt:
                 self._routes.note(url, shows(blank.builder.lines_seen, texts))
         return self._routes.is_served(url) is not False
 
-    def _report_progress(self) -> None:
-        """Hand over what there is so far, so that a kill loses no more than a few seconds."""
-        if not self._job.progress or (began := monotonic()) < self._next_report:
-            return
-        states, finished = self.page.builder.so_far(self._reported)
-        if states:
-            document = self.navigation.document
-            part = Exploration(document.url, document.reply.status, states, "shutdown", self._engine)
-            part.first_state = self._earlier.way.delivered + self._reported
-            part.way_back = msgspec.to_builtins(self._earlier.way)
-            self._job.progress(part)
-        self._reported = finished
-        # A list that only grows is one state, which takes longer to hand over each time.
-        self._next_report = monotonic() + max(PROGRESS_SECONDS, 20 * (monotonic() - began))
-
     async def _load(self, first: bool) -> None:
         await self.page.load(first)
         if self._job.prepare and self._tab.page:
             preparing = asyncio.ensure_future(self._job.prepare(self._tab.page))
             await self.page.settler.wait_patiently(preparing)
             await self.page.catch_up()
-        await self._wait_for(self._job.options.wait_for)
-        self._firing.opening = ()
-        for step in self._job.options.steps:
-            await self._take_step(step)
+        await take_steps(self._job.options, self.page, self._firing)
         if self._way.pager:
             turned = await turn_to(self._way, self.page, self._clock, self._job.guard.words, self._firing.opening)
             if first and not self._earlier.has_most_of(turned.lines or ()):  # the page has changed
@@ -266,23 +245,6 @@ class Attempt:
             self._planner.roles.numbered.add(self._way.pager)
         self._position.loaded(self._way)
         self._planner.loaded()
-
-    async def _take_step(self, step: Step) -> None:
-        await self._wait_for(step.css)
-        event = Event(step.event if step.text is None else "type", (step.text or "").strip(), step.css)
-        opening = self._firing.opening = extended(self._firing.opening, event)
-        # The user has chosen it, so its requests are judged as those of a tab are.
-        control = Control(0, event.type, step.css, step.css, aria="tab")
-        await self.page.act(control, lambda: opening, call("step", step.css, step.event, step.text), event)
-        self._firing.count += 1
-        await self._wait_for(step.wait_for)
-
-    async def _wait_for(self, selector: str | None) -> None:
-        try:
-            while selector and not await self.page.has(selector):
-                await self.page.catch_up(call("waitFor", selector))
-        except PageStopped as stop:
-            raise PageStopped(stop.reason, f"{stop} while waiting for {selector!r}") from None
 
     async def _gather_evidence(self) -> Evidence:
         options, document = self._job.options, self.navigation.document

@@ -9,7 +9,7 @@ BY_TAG, INLINE, BLOCK, SPACED, PREFORMATTED = range(5)
 VOID_TAGS = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 RAW_TAGS = frozenset({"script", "style", "noscript"})
 FRAME_TAGS = frozenset({"iframe", "frame"})
-RECORD_TAGS = frozenset({"li", "tr", "article", "dd"})  # each is a row, card or comment; describe.js has the same
+RECORD_TAGS = frozenset({"li", "tr", "article", "dd"})  # each is a row, card or comment; surroundings.js has the same
 MAX_KEPT_HTML = 16_000  # characters for one element; each level of nesting holds another copy
 
 Place = tuple[int, ...]

@@ -1,6 +1,7 @@
 """Takes a URL apart into the patterns that it shares with others."""
 
 import re
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -18,6 +19,16 @@ _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 def tokens(text: str) -> list[str]:
     """Words in lower case, and numbers without their leading zeros."""
     return [token.lstrip("0") or "0" for token in _TOKEN.findall(text.lower())]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A link, with what is known of it before it is followed."""
+
+    url: str
+    referrer: str = ""
+    is_from_barren: bool = False  # the page that has it brought nothing new
+    is_nofollow: bool = False
 
 
 class Address:

@@ -4,11 +4,10 @@ Each visit is credited to all patterns of its URL. A visit with nothing new adds
 How much it adds depends on how likely its like are to be worthless or endless.
 """
 
-import re
-from dataclasses import dataclass
 from math import log2
 
-from ajaxspider.site.addresses import Address, address_of
+from ajaxspider.site.addresses import Address, Lead, address_of
+from ajaxspider.site.filters import ARRANGING, PAGING, Filters
 from ajaxspider.site.memory import Site
 from ajaxspider.site.novelty import Verdict
 
@@ -24,26 +23,9 @@ KNOWN = 20  # a page of its own, though a list had its text: 30 to 75
 ONWARD = 15  # the next of a series, or found on a page with nothing new: 40 to 100
 LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 200 to 500
 
-MAX_CHOICES = 12  # values of a parameter that are each worth a try
-TRIES_PER_CHOICE = 3  # on paths that are siblings
-TRIES_PER_FIGURE = 3  # on the whole site, for a filter by ids or dates: label=7 is as good a sample as label=8
 WORST_RANK = 4
 
-# Names are only hints. What a parameter that arranges rows has shown on one path is taken to hold on the others.
-ARRANGING = re.compile(r"sort|order(?:_?by)?$|^dir(?:ection)?$|^(?:style|display|whitespace|layout|print\w*)$", re.I)
-PAGING = re.compile(r"pa?ge?(?:_?n[ou]m?\w*|d|_?index)?$|^pn?$|offset|start|next|after|before|cursor", re.I)
-_FIGURES = re.compile(r"[\d,.+-]+")
 ALL_VIEWS = "/**?…"  # the pattern of all sorted and filtered views
-
-
-@dataclass(frozen=True)
-class Lead:
-    """A link, with what is known of it before it is followed."""
-
-    url: str
-    referrer: str = ""
-    is_from_barren: bool = False  # the page that has it brought nothing new
-    is_nofollow: bool = False
 
 
 class Patterns:
@@ -54,22 +36,19 @@ class Patterns:
         self._misses = site.table("pattern misses", per_run=True)
         self._waste = site.table("pattern waste", per_run=True)
         self._slight = site.table("pattern slight gains", per_run=True)
-        self._choices = site.table("pattern choices", per_run=True)  # how many values each parameter has had
         self._parked = site.table("pattern parked", per_run=True)
         self._barren = site.table("barren patterns")  # as the last run that tried them left them
+        self._filters = Filters(site, self._gains, self._misses)
 
     def learn(self, lead: Lead, verdict: Verdict, has_other_canonical: bool = False) -> list[str]:
         """Returns the patterns whose parked URLs deserve a visit after all."""
         address = address_of(lead.url)
-        for name, value in address.choices:
-            if self._is_untried(f"{address.siblings}?{name}={value}"):
-                self._choices.add(f"{address.siblings}?{name}")
+        self._filters.note_choices(address)
         # A label is new only once, and pages that differ by one line are so each time.
         if verdict.is_slight and address.names and self._slight.add(f"{address.siblings}?{address.names}") == 1:
             return []
         if _as_view(lead):
-            for name in _filters_by_figures(address, address_of(lead.referrer)):
-                (self._gains if verdict.kind == "new" else self._misses).add(f"/**?{name}=#")
+            self._filters.note_figures(lead, verdict.kind == "new")
         if verdict.is_gain and verdict.kind != "new":  # too little to speak for other pages than its like
             return self._gained(_patterns_of(address, folders=False))
         if verdict.is_gain:
@@ -86,7 +65,7 @@ class Patterns:
         """0 for the links to follow first. Plain URLs go before their variants, which then prove to be repeats."""
         address = address_of(lead.url)
         rank = min(len(address.names), 3) + lead.is_nofollow + lead.is_from_barren
-        if self._has_untried_choice(lead):
+        if self._filters.has_untried_choice(lead):
             return rank
         own = [address.pattern] if self._gains.count(address.pattern) else _patterns_of(address, folders=False)
         return rank + max(map(self._rank_of, own))
@@ -105,9 +84,9 @@ class Patterns:
 
     def _spent_pattern(self, lead: Lead) -> str | None:
         address = address_of(lead.url)
-        if self._has_untried_choice(lead):
+        if self._filters.has_untried_choice(lead):
             return None
-        views = [] if self._has_untried_filter(lead) else _as_view(lead)
+        views = [] if self._filters.has_untried_filter(lead) else _as_view(lead)
         spent = list(filter(self._is_spent, (*_patterns_of(address, lead.is_from_barren), *views)))
         if self._gains.count(address.pattern) and address.pattern not in spent:
             # Only one of its values can speak against it, such as action=edit beside action=view.
@@ -131,39 +110,6 @@ class Patterns:
                 self._parked.add(pattern, -parked)
                 revived.append(pattern)
         return revived
-
-    def _has_untried_choice(self, lead: Lead) -> bool:
-        """Among a list's many filters, one value may be the only way to some rows, as state=closed is."""
-        address = address_of(lead.url)
-        if address.format:
-            return False
-        # A variant that brought nothing offers the same filters as its list, in combination with its own.
-        pagers_only = lead.is_from_barren and bool(address_of(lead.referrer).names)
-        for name, value in address.choices:
-            if ARRANGING.search(name) or (pagers_only and not PAGING.search(name)) or self._is_vain(name, value):
-                continue
-            on_siblings = f"{address.siblings}?{name}={value}"
-            if (
-                self._is_untried(f"{address.shape}?{name}={value}")
-                and self._misses.count(on_siblings) < TRIES_PER_CHOICE * (1 + self._gains.count(on_siblings))
-                and self._choices.count(f"{address.siblings}?{name}") < MAX_CHOICES
-            ):
-                return True
-        return False
-
-    def _has_untried_filter(self, lead: Lead) -> bool:
-        """A fruitful page's filter gets a try, whatever other views gave."""
-        address = address_of(lead.url)
-        names = (name for name, value in address.parameters if name in address.names and not self._is_vain(name, value))
-        return not lead.is_from_barren and any(self._is_untried(f"{address.shape}?…{name}=*") for name in names)
-
-    def _is_vain(self, name: str, value: str) -> bool:
-        everywhere = f"/**?{name}=#"
-        is_spent = self._misses.count(everywhere) >= TRIES_PER_FIGURE and everywhere not in self._gains
-        return is_spent and bool(_FIGURES.fullmatch(value))
-
-    def _is_untried(self, pattern: str) -> bool:
-        return pattern not in self._gains and pattern not in self._misses
 
     def _is_spent(self, pattern: str) -> bool:
         waste = self._waste.count(pattern)
@@ -202,11 +148,6 @@ def _as_view(lead: Lead) -> list[str]:
         return []
     changed = (name for name, value in address.parameters if (name, value) not in referrer.parameters)
     return [] if any(map(PAGING.search, changed)) else [ALL_VIEWS]
-
-
-def _filters_by_figures(address: Address, referrer: Address) -> list[str]:
-    changed = (pair for pair in address.choices if pair not in referrer.choices)
-    return [name for name, value in changed if _FIGURES.fullmatch(value)]
 
 
 def _waste_of(lead: Lead, verdict: Verdict) -> int:

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
 
 import pytest
 
-from ajaxspider.site.addresses import address_of
+from ajaxspider.site.addresses import Lead, address_of
 from ajaxspider.site.memory import Site
-from ajaxspider.site.patterns import Lead, Patterns
+from ajaxspider.site.patterns import Patterns
 
 ROOT = "http://a.test/"
 MENU = ["Home About", "© Somebody"]

@@ -8,7 +8,7 @@ import { awaitInserted } from "./requests.js";
 import { withdraw } from "./search.js";
 import { hasLoaded } from "./settle.js";
 import { stir, work } from "./work.js";
-/** @import { RecordInfo } from "./describe.js" */
+/** @import { RecordInfo } from "./surroundings.js" */
 /** @import { Evidence } from "./evidence.js" */
 
 /**

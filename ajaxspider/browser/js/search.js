@@ -1,6 +1,8 @@
 // Looks through what changed for controls and links, and reports those that came and went.
 
-import { attributeValues, describe, HINTING, hintsOf, labelOf, NAMING, overlays, partsOf, places, widgets } from "./describe.js";
+import { describe } from "./describe.js";
+import { attributeValues, HINTING, hintsOf, labelOf, NAMING, partsOf } from "./labels.js";
+import { overlays, places, widgets } from "./surroundings.js";
 import { addressOf, leadsAway, movesByScript, weigh } from "./evidence.js";
 import { handled, KEY, SCROLL, WHEEL } from "./listeners.js";
 import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./mirror.js";

@@ -5,8 +5,8 @@ from scrapy.http import Response
 
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import canonical, without_login
+from ajaxspider.site.addresses import Lead
 from ajaxspider.site.novelty import Novelty
-from ajaxspider.site.patterns import Lead
 
 FOLLOWED = "_ajax_followed"  # meta key: the URL of the page that has the link, and whether that brought nothing new
 BARREN = "_ajax_barren"  # meta key: this page brought nothing new

@@ -21,10 +21,10 @@ from ajaxspider.crawl.signals import summarising, url_dropped
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.politeness.secrets import masked
-from ajaxspider.site.addresses import Address, address_of
+from ajaxspider.site.addresses import Address, Lead, address_of
 from ajaxspider.site.memory import Site
 from ajaxspider.site.novelty import Verdict
-from ajaxspider.site.patterns import Lead, Patterns
+from ajaxspider.site.patterns import Patterns
 from ajaxspider.site.views import CELL_BORDER
 from ajaxspider.store.frontier import Outcome
 from ajaxspider.terminal import counted

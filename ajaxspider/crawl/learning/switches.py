@@ -6,8 +6,8 @@ from scrapy.http import Response
 
 from ajaxspider.crawl.learning.leads import lead_of
 from ajaxspider.crawl.learning.memory import site_of
+from ajaxspider.site.addresses import Lead
 from ajaxspider.site.memory import Site
-from ajaxspider.site.patterns import Lead
 from ajaxspider.site.switches import is_set_by, is_setting, switch_in
 
 SWITCHES = "switches"  # the topic of those that are known to set a cookie

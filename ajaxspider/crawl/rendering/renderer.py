@@ -39,7 +39,8 @@ from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
-from ajaxspider.site.patterns import Lead, Patterns
+from ajaxspider.site.addresses import Lead
+from ajaxspider.site.patterns import Patterns
 from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
 

@@ -19,7 +19,8 @@ from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.session.gate import Gate
-from ajaxspider.explorer.session.routes import Routes, is_another_page
+from ajaxspider.explorer.session.router import Router
+from ajaxspider.explorer.session.routes import Routes
 from ajaxspider.explorer.session.settling import Hung, Settler
 from ajaxspider.explorer.states.builder import StateBuilder, Way
 from ajaxspider.explorer.states.mirror import Mirror
@@ -35,7 +36,6 @@ from ajaxspider.page.limits import (
     Clock,
     PageStopped,
 )
-from ajaxspider.page.text import SILENT_TAGS
 from ajaxspider.politeness.urls import same_host
 
 IDS_PER_DOCUMENT = 1 << 28
@@ -71,16 +71,12 @@ class LivePage:
         self.has_password_field = False
         self.has_strayed = False  # the browser shows another page, until this one is loaded again
         self.skipped_frames = False
-        self.route: tuple[str, set[str]] | None = None  # where the last action's router went, and the texts it showed
-        self.routes_in_place: set[str] = set()
-        self.fold_routes: set[str] = set()  # those that only name an open fold of this page
+        self.router = Router(routes, self.mirror, self.builder)
         self.fruitful_steps: set[int] = set()  # the steps whose requests came with new text
         self.errors: list[str] = []  # of the page's scripts
         self.undefined: list[str] = []  # custom elements
         self.has_service_worker = False
         self._patient = job.patient
-        self._routes = routes
-        self._is_routed = False  # it shows a route that the server cannot serve
         self._tab = tab
         self._gate = gate
         self._navigation = gate.navigation
@@ -198,7 +194,7 @@ class LivePage:
         return self._frames.get(control.node // IDS_PER_DOCUMENT, self._tab.main)
 
     def _begin(self, control: Control | None, way: Way = tuple, event: Event | None = None) -> None:
-        self.route = None
+        self.router.route = None
         self._step = _Step(control, hangs_before=self.settler.hangs)
         self._gate.recording.begin_step(control)
         self._gate.polling.action_began()
@@ -276,7 +272,7 @@ class LivePage:
         if report.status not in ("quiet", "later"):
             return
         if self.has_strayed:
-            self._note_route(report)
+            self.router.note_texts(report)
             return
         self.errors += report.errors[: MAX_ERRORS - len(self.errors)]
         self.has_service_worker |= report.service_worker
@@ -287,20 +283,12 @@ class LivePage:
         if is_main:
             step.redirect = report.navigations[-1] if report.navigations else step.redirect
             self.has_password_field, self.undefined = report.password, report.undefined
-            # A form that was posted has brought a new document, which no address would give.
-            if step.control and report.root is None and is_another_page(report.url, self._navigation.url, step.control):
-                if self._opens_fold(report, step.control):
-                    self.fold_routes.add(report.url)
-                elif self._routes.is_served(report.url) is not False:
-                    step.destinations.append(report.url)
-                    self.has_strayed, self.route = True, (report.url, set())
-                    self._note_route(report)
-                    return
-                else:
-                    self.routes_in_place.add(report.url)
-                    turns = self._is_routed = True
-            elif self._is_routed and report.root is not None:
-                turns, self._is_routed = True, False
+            move = self.router.move(report, self._navigation.url, step.control)
+            if move == "leaves":
+                step.destinations.append(report.url)
+                self.has_strayed = True
+                return
+            turns = move == "turns"
             self._tab.url = self._navigation.url = report.url
         edits = report.edits
         if report.root is not None:
@@ -321,16 +309,3 @@ class LivePage:
         self.builder.record(change, [Link(*link) for link in report.links], url, title, turns)
         if report.size >= MAX_NODES:
             raise PageStopped("max_nodes", f"its DOM passed the limit of {MAX_NODES} elements")
-
-    def _opens_fold(self, report: Report, control: Control) -> bool:
-        """A fold may write its name into the hash, so that a reader can link to it. The page stays the same one."""
-        is_hash_only = urldefrag(report.url).url == urldefrag(self._navigation.url).url
-        return is_hash_only and self.mirror.is_within_row(control.node, report.edits)
-
-    def _note_route(self, report: Report) -> None:
-        """The mirror does not follow a router, so its new texts are taken from the report as they are."""
-        if self.route:
-            changed = [node.children for node in report.nodes if node.tag not in SILENT_TAGS]
-            changed += [edit.children for edit in report.edits]
-            texts = (child.strip() for children in changed for child in children if isinstance(child, str))
-            self.route[1].update(text for text in texts if text and text not in self.builder.lines_seen)

@@ -156,5 +156,5 @@ def test_a_scroll_that_gives_nothing_stops():
 
 
 def test_the_page_and_python_agree_on_the_tags_of_a_record():
-    source = (files("ajaxspider.browser") / "js/describe.js").read_text(encoding="utf-8")
+    source = (files("ajaxspider.browser") / "js/surroundings.js").read_text(encoding="utf-8")
     assert set(re.search(r"RECORD_TAGS = /\^\((.*)\)\$/", source)[1].split("|")) == RECORD_TAGS

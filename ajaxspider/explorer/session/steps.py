@@ -1,0 +1,35 @@
+"""Takes the steps that the user has named, each time that the page has been loaded."""
+
+from ajaxspider.browser.agent import call
+from ajaxspider.explorer.session.firing import Firing
+from ajaxspider.explorer.session.live_page import LivePage
+from ajaxspider.page.control import Control
+from ajaxspider.page.exploration import Event, extended
+from ajaxspider.page.limits import PageStopped
+from ajaxspider.page.options import Options, Step
+
+
+async def take_steps(options: Options, page: LivePage, firing: Firing) -> None:
+    await _wait_for(options.wait_for, page)
+    firing.opening = ()
+    for step in options.steps:
+        await _take(step, page, firing)
+
+
+async def _take(step: Step, page: LivePage, firing: Firing) -> None:
+    await _wait_for(step.css, page)
+    event = Event(step.event if step.text is None else "type", (step.text or "").strip(), step.css)
+    opening = firing.opening = extended(firing.opening, event)
+    # The user has chosen it, so its requests are judged as those of a tab are.
+    control = Control(0, event.type, step.css, step.css, aria="tab")
+    await page.act(control, lambda: opening, call("step", step.css, step.event, step.text), event)
+    firing.count += 1
+    await _wait_for(step.wait_for, page)
+
+
+async def _wait_for(selector: str | None, page: LivePage) -> None:
+    try:
+        while selector and not await page.has(selector):
+            await page.catch_up(call("waitFor", selector))
+    except PageStopped as stop:
+        raise PageStopped(stop.reason, f"{stop} while waiting for {selector!r}") from None
