@@ -9,6 +9,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "visits: the site that the visit fixture explores")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not {"project", "module_project"}.isdisjoint(item.fixturenames):
+            item.add_marker("commands")
+
+
 @pytest.fixture
 def server():
     with Server() as running:
