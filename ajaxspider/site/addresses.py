@@ -1,6 +1,7 @@
 """Takes a URL apart into the patterns that it shares with others."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -29,6 +30,15 @@ class Lead:
     referrer: str = ""
     is_from_barren: bool = False  # the page that has it brought nothing new
     is_nofollow: bool = False
+
+    @property
+    def target(self) -> int:
+        """The same for links that differ only in a parameter which tells the way back to their own page."""
+        address = address_of(self.url)
+        if not address.parameters:
+            return hash((address.path, ()))
+        referrer = address_of(self.referrer)
+        return hash((address.path, tuple(pair for pair in address.parameters if not referrer.is_named_by(pair[1]))))
 
 
 class Address:
@@ -108,6 +118,16 @@ class Address:
     @property
     def has_return_address(self) -> bool:
         return any(value.startswith(("/", "http:", "https:")) for _, value in self.parameters)
+
+    def is_named_by(self, value: str) -> bool:
+        """Whether a parameter's value is this address, or its query."""
+        if not (value.startswith(("/", "http:", "https:")) or "=" in value):
+            return False
+        with suppress(ValueError):
+            named = address_of(value if "/" in value.partition("=")[0] else f"?{value}")
+            is_here = named.path == self.path if named.path else bool(named.parameters)
+            return is_here and set(named.parameters) <= set(self.parameters)
+        return False
 
     def continues(self, other: "Address") -> bool:
         """Whether only numbers tell the two apart, as with the pages of a pager or the months of a calendar."""

@@ -12,6 +12,7 @@ from ajaxspider.site.repeats import Repeats
 from ajaxspider.site.tables import Table, Topic, Unsaved
 
 MAX_ENTRIES = 2_000_000  # lines and keys, of all sites together
+MAX_VISITED = 20_000
 ENTRIES_PER_SITE = 200  # what an empty memory is taken to weigh
 
 
@@ -28,6 +29,7 @@ class Site:
         self.repeats = Repeats(self.table("lines"))
         self.novelty = Novelty(self.repeats)
         self.constants = ConstantReads()
+        self.visited: LRUCache[int, bool] = LRUCache(MAX_VISITED)  # by Lead.target
 
     def table(self, name: str, per_run: bool = False) -> Table:
         """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""
@@ -37,7 +39,7 @@ class Site:
         return self._tables[topic]
 
     def weight(self) -> int:
-        entries = len(self.repeats) + len(self.novelty) + sum(map(len, self._tables.values()))
+        entries = len(self.repeats) + len(self.novelty) + len(self.visited) + sum(map(len, self._tables.values()))
         return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries + self.constants.weight())
 
 

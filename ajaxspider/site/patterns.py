@@ -26,6 +26,7 @@ LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 
 WORST_RANK = 4
 
 ALL_VIEWS = "/**?…"  # the pattern of all sorted and filtered views
+RETURNS = "/**?…=/…"  # that of visited pages, linked once more with another return address
 
 
 class Patterns:
@@ -38,11 +39,15 @@ class Patterns:
         self._slight = site.table("pattern slight gains", per_run=True)
         self._parked = site.table("pattern parked", per_run=True)
         self._barren = site.table("barren patterns")  # as the last run that tried them left them
+        self._visited = site.visited
         self._filters = Filters(site, self._gains, self._misses)
 
     def learn(self, lead: Lead, verdict: Verdict, has_other_canonical: bool = False) -> list[str]:
         """Returns the patterns whose parked URLs deserve a visit after all."""
         address = address_of(lead.url)
+        if self._is_return(lead):
+            return self._gained([RETURNS]) if verdict.kind == "new" else self._missed([RETURNS], COPY)
+        self._visited[lead.target] = True
         self._filters.note_choices(address)
         # A label is new only once, and pages that differ by one line are so each time.
         if verdict.is_slight and address.names and self._slight.add(f"{address.siblings}?{address.names}") == 1:
@@ -56,10 +61,7 @@ class Patterns:
             referrers = _patterns_of(address_of(lead.referrer)) if lead.is_from_barren else []
             return self._gained([*_patterns_of(address), *_as_view(lead), *referrers])
         waste = _waste_of(lead, verdict) * (2 if lead.is_nofollow or has_other_canonical else 1)
-        for pattern in (*_patterns_of(address), *_as_view(lead)):
-            self._misses.add(pattern)
-            self._waste.add(pattern, waste)
-        return []
+        return self._missed([*_patterns_of(address), *_as_view(lead)], waste)
 
     def rank(self, lead: Lead) -> int:
         """0 for the links to follow first. Plain URLs go before their variants, which then prove to be repeats."""
@@ -84,6 +86,8 @@ class Patterns:
 
     def _spent_pattern(self, lead: Lead) -> str | None:
         address = address_of(lead.url)
+        if self._is_return(lead):
+            return RETURNS if self._is_spent(RETURNS) else None
         if self._filters.has_untried_choice(lead):
             return None
         views = [] if self._filters.has_untried_filter(lead) else _as_view(lead)
@@ -97,6 +101,19 @@ class Patterns:
             spent = [it for it in spent if it.startswith((f"{address.shape}?", "/**?")) or not self._gains.count(it)]
         # Always the same one, so that its samples grow rare.
         return max(spent, key=self._parked.count, default=None)
+
+    def _is_return(self, lead: Lead) -> bool:
+        address = address_of(lead.url)
+        return (
+            any(address_of(lead.referrer).is_named_by(it) for _, it in address.parameters)
+            and lead.target in self._visited
+        )
+
+    def _missed(self, patterns: list[str], waste: int) -> list[str]:
+        for pattern in patterns:
+            self._misses.add(pattern)
+            self._waste.add(pattern, waste)
+        return []
 
     def _gained(self, patterns: list[str]) -> list[str]:
         revived = []

@@ -118,6 +118,22 @@ def test_nested_return_addresses_end():
     assert Crawl(answer).made("back=") < 40
 
 
+@pytest.mark.parametrize("back", ["/?{}", "{}"])
+def test_a_page_is_not_read_again_for_each_list_that_it_can_return_to(back):
+    def answer(path, query):
+        if path != "/":
+            return [word(query["id"]), word(query["id"], 2)], []
+        order = random.Random(query.get("sort")).sample(range(60), 30)
+        way = quote(back.format(urlencode(query)), safe="")
+        links = [f"/note?id={number}&from={way}" for number in order]
+        return [word("title", number) for number in order], links + [f"/?sort={name}" for name in "abcde"]
+
+    crawl = Crawl(answer)
+    notes = {urlsplit(url).query.partition("&")[0] for url in crawl.visited if "/note" in url}
+    assert len(notes) == len({line for line in crawl.lines if line in {word("title", n) for n in range(60)}})
+    assert crawl.made("/note") < len(notes) + 15  # of 180
+
+
 def test_relative_links_that_grow_end():
     crawl = Crawl(lambda path, query: (["The same for every address"], ["news/", "help/", "shop/"]))
     assert len(crawl.visited) < 80
@@ -194,3 +210,11 @@ def test_plain_and_fruitful_links_go_first():
     assert rank(Lead(new)) < rank(Lead(f"{new}/paper"))
     assert rank(Lead(f"{ROOT}other")) < rank(Lead(f"{ROOT}other", is_nofollow=True))
     assert rank(Lead(f"{ROOT}other")) < rank(Lead(f"{ROOT}other?sort=new"))
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [("/list?by=date", True), ("http://a.test/list", True), ("by=date", True), ("YWI=", False), ("/other", False)],
+)
+def test_which_values_name_a_page(value, expected):
+    assert address_of(f"{ROOT}list?by=date").is_named_by(value) is expected
