@@ -1,5 +1,7 @@
 """A near copy of a page on which the browser found nothing is taken as served."""
 
+import random
+
 import pytest
 
 from tests.crawl.rendering.test_engines import ONE_AT_A_TIME, engines
@@ -36,3 +38,13 @@ def test_shells_that_ask_for_their_own_data_are_no_copies(project, server):
     server["/post/*"] = lambda seen: page(f"{ESSAY}<div id=out></div>", LOADS)
     server["/api/*"] = lambda seen: ["The one comment" if len(server.requests_to("/api")) == 20 else "No comments"]
     assert "The one comment" in project.crawl(server.url, **ONE_AT_A_TIME).text
+
+
+def test_pages_of_known_phrases_that_lead_to_each_other_skip_the_browser(project, server):
+    paragraphs = [f"<p>All about {name}, at some length.</p>" for name in NAMES]
+    server["/"] = "".join(paragraphs) + f"<a href=/mix/{NAMES[0]}>More</a>"
+    for number, name in enumerate(NAMES):
+        onward = f"<a href=/mix/{NAMES[(number + 1) % len(NAMES)]}>More</a>"
+        mixed = "".join(random.Random(name).sample(paragraphs, 5))
+        server[f"/mix/{name}"] = page(f"{mixed}{onward}<div id=out></div>", "out.append(location.pathname)")
+    assert engines(project.crawl(server.url, **ONE_AT_A_TIME))["none"] > len(NAMES) / 2
