@@ -13,6 +13,7 @@ HEADING = re.compile(
     r"key[ _-]?words?|(search[ _-]?)?terms?|quer(y|ies)|[关關][键鍵][词詞字]|(搜索|搜尋|检索|檢索|查询|查詢)[词詞]",
     re.IGNORECASE,
 )
+FENCE = "```"  # around a list that was copied from Markdown
 COMMENT = re.compile(r"^\s*#(?:\s|$)")  # "#topic#" and "C#" are keywords
 
 
@@ -35,7 +36,7 @@ def read_keywords(file: Traversable, column: str | None = None) -> list[str]:
     for line, (cell,) in cells:
         if len(cell) > MAX_CHARACTERS:
             raise AjaxError(f"line {line}: a keyword may have {MAX_CHARACTERS} characters: put one on a line")
-    if not (keywords := [" ".join(cell.split()) for _, (cell,) in cells if cell]):
+    if not (keywords := [" ".join(cell.split()) for _, (cell,) in cells if cell and not cell.startswith(FENCE)]):
         raise AjaxError("has no keyword")
     return list(dict.fromkeys(keywords))
 

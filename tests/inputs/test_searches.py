@@ -68,6 +68,7 @@ def test_mistakes_are_named(texts, message, tmp_path):
         ("k.txt", "# Mine\n\n 环保 \r\nC#\ntea,  green\n#话题#\n环保".encode("utf-8-sig")),
         ("k.txt", "关键词\n环保\nC#\ntea, green\n#话题#\n".encode("gbk")),
         ("k.csv", '环保\nC#\n"tea, green"\n#话题#\n'.encode("utf-16")),
+        ("k.txt", "```text\n环保\nC#\ntea, green\n#话题#\n```\n".encode()),
         ("k.csv", "Words;\n;\nNo;Keyword\n1;环保\n2;C#\n3;tea, green\n4;#话题#\n;\n".encode()),
     ],
 )
