@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from tests.support.running import Project
@@ -7,6 +9,8 @@ from tests.support.visiting import plan_of, visit_all
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "visits: the site that the visit fixture explores")
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
