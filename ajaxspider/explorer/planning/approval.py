@@ -61,6 +61,8 @@ class Approval:
         is_named = control.marked or self._rules.names(control)
         if not is_named and self._roles.switches_language(control):
             return "it switches the site's language"
+        if not is_named and self._roles.switches_theme(control, action.kind):
+            return "it switches the site's theme"
         if not is_named and self._roles.copies(control):
             return "it only copies, prints or zooms"
         if control.href and is_first and (is_named or self._must_click(control.href)):

@@ -41,6 +41,11 @@ class ControlIndex:
         self._free[first] = ordinal + 1
         return key
 
+    def is_renamed(self, key: ControlKey, control: Control) -> bool:
+        """Whether a control that had no name is still there under one, as after a framework has taken over the page."""
+        now = self._keys.get((control.node, control.event))
+        return not key.label and now is not None and bool(now.label)
+
     def around(self, control: Control) -> ControlKey | None:
         """The small control that this one is a part of."""
         return self._keys.get((control.within, "click"))

@@ -238,7 +238,9 @@ class Planner:
         for key in reversed(vanished):
             self._arming.remove(key)
             self._exits.pop(key, None)
-            if action := self._queue.ready.get(key):
+            if (action := self._queue.ready.get(key)) and self.controls.is_renamed(key, action.control):
+                self._queue.ready.pop(key)
+            elif action:
                 self._queue.park(action)
                 if cause and seen:
                     self._arming.note_displacement(cause.kind, action.kind)

@@ -99,6 +99,12 @@ class Roles:
         is_marked = _LANGUAGE.search(control.hints) is not None
         return control.event != "scroll" and is_named + is_marked + control.landmark >= 2
 
+    def switches_theme(self, control: Control, kind: Kind) -> bool:
+        """An icon in the site's menus that styles the page. It would change every open tab, by way of local storage."""
+        if not control.landmark or self._words.has_words(control.label):
+            return False
+        return kind.role == "arrange" or bool(self._words["arrange"].within(self._words.plain(control.name)))
+
     def copies(self, control: Control) -> bool:
         """An icon beside a block of code or an address."""
         return not self._words.has_words(control.label) and _COPYING.search(control.hints) is not None

@@ -158,3 +158,8 @@ def test_a_scroll_that_gives_nothing_stops():
 def test_the_page_and_python_agree_on_the_tags_of_a_record():
     source = (files("ajaxspider.browser") / "js/surroundings.js").read_text(encoding="utf-8")
     assert set(re.search(r"RECORD_TAGS = /\^\((.*)\)\$/", source)[1].split("|")) == RECORD_TAGS
+
+
+def test_the_icon_that_switches_the_theme_is_left_alone_and_a_tab_about_themes_is_not():
+    icons = [button(n, "", name=f"Switch to {name} theme", landmark=True) for n, name in enumerate(("dark", "light"))]
+    assert Page(*icons, button(3, "Dark mode", aria="tab")).explore(lambda *_: observed()) == ["Dark mode"]

@@ -209,3 +209,10 @@ def test_a_button_that_swaps_in_each_pages_own_text_is_not_taken_for_shared():
         own = observed(characters=10, shown=1, lost=1, changed=True, lines=(f"Method {number}",))
         page = Page(button(1, "Method"), site=site)
         assert page.explore(lambda _, times, own=own: own if times == 1 else observed(changed=True))
+
+
+def test_an_icon_that_gets_its_name_late_is_fired_once_and_not_gone_back_for():
+    page = Page(button(1, ""))
+    page.show(button(1, "", name="Options"))
+    page.planner.passed(None)
+    assert (page.explore(lambda *_: observed()), page.returns) == ([""], 0)
