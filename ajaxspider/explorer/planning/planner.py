@@ -62,6 +62,7 @@ class Planner:
         self.idle = IdleControls(site, page, is_parked)
         skippers = () if patient else (self.idle, self._shared)
         self.approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
+        self._labels: dict[str, None] = {}  # of all its controls, in the order in which they came
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
@@ -153,10 +154,11 @@ class Planner:
             self._save_rewinds(action)
         if result != "wrote":
             self._repeat(action, seen, asked_anew)
+        labels_before = len(self._labels)
         appeared, vanished = self._take_stock(action, seen)
         if action.streak + 1 == self._max_streak and role.pages:
             self._hold_back_numbers(action)
-        self._shared.learn(action, whole, appeared)
+        self._shared.learn(action, whole, sorted(islice(reversed(self._labels), len(self._labels) - labels_before)))
         self.idle.learn(action, seen)
         if not seen.yielded and action.key in vanished:
             self.stats.tally.add(action.kind, "closed")
@@ -234,6 +236,7 @@ class Planner:
 
     def _take_stock(self, cause: Action | None, seen: Observation | None) -> tuple[list[ControlKey], list[ControlKey]]:
         appeared, vanished = self.controls.take()
+        self._labels.update(dict.fromkeys(key.label for key in appeared))
         self._batch += 1
         for key in reversed(vanished):
             self._arming.remove(key)

@@ -9,9 +9,11 @@ from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
 from ajaxspider.site.tables import digest
 
+MOST_EFFECTS = 30  # lines, requests and labels of one action that are remembered one by one
+
 
 class SharedControls:
-    """Compares what a control does on this page with what it did on the last one. The rows of lists are left out."""
+    """Compares what a control does on this page with what it did on others. The rows of lists are left out."""
 
     def __init__(self, site: SiteStats, page: str) -> None:
         self._repeats = site.repeats
@@ -21,21 +23,20 @@ class SharedControls:
         self._compared: set[ControlKey] = set()
         self._verdicts: dict[ControlKey, str | None] = {}
 
-    def learn(self, action: Action, seen: Observation, revealed: Iterable[ControlKey]) -> None:
+    def learn(self, action: Action, seen: Observation, revealed: Iterable[str]) -> None:
+        """``revealed`` has the labels that no control of this page had before."""
         if action.key in self._compared or not _is_telling(action, seen):
             if seen.yielded and not action.is_in_menus:
                 self._credit_causes(action)
                 self._compared.add(action.key)  # a second firing does nothing on any page, which proves no likeness
             return
         self._compared.add(action.key)
-        labels = sorted(key.label for key in revealed)
-        leads = seen.dom.destinations if seen.dom.found_page else ()  # or the page has a link to it anyway
-        effect = digest(seen.text.lines, seen.network.requests, leads, seen.text.links, labels)
-        before, page = self._table.get(key_of(action.key), (effect, None))
-        self._table.set(key_of(action.key), [effect, self._page])
+        page = self._table.get(key_of(action.key, "page"))
+        self._table.set(key_of(action.key, "page"), self._page)
+        is_new = self._note_effects(action, seen, revealed) and page is not None
         # A tooltip is new to one page and not to the next, depending on what else that page says.
         is_known_tip = action.kind.event == "hover" and not (seen.network.requests or seen.text.links)
-        if before != effect and not (is_known_tip and not self._repeats.unseen(seen.text.lines)):
+        if is_new and not (is_known_tip and not self._repeats.unseen(seen.text.lines)):
             self._tally.add(action.key, "differs")
             self._credit_causes(action)
         elif page != self._page:
@@ -45,9 +46,16 @@ class SharedControls:
         key, budget = action.key, SHARED_MENU if action.is_in_menus else SHARED
         if key not in self._verdicts:
             self._verdicts[key] = None
-            if budget.is_spent(self._tally, key) and self._table.get(key_of(key), ("", ""))[1] != self._page:
+            if budget.is_spent(self._tally, key) and self._table.get(key_of(key, "page")) != self._page:
                 self._verdicts[key] = None if is_recheck(self._tally, key) else budget.reason
         return self._verdicts[key]
+
+    def _note_effects(self, action: Action, seen: Observation, revealed: Iterable[str]) -> bool:
+        """Whether it did anything for the first time. Doing less, as on a page that is still starting, is no news."""
+        leads = seen.dom.destinations if seen.dom.found_page else ()  # or the page has a link to it anyway
+        effects = [*seen.text.lines, *seen.network.requests, *leads, *revealed, seen.text.links]
+        parts = [effects] if len(effects) > MOST_EFFECTS else filter(None, effects)
+        return sum(self._table.add(digest(action.key, part)) == 1 for part in parts) > 0
 
     def _credit_causes(self, action: Action) -> None:
         """A menu that always opens alike is still needed, if its entries give each page's own text."""

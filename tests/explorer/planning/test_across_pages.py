@@ -163,3 +163,8 @@ def test_the_page_and_python_agree_on_the_tags_of_a_record():
 def test_the_icon_that_switches_the_theme_is_left_alone_and_a_tab_about_themes_is_not():
     icons = [button(n, "", name=f"Switch to {name} theme", landmark=True) for n, name in enumerate(("dark", "light"))]
     assert Page(*icons, button(3, "Dark mode", aria="tab")).explore(lambda *_: observed()) == ["Dark mode"]
+
+
+def test_a_menu_that_once_did_nothing_is_still_shared():
+    counts = firings(6, menu, lambda number, _: observed(changed=True) if number == 1 else shows("Tea", "Coffee"))
+    assert counts == [1, 1, 0, 0, 0, 0]
