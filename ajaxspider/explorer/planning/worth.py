@@ -82,6 +82,7 @@ class Worth:
             return seen.dom.moved and (misses < IDLE_SCROLLS or (seen.replaced and misses < MORE_ROOM * IDLE_SCROLLS))
         is_calendar = action.control.widget == "calendar" and meaning(action.kind).relative
         has_turned = not action.control.aria and self._stats.tally.count(action.key, "replaced") > 0
+        has_turned &= action.streak > 0 or seen.text.returned_to is None  # or it is the tab that was open at first
         if not (action.kind.role == "next" or is_calendar or (has_turned and action.kind.role == "other")):
             return seen.replaced and action.streak > 1 and misses < KNOWN_PAGES
         is_blank = seen.text.shown <= 1 and (asked_anew or (seen.dom.changed and not seen.network.requests))

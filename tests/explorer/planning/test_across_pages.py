@@ -168,3 +168,8 @@ def test_the_icon_that_switches_the_theme_is_left_alone_and_a_tab_about_themes_i
 def test_a_menu_that_once_did_nothing_is_still_shared():
     counts = firings(6, menu, lambda number, _: observed(changed=True) if number == 1 else shows("Tea", "Coffee"))
     assert counts == [1, 1, 0, 0, 0, 0]
+
+
+def test_the_tab_that_was_open_at_first_is_fired_once():
+    page = Page(button(1, "Overview"))
+    assert page.explore(lambda *_: observed(changed=True, shown=1, lost=1, returned_to=0)) == ["Overview"]
