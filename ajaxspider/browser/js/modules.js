@@ -25,6 +25,7 @@ export function moduleTimeOwed() {
   if (!scriptObserver) {
     scriptObserver = new NativeObserver((list) => noteScripts(list.getEntries()));
     scriptObserver.observe({ type: "resource", buffered: true });
+    lastScriptAt = realNow(); // a module that arrived long ago may only just have run, and called import()
   }
   noteScripts(scriptObserver.takeRecords());
   const since = realNow() - lastScriptAt;
