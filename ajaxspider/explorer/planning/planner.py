@@ -71,8 +71,10 @@ class Planner:
 
     def choose(self) -> tuple[Action, bool] | None:
         """The next action, and whether the page has to be led back to it. None when there is no more to do."""
-        while action := self._queue.pop_ready():
-            if self.approval.approves(action):
+        while action := self._queue.pop_ready() or self._queue.pop_put_off(self.controls.present):
+            if not self.patient and self._shared.is_under_way(action):
+                self._queue.put_off.append(action)
+            elif self.approval.approves(action):
                 action.companions = self._companions(action)
                 return action, False
         while action := self._queue.pop_parked():
@@ -97,7 +99,7 @@ class Planner:
         return Action(key, self.controls.present[key], self._arming.kinds[key])
 
     def leftovers(self) -> list[Action]:
-        return [*self._queue.ready.values(), *self._queue.parked]
+        return [*self._queue.ready.values(), *self._queue.put_off, *self._queue.parked]
 
     def left_undone(self) -> list[Control]:
         """The "next" and "more" controls that were given up, although their kind has given text on this page."""

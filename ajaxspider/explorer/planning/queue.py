@@ -1,6 +1,6 @@
 """The actions that are still to be done, and their order."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
@@ -15,6 +15,7 @@ class ActionQueue:
     def __init__(self, stats: PageStats, nesting: Nesting) -> None:
         self.ready: dict[ControlKey, Action] = {}
         self.parked: dict[Action, None] = {}
+        self.put_off: list[Action] = []  # ready, but waiting for all others that are
         self._stats = stats
         self._nesting = nesting
         self._stacks: dict[Kind, list[Action]] = {}  # may still hold actions that are no longer ready
@@ -57,6 +58,13 @@ class ActionQueue:
         kind = min(self._stacks, key=self._rank)
         action = self._next_number(self._stacks[kind]) if kind.role == "number" else self._stacks[kind][-1]
         return self.ready.pop(action.key)
+
+    def pop_put_off(self, present: Container[ControlKey]) -> Action | None:
+        while self.put_off:
+            if (action := self.put_off.pop(0)).key in present:
+                return action
+            self.park(action)
+        return None
 
     def pop_parked(self) -> Action | None:
         return self.parked.popitem()[0] if self.parked else None

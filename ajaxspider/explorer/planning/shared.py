@@ -21,6 +21,7 @@ class SharedControls:
         self._tally = SiteTally(site.shared)
         self._page = digest(page)
         self._compared: set[ControlKey] = set()
+        self._asked: set[ControlKey] = set()
         self._verdicts: dict[ControlKey, str | None] = {}
 
     def learn(self, action: Action, seen: Observation, revealed: Iterable[str]) -> None:
@@ -41,6 +42,20 @@ class SharedControls:
             self._credit_causes(action)
         elif page != self._page:
             self._tally.add(action.key, "same")
+
+    def is_under_way(self, action: Action) -> bool:
+        """Whether other pages are trying this part of the menus just now, and will soon tell what it does.
+
+        It is so at most once for each control. Otherwise the page is counted among those that try it.
+        """
+        key, tally = action.key, self._tally
+        if not action.control.landmark or action.cause or key in self._asked:
+            return False
+        self._asked.add(key)
+        if tally.count(key, "same", "differs") < SHARED_MENU.allowance <= tally.count(key, "begun"):
+            return True
+        tally.add(key, "begun")
+        return False
 
     def objection(self, action: Action) -> str | None:
         key, budget = action.key, SHARED_MENU if action.is_in_menus else SHARED

@@ -173,3 +173,13 @@ def test_a_menu_that_once_did_nothing_is_still_shared():
 def test_the_tab_that_was_open_at_first_is_fired_once():
     page = Page(button(1, "Overview"))
     assert page.explore(lambda *_: observed(changed=True, shown=1, lost=1, returned_to=0)) == ["Overview"]
+
+
+def test_a_menu_that_two_pages_are_trying_is_put_off_until_they_know():
+    memory = Site()
+    first, second, third = (Page(menu(), button(0, "Details"), site=SiteStats(memory)) for _ in range(3))
+    begun = [page.planner.choose()[0] for page in (first, second, third)]
+    assert [action.control.label for action in begun] == ["Products", "Products", "Details"]
+    for page, action in zip((first, second, third), begun, strict=True):
+        page.planner.fired(action, observed(changed=True))
+    assert third.explore(lambda *_: observed()) == []
