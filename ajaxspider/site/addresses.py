@@ -33,12 +33,10 @@ class Lead:
 
     @property
     def target(self) -> int:
-        """The same for links that differ only in a parameter which tells the way back to their own page."""
+        """The same for links that differ only in a last slash, empty parameters, or the way back to their own page."""
         address = address_of(self.url)
-        if not address.parameters:
-            return hash((address.path, ()))
-        referrer = address_of(self.referrer)
-        return hash((address.path, tuple(pair for pair in address.parameters if not referrer.is_named_by(pair[1]))))
+        kept = (pair for pair in address.parameters if not address_of(self.referrer).is_named_by(pair[1]))
+        return hash((address.path.rstrip("/"), *kept) if len(address.parameters) < MAX_PARAMETERS else self.url)
 
 
 class Address:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 
@@ -16,7 +17,7 @@ FIRST_RECHECK = 8  # uses; the gap doubles after each check
 class _Read:
     reply: PageReply | None  # None once two answers have differed
     first_page: str
-    is_confirmed: bool = False  # by another page
+    is_confirmed: bool = False  # not to depend on the page that asks: by its address, or by another page
     uses: int = 0
 
     @property
@@ -34,9 +35,10 @@ class ConstantReads:
         """In entries of the site's memory, which take about 100 bytes each."""
         return int(self._reads.currsize) // 100
 
-    def note(self, key: Hashable, page: str, reply: PageReply) -> None:
+    def note(self, key: Hashable, url: str, page: str, reply: PageReply) -> None:
+        """``url`` is the read's, and ``page`` that of the page which made it."""
         if (read := self._reads.get(key)) is None:
-            self._reads[key] = _Read(reply if 4 * len(reply.body) < MAX_BYTES else None, page)
+            self._reads[key] = _Read(reply if 4 * len(reply.body) < MAX_BYTES else None, page, _names(url, page))
         elif read.reply and read.reply.body == reply.body:
             read.is_confirmed |= page != read.first_page
         else:
@@ -48,3 +50,12 @@ class ConstantReads:
             return None
         read.uses += 1
         return None if read.uses >= FIRST_RECHECK and read.uses.bit_count() == 1 else read.reply
+
+
+def _names(url: str, page: str) -> bool:
+    """Whether a read's path names its page's subject, so that the server need not look at the referrer.
+
+    A first folder, such as /forum/, names none.
+    """
+    ours, theirs = (set(urlsplit(it).path.strip("/").split("/")[1:]) for it in (url, page))
+    return not ours.isdisjoint(theirs)

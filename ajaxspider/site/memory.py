@@ -29,7 +29,7 @@ class Site:
         self.repeats = Repeats(self.table("lines"))
         self.novelty = Novelty(self.repeats)
         self.constants = ConstantReads()
-        self.visited: LRUCache[int, bool] = LRUCache(MAX_VISITED)  # by Lead.target
+        self.visited: LRUCache[int, int] = LRUCache(MAX_VISITED)  # the hash of the first URL, by Lead.target
 
     def table(self, name: str, per_run: bool = False) -> Table:
         """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""

@@ -26,7 +26,7 @@ LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 
 WORST_RANK = 4
 
 ALL_VIEWS = "/**?…"  # the pattern of all sorted and filtered views
-RETURNS = "/**?…=/…"  # that of visited pages, linked once more with another return address
+ALIASES = "/** (aliases)"  # that of visited pages under another spelling, or with another return address
 
 
 class Patterns:
@@ -45,9 +45,9 @@ class Patterns:
     def learn(self, lead: Lead, verdict: Verdict, has_other_canonical: bool = False) -> list[str]:
         """Returns the patterns whose parked URLs deserve a visit after all."""
         address = address_of(lead.url)
-        if self._is_return(lead):
-            return self._gained([RETURNS]) if verdict.kind == "new" else self._missed([RETURNS], COPY)
-        self._visited[lead.target] = True
+        if self._is_alias(lead):
+            return self._gained([ALIASES]) if verdict.kind == "new" else self._missed([ALIASES], COPY)
+        self._visited[lead.target] = hash(lead.url)
         self._filters.note_choices(address)
         # A label is new only once, and pages that differ by one line are so each time.
         if verdict.is_slight and address.names and self._slight.add(f"{address.siblings}?{address.names}") == 1:
@@ -86,8 +86,8 @@ class Patterns:
 
     def _spent_pattern(self, lead: Lead) -> str | None:
         address = address_of(lead.url)
-        if self._is_return(lead):
-            return RETURNS if self._is_spent(RETURNS) else None
+        if self._is_alias(lead):
+            return ALIASES if self._is_spent(ALIASES) else None
         if self._filters.has_untried_choice(lead):
             return None
         views = [] if self._filters.has_untried_filter(lead) else _as_view(lead)
@@ -102,12 +102,9 @@ class Patterns:
         # Always the same one, so that its samples grow rare.
         return max(spent, key=self._parked.count, default=None)
 
-    def _is_return(self, lead: Lead) -> bool:
-        address = address_of(lead.url)
-        return (
-            any(address_of(lead.referrer).is_named_by(it) for _, it in address.parameters)
-            and lead.target in self._visited
-        )
+    def _is_alias(self, lead: Lead) -> bool:
+        """The very same URL may be asked for again, and is no alias."""
+        return self._visited.get(lead.target, hash(lead.url)) != hash(lead.url)
 
     def _missed(self, patterns: list[str], waste: int) -> list[str]:
         for pattern in patterns:
@@ -141,8 +138,8 @@ class Patterns:
 
 
 def _is_sample(number: int) -> bool:
-    """The 4th and the 8th, and then the 16th, 64th, 256th and so on."""
-    return number == 8 or (number >= 4 and number.bit_count() == 1 and number.bit_length() % 2 == 1)
+    """The 4th, 16th, 64th and so on."""
+    return number >= 4 and number.bit_count() == 1 and number.bit_length() % 2 == 1
 
 
 def _patterns_of(address: Address, folders: bool = True) -> list[str]:

@@ -134,6 +134,11 @@ def test_a_page_is_not_read_again_for_each_list_that_it_can_return_to(back):
     assert crawl.made("/note") < len(notes) + 15  # of 180
 
 
+def test_other_spellings_of_visited_pages_are_parked():
+    crawl = Crawl(posts(40, lambda name: [f"/post/{name}/", f"/post/{name}?q="]))
+    assert len(crawl.visited) < 41 + 12  # of 121
+
+
 def test_relative_links_that_grow_end():
     crawl = Crawl(lambda path, query: (["The same for every address"], ["news/", "help/", "shop/"]))
     assert len(crawl.visited) < 80

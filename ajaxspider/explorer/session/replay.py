@@ -76,7 +76,7 @@ class Replay:
             answers.append(PageReply(reply.status, headers, reply.body))
         # An empty answer may only mean that two pages have no comments.
         if request.method == "GET" and request.kind == "data" and not holds_nothing(reply):
-            self._constants.note(_key_across_pages(request), self._page, answers[-1])
+            self._constants.note(_key_across_pages(request), request.url, self._page, answers[-1])
 
 
 def _key(request: PageRequest) -> Key:

@@ -59,3 +59,12 @@ def test_a_page_with_text_of_its_own_always_asks():
 @pytest.mark.parametrize("answers", [[b"[]", b"[]", b"[1]"], [b"one", b"two", b"two", b"two", b"three"]])
 def test_an_answer_that_was_empty_or_has_differed_is_not_shared(answers):
     assert pages(*answers) == (answers, len(answers))
+
+
+@pytest.mark.parametrize(("path", "is_shared"), [("/api/topic/7/rows", True), ("/forum/rows", False)])
+def test_one_answer_is_enough_if_its_address_names_the_subject(path, is_shared):
+    constants, request = ConstantReads(), PageRequest(f"http://site.test{path}", "data")
+    Replay({}, constants, "http://site.test/forum/7").remember(request, PageReply(200, (), b"rows"))
+    view = Replay({}, constants, "http://site.test/forum/7?sort=date")
+    view.is_known_page = True
+    assert (view.answer(request) is not None) == is_shared
