@@ -13,12 +13,9 @@ from tests.support.server import Server
 
 # Products, and pages of the API for each.
 WORKLOADS = {"static": (1000, 0), "render": (200, 1), "explore": (60, 10)}
-CRAWLERS = {
-    "chromium": ("site", {"AJAX_ENGINE": "chromium"}),
-    "light": ("site", {"AJAX_ENGINE": "light"}),
-    "scrapy-playwright": ("shop_playwright.py", {}),
-    "API only": ("shop_api.py", {}),
-}
+ENGINES = ["chromium", "light", "api"]
+RIVALS = {"scrapy-playwright": ("shop_playwright.py", {}), "API only": ("shop_api.py", {})}
+CRAWLERS = {engine: ("site", {"AJAX_ENGINE": engine}) for engine in ENGINES} | RIVALS
 
 
 def seconds(crawler, products, api_pages):
@@ -36,7 +33,7 @@ def seconds(crawler, products, api_pages):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
-    parser.add_argument("--engines", nargs="+", choices=["chromium", "light"], default=["chromium", "light"])
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of products")
     options = parser.parse_args()
@@ -50,7 +47,7 @@ def main():
         rounds = [[seconds(crawler, products, api_pages) for crawler in crawlers] for _ in range(options.rounds)]
         times = dict(zip(crawlers, map(median, zip(*rounds, strict=True)), strict=True))
         for crawler, own in times.items():
-            ratios = [f"{times[rival] / own:.2f}" if rival in times else "" for rival in list(CRAWLERS)[2:]]
+            ratios = [f"{times[rival] / own:.2f}" if rival in times else "" for rival in RIVALS]
             print_row(f"{workload}, {products} pages", crawler, f"{own:.1f}", *ratios)
 
 

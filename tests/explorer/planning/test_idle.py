@@ -1,5 +1,9 @@
 """A page that only repeats others is spared the controls that were idle there. No other page is."""
 
+from itertools import count
+
+import pytest
+
 from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.site.memory import Site
@@ -89,3 +93,21 @@ def test_a_row_that_was_idle_in_a_long_list_is_spared_on_another_page_and_a_new_
     again = fired(range(1, 42))
     assert "row 41" in again
     assert len(again) < 20
+
+
+@pytest.mark.parametrize(("is_known", "returns"), [(False, 1), (True, 0)])
+def test_a_known_page_is_not_loaded_again_for_a_control_that_only_led_to_other_pages(is_known, returns):
+    memory = Site()
+
+    def leads(control, _):
+        return Observation(DomChange(destinations=(f"/{control.label}/{next(numbers)}",), found_page=True))
+
+    numbers = count()
+    for _ in range(2):
+        Page(*form(), site=SiteStats(memory)).explore(leads)
+    page = Page(*form(), site=SiteStats(memory))
+    page.planner.idle.is_known_page = is_known
+    page.controls.update([], [(1, "click")])
+    page.planner.passed(None)
+    page.explore(leads)
+    assert page.returns == returns

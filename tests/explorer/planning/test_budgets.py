@@ -1,0 +1,42 @@
+"""Each way of failing ends a kind of control, on a page or on its site."""
+
+import pytest
+
+from ajaxspider.explorer.observation import DomChange, Observation
+from ajaxspider.explorer.planning import budgets
+from ajaxspider.explorer.planning.learning import SiteStats
+from ajaxspider.page.control import Control
+from tests.explorer.planning.test_across_pages import firings, shows
+from tests.explorer.planning.test_planner import Page, button, observed
+
+
+def alike(label, count=60):
+    return [Control(number, "click", "button", "button", label(number)) for number in range(count)]
+
+
+def letters(number):
+    return "Item " + "".join("bcdfghjklm"[int(digit)] for digit in str(number))
+
+
+@pytest.mark.parametrize(
+    ("budget", "label", "result"),
+    [
+        (budgets.HANGS, "Item {}".format, lambda _: Observation(DomChange(hung=True))),
+        (budgets.KNOWN_LOOK, "Item {}".format, lambda _: observed(changed=True, shown=4)),
+        (budgets.KNOWN_KIND, letters, lambda _: observed(changed=True, shown=4)),
+        (budgets.EMPTY_ANSWERS, letters, lambda control: observed(requests=[f"GET /{control.label}"])),
+    ],
+)
+def test_a_kind_that_always_fails_is_fired_as_often_as_its_budget_allows(budget, label, result):
+    assert len(Page(*alike(label)).explore(lambda control, _: result(control))) == budget.allowance
+
+
+def test_a_dialog_that_is_the_same_everywhere_is_given_up():
+    counts = firings(7, lambda: button(1, "Imprint", aria="popup"), lambda *_: shows("Made by", "somebody"))
+    assert counts == [1] * budgets.SHARED.allowance + [0] * 3
+
+
+def test_a_guess_that_is_always_wrong_is_given_up_on_the_site():
+    site = SiteStats()
+    counts = [len(Page(button(1, "Caption", weak=True), site=site).explore(lambda *_: observed())) for _ in range(20)]
+    assert sum(counts) == budgets.DUDS.allowance
