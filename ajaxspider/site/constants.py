@@ -18,6 +18,7 @@ class _Read:
     reply: PageReply | None  # None once two answers have differed
     first_page: str
     is_confirmed: bool = False  # not to depend on the page that asks: by its address, or by another page
+    is_steady: bool = False  # it has been given twice
     uses: int = 0
 
     @property
@@ -41,12 +42,16 @@ class ConstantReads:
             self._reads[key] = _Read(reply if 4 * len(reply.body) < MAX_BYTES else None, page, _names(url, page))
         elif read.reply and read.reply.body == reply.body:
             read.is_confirmed |= page != read.first_page
+            read.is_steady = True
         else:
             self._reads[key] = _Read(None, page)
 
-    def answer(self, key: Hashable) -> PageReply | None:
-        """None means that the site has to be asked, as it is now and then in any case."""
-        if not ((read := self._reads.get(key)) and read.is_confirmed):
+    def answer(self, key: Hashable, is_repeat: bool) -> PageReply | None:
+        """None means that the site has to be asked, as it is now and then in any case.
+
+        A page that repeats a read may be following a cursor that the server keeps.
+        """
+        if not ((read := self._reads.get(key)) and read.is_confirmed) or (is_repeat and not read.is_steady):
             return None
         read.uses += 1
         return None if read.uses >= FIRST_RECHECK and read.uses.bit_count() == 1 else read.reply

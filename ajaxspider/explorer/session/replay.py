@@ -45,7 +45,7 @@ class Replay:
         """Call this once for each request. None means that the site has to be asked."""
         if (reply := self._own_answer(request)) or not self.is_known_page:
             return reply
-        return self._constants.answer(_key_across_pages(request))
+        return self._constants.answer(_key_across_pages(request), is_repeat=self._asked[_key(request)] > 1)
 
     def _own_answer(self, request: PageRequest) -> PageReply | None:
         key = _key(request)

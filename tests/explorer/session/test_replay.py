@@ -68,3 +68,9 @@ def test_one_answer_is_enough_if_its_address_names_the_subject(path, is_shared):
     view = Replay({}, constants, "http://site.test/forum/7?sort=date")
     view.is_known_page = True
     assert (view.answer(request) is not None) == is_shared
+
+
+def test_a_known_page_follows_a_cursor_that_the_server_keeps():
+    site, replay = iter([b"one", b"two", b"three"]), Replay({}, ConstantReads(), "http://site.test/post/next")
+    replay.is_known_page = True
+    assert [read(replay, site) for _ in range(3)] == [b"one", b"two", b"three"]
