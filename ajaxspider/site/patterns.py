@@ -17,8 +17,8 @@ PATIENCE_PER_GAIN = 300
 MOST_PATIENCE = 1500
 
 # The waste of one visit.
-COPY = 100  # a sorted list or a print view: 6 to 15 are enough
-KNOWN_AGAIN = 50  # known text, found on a page of known text: 12 to 30
+COPY = 150  # a sorted list or a print view: 4 to 10 are enough
+KNOWN_AGAIN = 100  # known text, found on a page of known text: 6 to 15
 KNOWN = 20  # a page of its own, though a list had its text: 30 to 75
 ONWARD = 15  # the next of a series, or found on a page with nothing new: 40 to 100
 LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 200 to 500
@@ -50,7 +50,8 @@ class Patterns:
         self._visited[lead.target] = hash(lead.url)
         self._filters.note_choices(address)
         # A label is new only once, and pages that differ by one line are so each time.
-        if verdict.is_slight and address.names and self._slight.add(f"{address.siblings}?{address.names}") == 1:
+        may_be_label = verdict.is_slight and address.names and not self.is_spent(lead)  # a sample has no second chance
+        if may_be_label and self._slight.add(f"{address.siblings}?{address.names}") == 1:
             return []
         if _as_view(lead):
             self._filters.note_figures(lead, verdict.kind == "new")
