@@ -155,6 +155,7 @@ class Renderer:
             partial(internals.is_closing, self._crawler),
             (lambda page: in_playwright(_run_page_methods(methods, page))) if methods else None,
             site=await SiteMemory.of(self._crawler).loaded(document.url),
+            visitor=request.meta.get("cookiejar"),
             others_wait=partial(self._waiting.others_wait, request),
         )
         if lead := judged_lead(self._crawler, request):

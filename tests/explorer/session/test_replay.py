@@ -74,3 +74,25 @@ def test_a_known_page_follows_a_cursor_that_the_server_keeps():
     site, replay = iter([b"one", b"two", b"three"]), Replay({}, ConstantReads(), "http://site.test/post/next")
     replay.is_known_page = True
     assert [read(replay, site) for _ in range(3)] == [b"one", b"two", b"three"]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "visitor", "is_shared"),
+    [
+        ("Cookie", "visit=d35e877a10c7a3d2", "visit=424ea49c63bb2e1d; back=%2Fforum", None, True),
+        ("X-XSRF-Token", "one", "two", None, True),
+        ("HX-Current-URL", "http://site.test/forum/7", "http://site.test/forum/7?sort=date", None, True),
+        ("Cookie", "visit=d35e877a10c7a3d2", "visit=424ea49c63bb2e1d", "another jar", False),
+        ("Cookie", "page=1", "page=2", None, False),
+        ("X-Topic", "d35e877a10c7a3d2", "424ea49c63bb2e1d", None, False),
+    ],
+)
+def test_an_answer_is_shared_across_sessions_but_not_across_visitors_or_choices(
+    header, first, second, visitor, is_shared
+):
+    constants, url = ConstantReads(), "http://site.test/api/topic/7/rows"
+    page = Replay({}, constants, "http://site.test/forum/7")
+    page.remember(PageRequest(url, "data", headers={header: first}), PageReply(200, (), b"rows"))
+    view = Replay({}, constants, "http://site.test/forum/7?sort=date", visitor)
+    view.is_known_page = True
+    assert (view.answer(PageRequest(url, "data", headers={header: second})) is not None) == is_shared
