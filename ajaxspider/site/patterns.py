@@ -17,8 +17,8 @@ PATIENCE_PER_GAIN = 300
 MOST_PATIENCE = 1500
 
 # The waste of one visit.
-COPY = 150  # a sorted list or a print view: 4 to 10 are enough
-KNOWN_AGAIN = 100  # known text, found on a page of known text: 6 to 15
+COPY = 100  # a sorted list or a print view: 6 to 15 are enough
+KNOWN_AGAIN = 50  # known text, found on a page of known text: 12 to 30
 KNOWN = 20  # a page of its own, though a list had its text: 30 to 75
 ONWARD = 15  # the next of a series, or found on a page with nothing new: 40 to 100
 LISTED = 3  # an empty page that a fruitful one listed, as in a sparse archive: 200 to 500
