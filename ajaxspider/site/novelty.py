@@ -54,6 +54,11 @@ class Verdict:
     def is_gain(self) -> bool:
         return self.kind in ("new", "named", "reworded")
 
+    @property
+    def is_barren(self) -> bool:
+        """A view with only a new label, such as "List view", offers no links that its page lacked."""
+        return self.kind != "new" or (self.is_slight and self.is_variant)
+
 
 class Novelty:
     """Belongs to one process and run. What it does not remember seems new, which costs requests and never text."""
@@ -76,7 +81,7 @@ class Novelty:
     def judge(self, url: str, address: Address, lines: Sequence[str], referrer: str) -> Verdict:
         """Call this before ``note``."""
         verdict = self._verdict(url, address, lines, referrer)
-        self._barren[url] = verdict.kind != "new"
+        self._barren[url] = verdict.is_barren
         return verdict
 
     def was_barren(self, url: str) -> bool | None:
@@ -96,10 +101,11 @@ class Novelty:
         self._brought[url] = body, tuple(map(hash, sorted(fresh, key=len)[-SAMPLE_LINES:]))
         is_like_its_pattern = self._bodies.get(body) == address.pattern
         self._bodies.setdefault(body, address.pattern)
+        is_view = is_variant and address.is_view(address_of(referrer))
         if fresh and not self._is_reworded(unseen, url):
-            return Verdict("new", is_slight=len(fresh) < 3 and sum(map(len, fresh)) <= LABEL_CHARACTERS)
+            return Verdict("new", is_view, is_slight=len(fresh) < 3 and sum(map(len, fresh)) <= LABEL_CHARACTERS)
         # A view is worth only the pages that it leads to.
-        if has_named or (fresh and not (is_variant and address.is_view(address_of(referrer)))):
+        if has_named or (fresh and not is_view):
             return Verdict("named" if has_named else "reworded")
         if is_like_its_pattern and not address.has_return_address:
             return Verdict("numbered" if unseen else "empty", is_variant)

@@ -44,7 +44,7 @@ class Crawl:
             for url in (urljoin(lead.url, link) for link in links):
                 if url not in seen:
                     seen.add(url)
-                    queue.append(Lead(url, lead.url, verdict.kind != "new"))
+                    queue.append(Lead(url, lead.url, verdict.is_barren))
 
     def made(self, part):
         return sum(part in url for url in self.visited)

@@ -70,3 +70,21 @@ def test_an_items_empty_shell_is_not_known():
 def test_a_page_needs_a_new_word_or_many_words_in_a_new_order(lines, kind):
     url = "https://example.org/notes"
     assert site_with_the_list().novelty.judge(url, address_of(url), lines, LIST).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("query", "own", "is_barren"),
+    [
+        ("?layout=wide", ["Narrow layout"], True),
+        (
+            "?state=closed",
+            ["A row that only this view has, and which is far too long to be a label of the page"],
+            False,
+        ),
+        ("?p=2", ["Narrow layout"], False),
+    ],
+)
+def test_a_new_label_does_not_vouch_for_the_links_of_a_view(query, own, is_barren):
+    novelty, url = site_with_the_list().novelty, LIST + query
+    assert novelty.judge(url, address_of(url), [*ROWS, *own], LIST).kind == "new"
+    assert novelty.was_barren(url) == is_barren

@@ -134,7 +134,7 @@ class ParkingMiddleware:
         page = response.exploration
         lines = [page.states[0].title, *(line for state in page.states for line in state.text.split("\n"))]
         verdict, shown = self._judge(request, page.url, lines)
-        request.meta[BARREN] = verdict.kind != "new"
+        request.meta[BARREN] = verdict.is_barren
         if shown:
             for state in page.states:
                 state.text = "\n".join(line for line in state.text.split("\n") if line not in shown)
