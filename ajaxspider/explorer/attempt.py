@@ -148,6 +148,8 @@ class Attempt:
         self._last_gain = self._clock.elapsed()
         is_known = self._job.is_known(page.builder.lines_seen)
         self._planner.idle.is_known_page = self.gate.replay.is_known_page = is_known
+        if is_known:  # each of a view's filters that is set already would send its form, and get the same page
+            self.navigation.reloads_left = 1
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice
@@ -203,6 +205,7 @@ class Attempt:
             self._changes += bool(seen.text.characters or seen.text.shown)
         if seen.dom.found_page or seen.text.links or self._job.site.repeats.content(seen.text.lines):
             self._last_gain = self._clock.elapsed()
+            self.navigation.reloads_left = max(1, self.navigation.reloads_left)
         if action.control.href and (is_turning or action.kind.role == "back") and seen.text.characters:
             self._needless_links.add(action.control.href)
         self._leads_on |= is_turning and bool(seen.dom.destinations)

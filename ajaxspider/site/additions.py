@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from html import unescape
 
 from ajaxspider.page.exploration import Exploration
-from ajaxspider.page.http import Exchange, PageReply
+from ajaxspider.page.http import Exchange
 from ajaxspider.page.text import squeeze
 from ajaxspider.site.addresses import address_of
+from ajaxspider.site.constants import holds_nothing
 from ajaxspider.site.memory import Site
 from ajaxspider.site.tables import digest
 
 COMMON_PAGES = 3
 _DATED = re.compile(r"<([a-z-]+)\s[^<>]*\bdatetime=[^<>]*>(.{0,400}?)</\1>", re.DOTALL)
-_NOTHING = re.compile(rb"\[\s*\]|^\s*(?:\{\s*\}|null)?\s*$")
 _MOMENT = re.compile(r".{0,22}\b(?:19|20)\d\d\b.{0,22}")
 _TAG = re.compile(r"<[^>]*>")
 
@@ -60,10 +60,6 @@ def are_common(site: Site, added: set[str]) -> bool:
 def is_empty_answer(exchange: Exchange) -> bool:
     """Whether a read gave nothing that can be compared: an empty list, an error or a stream."""
     return exchange.request.kind == "stream" or not exchange.reply or holds_nothing(exchange.reply)
-
-
-def holds_nothing(reply: PageReply) -> bool:
-    return reply.status != 200 or bool(_NOTHING.search(reply.body))
 
 
 def _is_another_page(url: str, known: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """Remembers the reads that give every page of a site the same answer, such as the list of a menu."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from ajaxspider.page.http import PageReply
 MAX_BYTES = 2 << 20
 ENTRY_BYTES = 500  # what an entry costs besides its body
 FIRST_RECHECK = 8  # uses; the gap doubles after each check
+_NOTHING = re.compile(rb"\[\s*\]|^\s*(?:\{\s*\}|null)?\s*$")
 
 
 @dataclass(slots=True)
@@ -38,6 +40,8 @@ class ConstantReads:
 
     def note(self, key: Hashable, url: str, page: str, reply: PageReply) -> None:
         """``url`` is the read's, and ``page`` that of the page which made it."""
+        if holds_nothing(reply) and not _names(url, page) and key not in self._reads:
+            return  # it may only mean that two pages have no comments
         if (read := self._reads.get(key)) is None:
             self._reads[key] = _Read(reply if 4 * len(reply.body) < MAX_BYTES else None, page, _names(url, page))
         elif read.reply and read.reply.body == reply.body:
@@ -46,15 +50,21 @@ class ConstantReads:
         else:
             self._reads[key] = _Read(None, page)
 
-    def answer(self, key: Hashable, is_repeat: bool) -> PageReply | None:
+    def answer(self, key: Hashable, page: str, is_repeat: bool) -> PageReply | None:
         """None means that the site has to be asked, as it is now and then in any case.
 
         A page that repeats a read may be following a cursor that the server keeps.
         """
         if not ((read := self._reads.get(key)) and read.is_confirmed) or (is_repeat and not read.is_steady):
             return None
+        if read.reply and holds_nothing(read.reply) and urlsplit(page).path != urlsplit(read.first_page).path:
+            return None  # an empty answer is good only for the views of its own page
         read.uses += 1
         return None if read.uses >= FIRST_RECHECK and read.uses.bit_count() == 1 else read.reply
+
+
+def holds_nothing(reply: PageReply) -> bool:
+    return reply.status != 200 or bool(_NOTHING.search(reply.body))
 
 
 def _names(url: str, page: str) -> bool:

@@ -1,6 +1,7 @@
 """Says which of a list's filters deserve a try, although other views of the site have brought nothing."""
 
 import re
+from collections.abc import Iterator
 
 from ajaxspider.site.addresses import Address, Lead, address_of
 from ajaxspider.site.memory import Site
@@ -23,6 +24,7 @@ class Filters:
         self._gains = gains
         self._misses = misses
         self._choices = site.table("pattern choices", per_run=True)  # how many values each parameter has had
+        self._trying = site.trying
 
     def note_choices(self, address: Address) -> None:
         """Call this before the visit is counted."""
@@ -38,9 +40,17 @@ class Filters:
 
     def has_untried_choice(self, lead: Lead) -> bool:
         """Among a list's many filters, one value may be the only way to some rows, as state=closed is."""
+        return any(self._untried_choices(lead))
+
+    def begin_try(self, lead: Lead) -> bool:
+        """Whether the link has such a value, which no other link is trying just now. It then has the try."""
+        free = [it for it in self._untried_choices(lead) if self._trying.setdefault(it, lead.url) == lead.url]
+        return bool(free)
+
+    def _untried_choices(self, lead: Lead) -> Iterator[str]:
         address = address_of(lead.url)
         if address.format:
-            return False
+            return
         # A variant that brought nothing offers the same filters as its list, in combination with its own.
         pagers_only = lead.is_from_barren and bool(address_of(lead.referrer).names)
         for name, value in address.choices:
@@ -48,12 +58,11 @@ class Filters:
                 continue
             on_siblings = f"{address.siblings}?{name}={value}"
             if (
-                self._is_untried(f"{address.shape}?{name}={value}")
+                self._is_untried(choice := f"{address.shape}?{name}={value}")
                 and self._misses.count(on_siblings) < TRIES_PER_CHOICE * (1 + self._gains.count(on_siblings))
                 and self._choices.count(f"{address.siblings}?{name}") < MAX_CHOICES
             ):
-                return True
-        return False
+                yield choice
 
     def has_untried_filter(self, lead: Lead) -> bool:
         """A fruitful page's filter gets a try, whatever other views gave."""

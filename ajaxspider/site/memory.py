@@ -13,6 +13,7 @@ from ajaxspider.site.tables import Table, Topic, Unsaved
 
 MAX_ENTRIES = 2_000_000  # lines and keys, of all sites together
 MAX_VISITED = 20_000
+MAX_TRYING = 100
 ENTRIES_PER_SITE = 200  # what an empty memory is taken to weigh
 
 
@@ -30,6 +31,7 @@ class Site:
         self.novelty = Novelty(self.repeats)
         self.constants = ConstantReads()
         self.visited: LRUCache[int, int] = LRUCache(MAX_VISITED)  # the hash of the first URL, by Lead.target
+        self.trying: LRUCache[str, str] = LRUCache(MAX_TRYING)  # the URL that was let through, by a filter's value
 
     def table(self, name: str, per_run: bool = False) -> Table:
         """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""

@@ -75,7 +75,8 @@ class Patterns:
 
     def parks(self, lead: Lead) -> str | None:
         """The pattern for whose sake the link is to be parked. Ever fewer of a pattern's links go on as samples."""
-        if not (pattern := self._spent_pattern(lead)):
+        has_try = not self._is_alias(lead) and self._filters.begin_try(lead)
+        if has_try or not (pattern := self._spent_pattern(lead)):
             return None
         self._barren.set(pattern, not self._gains.count(pattern))
         number = self._parked.add(pattern)
@@ -83,14 +84,13 @@ class Patterns:
 
     def is_spent(self, lead: Lead) -> bool:
         """Whether the link would be parked, but for a sample."""
-        return self._spent_pattern(lead) is not None
+        has_try = not self._is_alias(lead) and self._filters.has_untried_choice(lead)
+        return not has_try and self._spent_pattern(lead) is not None
 
     def _spent_pattern(self, lead: Lead) -> str | None:
         address = address_of(lead.url)
         if self._is_alias(lead):
             return ALIASES if self._is_spent(ALIASES) else None
-        if self._filters.has_untried_choice(lead):
-            return None
         views = [] if self._filters.has_untried_filter(lead) else _as_view(lead)
         spent = list(filter(self._is_spent, (*_patterns_of(address, lead.is_from_barren), *views)))
         if self._gains.count(address.pattern) and address.pattern not in spent:

@@ -223,3 +223,12 @@ def test_plain_and_fruitful_links_go_first():
 )
 def test_which_values_name_a_page(value, expected):
     assert address_of(f"{ROOT}list?by=date").is_named_by(value) is expected
+
+
+def test_a_value_that_one_link_is_trying_gives_no_try_to_the_others():
+    def answer(path, query):
+        return [word(path), word(path, 2)], [f"/?sort={word(number)}" for number in range(40)]
+
+    patterns = Patterns(Crawl(answer).site)
+    first, second = (Lead(f"{ROOT}?state=closed&sort={order}", ROOT) for order in ("new", "old"))
+    assert [bool(patterns.parks(lead)) for lead in (first, second, first)] == [False, True, False]

@@ -7,7 +7,6 @@ from collections.abc import Hashable
 from ajaxspider.guard.tokens import cookies_in
 from ajaxspider.page.http import Answers, PageReply, PageRequest
 from ajaxspider.politeness.secrets import is_csrf_name, looks_random
-from ajaxspider.site.additions import holds_nothing
 from ajaxspider.site.constants import ConstantReads
 
 Key = tuple[str, str, bytes]
@@ -51,7 +50,9 @@ class Replay:
         """Call this once for each request. None means that the site has to be asked."""
         if (reply := self._own_answer(request)) or not self.is_known_page:
             return reply
-        return self._constants.answer(self._key_across_pages(request), is_repeat=self._asked[_key(request)] > 1)
+        return self._constants.answer(
+            self._key_across_pages(request), self._page, is_repeat=self._asked[_key(request)] > 1
+        )
 
     def _own_answer(self, request: PageRequest) -> PageReply | None:
         key = _key(request)
@@ -80,8 +81,7 @@ class Replay:
             self._bytes += len(reply.body)
             headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
             answers.append(PageReply(reply.status, headers, reply.body))
-        # An empty answer may only mean that two pages have no comments.
-        if request.method == "GET" and request.kind == "data" and not holds_nothing(reply):
+        if request.method == "GET" and request.kind == "data":
             self._constants.note(self._key_across_pages(request), request.url, self._page, answers[-1])
 
     def _key_across_pages(self, request: PageRequest) -> Hashable:

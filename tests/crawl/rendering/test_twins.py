@@ -48,3 +48,15 @@ def test_pages_of_known_phrases_that_lead_to_each_other_skip_the_browser(project
         mixed = "".join(random.Random(name).sample(paragraphs, 5))
         server[f"/mix/{name}"] = page(f"{mixed}{onward}<div id=out></div>", "out.append(location.pathname)")
     assert engines(project.crawl(server.url, **ONE_AT_A_TIME))["none"] > len(NAMES) / 2
+
+
+def test_a_view_of_known_text_is_not_loaded_again_for_each_of_its_filters(project, server):
+    def listing(seen):
+        tag = "button" if seen.query else "span"
+        filters = "".join(f"<p><{tag} class={name}>Only {name}</{tag}></p>" for name in NAMES[:6])
+        script = "for (const it of document.querySelectorAll('button')) it.onclick = () => location.reload()"
+        return page(f"{ESSAY}<a href=/?sort=date>By date</a>{filters}", script)
+
+    server["/"] = listing
+    project.crawl(server.url, **ONE_AT_A_TIME)
+    assert sum(bool(seen.query) for seen in server.requests_to("/")) == 2

@@ -96,3 +96,20 @@ def test_an_answer_is_shared_across_sessions_but_not_across_visitors_or_choices(
     view = Replay({}, constants, "http://site.test/forum/7?sort=date", visitor)
     view.is_known_page = True
     assert (view.answer(PageRequest(url, "data", headers={header: second})) is not None) == is_shared
+
+
+@pytest.mark.parametrize(
+    ("path", "page", "is_shared"),
+    [
+        ("/api/topic/7/rows", "/forum/7?sort=date", True),
+        ("/api/topic/7/rows", "/forum/7/8", False),
+        ("/api/rows", "/forum/7?sort=date", False),
+    ],
+)
+def test_an_empty_answer_is_shared_only_with_the_views_of_the_page_that_it_names(path, page, is_shared):
+    constants, request = ConstantReads(), PageRequest(f"http://site.test{path}", "data")
+    for first in ("/forum/7", "/forum/7?sort=name"):
+        Replay({}, constants, f"http://site.test{first}").remember(request, PageReply(200, (), b'{"rows": []}'))
+    view = Replay({}, constants, f"http://site.test{page}")
+    view.is_known_page = True
+    assert (view.answer(request) is not None) == is_shared
