@@ -57,6 +57,11 @@ class Peer:
                 self._protocol.send_text((message if isinstance(message, str) else json.dumps(message)).encode())
             self._connection.sendall(b"".join(self._protocol.data_to_send()))
 
+    def close(self):
+        with self._sending:
+            self._protocol.send_close(1000)
+            self._connection.sendall(b"".join(self._protocol.data_to_send()))
+
     def __iter__(self):
         while data := self._connection.recv(65536):
             self._protocol.receive_data(data)

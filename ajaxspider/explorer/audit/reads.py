@@ -40,7 +40,9 @@ def failed_reads(evidence: Evidence, feeding: set[str], words: Words) -> Iterato
         if not exchange.background and exchange.request.kind in ("data", "document", "asset", "stream"):
             key, fault = (exchange.request.url, exchange.request.body), _fault(exchange, words)
             # The page may have asked again, as it does once it has renewed its token.
-            if (fault and key not in faults) or (exchange.reply and not fault):
+            # A socket, though, fails after its handshake has gone well.
+            is_first = key not in faults or ((earlier := faults[key][0].reply) is not None and earlier.status == 101)
+            if (fault and is_first) or (exchange.reply and not fault):
                 faults[key] = exchange, fault
     for exchange, fault in faults.values():
         if fault and _costs_text(exchange, evidence, feeding, words):

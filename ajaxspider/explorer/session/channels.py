@@ -83,6 +83,10 @@ class Channels:
     def is_expecting(self) -> bool:
         return self._busy > 0 or self._answer is not None
 
+    @property
+    def is_unanswered(self) -> bool:
+        return self._answer is not None and self._answer.first_at is None
+
     def expect(self) -> None:
         """The page has asked something, or has opened a channel."""
         if self._unanswered == 0 and self._recording.control:

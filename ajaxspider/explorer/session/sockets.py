@@ -148,6 +148,8 @@ class SocketRelay:
                 self._clock.stop(PageStopped("max_bytes", f"a message on its socket was too large: {closed}"))
             elif closed.code == ABNORMAL and self._channels.is_expecting and not link.is_closed_by_page:
                 self._recording.add_failure(link.handshake.request, "its socket broke while it was answering")
+            elif self._channels.is_unanswered and not (link.is_closed_by_page or link.handshake.background):
+                self._recording.add_failure(link.handshake.request, "its socket was closed with no answer")
             self._tell(link, "close", str(closed), not self._channels.is_expecting, closed.code)
         finally:
             sending.cancel()

@@ -190,3 +190,23 @@ def test_the_limit_on_bytes(visit):
 )
 def test_the_limit_on_reconnections(visit):
     assert (visit.stop_reason, len(visit.asked("/socket"))) == ("max_messages", 20)
+
+
+def hang_up(*answers):
+    def talk(peer):
+        for _ in peer:
+            for answer in answers:
+                peer.send(answer)
+            peer.close()
+
+    return talk
+
+
+@site(LISTEN + "socket.onopen = () => socket.send('get news')", hang_up())
+def test_a_socket_that_the_server_closes_with_no_answer_leaves_a_doubt(visit):
+    assert visit.stop_reason == "incomplete"
+
+
+@site(LISTEN + "socket.onopen = () => socket.send('get news')", hang_up("The news"))
+def test_a_socket_that_the_server_closes_after_its_answer_leaves_none(visit):
+    assert (visit.lines[-1], visit.stop_reason) == ("The news", "exhausted")
