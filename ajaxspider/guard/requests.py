@@ -33,6 +33,7 @@ class PageEvidence:
     reads: dict[Operation, Fields] = field(default_factory=dict)  # the operations allowed, with their last parameters
     notice_answers: dict[int, bool] = field(default_factory=dict)  # see notices.py
     refused: set[int] = field(default_factory=set)  # hashes of POSTs
+    inputs: set[str] = field(default_factory=set)  # see frames.py
 
 
 @dataclass(frozen=True)
@@ -271,5 +272,6 @@ class RequestCheck:
         label = control.label or control.name
         if verbs and not (paged and self._controls.turns_pages(control)):
             return hold("nothing shows that its verb only reads", call.url, verbs, label=label)
-        sets = control.event == "select" or control.choice or self._words.role(control) == "arrange"
+        is_choice = control.event == "select" or control.choice or control.aria == "toggle"
+        sets = is_choice or self._words.role(control) == "arrange"
         return hold("a choice may save a setting", call.url, verbs, label=label) if sets and not paged else None

@@ -104,7 +104,9 @@ class Rules:
             return Verdict("rule", "a reject rule matches its address")
         if self.accepts(url, control):
             return None
-        return _verdict(self.guard, self.guard.frames.refusal(url, data, control))
+        # With a login, the server may keep a new value in the account.
+        inputs = set() if self.guard.memory.has_login else self.evidence.inputs
+        return _verdict(self.guard, self.guard.frames.refusal(url, data, control, inputs))
 
     def may_save_preference(self, request: PageRequest, control: Control) -> bool:
         """Ask before ``request_refusal``, which takes an allowed request for a read."""

@@ -155,3 +155,32 @@ def test_receipts(method, status, body, expected):
     reply = PageReply(status, (), str(body).encode())
     exchange = Exchange(request(f"{method} /x"), reply=reply, data=body if isinstance(body, dict) else None)
     assert is_receipt(exchange) is expected
+
+
+@pytest.mark.parametrize(
+    ("cause", "method", "values", "login", "goes"),
+    [
+        (CHOICE, "update", {"region": "south"}, False, True),
+        (MORE, "set", {"clicks": 1}, False, True),
+        (CHOICE, "update", {"region": "south"}, True, False),
+        (CHOICE, "update", {"theme": "dark"}, False, False),
+        (CHOICE, "update", {"region": "south", "id": 7}, False, False),
+        (CHOICE, "delete", {"region": "south"}, False, False),
+        (UNKNOWN, "update", {"clicks": 1}, False, False),
+        (LOAD, "update", {"clicks": 1}, False, False),
+    ],
+)
+def test_a_reading_control_may_change_a_value_that_the_page_sent_at_first(guard, cause, method, values, login, goes):
+    rules = rules_of(guard, login)
+
+    def refusal(cause, method, values):
+        return rules.frame_refusal("ws://site.test/", json.dumps({"method": method, "data": values}).encode(), cause)
+
+    assert refusal(LOAD, "init", {"region": "north", "clicks": 0, "id": 7}) is None
+    assert (refusal(cause, method, values) is None) is goes
+
+
+@pytest.mark.parametrize(("path", "login"), [("/asetukset", True), ("/prefs", False)])
+def test_a_checkbox_that_says_show_saves_no_setting(guard, path, login):
+    box = control("Show comments", aria="toggle")
+    assert rules_of(guard, login).request_refusal(request(f"POST {path}", {"kommentit": False}), box)
