@@ -20,6 +20,11 @@ for name, module in list(sys.modules.items()):
         if name.startswith("ajaxspider.") and hasattr(module, limit):
             setattr(module, limit, value)
 """
+# Chance decides which pages get a patient sample, whose requests would be counted with theirs.
+PRELUDE += """
+import ajaxspider.crawl.rendering.patience
+ajaxspider.crawl.rendering.patience._is_worth_a_sample = lambda reading: False
+"""
 IMPATIENT = {"timeout": 16}  # which gives a script four seconds
 
 LOAD = "const load = async (box, url) => box.innerHTML = await (await fetch(url)).text();"

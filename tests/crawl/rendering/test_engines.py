@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from ajaxspider.page.limits import MAX_DOCUMENTS_WHILE_LOADING
 from ajaxspider.site.trust import SAMPLES
 from tests.support.server import Answer, page
 
@@ -152,3 +153,20 @@ def test_a_template_that_gives_more_on_the_real_clock_is_read_patiently(project,
     again = project.crawl(server.url)
     assert "Words that take time" in again.text
     assert engines(again) == {"chromium": 1}
+
+
+@pytest.mark.browser
+def test_the_patient_sample_of_a_page_that_keeps_redirecting_has_the_same_limit(project, server):
+    server["/"] = page("<p>Served</p>", "location.search = '?' + Math.random()")
+    run = project.run_spider(f"""
+import scrapy
+
+class OnePage(scrapy.Spider):
+    name, start_urls, ajax = "one", ["{server.url}"], True
+
+    def parse(self, response):
+        yield {{"text": response.state.text}}
+""")
+    assert "Served" in run.text
+    assert "'ajax/patient_samples': 1" in run.log
+    assert sum("?" in seen.target for seen in server.seen) == 2 * MAX_DOCUMENTS_WHILE_LOADING
