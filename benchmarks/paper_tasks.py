@@ -24,7 +24,8 @@ class CountedTianya:
         self.posts = set()
 
     def answer(self, path, query):
-        if path.endswith("/post_read.asp"):
+        # A post counts once its exploration begins. Its served page is fetched well ahead of that.
+        if path.endswith("/comment_list.asp"):
             self.posts.add(query["PostID"])
         return self.site.answer(path, query)
 

@@ -33,7 +33,10 @@ def forum(server, pages):
 
 def thread(number):
     ids = range(10_000 + number * POSTS_PER_PAGE, 10_000 + (number + 1) * POSTS_PER_PAGE)
-    posts = [Said(n, f"reader{n % 97}", f"2026-3-{n % 28 + 1} {n % 24}:{n % 60:02}", PROSE[n % 40 :]) for n in ids]
+    # Each post has a word of its own, since threads that only repeat known text are parked.
+    posts = [
+        Said(n, f"reader{n % 97}", f"2026-3-{n % 28 + 1} {n % 24}:{n % 60:02}", f"p{n} {PROSE[n % 40 :]}") for n in ids
+    ]
     # Its links to profiles and answers would be pages of their own.
     return document(TEMPLATES["blog_comments"](posts)).replace('href="?', 'href="#').replace('href="/', 'href="#')
 
