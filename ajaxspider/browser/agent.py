@@ -11,17 +11,10 @@ from msgspec import Struct
 from ajaxspider.page.changes import Edit, NewNode
 from ajaxspider.page.control import Control
 
-# In the order in which they run.
-SCRIPTS = (
-    *("natives", "drawing", "work", "timers", "timeouts", "sockets", "streams", "requests"),
-    *("health", "serviceworkers", "listeners", "navigation", "windows", "permissions", "mirror"),
-    *("evidence", "rules", "kinds", "labels", "surroundings", "describe", "search", "modules", "settle"),
-    *("actions", "batches", "visible", "preferences", "agent"),
-)
-WORKER_SCRIPTS = ("sockets", "worker")
 BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python
 CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
-_MODULE_SYNTAX = re.compile(r'^import \{[^}]*\} from "[^"]+";$|^export ', re.MULTILINE)
+_IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./(\w+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 class Report(Struct):
@@ -69,19 +62,34 @@ decode_report = msgspec.json.Decoder(Report).decode
 @cache
 def agent_source() -> str:
     """The modules as one script. A browser can run only a plain script ahead of a page's own."""
-    body = _joined(SCRIPTS)
+    body = _joined("agent")
     return f'(({CAPTURED}) => {{"use strict";\nif (window.__ajaxspider) return;\n{body}}})({CAPTURED})'
 
 
 @cache
 def worker_source() -> str:
     """What runs ahead of a worker's own script."""
-    return f'(() => {{"use strict";\n{_joined(WORKER_SCRIPTS)}}})()'
+    body = _joined("worker")
+    return f'(() => {{"use strict";\n{body}}})()'
 
 
-def _joined(names: tuple[str, ...]) -> str:
-    folder = files("ajaxspider.browser") / "js"
-    return _MODULE_SYNTAX.sub("", "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names))
+def modules(entry: str) -> dict[str, str]:
+    """The source of a module and of all that it imports, by name, in the order in which a browser would run them."""
+    found: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if name not in found:
+            source = (files("ajaxspider.browser") / "js" / f"{name}.js").read_text(encoding="utf-8")
+            for imported in _IMPORT.findall(source):
+                add(imported)
+            found[name] = source
+
+    add(entry)
+    return found
+
+
+def _joined(entry: str) -> str:
+    return _EXPORT.sub("", _IMPORT.sub("", "\n".join(modules(entry).values())))
 
 
 def call(method: str, *arguments: object) -> str:

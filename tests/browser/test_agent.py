@@ -1,12 +1,12 @@
 import re
 from collections import Counter
 
-from ajaxspider.browser.agent import SCRIPTS, WORKER_SCRIPTS, agent_source
+from ajaxspider.browser.agent import agent_source, modules
 from tests.support.running import ROOT
 
 
 def test_every_module_is_in_the_script():
-    assert sorted({*SCRIPTS, *WORKER_SCRIPTS}) == sorted(
+    assert sorted(modules("agent") | modules("worker")) == sorted(
         path.stem for path in (ROOT / "ajaxspider/browser/js").glob("*.js")
     )
 

@@ -3,13 +3,14 @@
 import { nextFrame } from "./drawing.js";
 import { filledFields, movesByScript } from "./evidence.js";
 import { watching } from "./listeners.js";
-import { mutations, reshaped, restyled, rootTwin, takeMutations, touch, twinOf, twins } from "./mirror.js";
+import { mutations, takeMutations } from "./mutations.js";
+import { reshaped, restyled, rootTwin, touch, twinOf, twins } from "./twins.js";
 import { attribute, nativeDispatch, realNow, styleOf, tagOf } from "./natives.js";
 import { departure } from "./navigation.js";
 import { settle, startSettling } from "./settle.js";
 import { skipMoment, tickIntervals } from "./timers.js";
 import { resume, work } from "./work.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /** @type {Element | null} */
 let hovered = null;
@@ -22,7 +23,8 @@ let lastMeasured = null;
 /** Measuring lays out the whole page, which a long list cannot afford at every "load more". @param {Element} element */
 function boxOf(element) {
   const look = `${tagOf(element)} ${attribute(element, "class")} ${element.textContent?.slice(0, 40)}`;
-  if (twins.size < LARGE_PAGE || lastMeasured?.look !== look) lastMeasured = { look, box: element.getBoundingClientRect() };
+  if (twins.size < LARGE_PAGE || lastMeasured?.look !== look)
+    lastMeasured = { look, box: element.getBoundingClientRect() };
   return lastMeasured.box;
 }
 
@@ -56,7 +58,8 @@ function targetOf(twin) {
 
 /** @param {Element} element */
 function hover(element) {
-  if (hovered && !hovered.contains(element)) sendPointer(hovered, ["pointerout", "pointerleave", "mouseout", "mouseleave"]);
+  if (hovered && !hovered.contains(element))
+    sendPointer(hovered, ["pointerout", "pointerleave", "mouseout", "mouseleave"]);
   hovered = element;
   sendPointer(element, ["pointerover", "pointerenter", "mouseover", "mouseenter", "pointermove", "mousemove"]);
 }
@@ -84,7 +87,8 @@ function click(element) {
   sendPointer(element, ["pointerdown", "mousedown"]);
   // A dropdown that is built on a text field opens when the field gets the focus.
   if (element instanceof HTMLInputElement && element.type === "text") {
-    for (const type of ["focus", "focusin"]) nativeDispatch.call(element, new FocusEvent(type, { bubbles: type === "focusin", composed: true }));
+    for (const type of ["focus", "focusin"])
+      nativeDispatch.call(element, new FocusEvent(type, { bubbles: type === "focusin", composed: true }));
   }
   sendPointer(element, ["pointerup", "mouseup", "click"]);
 }
@@ -122,8 +126,18 @@ export function fill(field, text) {
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value")?.set?.call(field, text.replace(/\n$/, ""));
   announce(field, ["input", "keyup", "change"]);
   if (!text.endsWith("\n")) return;
-  const enter = { key: "Enter", code: "Enter", keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
-  const unhandled = ["keydown", "keypress", "keyup"].map((type) => nativeDispatch.call(field, new KeyboardEvent(type, enter)));
+  const enter = {
+    key: "Enter",
+    code: "Enter",
+    keyCode: 13,
+    which: 13,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
+  const unhandled = ["keydown", "keypress", "keyup"].map((type) =>
+    nativeDispatch.call(field, new KeyboardEvent(type, enter)),
+  );
   if (unhandled[0] && unhandled[1]) field.form?.requestSubmit();
 }
 
@@ -159,10 +173,14 @@ async function nudge(twin, /** @type {number} */ end) {
   const isPage = twin === rootTwin;
   const height = Math.min(innerHeight, isPage ? innerHeight : twin.element.clientHeight);
   const common = { bubbles: true, cancelable: true, composed: true, view: window };
-  const target = (isPage && (document.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? document.body)) || twin.element;
+  const target =
+    (isPage && (document.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? document.body)) || twin.element;
   const key = { ...common, key: "ArrowDown", code: "ArrowDown", keyCode: 40, which: 40 };
   const turnWheel = () => nativeDispatch.call(target, new WheelEvent("wheel", { ...common, deltaY: height * 0.8 }));
-  const pressKey = () => ["keydown", "keyup"].map((type) => nativeDispatch.call((isPage && document.body) || target, new KeyboardEvent(type, key)));
+  const pressKey = () =>
+    ["keydown", "keyup"].map((type) =>
+      nativeDispatch.call((isPage && document.body) || target, new KeyboardEvent(type, key)),
+    );
   for (const send of [turnWheel, pressKey]) {
     const before = mutations;
     skipMoment(); // such pages ignore input while they move
@@ -180,14 +198,21 @@ const lastNudges = new WeakMap();
 /** A feed at its end may set the same style again at every turn of the wheel. @param {Twin} twin @param {number} end */
 async function nudgeOn(twin, end) {
   if (!movesByScript(twin) || !(await nudge(twin, end))) return false;
-  const look = [...restyled.keys()].slice(0, 20).map(({ element }) => `${attribute(element, "style")} ${attribute(element, "class")}`).join();
+  const look = [...restyled.keys()]
+    .slice(0, 20)
+    .map(({ element }) => `${attribute(element, "style")} ${attribute(element, "class")}`)
+    .join();
   const hasMoved = reshaped.size > 0 || lastNudges.get(twin.element) !== look;
   lastNudges.set(twin.element, look);
   return hasMoved;
 }
 
 /** Scroll until the page reacts, or the time is up. Returns whether there may be further to go. */
-export async function scrollUntilChange(/** @type {Twin} */ twin, /** @type {boolean} */ restart, /** @type {number} */ slice) {
+export async function scrollUntilChange(
+  /** @type {Twin} */ twin,
+  /** @type {boolean} */ restart,
+  /** @type {number} */ slice,
+) {
   const box = scrollerOf(twin);
   const end = realNow() + slice;
   if (restart && directionOf(box) !== "down") directions.set(box, "down, then up");

@@ -1,10 +1,17 @@
 // What Python calls. Answers are JSON text, in the shape of agent.py's Report.
 
+// Modules run in the order of their imports. Two of these wrap XMLHttpRequest, and the later one is called first.
+import "./timeouts.js";
+import "./requests.js";
+import "./windows.js";
+import "./permissions.js";
 import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
 import { clickAll, opened } from "./batches.js";
 import { pageAddress } from "./evidence.js";
 import { noteElements, takeErrors, undefinedElements } from "./health.js";
-import { hasPasswordField, isMirrored, makePatch, mutations, observer, startMirror, takeMutations, twinOf, twins, watchDocument } from "./mirror.js";
+import { hasPasswordField, isMirrored, makePatch, startMirror } from "./mirror.js";
+import { mutations, observer, takeMutations, watchDocument } from "./mutations.js";
+import { twinOf, twins } from "./twins.js";
 import { encode, matches, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
 import { causeOf, hasWorkers, setAside, streamInto, waitAgain } from "./requests.js";
@@ -18,7 +25,7 @@ import { retirePage, skipMoment, standStill } from "./timers.js";
 import { undoCookies, watchCookies } from "./preferences.js";
 import { noteVisibleText, switchedText } from "./visible.js";
 import { waits, work } from "./work.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 const SLICE = 500;
 
@@ -30,10 +37,28 @@ function report(status) {
   if (status !== "quiet" && status !== "later") return encode({ status });
   const patch = makePatch();
   const { nodes, edits, root } = patch;
-  const page = { url: pageAddress(), title: document.title, size: twins.size, password: hasPasswordField, changed: mutations !== mutationsBefore, workers: hasWorkers };
+  const page = {
+    url: pageAddress(),
+    title: document.title,
+    size: twins.size,
+    password: hasPasswordField,
+    changed: mutations !== mutationsBefore,
+    workers: hasWorkers,
+  };
   noteElements(patch.built);
   const health = { errors: takeErrors(), undefined: undefinedElements(), service_worker: hasServiceWorker };
-  const answer = encode({ status, nodes, edits, root, ...page, ...health, ...acted, ...search(patch), navigations: departure.navigations.splice(0), popups: departure.popups.splice(0) });
+  const answer = encode({
+    status,
+    nodes,
+    edits,
+    root,
+    ...page,
+    ...health,
+    ...acted,
+    ...search(patch),
+    navigations: departure.navigations.splice(0),
+    popups: departure.popups.splice(0),
+  });
   mutationsBefore = mutations;
   acted = { missing: false, moved: false };
   return answer;
@@ -140,7 +165,8 @@ const agent = {
   /** @param {string} selector @param {string} event @param {string | null} text */
   async step(selector, event, text) {
     const found = find(selector);
-    const rejected = found && (found.evidence?.excluded || matchingRules(found).some((index) => !selectorRules[index].accept));
+    const rejected =
+      found && (found.evidence?.excluded || matchingRules(found).some((index) => !selectorRules[index].accept));
     const twin = prepare(rejected ? undefined : found);
     if (twin && text !== null) fill(twin.element, text);
     else if (twin && event === "scroll") await scrollUntilChange(twin, false, SLICE);

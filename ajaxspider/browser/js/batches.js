@@ -2,7 +2,7 @@
 
 import { fire } from "./actions.js";
 import { noteFired } from "./search.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /** @type {{id: number, region: Element, text: string | null}[]} */
 let batch = [];
@@ -10,7 +10,8 @@ let batch = [];
 /** The largest element around a control that holds none of the others. @param {Element} element @param {Element[]} all */
 function regionOf(element, all) {
   let region = element;
-  const holdsAnother = (/** @type {Element} */ around) => all.some((other) => other !== element && around.contains(other));
+  const holdsAnother = (/** @type {Element} */ around) =>
+    all.some((other) => other !== element && around.contains(other));
   while (region.parentElement && !holdsAnother(region.parentElement)) region = region.parentElement;
   return region;
 }

@@ -3,11 +3,11 @@
 import { addressOf, formKind, isSortingHeader, leadsAway } from "./evidence.js";
 import { kindOf } from "./kinds.js";
 import { attributeValues, hintsOf, labelOf, NAMING, partsOf, wholeOf } from "./labels.js";
-import { twinOf } from "./mirror.js";
+import { twinOf } from "./twins.js";
 import { attribute } from "./natives.js";
 import { annotationOf, matchingRules } from "./rules.js";
 import { contextOf, groupOf, inLandmark, inOverlay, placeOf, widgetOf } from "./surroundings.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /** A list of 10, 20, 50 is a choice of page sizes. @param {HTMLSelectElement | null} select */
 function listsSizes(select) {
@@ -30,7 +30,11 @@ function ariaOf(twin, event) {
   if (event === "select" ? listsSizes(element.closest("select")) : sorts(twin)) return "arranger";
   if (event === "select" || / (role|type)="(tab|radio|option|menuitemradio)"/.test(attributes)) return "tab";
   if (/ aria-pressed=| (role|type)="(checkbox|switch)"/.test(attributes)) return "toggle";
-  if ((attribute(element, "aria-haspopup") ?? "false") !== "false" || (tag === "input" && / role="(combo|list)box"/.test(attributes))) return "popup";
+  if (
+    (attribute(element, "aria-haspopup") ?? "false") !== "false" ||
+    (tag === "input" && / role="(combo|list)box"/.test(attributes))
+  )
+    return "popup";
   return tag === "summary" || attributes.includes(" aria-expanded=") ? "expander" : "";
 }
 
@@ -43,15 +47,27 @@ export function describe(twin, event, weak) {
   const label = event === "scroll" || twin.tag === "html" ? "" : labelOf(twin);
   // Classes come and go with a control's state, so it keeps the kind that it had first.
   let first = firstLooks.get(twin);
-  if (!first || (first.label !== label && event !== "scroll")) firstLooks.set(twin, (first = { label, ...kindOf(twin) }));
+  if (!first || (first.label !== label && event !== "scroll"))
+    firstLooks.set(twin, (first = { label, ...kindOf(twin) }));
   const { kind, selector } = first;
-  const basics = { node: twin.id, event, kind, selector, marked: annotationOf(twin) !== null, rules: matchingRules(twin) };
+  const basics = {
+    node: twin.id,
+    event,
+    kind,
+    selector,
+    marked: annotationOf(twin) !== null,
+    rules: matchingRules(twin),
+  };
   const overlay = inOverlay(twin);
-  if (event === "scroll") return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin), landmark: inLandmark(twin) };
+  if (event === "scroll")
+    return { ...basics, overlay, context: contextOf(twin), group: placeOf(twin), landmark: inLandmark(twin) };
   if (twin.tag === "html") return basics;
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
   // Two selects side by side look like two rows.
-  const context = twin.tag === "option" ? contextOf(twinOf.get(element.closest("select")) ?? twin) : contextOf(twin, !/[\p{L}\d]/u.test(label));
+  const context =
+    twin.tag === "option"
+      ? contextOf(twinOf.get(element.closest("select")) ?? twin)
+      : contextOf(twin, !/[\p{L}\d]/u.test(label));
   return {
     ...basics,
     label,

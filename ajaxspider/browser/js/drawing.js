@@ -33,7 +33,12 @@ wrap(Element.prototype, "animate", (original, element, args) => {
 });
 
 // Pages put off their loading while they are hidden.
-for (const [name, value] of Object.entries({ hidden: false, webkitHidden: false, visibilityState: "visible", webkitVisibilityState: "visible" })) {
+for (const [name, value] of Object.entries({
+  hidden: false,
+  webkitHidden: false,
+  visibilityState: "visible",
+  webkitVisibilityState: "visible",
+})) {
   Reflect.defineProperty(Document.prototype, name, { get: () => value, configurable: true, enumerable: true });
 }
 wrap(Document.prototype, "hasFocus", () => true);

@@ -1,11 +1,23 @@
 // Decides whether an element is a control. No one signal is enough, so there are many.
 
-import { CLICK, EVERY_FAMILY, handled, handledByFramework, handledByPage, HOVER, KEY, MOVE, SCROLL, watching, WHEEL } from "./listeners.js";
-import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./mirror.js";
+import {
+  CLICK,
+  EVERY_FAMILY,
+  handled,
+  handledByFramework,
+  handledByPage,
+  HOVER,
+  KEY,
+  MOVE,
+  SCROLL,
+  watching,
+  WHEEL,
+} from "./listeners.js";
+import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./twins.js";
 import { attribute, styleOf, tagOf } from "./natives.js";
 import { departure, withoutHash } from "./navigation.js";
 import { requestedEvents } from "./rules.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /**
  * What an element passes down to those inside it.
@@ -22,7 +34,8 @@ const LARGEST_ICON = 160; // pixels
 const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio|combobox|link)$/;
 const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
 const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgroup|thead|tbody|table)$/;
-const SCRIPTED_LINK = /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
+const SCRIPTED_LINK =
+  /\s(data-(?!v-)|role=|aria-(controls|expanded)=|[\w-]+-(get|post|target)=)|(class|rel)="[^"]*(more|next|pag|load|tab|ajax)/i;
 
 /** @type {WeakSet<Element>} the selects that the user's steps have set, which are to keep their values */
 export const filledFields = new WeakSet();
@@ -51,12 +64,17 @@ export function leadsAway({ element, tag }) {
   const address = tag === "a" || tag === "area" ? addressOf(element) : "";
   if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(attribute(element, "href") ?? "")) return false;
   if (withoutHash(address) !== withoutHash(location.href)) return true;
-  return !address.includes("#") || (/#[/!]/.test(withoutSection(address)) && routeOf(address) !== routeOf(pageAddress()));
+  return (
+    !address.includes("#") || (/#[/!]/.test(withoutSection(address)) && routeOf(address) !== routeOf(pageAddress()))
+  );
 }
 
 /** The head of a column that sorts by it. @param {Twin} twin */
 export function isSortingHeader({ tag, attributes }) {
-  return attributes.includes(' role="columnheader"') || (tag === "th" && / aria-sort=| class="([^"]*[ _-])?(sort|orderable)/.test(attributes));
+  return (
+    attributes.includes(' role="columnheader"') ||
+    (tag === "th" && / aria-sort=| class="([^"]*[ _-])?(sort|orderable)/.test(attributes))
+  );
 }
 
 /** Whether a click on any of its parts is a click on it. @param {Twin} twin @param {boolean} strong */
@@ -81,7 +99,8 @@ function isIcon(twin) {
 function anchorEvidence(twin, own, above) {
   const href = attribute(twin.element, "href") ?? "";
   const scripted = own & CLICK || (above.delegated & CLICK && SCRIPTED_LINK.test(twin.attributes));
-  if (leadsAway(twin)) return scripted && /^http/.test(addressOf(twin.element)) && !/#[/!]/.test(href) ? "strong" : null;
+  if (leadsAway(twin))
+    return scripted && /^http/.test(addressOf(twin.element)) && !/#[/!]/.test(href) ? "strong" : null;
   if (scripted || /^\s*javascript:/i.test(href)) return "strong";
   if (!(above.delegated & CLICK || watching.hash || window.onhashchange)) return null;
   const target = document.getElementById(href.slice(1));
@@ -109,7 +128,12 @@ function clickEvidence(twin, own, above, pointer) {
   if (CONTROL_ROLES.test(attribute(element, "role") ?? "") || attributes.includes(" aria-expanded=")) return "strong";
   if (pointer && !above.pointer) return "strong";
   if (/ data-(?!v-)/.test(attributes) && textOf(twin, 200, 12) !== null) return "weak";
-  if (!isLeaf(twin) || (PLAIN_TAGS.test(tag) && /^( (dir|lang)="[^"]*")*$/.test(attributes)) || (above.strong && twin.parent?.children.length === 1)) return null;
+  if (
+    !isLeaf(twin) ||
+    (PLAIN_TAGS.test(tag) && /^( (dir|lang)="[^"]*")*$/.test(attributes)) ||
+    (above.strong && twin.parent?.children.length === 1)
+  )
+    return null;
   const text = textOf(twin, 40, 12);
   return text !== null && (text.trim() || (attributes && isIconSized(element))) ? "weak" : null;
 }
@@ -122,16 +146,23 @@ function isIconSized(element) {
 
 /** A listener on a list is most likely there for what is inside it. @param {Twin} twin */
 function isContainer(twin) {
-  const blocks = twin.children.filter((child) => typeof child !== "string" && (child.display >= BLOCK || /^(tr|tbody)$/.test(child.tag)));
+  const blocks = twin.children.filter(
+    (child) => typeof child !== "string" && (child.display >= BLOCK || /^(tr|tbody)$/.test(child.tag)),
+  );
   return blocks.length > 2 || textOf(twin, 200, 40) === null;
 }
 
 /** @param {Twin} twin */
 function onlyChild(twin) {
-  const shown = twin.children.filter((child) => (typeof child === "string" ? child.trim() : !INERT_TAGS.test(child.tag)));
+  const shown = twin.children.filter((child) =>
+    typeof child === "string" ? child.trim() : !INERT_TAGS.test(child.tag),
+  );
   const only = shown[0];
-  const plain = shown.length === 1 && typeof only !== "string" && !/^(a|button|input|select|summary|iframe)$/.test(only.tag);
-  return plain && !/ data-ajax-| aria-expanded=| role=/.test(only.attributes) && textOf(only, 200, 12) !== null ? only : null;
+  const plain =
+    shown.length === 1 && typeof only !== "string" && !/^(a|button|input|select|summary|iframe)$/.test(only.tag);
+  return plain && !/ data-ajax-| aria-expanded=| role=/.test(only.attributes) && textOf(only, 200, 12) !== null
+    ? only
+    : null;
 }
 
 const SMALLEST_FEED = 150; // pixels high
@@ -139,23 +170,37 @@ const SMALLEST_FEED = 150; // pixels high
 /** Whether a page or a box has no scroll bar, and listens for the wheel or the keys instead. @param {Twin} twin */
 export function movesByScript({ element, tag, attributes }) {
   const clips = (/** @type {Element | null} */ box) => !!box && /hidden|clip/.test(styleOf(box).overflowY);
-  if (tag === "html") return !!(handledByPage() & (WHEEL | KEY)) && (clips(element) || clips(document.body) || element.scrollHeight <= innerHeight);
+  if (tag === "html")
+    return (
+      !!(handledByPage() & (WHEEL | KEY)) &&
+      (clips(element) || clips(document.body) || element.scrollHeight <= innerHeight)
+    );
   // Keys change the value of a field, a list box or a slider.
-  const takesKeys = /^(div|main|section|ul)$/.test(tag) && !/ contenteditable=| role="(?!feed|region|main)/.test(attributes);
+  const takesKeys =
+    /^(div|main|section|ul)$/.test(tag) && !/ contenteditable=| role="(?!feed|region|main)/.test(attributes);
   const events = (handled(element) | handledByFramework(element)) & (takesKeys ? WHEEL | KEY : WHEEL);
   return events !== 0 && tag !== "body" && clips(element) && element.clientHeight >= SMALLEST_FEED;
 }
 
 /** Scrolling matters only where some script could notice it. @param {Twin} twin @param {number} own */
 function scrollEvidence(twin, own) {
-  if (twin.tag === "html") return watching.visibility || !!((handled(window) | handled(document)) & SCROLL) || movesByScript(twin);
+  if (twin.tag === "html")
+    return watching.visibility || !!((handled(window) | handled(document)) & SCROLL) || movesByScript(twin);
   if (own & (WHEEL | KEY) && movesByScript(twin)) return true;
   if (own & SCROLL && twin !== rootTwin) {
     const { element } = twin;
     const overflow = styleOf(element).overflow;
-    return /auto|scroll/.test(overflow) || (/hidden/.test(overflow) && (element.clientHeight >= SMALLEST_FEED || element.scrollWidth > element.clientWidth + SMALLEST_FEED));
+    return (
+      /auto|scroll/.test(overflow) ||
+      (/hidden/.test(overflow) &&
+        (element.clientHeight >= SMALLEST_FEED || element.scrollWidth > element.clientWidth + SMALLEST_FEED))
+    );
   }
-  return (watching.visibility || watching.anyScroll) && twin.children.length > 0 && /auto|scroll/.test(styleOf(twin.element).overflow);
+  return (
+    (watching.visibility || watching.anyScroll) &&
+    twin.children.length > 0 &&
+    /auto|scroll/.test(styleOf(twin.element).overflow)
+  );
 }
 
 /** @param {Twin} twin @returns {Evidence} */
@@ -180,9 +225,17 @@ export function weigh(twin) {
   const whole = actsAsWhole(twin, click === "strong");
   const excluded = above.excluded || filledFields.has(element) || twin.attributes.includes(" data-ajax-skip=");
   // A reader's pointer lands on the innermost element. A delegated listener may want the one that holds the data.
-  const wraps = above.lining === twin || (click === "strong" && !whole && (own & CLICK || !/ data-(?!v-)/.test(twin.attributes)));
+  const wraps =
+    above.lining === twin || (click === "strong" && !whole && (own & CLICK || !/ data-(?!v-)/.test(twin.attributes)));
   const lining = wraps && tag !== "svg" ? onlyChild(twin) : null;
-  twin.evidence = { delegated, pointer, strong: click === "strong", enclosed: above.enclosed || whole, excluded, lining };
+  twin.evidence = {
+    delegated,
+    pointer,
+    strong: click === "strong",
+    enclosed: above.enclosed || whole,
+    excluded,
+    lining,
+  };
 
   /** @type {Map<string, boolean>} */
   const events = new Map();
@@ -191,7 +244,8 @@ export function weigh(twin) {
   const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip], code, kbd") !== null;
   if (click && !handle && !isCaption) events.set("click", click === "weak");
   const isList = / role="(menu|listbox)"/.test(twin.attributes);
-  if (own & HOVER && !handle && !isList && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null) events.set("hover", false);
+  if (own & HOVER && !handle && !isList && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null)
+    events.set("hover", false);
   // Some pages hold back their scripts until the first sign of a reader, be it the pointer or a key.
   const mayWait = tag === "html" && (!departure.exploring || twin.offered?.has("hover"));
   if (mayWait && handledByPage() & (MOVE | HOVER) && handledByPage() & KEY) events.set("hover", false);
@@ -208,7 +262,8 @@ function isChoice({ element }) {
   return !!select.onchange || !select.form || !isPosted(select.form) || /^(post|search)$/.test(formKind(select.form));
 }
 
-const TYPED_FIELDS = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
+const TYPED_FIELDS =
+  "textarea, input:not([type=hidden], [type=submit], [type=button], [type=radio], [type=checkbox], [type=image], [type=reset])";
 
 /** The value of Control.form. A field's name can hide any property of its form. @param {HTMLFormElement | null | undefined} form */
 export function formKind(form) {

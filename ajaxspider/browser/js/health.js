@@ -1,7 +1,7 @@
 // Collects the signs that a page's code has not done its work: uncaught errors, and elements that nothing defines.
 
 import { listen, shorten } from "./natives.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 const MAX_SIGNS = 20; // of each kind, in one report
 

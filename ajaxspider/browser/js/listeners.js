@@ -1,7 +1,7 @@
 // Notes who listens to what, and keeps hold of closed shadow roots.
 
 import { drawing } from "./drawing.js";
-import { reshaped, restyled, touch } from "./mirror.js";
+import { reshaped, restyled, shadowRoots, touch } from "./twins.js";
 import { apply, wrap } from "./natives.js";
 
 export const CLICK = 1;
@@ -37,8 +37,6 @@ const FRAME_EVENTS = /^(webkit)?(transition|animation|contentvisibility)/i;
 
 /** @type {WeakMap<object, number>} */
 const listeners = new WeakMap();
-/** @type {WeakMap<Element, ShadowRoot>} */
-export const shadowRoots = new WeakMap();
 export const watching = { visibility: false, size: false, anyScroll: false, hash: false };
 
 wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
@@ -52,7 +50,8 @@ wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
     listeners.set(target, known | family);
     const isGlobal = target === window || target === document;
     // Pages add the other listeners at every drag and dialog, which is not worth weighing the whole page again.
-    if (family <= SCROLL || (family === WHEEL && !isGlobal)) touch(isGlobal ? document.documentElement : target, restyled);
+    if (family <= SCROLL || (family === WHEEL && !isGlobal))
+      touch(isGlobal ? document.documentElement : target, restyled);
   }
   return apply(original, target, args);
 });
@@ -88,7 +87,8 @@ export function handled(target) {
 }
 
 /** The families that are handled for the page as a whole. */
-export const handledByPage = () => [window, document, document.documentElement, document.body].reduce((all, it) => all | (it ? handled(it) : 0), 0);
+export const handledByPage = () =>
+  [window, document, document.documentElement, document.body].reduce((all, it) => all | (it ? handled(it) : 0), 0);
 
 /** Frameworks that delegate every event keep an element's handlers in a property of it. @param {any} element */
 export function handledByFramework(element) {

@@ -16,7 +16,8 @@ let lastScriptAt = 0;
 
 /** @param {any[]} entries */
 function noteScripts(entries) {
-  for (const entry of entries) if (entry.initiatorType === "script") lastScriptAt = Math.max(lastScriptAt, entry.responseEnd, entry.startTime);
+  for (const entry of entries)
+    if (entry.initiatorType === "script") lastScriptAt = Math.max(lastScriptAt, entry.responseEnd, entry.startTime);
 }
 
 /** For how many more milliseconds a module may be about to run. */
@@ -30,6 +31,7 @@ export function moduleTimeOwed() {
   noteScripts(scriptObserver.takeRecords());
   const since = realNow() - lastScriptAt;
   if (!lastScriptAt || since >= WHILE_BLANK) return 0;
-  const isBlank = !departure.exploring && window === window.top && (document.body?.innerText ?? "").trim().length < BLANK_CHARACTERS;
+  const isBlank =
+    !departure.exploring && window === window.top && (document.body?.innerText ?? "").trim().length < BLANK_CHARACTERS;
   return isBlank ? AFTER_SCRIPT : AFTER_SCRIPT - since;
 }

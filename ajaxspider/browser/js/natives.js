@@ -39,7 +39,7 @@ export function attribute(element, name) {
  * @param {any} owner @param {string} method @param {(original: Function, self: any, args: any[]) => any} wrapper
  */
 export function wrap(owner, method, wrapper) {
-  if (owner && owner[method]) owner[method] = new Proxy(owner[method], { apply: wrapper });
+  if (owner?.[method]) owner[method] = new Proxy(owner[method], { apply: wrapper });
 }
 
 /** @param {EventTarget} target @param {string} type @param {(event: any) => void} listener */
@@ -56,7 +56,9 @@ export function encode(/** @type {unknown} */ value) {
         return this[key];
       });
   if (!json.includes("\\u")) return json;
-  return json.replace(/\\(\\|u0000|ud[89a-f]..)/g, (all, what) => (what === "\\" ? all : what === "u0000" ? "" : "\ufffd"));
+  return json.replace(/\\(\\|u0000|ud[89a-f]..)/g, (all, what) =>
+    what === "\\" ? all : what === "u0000" ? "" : "\ufffd",
+  );
 }
 
 /** @param {string} text @param {number} length */

@@ -6,7 +6,13 @@ const notAllowed = () => Promise.reject(new DOMException("Permission denied", "N
 
 for (const method of ["getCurrentPosition", "watchPosition"]) {
   wrap(window.Geolocation?.prototype, method, (_original, _self, [, failed]) => {
-    const error = { code: 1, message: "User denied Geolocation", PERMISSION_DENIED: 1, POSITION_UNAVAILABLE: 2, TIMEOUT: 3 };
+    const error = {
+      code: 1,
+      message: "User denied Geolocation",
+      PERMISSION_DENIED: 1,
+      POSITION_UNAVAILABLE: 2,
+      TIMEOUT: 3,
+    };
     return window.setTimeout(() => failed?.(error));
   });
 }

@@ -42,6 +42,7 @@ export function watchCookies(id) {
 
 /** @param {number} id */
 export function undoCookies(id) {
-  for (const line of cookieUndos.get(id)?.values() ?? []) if (cookieProperty?.set) apply(cookieProperty.set, document, [line]);
+  for (const line of cookieUndos.get(id)?.values() ?? [])
+    if (cookieProperty?.set) apply(cookieProperty.set, document, [line]);
   cookieUndos.get(id)?.clear();
 }

@@ -32,7 +32,12 @@ function startRequest(address) {
   }
   const cause = work.acting ? "action" : work.background ? "background" : "other";
   /** @type {OpenRequest} */
-  const request = { url, cause, loop: runningTimer?.job.signature, wait: beginWait(() => openRequests.delete(request)) };
+  const request = {
+    url,
+    cause,
+    loop: runningTimer?.job.signature,
+    wait: beginWait(() => openRequests.delete(request)),
+  };
   openRequests.add(request);
   return request;
 }
@@ -115,7 +120,10 @@ function awaitResult(original, self, args) {
 const PROMISING = [
   [Response.prototype, "json text arrayBuffer blob bytes formData"],
   [Blob.prototype, "text arrayBuffer bytes"],
-  [window.SubtleCrypto?.prototype, "decrypt encrypt digest sign verify importKey exportKey generateKey deriveKey deriveBits wrapKey unwrapKey"],
+  [
+    window.SubtleCrypto?.prototype,
+    "decrypt encrypt digest sign verify importKey exportKey generateKey deriveKey deriveBits wrapKey unwrapKey",
+  ],
   [window.Permissions?.prototype, "query"],
   [window.CacheStorage?.prototype, "open match has keys"],
   [window.Cache?.prototype, "match put"],
@@ -135,7 +143,8 @@ const bodyProperty = Object.getOwnPropertyDescriptor(Response.prototype, "body")
 wrap(bodyProperty, "get", passOnWholeness);
 if (bodyProperty) Reflect.defineProperty(Response.prototype, "body", bodyProperty);
 wrap(Response.prototype, "clone", passOnWholeness);
-for (const method of ["getReader", "pipeThrough", "tee"]) wrap(window.ReadableStream?.prototype, method, passOnWholeness);
+for (const method of ["getReader", "pipeThrough", "tee"])
+  wrap(window.ReadableStream?.prototype, method, passOnWholeness);
 wrap(window.ReadableStreamDefaultReader?.prototype, "read", (original, reader, args) =>
   wholeBodies.has(reader) ? awaitResult(original, reader, args) : apply(original, reader, args),
 );
@@ -178,12 +187,19 @@ function awaitEvent(target, types, wait = beginWait()) {
 
 /** JSONP, code that is loaded on demand, and frames. @param {any} node */
 export function awaitInserted(node) {
-  const loads = node instanceof HTMLScriptElement ? /^$|script$|^module$/i.test(node.type) && !node.noModule : node instanceof HTMLIFrameElement;
+  const loads =
+    node instanceof HTMLScriptElement
+      ? /^$|script$|^module$/i.test(node.type) && !node.noModule
+      : node instanceof HTMLIFrameElement;
   if (loads && /^http/.test(node.src) && !retired) awaitEvent(node, ["load", "error"], startRequest(node.src).wait);
 }
 
-wrap(window.IDBFactory?.prototype, "open", (original, self, args) => awaitEvent(apply(original, self, args), ["success", "error", "blocked"]));
-wrap(window.IDBDatabase?.prototype, "transaction", (original, self, args) => awaitEvent(apply(original, self, args), ["complete", "abort"]));
+wrap(window.IDBFactory?.prototype, "open", (original, self, args) =>
+  awaitEvent(apply(original, self, args), ["success", "error", "blocked"]),
+);
+wrap(window.IDBDatabase?.prototype, "transaction", (original, self, args) =>
+  awaitEvent(apply(original, self, args), ["complete", "abort"]),
+);
 
 export let hasWorkers = false;
 
@@ -191,12 +207,18 @@ export let hasWorkers = false;
 function awaitWorker(worker) {
   hasWorkers = true;
   const job = startJob("worker", IDLE_WORKER_LAPS);
-  return awaitEvent(worker, ["message", "error"], beginWait(() => work.finished.set(job.signature, job), job.background));
+  return awaitEvent(
+    worker,
+    ["message", "error"],
+    beginWait(() => work.finished.set(job.signature, job), job.background),
+  );
 }
 
 wrap(window.Worker?.prototype, "postMessage", (original, worker, args) => apply(original, awaitWorker(worker), args));
 if (window.Worker) {
-  window.Worker = new Proxy(Worker, { construct: (target, args, subclass) => awaitWorker(construct(target, args, subclass)) });
+  window.Worker = new Proxy(Worker, {
+    construct: (target, args, subclass) => awaitWorker(construct(target, args, subclass)),
+  });
 }
 
 // UI frameworks slice their rendering into messages to themselves.
@@ -225,6 +247,12 @@ socketHooks.runHandlers = (background, handlers) => {
 };
 
 // These would make connections that outlive the page, or that no page answers for.
-for (const name of ["SharedWorker", "RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "WebSocketStream"]) {
+for (const name of [
+  "SharedWorker",
+  "RTCPeerConnection",
+  "webkitRTCPeerConnection",
+  "WebTransport",
+  "WebSocketStream",
+]) {
   delete (/** @type {any} */ (window)[name]);
 }

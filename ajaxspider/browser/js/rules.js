@@ -1,8 +1,8 @@
 // Matches elements against the selectors of the user's rules and the annotations of the site's owner.
 
-import { rootTwin } from "./mirror.js";
+import { rootTwin } from "./twins.js";
 import { attribute, matches } from "./natives.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /** @type {{css?: string, xpath?: string, event?: string, accept: boolean}[]} */
 export let selectorRules = [];

@@ -5,11 +5,12 @@ import { attributeValues, HINTING, hintsOf, labelOf, NAMING, partsOf } from "./l
 import { overlays, places, widgets } from "./surroundings.js";
 import { addressOf, leadsAway, movesByScript, weigh } from "./evidence.js";
 import { handled, KEY, SCROLL, WHEEL } from "./listeners.js";
-import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./mirror.js";
+import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./twins.js";
 import { attribute, styleOf } from "./natives.js";
 import { offerPopup } from "./navigation.js";
 import { refreshRules } from "./rules.js";
-/** @import { Patch, Twin } from "./mirror.js" */
+/** @import { Patch } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 const MAX_WEAK_CONTROLS = 3000;
 const MEASURED_PAGE = 3000; // elements
@@ -69,14 +70,20 @@ function isUsable({ element, tag, attributes, parent }) {
   if (/ (disabled=|aria-disabled="true")|class="([^"]*[ -])?disabled[" ]/.test(attributes)) return false;
   if (parent?.tag === "li" && /class="([^"]*[ -])?disabled[" ]/.test(parent.attributes)) return false;
   // A styled select or radio button hides the real one.
-  if (tag === "option" || tag === "input") return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
+  if (tag === "option" || tag === "input")
+    return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
   if (isShown(element)) return true;
   hoverSelectors ??= findHoverSelectors();
   // One look-up rules out most hidden elements.
   if (!hoverSelectors.length || !element.closest(`:is(${hoverSelectors})`)) return false;
   return hoverSelectors.some((selector) => {
     const menu = element.closest(selector);
-    return menu?.parentElement && !isShown(menu) && isShown(menu.parentElement) && styleOf(element === menu ? menu.parentElement : element).display !== "none";
+    return (
+      menu?.parentElement &&
+      !isShown(menu) &&
+      isShown(menu.parentElement) &&
+      styleOf(element === menu ? menu.parentElement : element).display !== "none"
+    );
   });
 }
 
@@ -84,7 +91,9 @@ function isUsable({ element, tag, attributes, parent }) {
 function cannotScroll(twin) {
   const { element } = twin;
   if (twin === rootTwin || twins.size > MEASURED_PAGE || handled(element) & (SCROLL | WHEEL | KEY)) return false;
-  return element.scrollHeight <= element.clientHeight && element.scrollWidth <= element.clientWidth && !movesByScript(twin);
+  return (
+    element.scrollHeight <= element.clientHeight && element.scrollWidth <= element.clientWidth && !movesByScript(twin)
+  );
 }
 
 /** @param {Twin} twin @param {Set<Twin>} found */
@@ -135,7 +144,11 @@ function collectLink(twin, links) {
   knownLinks.add(address);
   const parts = partsOf(twin);
   const label = labelOf(twin);
-  links.push([address, label || attributeValues(parts, NAMING), label ? attributeValues(parts, HINTING) : hintsOf(parts, label)]);
+  links.push([
+    address,
+    label || attributeValues(parts, NAMING),
+    label ? attributeValues(parts, HINTING) : hintsOf(parts, label),
+  ]);
 }
 
 /** @param {Twin} twin @param {Map<string, boolean>} events @param {object[]} controls */
@@ -165,7 +178,8 @@ export function search(patch) {
   const weighed = new Map(changed.map((twin) => [twin, weigh(twin)]));
   // A style can show an element when nothing near it has changed, and any new text can fill a box.
   const mayShow = restyled.size > 0 || !patch.edits.length;
-  for (const [twin, events] of dormant) if (!weighed.has(twin) && (mayShow || events.has("scroll"))) weighed.set(twin, events);
+  for (const [twin, events] of dormant)
+    if (!weighed.has(twin) && (mayShow || events.has("scroll"))) weighed.set(twin, events);
   /** @type {object[]} */
   const controls = [];
   /** @type {string[][]} */

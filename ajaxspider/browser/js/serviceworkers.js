@@ -31,4 +31,5 @@ wrap(containerPrototype, "register", async (_original, _self, [script, options])
   announceReady(registration);
   return registration;
 });
-if (containerPrototype) Reflect.defineProperty(containerPrototype, "ready", { get: () => readyRegistration, configurable: true });
+if (containerPrototype)
+  Reflect.defineProperty(containerPrototype, "ready", { get: () => readyRegistration, configurable: true });

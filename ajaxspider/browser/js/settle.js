@@ -1,8 +1,8 @@
 // Waits until the work that an action started is done.
 
 import { drawing, mustAskToDraw, nextFrame } from "./drawing.js";
-import { watchDocument } from "./mirror.js";
 import { moduleTimeOwed } from "./modules.js";
+import { hasLoaded, watchDocument } from "./mutations.js";
 import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
 import { hasHeldRequest, hasWorkers } from "./requests.js";
@@ -61,20 +61,12 @@ function isBusy() {
   const busy = [...document.querySelectorAll('[aria-busy="true"]')].filter((it) => !alwaysBusy.has(it) && isShown(it));
   if (!busy.length) busySince = 0;
   else if (!busySince) busySince = realNow();
-  else if (realNow() - busySince > Math.min(BUSY_PATIENCE, patience)) for (const element of busy) alwaysBusy.add(element);
+  else if (realNow() - busySince > Math.min(BUSY_PATIENCE, patience))
+    for (const element of busy) alwaysBusy.add(element);
   return busy.length > 0;
 }
 
 let patience = BUSY_PATIENCE;
-
-/** @type {Document | null} */
-let loaded = null;
-
-/** A late document.write opens the document again, and nothing may ever close it. */
-export function hasLoaded() {
-  if (document.readyState === "complete") loaded = document;
-  return loaded === document;
-}
 
 /** @param {number} limit milliseconds for which an element that is marked busy is waited for */
 export function startLoading(limit) {

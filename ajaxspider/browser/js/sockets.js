@@ -32,7 +32,8 @@ export const needsBinding = () => unsentMessages.length > 0;
 
 /** In a browser that cannot call Python, sockets fail. */
 export function failUnboundSockets() {
-  if (unsentMessages.splice(0).length) for (const id of [...openSockets.keys()]) socketEvent(id, "close", "", true, 1006);
+  if (unsentMessages.splice(0).length)
+    for (const id of [...openSockets.keys()]) socketEvent(id, "close", "", true, 1006);
 }
 
 /** @param {object} message in the shape of agent.py's SocketCall */
@@ -62,7 +63,8 @@ export function fromBase64(base64) {
  * @param {any} made @param {string} name @param {string[]} states @param {string[]} types of events
  */
 export function standIn(made, name, states, types) {
-  for (const owner of [made, made.prototype]) states.forEach((state, value) => Object.defineProperty(owner, state, { value }));
+  for (const owner of [made, made.prototype])
+    for (const [value, state] of states.entries()) Object.defineProperty(owner, state, { value });
   Object.defineProperty(made, "name", { value: name });
   Object.defineProperty(made.prototype, Symbol.toStringTag, { value: name });
   for (const type of types) {
@@ -98,12 +100,21 @@ class RelayedSocket extends EventTarget {
   /** @param {string | URL} url @param {string | string[]} protocols */
   constructor(url, protocols = []) {
     super();
-    const address = new URL(url, globalThis.document?.baseURI ?? (location.protocol === "blob:" ? location.origin : location.href));
+    const address = new URL(
+      url,
+      globalThis.document?.baseURI ?? (location.protocol === "blob:" ? location.origin : location.href),
+    );
     this.url = address.href.replace(/^http/, "ws");
     if (!/^wss?:/.test(this.url) || address.hash) throw new DOMException(`The URL '${url}' is invalid.`, "SyntaxError");
     openSockets.set(this.#id, this);
     const origin = globalThis.origin ?? location.origin;
-    this.#post({ call: "open", url: this.url, origin, protocols: String(protocols), background: socketHooks.noteUse() });
+    this.#post({
+      call: "open",
+      url: this.url,
+      origin,
+      protocols: String(protocols),
+      background: socketHooks.noteUse(),
+    });
   }
 
   /** @param {any} data */
@@ -114,7 +125,8 @@ class RelayedSocket extends EventTarget {
     const binary = (/** @type {Uint8Array} */ bytes) => ({ ...call, binary: toBase64(bytes) });
     if (data instanceof Blob) this.#post(data.arrayBuffer().then((buffer) => binary(new Uint8Array(buffer))));
     else if (data instanceof ArrayBuffer) this.#post(binary(new Uint8Array(data)));
-    else if (ArrayBuffer.isView(data)) this.#post(binary(new Uint8Array(data.buffer, data.byteOffset, data.byteLength)));
+    else if (ArrayBuffer.isView(data))
+      this.#post(binary(new Uint8Array(data.buffer, data.byteOffset, data.byteLength)));
     else this.#post({ ...call, text: String(data).replace(/\p{Surrogate}/gu, "\ufffd") });
   }
 
@@ -160,7 +172,9 @@ export function socketEvent(id, type, value, background, code = 0) {
     const data = !bytes ? value : socket.binaryType === "blob" ? new Blob([bytes]) : bytes.buffer;
     events.push(new MessageEvent("message", { data, origin: new URL(socket.url).origin }));
   }
-  socketHooks.runHandlers(background, () => events.forEach((event) => dispatchTo.call(socket, event)));
+  socketHooks.runHandlers(background, () => {
+    for (const event of events) dispatchTo.call(socket, event);
+  });
 }
 
 takeBinding();

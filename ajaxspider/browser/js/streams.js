@@ -14,7 +14,10 @@ export const streamedResponses = new WeakSet();
 
 /** @param {number} id */
 export function openStream(id) {
-  return new ReadableStream({ start: (feed) => void streamFeeds.set(id, feed), cancel: () => void streamFeeds.delete(id) });
+  return new ReadableStream({
+    start: (feed) => void streamFeeds.set(id, feed),
+    cancel: () => void streamFeeds.delete(id),
+  });
 }
 
 /** @param {Response} head @param {ReadableStream} body */
@@ -68,7 +71,11 @@ export function relayEventSources(fetch) {
 
     async #connect() {
       const headers = { Accept: "text/event-stream", ...(this.#lastId && { "Last-Event-ID": this.#lastId }) };
-      const options = { headers, credentials: this.withCredentials ? "include" : "same-origin", signal: this.#stop.signal };
+      const options = {
+        headers,
+        credentials: this.withCredentials ? "include" : "same-origin",
+        signal: this.#stop.signal,
+      };
       try {
         const response = await apply(fetch, window, [this.url, options]);
         const isStream = response.status === 200 && /^text\/event-stream/i.test(response.headers.get("Content-Type"));

@@ -3,14 +3,15 @@
 import { leadingText, textOf } from "./evidence.js";
 import { shapeOf } from "./kinds.js";
 import { dateOf } from "./labels.js";
-import { BLOCK, INERT_TAGS, twinOf } from "./mirror.js";
+import { BLOCK, INERT_TAGS, twinOf } from "./twins.js";
 import { shorten, styleOf } from "./natives.js";
 import { withoutHash } from "./navigation.js";
-/** @import { Twin } from "./mirror.js" */
+/** @import { Twin } from "./twins.js" */
 
 /** @typedef {{context: string | null, controls: Set<Twin>}} RecordInfo */
 
-const LANDMARK = /^(header|footer|nav|aside)$|role="(banner|contentinfo|navigation|complementary|search)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer|sidebar)[" ]/;
+const LANDMARK =
+  /^(header|footer|nav|aside)$|role="(banner|contentinfo|navigation|complementary|search)"|(class|id)="(site-|top-?|main-)?(header|navbar|topbar|footer|sidebar)[" ]/;
 const RECORD_TAGS = /^(li|tr|article|dd)$/; // as in page/dom.py
 const EDITABLE = 'textarea, [contenteditable=""], [contenteditable="true"]';
 const DAYS_OF_A_MONTH = /10111213141516171819202122232425262728(?!29303132)/;
@@ -19,7 +20,11 @@ const DAYS_OF_A_MONTH = /10111213141516171819202122232425262728(?!29303132)/;
 function buildOf(twin) {
   let build = "";
   let inner = twin.children.find((child) => typeof child !== "string");
-  for (let levels = 0; inner && levels < 2; levels++, inner = inner.children.find((child) => typeof child !== "string")) {
+  for (
+    let levels = 0;
+    inner && levels < 2;
+    levels++, inner = inner.children.find((child) => typeof child !== "string")
+  ) {
     if (levels === 0 || inner.display >= BLOCK || inner.tag === "table") build += ` ${shapeOf(inner, 1)}`;
   }
   return build;
@@ -93,7 +98,8 @@ export function placeOf(twin) {
 /** The place of the list that a control is an entry of. @param {Twin} twin */
 export function groupOf(twin) {
   let entry = twin;
-  while (entry.parent?.parent && entry.parent.element.childElementCount === 1 && entry.parent.tag !== "body") entry = entry.parent;
+  while (entry.parent?.parent && entry.parent.element.childElementCount === 1 && entry.parent.tag !== "body")
+    entry = entry.parent;
   return placeOf(entry.parent?.tag === "body" || !entry.parent ? entry : entry.parent);
 }
 
@@ -132,7 +138,11 @@ function widgetAt(box) {
   if (/ contenteditable="(true)?"/.test(attributes)) return "editor";
   const isToolbar = / (role|class)="[^"]*toolbar/i.test(attributes);
   // Some sites wrap the whole page in one form.
-  const around = isToolbar ? (box.parent?.parent ?? box).element : tag === "form" && textOf(box, 600, 600) !== null ? element : null;
+  const around = isToolbar
+    ? (box.parent?.parent ?? box).element
+    : tag === "form" && textOf(box, 600, 600) !== null
+      ? element
+      : null;
   if (around && around !== document.body && Element.prototype.querySelector.call(around, EDITABLE)) return "editor";
   const text = textOf(box, 600, 300);
   return text && /(19|20)\d\d/.test(text) && DAYS_OF_A_MONTH.test(text.replace(/\D/g, "")) ? "calendar" : "";

@@ -2,7 +2,18 @@
 
 import { drawing } from "./drawing.js";
 import { noteError } from "./health.js";
-import { apply, construct, functionSource, nativeCancelFrame, nativeClearTimeout, nativeRequestFrame, nativeSetInterval, nativeSetTimeout, realNow, wrap } from "./natives.js";
+import {
+  apply,
+  construct,
+  functionSource,
+  nativeCancelFrame,
+  nativeClearTimeout,
+  nativeRequestFrame,
+  nativeSetInterval,
+  nativeSetTimeout,
+  realNow,
+  wrap,
+} from "./natives.js";
 import { finishJob, startJob, stir, work } from "./work.js";
 /** @import { Job } from "./work.js" */
 
@@ -111,7 +122,10 @@ wrap(window, "setTimeout", (_original, _self, [handler, wait, ...args]) => {
     cancelTimer(id);
     runTimer(id, timer, callback, args);
   };
-  const id = nativeSetTimeout(() => (timeOwed(timer) > 1 ? postponed.set(id, afterOwnTime(timeOwed(timer), run)) : run()), wait);
+  const id = nativeSetTimeout(
+    () => (timeOwed(timer) > 1 ? postponed.set(id, afterOwnTime(timeOwed(timer), run)) : run()),
+    wait,
+  );
   const timer = addTimer(id, callback, Number(wait) || 0, IDLE_TICKS, run);
   return id;
 });
@@ -155,7 +169,8 @@ function cancelTimer(id) {
 }
 
 // The id is read as the browser reads it, since pages keep ids in attributes.
-for (const method of ["clearTimeout", "clearInterval"]) wrap(window, method, (_original, _self, [id]) => cancelTimer(id | 0));
+for (const method of ["clearTimeout", "clearInterval"])
+  wrap(window, method, (_original, _self, [id]) => cancelTimer(id | 0));
 
 wrap(window, "requestAnimationFrame", (_original, _self, [callback]) => {
   const run = () => {

@@ -1,9 +1,10 @@
 // Tells which text a tab, a fold or a choice made visible. The mirror cannot, since it holds hidden text too.
 
-import { twins } from "./mirror.js";
+import { twins } from "./twins.js";
 import { attribute, tagOf } from "./natives.js";
 
-const VIEW_SWITCHES = "summary, select, [type=radio], [aria-expanded], [role=tab], [role=option], [role=radio], [role=menuitemradio]";
+const VIEW_SWITCHES =
+  "summary, select, [type=radio], [aria-expanded], [role=tab], [role=option], [role=radio], [role=menuitemradio]";
 const MAX_COMPARED_ELEMENTS = 3000; // reading the visible text lays out the whole page
 const MAX_LINES_TOLD = 50;
 
@@ -23,6 +24,10 @@ export function switchedText() {
   if (!beforeSwitch) return { shown: [], folded: false };
   const { control, lines } = beforeSwitch;
   const now = visibleLines();
-  const isClosed = tagOf(control) === "summary" ? !control.closest("details[open]") : attribute(control, "aria-expanded") === "false";
-  return { shown: [...now].filter((line) => !lines.has(line)).slice(0, MAX_LINES_TOLD), folded: isClosed && now.size < lines.size };
+  const isClosed =
+    tagOf(control) === "summary" ? !control.closest("details[open]") : attribute(control, "aria-expanded") === "false";
+  return {
+    shown: [...now].filter((line) => !lines.has(line)).slice(0, MAX_LINES_TOLD),
+    folded: isClosed && now.size < lines.size,
+  };
 }

@@ -24,14 +24,16 @@ function frameFor(name) {
 }
 
 /** @param {unknown} target */
-const windowName = (target) => (!target || /^_blank$/i.test(String(target)) ? `window-${++windowsOpened}` : String(target));
+const windowName = (target) =>
+  !target || /^_blank$/i.test(String(target)) ? `window-${++windowsOpened}` : String(target);
 
 wrap(window, "open", (_original, _self, [address, target]) => {
   const name = windowName(target);
   /** @returns {any} */
   const inner = () => frameFor(name).contentWindow;
   // Pages often open a blank window first, and send it somewhere when their request returns.
-  const go = (/** @type {unknown} */ to) => (/^blob:/.test(String(to)) ? (frameFor(name).src = String(to)) : offerPopup(to));
+  const go = (/** @type {unknown} */ to) =>
+    /^blob:/.test(String(to)) ? (frameFor(name).src = String(to)) : offerPopup(to);
   const place = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
   /** @type {Record<string | symbol, unknown>} what needs no frame */
   const own = { location: place, opener: window, closed: false, name, then: undefined };
@@ -69,7 +71,9 @@ function retarget(form, submitter) {
   const frame = method?.toLowerCase() === "post" ? frameFor(windowName(target)) : null;
   const { setAttribute, removeAttribute } = Element.prototype;
   setAttribute.call(owner, key, frame ? frame.name : "_self"); // a GET has an address, and so becomes a link
-  nativeSetTimeout(() => (written === null ? removeAttribute.call(owner, key) : setAttribute.call(owner, key, written)));
+  nativeSetTimeout(() =>
+    written === null ? removeAttribute.call(owner, key) : setAttribute.call(owner, key, written),
+  );
   if (frame) {
     const { end } = beginWait();
     listen(frame, "load", end);

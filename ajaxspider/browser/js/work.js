@@ -1,6 +1,5 @@
 // Tells the work that an action started from the background: clocks, polling and animation loops.
 
-import { takeMutations } from "./mirror.js";
 import { realNow } from "./natives.js";
 
 const MAX_LAPS = 30; // of a loop that keeps adding to the page
@@ -23,6 +22,7 @@ export const work = {
   finished: new Map(),
   /** @type {(() => void) | null} */
   wake: null,
+  takeMutations: () => {}, // set by mutations.js: changes made so far belong to the code that was running
 };
 
 export function stir() {
@@ -63,14 +63,14 @@ let resumptions = 0;
 
 /** What runs from here to the end of this task's promise callbacks is foreground or background. */
 export function resume(/** @type {boolean} */ background) {
-  if (background !== work.background) takeMutations();
+  if (background !== work.background) work.takeMutations();
   work.background = background;
   const ours = ++resumptions;
   if (!background) return stir();
   (async () => {
     for (let hop = 0; hop < 30; hop++) await null;
     if (ours !== resumptions) return;
-    takeMutations();
+    work.takeMutations();
     work.background = false;
   })();
 }

@@ -10,7 +10,9 @@ const ORIGINS = /** @type {const} */ ([
 function drawTotals(totals) {
   for (const [name, value] of Object.entries(totals)) {
     const alarming = value && (name === "cut off" || name === "failed");
-    byId("totals").append(element("div", alarming ? "bad" : "", element("dt", "", name), element("dd", "", figure(value))));
+    byId("totals").append(
+      element("div", alarming ? "bad" : "", element("dt", "", name), element("dd", "", figure(value))),
+    );
   }
 }
 
@@ -38,7 +40,11 @@ function drawBars(id, counts, colour) {
   for (const [name, value] of rows) {
     const bar = element("span", colour(name));
     bar.style.width = `${(100 * value) / rows[0][1]}%`;
-    byId(id).append(element("span", "clip", name), element("div", "bar", bar), element("span", "figure", figure(value)));
+    byId(id).append(
+      element("span", "clip", name),
+      element("div", "bar", bar),
+      element("span", "figure", figure(value)),
+    );
   }
 }
 
@@ -57,7 +63,11 @@ function drawTimeline(points) {
     chart.append(shape("line", { x1: left, x2: right, y1: y(value), y2: y(value) }));
     chart.append(shape("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, figure(value)));
   }
-  for (const [part, anchor] of /** @type {const} */ ([[0, "start"], [0.5, "middle"], [1, "end"]])) {
+  for (const [part, anchor] of /** @type {const} */ ([
+    [0, "start"],
+    [0.5, "middle"],
+    [1, "end"],
+  ])) {
     const date = new Date(1000 * (start + part * (end - start)));
     const label = end - start > 86400 ? date.toLocaleDateString("en-CA") : date.toLocaleTimeString("en-GB");
     chart.append(shape("text", { x: left + part * (right - left), y: bottom + 18, "text-anchor": anchor }, label));
@@ -67,7 +77,7 @@ function drawTimeline(points) {
     [1, "pages", "scripts", Math.max(y(pages), y(states) + 12)],
   ]);
   for (const [column, name, colour, labelY] of series) {
-    const curve = `M${left},${bottom}` + points.map((point) => `L${x(point[0])},${y(point[column])}`).join("");
+    const curve = `M${left},${bottom}${points.map((point) => `L${x(point[0])},${y(point[column])}`).join("")}`;
     chart.append(shape("path", { d: `${curve}V${bottom}Z`, class: `area ${colour}` }));
     chart.append(shape("path", { d: curve, class: `curve ${colour}` }));
     chart.append(shape("text", { x: right + 6, y: labelY + 4, class: colour, "font-weight": 600 }, name));

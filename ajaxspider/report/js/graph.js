@@ -23,10 +23,12 @@ function drawGraph(page, onChoose) {
   }
 
   /** @param {string} text @param {number} x */
-  const addAction = (text, x) => addRow(Object.assign(element("span", "action clip", text), { title: text }), x, ACTION_HEIGHT);
+  const addAction = (text, x) =>
+    addRow(Object.assign(element("span", "action clip", text), { title: text }), x, ACTION_HEIGHT);
 
   /** @param {string} route @param {string} head @param {string} kind */
-  const addArrow = (route, head, kind) => lines.append(shape("path", { d: route, class: kind }), shape("path", { d: head, class: "head" }));
+  const addArrow = (route, head, kind) =>
+    lines.append(shape("path", { d: route, class: kind }), shape("path", { d: head, class: "head" }));
 
   /** @param {EdgeView} edge @param {Point} from @param {number} x */
   function addBranch(edge, from, x) {
@@ -92,7 +94,10 @@ function spanningTree(page) {
   /** The number of states that hang from this one, itself included. @param {number} index @returns {number} */
   const sizeOf = (index) => sizes.get(index);
   for (const [index, edges] of [...branches].reverse()) {
-    sizes.set(index, edges.reduce((size, edge) => size + sizeOf(edge.target), 1));
+    sizes.set(
+      index,
+      edges.reduce((size, edge) => size + sizeOf(edge.target), 1),
+    );
   }
   return { branches, asides, roots: [...roots], sizeOf };
 }

@@ -20,7 +20,8 @@ function drawGroups(id, groups, colour, overview, none) {
     const entries = group.entries.sort((one, other) => other.count - one.count);
     const unlisted = group.count - entries.reduce((sum, entry) => sum + entry.count, 0);
     if (group.next_step) rows.append(element("p", "entry small", `Next: ${group.next_step}`));
-    if (unlisted) rows.append(element("p", "entry small muted", `${figure(unlisted)} of these are counted but not listed.`));
+    if (unlisted)
+      rows.append(element("p", "entry small muted", `${figure(unlisted)} of these are counted but not listed.`));
     appendRows(rows, entries, drawEntry);
     const title = element("summary", colour, group.title, element("b", "", figure(group.count)));
     byId(id).append(Object.assign(element("details", "", title, rows), { open: group === groups[0] }));
@@ -28,7 +29,8 @@ function drawGroups(id, groups, colour, overview, none) {
 }
 
 /** @param {string[]} names */
-const firstFew = (names) => names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${figure(names.length - 2)} more` : "");
+const firstFew = (names) =>
+  names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${figure(names.length - 2)} more` : "");
 
 /** @param {Overview} overview */
 function drawReport(overview) {

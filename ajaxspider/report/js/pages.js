@@ -74,7 +74,9 @@ function showState(state, page) {
     element("p", "small muted", state.events.length ? `After ${state.events.join(" → ")}` : "As the page loaded"),
     state.url === page.url ? "" : link(state.url),
     element("p", "text", state.text),
-    omitted > 0 ? element("p", "small muted", `…and ${figure(omitted)} more characters; scrapy export has them all.`) : "",
+    omitted > 0
+      ? element("p", "small muted", `…and ${figure(omitted)} more characters; scrapy export has them all.`)
+      : "",
   );
   byId("state").scrollTo(0, 0);
 }
