@@ -41,3 +41,26 @@ def serve_blog(server, project):
     script = "next.onclick = async () => { list.innerHTML = await (await fetch('/more')).text(); next.remove() }"
     server[POSTS[0]] = page(f"<p>The text of {POSTS[0]}<ul id=list><li>沙发</ul><button id=next>Next</button>", script)
     server["/more"] = "<li>天涯的第二页"
+
+
+SAID = [
+    "The ferry left late again",
+    "We took the bridge instead",
+    "It runs on Sundays too",
+    "Tickets are sold on board",
+]
+
+
+def serve_thread(server, project):
+    """Posts for the finder, which release 0.1 did not have."""
+    serve_blog(server, project)
+    posts = (
+        f"<div class=post id=p{n}><b class=author>{name}</b> <time>2026-03-0{n + 1} 09:30</time><p>{said}.</p></div>"
+        for n, (name, said) in enumerate(zip(("Ann", "Bo", "Cy", "Di"), SAID, strict=True))
+    )
+    server["/thread"] = f"<!doctype html><title>The ferry</title><h1>The ferry</h1>{''.join(posts)}"
+
+
+def crawl_thread(server, project, **settings):
+    serve_thread(server, project)
+    return project.crawl("http://blog.test/thread", AJAX_RECORDS=True, **settings)

@@ -1,4 +1,4 @@
-"""What release 0.1 wrote still opens, and what it named is still there. make_fixtures.py made the fixtures."""
+"""What each release wrote still opens, and what it named is still there. make_fixtures.py made the fixtures."""
 
 import json
 import re
@@ -12,14 +12,16 @@ import pytest
 from sqlalchemy import inspect
 
 from ajaxspider.store import schema
-from tests.compatibility.blog import CACHED, POSTS, QUEUED, SPIDER, serve_blog
+from ajaxspider.store.reading import Selection
+from ajaxspider.store.snapshots import stored_pages
+from tests.compatibility.blog import CACHED, POSTS, QUEUED, SAID, SPIDER, crawl_thread, serve_blog
 from tests.compatibility.names import names
 from tests.support.databases import opened, query
 from tests.support.filling import command, json_rows  # noqa: F401
 
 pytest_plugins = ["tests.support.databases"]
 
-RELEASE = Path(__file__).with_name("release-0.1")
+RELEASES = [Path(__file__).with_name(name) for name in ("release-0.1", "release-8337067")]
 TABLES = ("crawls", "pages", "states", "passages", "edges", "refusals", "records", "clean_urls")
 
 
@@ -40,24 +42,33 @@ def contents(url):
         }
 
 
-@pytest.fixture
-def old_store(empty_store, tmp_path):
-    """A crawl that was stopped half-way."""
-    if empty_store.startswith("sqlite"):
-        shutil.unpack_archive(RELEASE / "sqlite.zip", tmp_path)
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def restored(url, folder, release, prefix=""):
+    if url.startswith("sqlite"):
+        shutil.unpack_archive(release / f"{prefix}sqlite.zip", folder)
     else:
-        with connect(empty_store) as connection:
-            connection.execute((RELEASE / "postgresql.sql").read_text("utf-8"))
-    return empty_store
+        with connect(url) as connection:
+            connection.execute((release / f"{prefix}postgresql.sql").read_text("utf-8"))
+    return url
+
+
+@pytest.fixture
+def old_store(empty_store, tmp_path, release):
+    """A crawl that was stopped half-way."""
+    return restored(empty_store, tmp_path, release)
 
 
 def asked(server):
     return sorted(seen.path for seen in server.seen if seen.path != "/robots.txt")
 
 
-def test_every_name_of_the_release_is_still_there():
+def test_every_name_of_the_release_is_still_there(release):
     today = names()
-    released = json.loads((RELEASE / "names.json").read_text("utf-8"))
+    released = json.loads((release / "names.json").read_text("utf-8"))
     gone = {group: sorted(set(members) - set(today[group])) for group, members in released.items()}
     assert {group: members for group, members in gone.items() if members} == {}
 
@@ -106,19 +117,33 @@ def test_its_interrupted_crawl_resumes(old_store, project, server):
     assert query(old_store, "SELECT count(DISTINCT crawl_id), count(*) FROM pages") == [(1, len(POSTS) + 1)]
 
 
-def test_its_http_cache_is_still_hit(project, server):
+def test_its_http_cache_is_still_hit(project, server, release):
     serve_blog(server, project)
-    shutil.unpack_archive(RELEASE / "httpcache.zip", project.folder)
+    shutil.unpack_archive(release / "httpcache.zip", project.folder)
     run = project.run_spider(SPIDER, **CACHED)
     assert asked(server) == []
     assert [item["events"] for item in run.items if item.get("text") == "天涯的第二页"] == [['click "Next"']]
     assert all(f"The text of {post}" in run.text for post in POSTS)
 
 
-def test_its_jobdir_goes_on(project, server):
+def test_its_jobdir_goes_on(project, server, release):
     serve_blog(server, project)
-    shutil.unpack_archive(RELEASE / "jobdir.zip", project.folder)
+    shutil.unpack_archive(release / "jobdir.zip", project.folder)
     run = project.run_spider(SPIDER, **QUEUED)
     assert run.code == 0 and POSTS[-1] in asked(server)
     assert set(asked(server)).isdisjoint(["/", POSTS[0]])
     assert f"The text of {POSTS[-1]}" in run.text
+
+
+def test_its_snapshots_open(empty_store, tmp_path):
+    with opened(restored(empty_store, tmp_path, RELEASES[-1])) as engine, engine.connect() as connection:
+        [page] = (it for it in stored_pages(connection, Selection()) if it.url.endswith(POSTS[0]))
+    assert ["<li>天涯的第二页" in state.html for state in page.states] == [False, True]
+
+
+def test_its_posts_keep_their_history_when_they_are_found_again(empty_store, tmp_path, project, server):
+    url = restored(empty_store, tmp_path, RELEASES[-1], "posts-")
+    posts = "SELECT id, first_seen, changed_at FROM records WHERE type = 'post' ORDER BY id"
+    before = query(url, posts)
+    assert crawl_thread(server, project, AJAX_STORE=url).code == 0
+    assert (len(before), query(url, posts)) == (len(SAID), before)
