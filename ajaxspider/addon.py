@@ -31,6 +31,7 @@ COMPONENTS = {
         "ajaxspider.crawl.downloadermiddlewares.update.RevalidationMiddleware": 910,
     },
     "EXTENSIONS": {
+        "ajaxspider.crawl.secrets.Secrets": 0,
         "ajaxspider.crawl.extensions.doubts.Doubts": 0,
         "ajaxspider.crawl.extensions.progress.Progress": 0,
         "ajaxspider.crawl.extensions.forms.SearchForms": 0,
@@ -39,7 +40,7 @@ COMPONENTS = {
         "ajaxspider.crawl.learning.memory.SiteMemory": 0,
         "ajaxspider.crawl.extensions.startup.Startup": 0,
     },
-    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900},
+    "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900, "ajaxspider.crawl.secrets.SecretsPipeline": 1000},
     "SPIDER_MIDDLEWARES": {
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
         "ajaxspider.crawl.spidermiddlewares.records.RecordsMiddleware": 951,

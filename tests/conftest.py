@@ -2,6 +2,7 @@ import signal
 
 import pytest
 
+from ajaxspider.politeness import credentials
 from tests.support.running import Project
 from tests.support.server import Server
 from tests.support.visiting import plan_of, visit_all
@@ -18,6 +19,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not {"project", "module_project"}.isdisjoint(item.fixturenames):
             item.add_marker("commands")
+
+
+@pytest.fixture(autouse=True)
+def no_credentials(monkeypatch):
+    """They last as long as the process, and one test's must not mask another's text."""
+    for name, empty in {"_given": {}, "_renewed": {}, "_spellings": ()}.items():
+        monkeypatch.setattr(credentials, name, empty)
 
 
 @pytest.fixture

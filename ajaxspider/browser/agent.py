@@ -48,7 +48,6 @@ class SocketCall(Struct):
     call: Literal["open", "send", "close"]
     id: int
     url: str = ""
-    origin: str = ""
     protocols: str = ""  # joined by commas
     text: str = ""
     binary: bytes | None = None

@@ -10,6 +10,8 @@ from ajaxspider.browser.cdp import Connection, Params, ProtocolError
 from ajaxspider.browser.context import Context
 from ajaxspider.browser.nested_workers import watch_worker
 from ajaxspider.errors import BrowserCrashed
+from ajaxspider.page.http import PageRequest
+from ajaxspider.politeness.urls import origin
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -28,6 +30,7 @@ class Frame:
     id: str
     session: str
     context: int | None = None  # None for the main frame, whose default context is used
+    origin: str | None = None  # as the browser knows it, since a script can say anything; None for the main frame
 
 
 class Window:
@@ -78,6 +81,9 @@ class Tab:
         self.over_memory: Callable[[], bool] = bool  # whether the crash was the watchdog's doing
         self.spoiled = False  # it must not be used again
         self._parents: dict[str, str] = {}  # the session that holds each subframe's element
+        self._outer_frames: dict[str, str] = {}  # the frame around each subframe
+        self._worker_origins: dict[str, str] = {}  # by session
+        self._main_context: int | None = None  # known once the tab has had a subframe
         self._sessions: set[str] = set()
         self._watching: set[str] = set()
 
@@ -122,6 +128,20 @@ class Tab:
         holder = value_of(await self.connection.call("Runtime.callFunctionOn", question, session))
         return holder if isinstance(holder, int) else None
 
+    def asker_of(self, request: PageRequest, frame_id: str) -> str | None:
+        """The origin that asks, or None for the main frame's. A script can hide these headers, but not choose them."""
+        is_main, stated = frame_id == self.main.id, request.header("origin")
+        if is_main and request.kind == "document":
+            return None
+        if stated == "null" and request.kind == "document":  # as any form sends it under a strict referrer policy
+            stated = ""
+        if stated or request.header("referer"):
+            return _web_origin(stated or request.header("referer"))
+        if request.kind == "document":  # of a frame that is still empty, so the frame around it asks
+            frame_id = frame_id if frame_id in self.subframes else self._outer_frames.get(frame_id, "")
+        frame = self.main if frame_id == self.main.id else self.subframes.get(frame_id)
+        return frame.origin if frame else "null"
+
     async def point_at(self, x: float, y: float, click: bool) -> None:
         """Real input, which a page cannot tell from a reader's."""
         await self.call("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y})
@@ -139,6 +159,7 @@ class Tab:
 
     def retire_page(self) -> None:
         self.on_request = self.on_socket_call = None
+        self._outer_frames.clear()
         self.window.turn_page()
         for frame in () if self.crashed else (self.main, *self.subframes.values()):
             self.evaluate(frame, call("retire"))
@@ -177,15 +198,19 @@ class Tab:
                 failure = {"requestId": params["requestId"], "errorReason": "Aborted"}
                 self.connection.send("Fetch.failRequest", failure, session)
         elif event == "Runtime.bindingCalled" and params["name"] == BINDING and self.on_socket_call:
-            self.on_socket_call(params["payload"], Frame("", session, params["executionContextId"]))
+            self.on_socket_call(params["payload"], self._caller(session, params["executionContextId"]))
         elif event == "Page.frameAttached":
             self._parents[params["frameId"]] = session
+            self._outer_frames[params["frameId"]] = params["parentFrameId"]
             self._watch_frames(session)
             self.window.draw()  # a lazy frame loads once it is seen
         elif event == "Runtime.executionContextCreated":
             about = params["context"].get("auxData") or {}
+            number, place = params["context"]["id"], _web_origin(params["context"].get("origin", ""))
             if about.get("isDefault") and about["frameId"] != self.main.id:
-                self.subframes[about["frameId"]] = Frame(about["frameId"], session, params["context"]["id"])
+                self.subframes[about["frameId"]] = Frame(about["frameId"], session, number, place)
+            elif about.get("isDefault"):
+                self._main_context = number
         elif event == "Runtime.executionContextDestroyed":
             self._drop_frames(session, params["executionContextId"])
         elif event == "Runtime.executionContextsCleared":
@@ -199,6 +224,12 @@ class Tab:
         elif event in ("Inspector.targetCrashed", "Inspector.detached"):
             self._lose(session)
 
+    def _caller(self, session: str, context: int) -> Frame:
+        if session == self.main.session and self._main_context in (None, context):
+            return Frame("", session, context)
+        known = (it.origin for it in self.subframes.values() if (it.session, it.context) == (session, context))
+        return Frame("", session, context, next(known, self._worker_origins.get(session, "null")))
+
     def _adopt(self, session: str, target: Params, parent: str) -> None:
         if session == self.main.session:
             return
@@ -209,6 +240,7 @@ class Tab:
         elif target["type"] == "worker":
             self._sessions.add(session)
             self.workers.add(session)
+            self._worker_origins[session] = _web_origin(target["url"].removeprefix("blob:"))
             self.connection.listeners[session] = self._on_event
             self.bind(session)
             self.connection.send("Target.setAutoAttach", AUTO_ATTACH, session)  # for its own workers
@@ -223,6 +255,7 @@ class Tab:
         elif session in self._sessions:
             self._sessions.discard(session)
             self.workers.discard(session)
+            self._worker_origins.pop(session, None)
             self._drop_frames(session)
             self.connection.listeners.pop(session, None)
             self.connection.abandon(session, ProtocolError("the frame has gone"))
@@ -231,6 +264,10 @@ class Tab:
         for frame in list(self.subframes.values()):
             if frame.session == session and context in (None, frame.context):
                 del self.subframes[frame.id]
+
+
+def _web_origin(url: str) -> str:
+    return origin(url) if url.startswith(("http://", "https://")) else "null"
 
 
 def value_of(answer: Params) -> Any:

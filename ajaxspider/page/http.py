@@ -22,6 +22,7 @@ class PageRequest:
     method: str = "GET"
     headers: dict[str, str] = field(default_factory=dict)  # as the browser made them, Cookie included
     body: bytes = b""
+    foreign_origin: str = ""  # that of the frame or worker which asks, if it is not the page's own; "null" if unknown
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers.items() if key.lower() == name), "")

@@ -1,6 +1,7 @@
 """The options of one exploration: what users write in ``meta["ajax"]``, a spider's ``ajax`` or a task."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -84,9 +85,10 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     # Users write these as ``text`` too. Each value makes a search of its own, whose step has plain text.
     values: Annotated[tuple[str, ...], Meta(min_length=1)] | Source | None = None
     name: str | None = None  # of the value, in Exploration.search
+    env: str | None = None  # the variable that holds the text, written as ``text = {env = "NAME"}``
 
     def __post_init__(self) -> None:
-        if self.event == "type" and self.text is None and self.values is None:
+        if self.event == "type" and self.text is None and self.values is None and self.env is None:
             raise ValueError("a step that types needs text")
         check_css(self.css)
         check_css(self.wait_for)
@@ -133,13 +135,19 @@ def parse_options(written: Mapping[str, Any]) -> Options:
     if "steps" in values:
         values["steps"] = [_with_values(step) for step in values["steps"]]
     try:
-        return msgspec.convert(values, Options, strict=False)
+        options = msgspec.convert(values, Options, strict=False)
     except msgspec.ValidationError as error:
         raise AjaxError(f"Bad ajax option: {error}".replace("`$.", "`").replace("].values", "].text")) from None
+    for step in options.steps:
+        if step.env is not None and not os.environ.get(step.env):
+            raise AjaxError(f"The step for {step.css!r} types the environment variable {step.env}, which is not set")
+    return options
 
 
 def _with_values(step: Any) -> Any:
     text = step.get("text") if isinstance(step, Mapping) else None
+    if isinstance(text, Mapping) and text.keys() == {"env"}:
+        return {**step, "text": None, "env": text["env"]}
     if isinstance(text, list | tuple | range):
         return {**step, "text": None, "values": [str(it) if type(it) in (int, date) else it for it in text]}
     return {**step, "text": None, "values": text} if isinstance(text, Mapping) else step

@@ -1,9 +1,13 @@
-"""Knows the secrets that addresses hold, by name and by look, and keeps them out of the log and the store."""
+"""Tells secrets by their names and their look, and masks them for the log and the store."""
 
+import json
 import re
+from contextlib import suppress
 from urllib.parse import unquote
 
 from cachetools import LRUCache
+
+from ajaxspider.politeness.credentials import UNMISTAKABLE, has_credentials, keep_credential, without_credentials
 
 MAX_KNOWN = 4096
 
@@ -15,7 +19,10 @@ _CSRF_NAME = re.compile(
 _CREDENTIAL_NAME = re.compile(r"secret|passw|pwd$|apikey|(?:access|refresh|auth|api|id|user|session)token")
 # These name a secret only when the value looks like one: ?key=tea and ?sid=12 choose content.
 _TOKEN_NAME = re.compile(r"(?:token|tok|ticket|hash)$")
-_OTHER_NAME = re.compile(r"signature|sess|^(?:x|app|access|auth|private)?(?:key|auth|sid|sign|sig)$")
+_LOGIN_NAME = re.compile(r"(?:token|ticket)$|^x?(?:auth|sid)$")
+_KEY_NAME = re.compile(r"sess|^(?:app|access|auth|private)(?:key|sid)$")
+_SIGNATURE_NAME = re.compile(r"signature|^(?:x|app|auth)?(?:sign|sig|auth)$")
+_PASSWORD_NAME = re.compile(r"pass(?:w|phrase|code|(?![a-z]))|pwd|密[码碼]", re.IGNORECASE)
 _CURSOR_NAME = re.compile(r"page|paging|pagination|next|prev|cursor|continu|resumption|skip|scroll|after|before")
 _SESSION_NAME = re.compile(r"sess(?:ion)?(?:id)?$|sid$|^s$|^zenid$")
 
@@ -57,6 +64,11 @@ def is_secret_name(name: str) -> bool:
     return is_token or is_csrf_name(name) or bool(_CREDENTIAL_NAME.search(letters))
 
 
+def is_password_name(name: str) -> bool:
+    """Whether the name of a field, or a selector for it, says that it takes a password."""
+    return bool(_PASSWORD_NAME.search(name))
+
+
 def looks_random(value: str) -> bool:
     """Whether a value looks made by a machine, as words, dates and counts do not."""
     if not _TOKEN_CHARACTERS.fullmatch(value) or value.isdigit():
@@ -69,18 +81,51 @@ def keep_secret(value: str) -> None:
     _known[value] = True
 
 
+def keep_cookie(name: str, value: str, *, renewed: bool = False) -> None:
+    """Mask a login's cookie or key from now on, unless it only holds a choice such as a language or a city."""
+    value = value.strip('"')
+    is_named = is_session_name(name) or is_secret_name(name) or "auth" in name.lower() or name.lower().endswith("key")
+    tokens = [run for run in _RUN.findall(unquote(value)) if len(run) >= UNMISTAKABLE and looks_random(run)]
+    # A signed cookie has parts, and a page may repeat just one.
+    for secret in (value, *tokens) if tokens or (is_named and len(value) >= 8) else ():
+        keep_credential(secret, renewed=renewed)
+
+
+def keep_stored_value(name: str, value: object) -> None:
+    """The same for an entry of localStorage. One that holds JSON may cache public data, so there only names count."""
+    if not isinstance(value, str):
+        return
+    with suppress(ValueError, RecursionError):
+        json.loads(value, object_hook=_keep_named)
+        if value.lstrip().startswith(("{", "[")):
+            return
+    keep_cookie(name, value)
+
+
+def _keep_named(entries: dict[str, object]) -> None:
+    for name, value in entries.items():
+        if is_secret_name(name) or is_session_name(name) or name.lower() in ("jwt", "value"):
+            keep_stored_value(name, value)
+
+
 def masked(text: str) -> str:
-    """For the log and the store: a page may put the user's login into the addresses that it asks for."""
+    """Text or an address as it may be written: without credentials, and without parameters that name a secret."""
+    text = without_credentials(text)
     if "=" in text:
         text = _PARAMETER.sub(lambda found: f"{found[1]}=***" if _is_secret(*found.groups()) else found[0], text)
     return _RUN.sub(lambda found: "***" if found[0] in _known else found[0], text) if _known else text
 
 
+def masked_request(url: str) -> str:
+    """The address of a page's request, for a message. Nobody needs to open it, so its signature goes too."""
+    return _PARAMETER.sub(lambda it: f"{it[1]}=***" if _SIGNATURE_NAME.search(_letters(it[1])) else it[0], masked(url))
+
+
 def _is_secret(name: str, value: str) -> bool:
     name, value = unquote(name), unquote(value)
-    if is_secret_name(name) or value in _known:
-        return True
     letters = _letters(name)
-    if letters in ("sign", "sig", "signature", "auth"):
-        return value.isascii() and len(value) > 5 and not value.isalpha()
-    return (letters.endswith("ticket") or bool(_OTHER_NAME.search(letters))) and looks_random(value)
+    if value in _known or is_csrf_name(name) or _CREDENTIAL_NAME.search(letters):
+        return True
+    # For a visitor, ?token=, ?ticket= and ?sid= are part of a public address.
+    is_of_login = has_credentials() and _LOGIN_NAME.search(letters) and not is_cursor_name(name)
+    return bool(is_of_login or _KEY_NAME.search(letters)) and looks_random(value)

@@ -32,6 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import registry, sqlite
 from sqlalchemy.sql import Executable
 
+from ajaxspider.politeness.credentials import without_credentials
 from ajaxspider.store.schema import Time
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ def storable(value: Any) -> Any:
 
 
 def encode(rows: Sequence[Mapping[str, Any]]) -> str:
+    """All crawled text passes here on its way into the store, so this is where a login is kept out of it."""
+    rows = without_credentials(rows)
     try:
         encoded = msgspec.json.encode(rows)
         if b"\\u0000" not in encoded:

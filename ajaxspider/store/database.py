@@ -95,6 +95,9 @@ def sqlite_engine(address: URL, create: bool) -> Engine:
     path = Path(str(address.database))
     if create:
         path.parent.mkdir(parents=True, exist_ok=True)
+        # It may hold what only a member can read. SQLite gives its -wal and -shm files the same mode.
+        if not path.exists():
+            path.touch(mode=0o600)
     elif not path.exists():
         raise AjaxError(f"There is no store at {path}: run a crawl first, or name another with -s AJAX_STORE=URL")
     engine = create_engine(address, connect_args={"timeout": LOCK_SECONDS}, hide_parameters=True)

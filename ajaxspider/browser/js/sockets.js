@@ -107,11 +107,9 @@ class RelayedSocket extends EventTarget {
     this.url = address.href.replace(/^http/, "ws");
     if (!/^wss?:/.test(this.url) || address.hash) throw new DOMException(`The URL '${url}' is invalid.`, "SyntaxError");
     openSockets.set(this.#id, this);
-    const origin = globalThis.origin ?? location.origin;
     this.#post({
       call: "open",
       url: this.url,
-      origin,
       protocols: String(protocols),
       background: socketHooks.noteUse(),
     });

@@ -2,16 +2,20 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from http.cookiejar import Cookie
-from typing import Any
+from http.cookiejar import Cookie, DefaultCookiePolicy
+from typing import Any, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.http.cookies import CookieJar, WrappedRequest
 from scrapy.utils.httpobj import urlparse_cached
 
 from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.headers import as_text
+from ajaxspider.politeness.credentials import has_credentials
+from ajaxspider.politeness.domains import is_public_suffix
+from ajaxspider.politeness.secrets import is_secret_name, is_session_name, keep_cookie
 
 BrowserCookie = dict[str, Any]  # as the DevTools protocol and Playwright write it
 LocalStorage = dict[str, dict[str, str]]  # by origin, then by name
@@ -47,6 +51,7 @@ class CookieBridge:
         for key, cookie in found.items():
             if key not in self._exported or self._exported[key] != cookie.value:
                 self._jar.set_cookie(cookie)
+                note_renewed(cookie)
         for key, value in self._exported.items():
             if key not in found and current.get(key) == value:
                 with suppress(KeyError):
@@ -70,6 +75,33 @@ class CookieBridge:
             response.headers.setlist("Set-Cookie", fresh)
 
 
+def new_jar() -> CookieJar:
+    """Unlike Scrapy's own, it keeps a cookie that names no domain from the host's subdomains."""
+    return CookieJar(DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain))
+
+
+def put_cookie(cookie: Cookie, jar: CookieJar, request: Request) -> bool:
+    """Put it into the jar if a browser would take it from that request's host (RFC 6265, 5.3), and say whether."""
+    address, domain = urlparse_cached(request), cookie.domain.removeprefix(".")
+    if not address.hostname:
+        return False
+    if domain and is_public_suffix(domain):
+        if domain != address.hostname:
+            return False
+        cookie.domain = domain
+    if not cookie.path.startswith("/"):
+        cookie.path = address.path.rpartition("/")[0] or "/"
+    if is_allowed := jar.policy.set_ok(cookie, cast(Any, WrappedRequest(request))):
+        jar.set_cookie(cookie)
+    return is_allowed
+
+
+def note_renewed(cookie: Cookie) -> None:
+    """Once there is a login, a session cookie that the site sets is a part of it."""
+    if has_credentials() and (_is_http_only(cookie) or is_session_name(cookie.name) or is_secret_name(cookie.name)):
+        keep_cookie(cookie.name, cookie.value or "", renewed=True)
+
+
 def to_browser(cookie: Cookie, host: str) -> BrowserCookie:
     # http.cookiejar adds .local to a host without a dot, and reads a cookie without a name as one without a value.
     domain = cookie.domain
@@ -82,7 +114,7 @@ def to_browser(cookie: Cookie, host: str) -> BrowserCookie:
         "domain": domain,
         "path": cookie.path or "/",
         "secure": cookie.secure,
-        "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "Httponly", "HTTPOnly"))),
+        "httpOnly": _is_http_only(cookie),
     }
     same_site = (cookie.get_nonstandard_attr("SameSite") or cookie.get_nonstandard_attr("samesite") or "").title()
     if same_site in ("Strict", "Lax") or (same_site == "None" and cookie.secure):
@@ -119,6 +151,10 @@ def from_browser(cookie: BrowserCookie) -> Cookie:
         comment_url=None,
         rest=extras,
     )
+
+
+def _is_http_only(cookie: Cookie) -> bool:
+    return any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "Httponly", "HTTPOnly")))
 
 
 def _key(cookie: Cookie) -> tuple[str, str, str]:

@@ -69,7 +69,7 @@ class PageHeaders:
 
     def of(self, request: PageRequest) -> dict[str, bytes]:
         headers = dict(self._identity)
-        if self._custom and origin(request.url) == self._origin:
+        if self._custom and not request.foreign_origin and origin(request.url) == self._origin:
             headers.update(self._custom)
         for written, value in request.headers.items():
             name = written.lower()

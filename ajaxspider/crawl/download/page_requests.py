@@ -21,7 +21,7 @@ from ajaxspider.crawl.download.bodies import MAX_BYTES, TRUNCATED, Body, PageReq
 from ajaxspider.crawl.download.cookies import BrowserCookie, CookieBridge
 from ajaxspider.crawl.download.headers import PageHeaders, reply_headers
 from ajaxspider.crawl.download.robots import DOWNLOAD_ERRORS, describe, robots_fetcher
-from ajaxspider.crawl.download.sockets import PageSocket, cookie_header, open_socket
+from ajaxspider.crawl.download.sockets import PageSocket, allowed_cookies, cookie_header, open_socket
 from ajaxspider.crawl.download.transport import FROM_PUBLIC, PrivateAddress, Transport, header
 from ajaxspider.page.http import PageReply, PageRequest, Progress, Refused, Socket, Unanswered
 from ajaxspider.politeness import robots
@@ -75,7 +75,8 @@ class PageNetwork:
             if request.kind != "asset" or outgoing.method != "GET" or "Range" in outgoing.headers:
                 is_delayed = request.kind not in ("asset", "media")
                 return await self._download(outgoing, is_delayed, timeout, waiting, progress)
-            key = (request.url, self._cookies.key, header(outgoing, "Origin"), header(outgoing, "Authorization"))
+            asker = request.foreign_origin, header(outgoing, "Origin"), header(outgoing, "Authorization")
+            key = (request.url, self._cookies.key, *asker)
 
             async def download(conditions: dict[str, str]) -> PageReply:
                 outgoing.headers.update(conditions)
@@ -86,8 +87,9 @@ class PageNetwork:
     async def connect(
         self, request: PageRequest, protocols: list[str], cookies: list[BrowserCookie], timeout: float, waiting: Waiting
     ) -> Socket:
+        askers = self._document.url, request.header("origin")
         with self._as_page_errors():
-            if sent := cookie_header(cookies, request.url, self._document.url, request.header("origin")):
+            if sent := cookie_header(allowed_cookies(cookies, request.url, *askers)):
                 request = replace(request, headers=request.headers | {"Cookie": sent})
             outgoing = await self._checked(request, timeout)
             if isinstance(outgoing, Response):
@@ -102,8 +104,7 @@ class PageNetwork:
                     self._transport.heed_retry_after(key, opened)
                     raise Unanswered(f"status {opened.status}")
         socket = PageSocket(opened, outgoing, partial(self._pass_turn, outgoing))
-        if not self._cookies.enabled:
-            socket.cookies.clear()
+        socket.cookies = allowed_cookies(socket.cookies, request.url, *askers) if self._cookies.enabled else []
         return socket
 
     @contextmanager

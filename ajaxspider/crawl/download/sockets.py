@@ -11,19 +11,19 @@ from urllib.parse import quote, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 from scrapy.settings import BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.url import add_http_if_no_scheme
-from tldextract import TLDExtract
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.typing import Subprotocol
 
-from ajaxspider.crawl.download.cookies import BrowserCookie, to_browser
+from ajaxspider.crawl.download.cookies import BrowserCookie, new_jar, put_cookie, to_browser
+from ajaxspider.crawl.download.headers import as_text
 from ajaxspider.crawl.download.transport import header
 from ajaxspider.page.http import ABNORMAL, SocketClosed
 from ajaxspider.page.limits import MAX_MESSAGE_BYTES
+from ajaxspider.politeness.domains import site_of
 from ajaxspider.politeness.pace import Waiting
 
 CLOSE_SECONDS = 1.0
@@ -47,9 +47,7 @@ class PageSocket:
         self.protocol = str(connection.subprotocol or "")
         self.wait_for_turn = pace
         self._connection = connection
-        lines = connection.response.headers.get_all("Set-Cookie") if connection.response else []
-        made = CookieJar().make_cookies(Response(request.url, headers={"Set-Cookie": lines}), request)
-        self.cookies = [to_browser(cookie, urlparse_cached(request).hostname or "") for cookie in made]
+        self.cookies = _cookies_set(connection, request)
 
     async def send(self, message: str | bytes) -> None:
         try:
@@ -80,7 +78,7 @@ async def open_socket(
     if bound := request.meta.get("bindaddress") or settings["DOWNLOAD_BIND_ADDRESS"]:
         options["local_addr"] = (bound, 0) if isinstance(bound, str) else tuple(bound)
     headers = [
-        (name.decode("latin-1"), value.decode("ascii", "surrogateescape"))
+        (name.decode("latin-1"), value.decode("latin-1"))
         for name, values in request.headers.items()
         if name not in (b"Proxy-Authorization", b"User-Agent", b"Accept-Encoding")
         for value in values
@@ -103,22 +101,22 @@ async def open_socket(
         return Response(request.url, status=answer.status_code, headers=list(answer.headers.raw_items()))
 
 
-def cookie_header(cookies: list[BrowserCookie], url: str, *askers: str) -> str:
-    """Another site's page or frame gets only the cookies that allow it, as in a browser."""
-    is_same_site = all(_site(asker) == _site(url) for asker in askers)
-    sent = [cookie for cookie in cookies if is_same_site or cookie.get("sameSite") == "None"]
-    return "; ".join(f"{cookie['name']}={cookie['value']}" if cookie["name"] else cookie["value"] for cookie in sent)
+def cookie_header(cookies: list[BrowserCookie]) -> str:
+    return "; ".join(f"{it['name']}={it['value']}" if it["name"] else it["value"] for it in cookies)
 
 
-def _site(url: str) -> str:
-    host = urlsplit(url).hostname or ""
-    parts = _suffix_list()(host)
-    return f"{parts.domain}.{parts.suffix}" if parts.suffix else host
+def allowed_cookies(cookies: list[BrowserCookie], url: str, *askers: str) -> list[BrowserCookie]:
+    """Another site's page or frame sends and gets only the cookies that allow it, as in a browser."""
+    is_same_site = all(site_of(asker) == site_of(url) for asker in askers)
+    return [cookie for cookie in cookies if is_same_site or cookie.get("sameSite") == "None"]
 
 
-@cache
-def _suffix_list() -> TLDExtract:
-    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+def _cookies_set(connection: ClientConnection, request: Request) -> list[BrowserCookie]:
+    """The browser takes any cookie that it is handed, so a handshake's are checked here."""
+    lines = connection.response.headers.get_all("Set-Cookie") if connection.response else []
+    answer = Response(request.url, headers={"Set-Cookie": [as_text(line.encode("latin-1")) for line in lines]})
+    jar, host = new_jar(), urlparse_cached(request).hostname or ""
+    return [to_browser(it, host) for it in jar.make_cookies(answer, request) if put_cookie(it, jar, request)]
 
 
 def _proxy_of(request: Request) -> str | None:

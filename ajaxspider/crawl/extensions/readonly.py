@@ -43,8 +43,6 @@ class ReadOnlyReport:
 
     def _open(self, spider: Spider) -> None:
         settings = self._crawler.settings
-        for handler in logging.root.handlers:
-            handler.addFilter(mask_record)
         try:
             self._memory = memory = guard_of(self._crawler).memory
             if self._crawler.stats.get_value("ajax/store"):  # the frontier or the pipeline has opened one
@@ -113,14 +111,3 @@ class ReadOnlyReport:
 def _listed(entries: list[str]) -> str:
     rest = [f"and {len(entries) - MAX_LISTED:,} more, named in the log"] if len(entries) > MAX_LISTED else []
     return "\n".join(entries[:MAX_LISTED] + rest)
-
-
-def mask_record(record: logging.LogRecord) -> bool:
-    """A log filter. Scrapy's own messages quote addresses too, with whatever tokens they hold."""
-    try:
-        message = record.getMessage()
-    except (TypeError, ValueError, KeyError):
-        return True  # logging reports the bad arguments itself
-    if "://" in message and (safe := masked(message)) != message:
-        record.msg, record.args = safe, ()
-    return True

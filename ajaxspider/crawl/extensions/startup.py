@@ -13,6 +13,7 @@ from ajaxspider.crawl.download.cookies import LocalStorage, from_browser
 from ajaxspider.crawl.download.login import read_login
 from ajaxspider.crawl.flag import spider_options
 from ajaxspider.errors import AjaxError
+from ajaxspider.politeness.secrets import keep_cookie, keep_stored_value
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,9 @@ class Startup:
         cookies = [from_browser(cookie) for cookie in login.cookies]
         for cookie in cookies:
             jar.set_cookie(cookie)
+            keep_cookie(cookie.name, cookie.value or "")
+        for name, value in (item for items in login.local_storage.values() for item in items.items()):
+            keep_stored_value(name, value)
         if expired := sum(cookie.is_expired() for cookie in cookies):
             logger.warning("AJAX_LOGIN: %d of the %d cookies in %s have expired", expired, len(cookies), path)
         self.local_storage = login.local_storage

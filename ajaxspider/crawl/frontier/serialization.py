@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from scrapy import Request, Spider
 
 from ajaxspider.page.exploration import Link
+from ajaxspider.politeness.credentials import with_credentials, with_placeholders
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import without_login
 
@@ -44,7 +45,7 @@ def dump_request(request: Request, spider: Spider) -> Stored:
         values["headers"] = dict(request.headers)
     public = without_secrets(values)
     try:
-        text = json.dumps({"class": class_name(type(request)), **pack(public)})
+        text = json.dumps({"class": class_name(type(request)), **with_placeholders(pack(public))})
     except RecursionError:
         raise Unstorable("its meta or cb_kwargs contain themselves") from None
     return Stored(text, public == values)
@@ -52,13 +53,17 @@ def dump_request(request: Request, spider: Spider) -> Stored:
 
 def load_request(text: str, spider: Spider) -> Request:
     try:
-        values = json.loads(text, object_hook=unpack)
+        values = json.loads(_filled(text), object_hook=unpack)
         kind = request_class(values.pop("class"))
         for name in values.keys() & {"callback", "errback"}:
             values[name] = method(spider, values[name])
         return kind(**{name: value for name, value in values.items() if name in kind.attributes})
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise Unstorable(f"its stored form is damaged ({error})") from None
+
+
+def _filled(text: str) -> str:
+    return json.dumps(with_credentials(json.loads(text))) if "***" in text else text
 
 
 def without_secrets(values: dict[str, Any]) -> dict[str, Any]:

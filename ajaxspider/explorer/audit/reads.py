@@ -7,7 +7,7 @@ from ajaxspider.explorer.audit.evidence import Evidence
 from ajaxspider.explorer.audit.lists import Shown, endpoint_of, strings_in
 from ajaxspider.page.control import Control
 from ajaxspider.page.http import Exchange
-from ajaxspider.politeness.secrets import masked
+from ajaxspider.politeness.secrets import masked_request
 from ajaxspider.politeness.urls import same_host
 from ajaxspider.words.phrases import name_parts
 from ajaxspider.words.vocabulary import Words
@@ -46,7 +46,7 @@ def failed_reads(evidence: Evidence, feeding: set[str], words: Words) -> Iterato
                 faults[key] = exchange, fault
     for exchange, fault in faults.values():
         if fault and _costs_text(exchange, evidence, feeding, words):
-            yield f"{masked(exchange.request.url)} {fault}"
+            yield f"{masked_request(exchange.request.url)} {fault}"
 
 
 def _fault(exchange: Exchange, words: Words) -> str | None:

@@ -50,7 +50,9 @@ class Gate:
         self.messenger = Messenger(tab, clock)
         self.channels = Channels(self.messenger, self.recording, clock, patient)
         self.last_unseen_answer = float("-inf")  # when a script, or a request of a subframe, was last answered
-        self._sockets = SocketRelay(tab, network, policy, self.recording, self.messenger, self.channels, clock)
+        self._sockets = SocketRelay(
+            tab, network, navigation, policy, self.recording, self.messenger, self.channels, clock
+        )
         self._tab = tab
         self._network = network
         self._clock = clock
@@ -80,6 +82,8 @@ class Gate:
 
     def _on_request(self, paused: Params, session: str) -> None:
         request = request_of(paused, self.recording.control is not None)
+        if (asker := self._tab.asker_of(request, paused.get("frameId", ""))) and asker != origin(self.navigation.url):
+            request = replace(request, foreign_origin=asker)
         if request.header("accept") == "text/event-stream":
             request = replace(request, kind="stream")
         is_main = request.kind == "document" and paused.get("frameId") == self._tab.main.id
@@ -164,7 +168,8 @@ class Gate:
         request = exchange.request
         # What is sent to a page with channels may be answered on one of them, which no memory can do.
         is_live = "live" in self.messenger.conditions and (request.method != "GET" or lap.is_duplex or lap.count > 0)
-        if is_live or exchange.background or (reply := self.replay.answer(request)) is None:
+        # The answers in memory may have been given to the page's login.
+        if is_live or exchange.background or request.foreign_origin or (reply := self.replay.answer(request)) is None:
             self.recording.sent += 1
             is_idle = exchange.background or (lap.count > 0 and lap.previous is not None and lap.previous.is_stale)
             stops_clock = channels.is_expecting if transfer.is_long_poll else not is_idle
@@ -177,7 +182,7 @@ class Gate:
             await transfer.download_ended()
             if transfer.is_streaming:  # its messages have been recorded one by one
                 reply = replace(reply, body=b"", is_whole=True)
-            elif not exchange.background and request.kind != "stream":
+            elif not exchange.background and not request.foreign_origin and request.kind != "stream":
                 self.replay.remember(request, reply)
         self.recording.answered(exchange, reply)
         if transfer.is_long_poll:

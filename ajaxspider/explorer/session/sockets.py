@@ -15,6 +15,7 @@ from ajaxspider.browser.tab import Frame, Tab
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.session.channels import LONG_POLLS, Channels
 from ajaxspider.explorer.session.messenger import Messenger
+from ajaxspider.explorer.session.navigation import Navigation
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.recording import Recording
 from ajaxspider.page.http import (
@@ -29,6 +30,7 @@ from ajaxspider.page.http import (
     Unanswered,
 )
 from ajaxspider.page.limits import MAX_CONNECTIONS, Clock, PageStopped
+from ajaxspider.politeness.urls import origin
 
 MAX_FAILURES = 3  # to connect to one address; further attempts are left waiting
 TOO_BIG = 1009  # a close code
@@ -57,6 +59,7 @@ class SocketRelay:
         self,
         tab: Tab,
         network: Network,
+        navigation: Navigation,
         policy: Policy,
         recording: Recording,
         messenger: Messenger,
@@ -65,6 +68,7 @@ class SocketRelay:
     ) -> None:
         self._tab = tab
         self._network = network
+        self._navigation = navigation
         self._policy = policy
         self._recording = recording
         self._messenger = messenger
@@ -101,7 +105,9 @@ class SocketRelay:
     def _open(self, key: tuple[str, int | None, int], call: SocketCall, frame: Frame) -> None:
         if self._failures[call.url.partition("?")[0]] >= MAX_FAILURES:
             return
-        request = PageRequest("http" + call.url.removeprefix("ws"), "stream", headers={"Origin": call.origin})
+        own = origin(self._navigation.url)
+        asker, url = frame.origin or own, "http" + call.url.removeprefix("ws")
+        request = PageRequest(url, "stream", headers={"Origin": asker}, foreign_origin="" if asker == own else asker)
         handshake = self._recording.add(request, call.background)
         self._connections[handshake.step] += 1
         if max(self._connections[handshake.step], len(self._links) + 1) > MAX_CONNECTIONS:

@@ -1,5 +1,7 @@
 """Takes the steps that the user has named, each time that the page has been loaded."""
 
+import os
+
 from ajaxspider.browser.agent import call
 from ajaxspider.explorer.session.firing import Firing
 from ajaxspider.explorer.session.live_page import LivePage
@@ -7,6 +9,7 @@ from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Event, extended
 from ajaxspider.page.limits import PageStopped
 from ajaxspider.page.options import Options, Step
+from ajaxspider.politeness.credentials import MASK, keep_credential
 
 
 async def take_steps(options: Options, page: LivePage, firing: Firing) -> None:
@@ -18,11 +21,15 @@ async def take_steps(options: Options, page: LivePage, firing: Firing) -> None:
 
 async def _take(step: Step, page: LivePage, firing: Firing) -> None:
     await _wait_for(step.css, page)
-    event = Event(step.event if step.text is None else "type", (step.text or "").strip(), step.css)
+    text = os.environ[step.env] if step.env else step.text
+    event = Event(step.event if text is None else "type", (text or "").strip(), step.css)
+    if text and (step.env or await page.has(f":is({step.css})[type=password i]")):
+        keep_credential(text.removesuffix("\n"))
+        event = Event("type", MASK, step.css)
     opening = firing.opening = extended(firing.opening, event)
     # The user has chosen it, so its requests are judged as those of a tab are.
     control = Control(0, event.type, step.css, step.css, aria="tab")
-    await page.act(control, lambda: opening, call("step", step.css, step.event, step.text), event)
+    await page.act(control, lambda: opening, call("step", step.css, step.event, text), event)
     firing.count += 1
     await _wait_for(step.wait_for, page)
 
