@@ -6,7 +6,9 @@ from html import escape
 
 from msgspec.structs import replace
 
+from ajaxspider.explorer.states.hidden import tidy_hidden_text
 from ajaxspider.explorer.states.measure import is_placeholder
+from ajaxspider.explorer.states.replaced import replaced_lines
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Doubt, Edge, Exploration, State, StopReason
 from ajaxspider.page.limits import MAX_FRAMES, MAX_NODES, PageStopped
@@ -49,7 +51,7 @@ def conclude(exploration: Exploration, document: Document, ending: Ending, words
     if states:
         exploration.url = states[0].url if states[0].url.startswith("http") else exploration.url
     exploration.doubts = ending.doubts
-    lost, is_wiped = _lost_lines(document, ending.lines, words, exploration.stop_reason in COMPLETE)
+    lost, is_wiped = _lost_lines(document, states, ending.lines, words, exploration.stop_reason in COMPLETE)
     if lost and states and not is_wiped:
         states[0].text = "\n".join(filter(None, (states[0].text, *lost)))
     elif lost:
@@ -59,6 +61,7 @@ def conclude(exploration: Exploration, document: Document, ending: Ending, words
     if rows := ending.unshown:
         html = "<!DOCTYPE html><body>" + "".join(f"<p>{escape(row)}</p>" for row in rows)
         states.append(State(len(states), exploration.url, states[0].title, "\n".join(rows), html))
+    tidy_hidden_text(states)
     total = sum(len(state.text) for state in states)
     exploration.action_characters = min(exploration.action_characters, total)
     exploration.served_characters = min(len(document.text), total - exploration.action_characters)
@@ -118,14 +121,25 @@ def note_wall(exploration: Exploration, words: Words, has_password_field: bool) 
             exploration.detail = why
 
 
-def _lost_lines(document: Document, rendered: Collection[str], words: Words, complete: bool) -> tuple[list[str], bool]:
-    """The served lines that scripts took away before the first report, and whether they need the served markup too."""
+def _lost_lines(
+    document: Document, states: list[State], rendered: Collection[str], words: Words, complete: bool
+) -> tuple[list[str], bool]:
+    """The served lines that scripts took away before the first report, and whether they need the served markup too.
+
+    Those that scripts replaced go to the first state's hidden text.
+    """
     if all(line.text in rendered for line in document.lines):
         return [], False
     kept = squeeze("".join(rendered))
+    elsewhere = squeeze("".join(state.text + state.hidden_text for state in states))
     # A template's source and a skeleton stand in for text, and are none.
     lines = [line.text for line in document.lines_with_attributes() if not is_placeholder(line, words)]
     missing = [text for text in lines if text not in rendered and "{{" not in text and squeeze(text) not in kept]
+    missing = [text for text in missing if squeeze(text) not in elsewhere]
+    if missing and states:
+        replaced = replaced_lines(lines, rendered)
+        states[0].hidden_text = "\n".join([states[0].hidden_text, *filter(replaced.__contains__, missing)])
+        missing = [text for text in missing if text not in replaced]
     lost, served = sum(map(len, missing)), sum(map(len, lines))
     is_wiped = lost == served or (lost * 2 > served and len(kept) < served * 2)
     return missing, is_wiped or not complete or lost > SMALL_LOSS

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from lxml import etree
 
+from ajaxspider.page.elements import as_read, page_tree
 from ajaxspider.page.interface import Interface, Use
 from ajaxspider.page.markdown_text import Piece, absolute, fenced, inline
-from ajaxspider.page.markup import parsed
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS, SPACED_TAGS
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -49,8 +49,7 @@ class _Context:
 
 
 def blocks_of(html: str, url: str) -> list[Block]:
-    if (root := parsed(html)) is None:
-        return []
+    as_read(root := page_tree(html))
     base = root.find(".//base[@href]")
     return _Reader(Interface(root), (base is not None and absolute(url, base.get("href"))) or url).read(root)
 
@@ -100,7 +99,7 @@ class _Reader:
                 yield "br" if tag == "br" else "block", None, context
             elif tag in SPACED_TAGS:
                 yield "piece", Piece(" "), context
-            elif tag == "img" and event == "start" and (source := self._source_of(element)):
+            elif tag == "img" and event == "start" and not element.text and (source := self._source_of(element)):
                 yield "piece", Piece(element.get("alt") or "", context.link, image=source), context
             if text := element.text if event == "start" else element is not root and element.tail:
                 yield "piece", Piece(text, context.link, context.is_code), context

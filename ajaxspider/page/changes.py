@@ -11,6 +11,7 @@ class NewNode(Struct, array_like=True):
     attributes: str
     display: int
     children: list[int | str]
+    view: str = ""  # words of view.py
 
 
 class Edit(Struct, array_like=True):
@@ -23,3 +24,5 @@ class Edit(Struct, array_like=True):
     children: list[int | str]
     background: bool  # no action had a part in it
     ambient: bool  # the background has changed this node before
+    view: str | None = None  # its new words, if it looks otherwise now
+    display: int = 0  # given with them

@@ -11,17 +11,17 @@ from lxml import etree
 from ajaxspider.page.addresses import refresh_of, resolve
 from ajaxspider.page.content_types import XHTML, essence
 from ajaxspider.page.dom import Line
-from ajaxspider.page.elements import to_nodes
+from ajaxspider.page.elements import page_tree, to_nodes, view_of, with_view
 from ajaxspider.page.encoding import detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
-from ajaxspider.page.markup import first_elements, is_well_formed, parsed, xhtml_as_html
-from ajaxspider.page.text import SILENT_TAGS, lines_of
+from ajaxspider.page.markup import first_elements, is_well_formed, xhtml_as_html
+from ajaxspider.page.text import hidden_lines, lines_of
+from ajaxspider.page.view import HIDDEN
 
 _NAMED_LEAVES = etree.XPath("/*/body/descendant::*[@id or @class][not(*)]")
-_HEAD_TAGS = SILENT_TAGS | {"meta", "link", "base"}
-_PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "img", "time", "sup", "font")
+_PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "time", "font")
 _SANDBOX = re.compile(r"(?<![^;,])\s*sandbox\b(?![^;,]*allow-scripts)[^;,]*", re.IGNORECASE)
 _FRAME_ANCESTORS = re.compile(r"frame-ancestors[^;,]*", re.IGNORECASE)
 _ROOT = re.compile(r"[^/]*//[^/?#]*")
@@ -48,8 +48,7 @@ class Document:
 
     @cached_property
     def tree(self) -> Any:
-        root = parsed(self.html)
-        return etree.Element("html") if root is None else _with_head_closed(root)
+        return page_tree(self.html)
 
     @cached_property
     def empty_elements(self) -> list[Any]:
@@ -63,8 +62,19 @@ class Document:
     @cached_property
     def lines(self) -> list[Line]:
         blocks = copy(self.tree)
+        for element in with_view(blocks):
+            if element.tag in _PLAIN_TAGS:
+                element.tag = "mark"
         etree.strip_tags(blocks, *_PLAIN_TAGS)  # most elements are such, and they change nothing in the text
         return list(lines_of(to_nodes(blocks)))
+
+    @cached_property
+    def hidden_text(self) -> str:
+        """The lines that no reader can bring up, each once."""
+        hidden = [element for element in with_view(self.tree) if HIDDEN in view_of(element)]
+        lines = dict.fromkeys(line for element in hidden for line in hidden_lines(to_nodes(element)))
+        shown = {line.text for line in self.lines} if lines else ()
+        return "\n".join(line for line in lines if line not in shown)
 
     def lines_with_attributes(self) -> list[Line]:
         """Slower than ``lines``, whose owners have no attributes."""
@@ -110,7 +120,9 @@ class Document:
         return PageReply(self.reply.status, tuple(headers), self.reply.body)
 
     def state(self) -> State:
-        return State(0, self.url, self.title, self.text, self.html, links=self.links, stop_reason="served")
+        state = State(0, self.url, self.title, self.text, self.html, links=self.links, stop_reason="served")
+        state.hidden_text = self.hidden_text
+        return state
 
     def unexplored(self) -> Exploration:
         return Exploration(
@@ -127,14 +139,6 @@ def _relaxed(name: str, value: str) -> tuple[str, str]:
         return name, value
     value, sandboxes = _SANDBOX.subn("", _FRAME_ANCESTORS.sub("", value))
     return name, value + ", script-src 'none'; form-action 'none'" * bool(sandboxes)
-
-
-def _with_head_closed(root: Any) -> Any:
-    """Where <body> is left out, libxml2 keeps the tags that are new in HTML5 in the head. A browser starts the body."""
-    for head in root.findall("head"):
-        for element in reversed([element for element in head if element.tag not in _HEAD_TAGS]):
-            head.addnext(element)
-    return root
 
 
 def _address_of(element: Any) -> Any:

@@ -1,9 +1,12 @@
 """A small DOM, which holds a served document or the mirror of a rendered one. text.py makes its lines."""
 
 import re
-from html import escape
+from collections.abc import Iterator
+from html import escape, unescape
 
-# How an element is laid out, where a style overrides its tag. mirror.js has the same figures.
+from ajaxspider.page.view import ATTRIBUTE
+
+# How an element is laid out, where a style overrides its tag. twins.js has the same figures.
 BY_TAG, INLINE, BLOCK, SPACED, PREFORMATTED = range(5)
 
 VOID_TAGS = frozenset("area base br col embed hr img input link meta param source track wbr".split())
@@ -16,19 +19,49 @@ Place = tuple[int, ...]
 
 
 class Node:
-    """An element. ``flow`` is set on those that make lines of text: see text.py."""
+    """An element. ``flow`` is set on those that make lines of text: see text.py.
 
-    __slots__ = ("attributes", "children", "display", "flow", "html", "id", "parent", "tag")
+    It has the few methods of an lxml element that folds.py and characters.py use, so that they can read both.
+    """
+
+    __slots__ = ("attributes", "children", "display", "flow", "html", "id", "marker", "parent", "tag", "view")
 
     def __init__(self, tag: str, attributes: str = "", display: int = BY_TAG, id: int = 0) -> None:
         self.id = id
         self.tag = tag
         self.attributes = attributes  # as HTML
         self.display = display
+        self.view = ""  # words of view.py
+        self.marker = ""  # the list item's number that stands before its first line
         self.parent: Node | None = None
         self.children: list[Node | str] = []
         self.flow: list[Line | Node] | None = None
         self.html: str | None = None  # kept from state to state, so that each costs what changed
+
+    def __iter__(self) -> Iterator["Node"]:
+        return (child for child in self.children if isinstance(child, Node))
+
+    def get(self, name: str) -> str | None:
+        _, found, rest = self.attributes.partition(f' {name}="')
+        return unescape(rest.partition('"')[0]) if found else None
+
+    def getparent(self) -> "Node | None":
+        return self.parent
+
+    def itertext(self) -> Iterator[str]:
+        stack: list[Node | str] = [self]
+        while stack:
+            if isinstance(entry := stack.pop(), str):
+                yield entry
+            elif entry.tag not in RAW_TAGS:
+                stack.extend(entry.children[::-1])
+
+    @property
+    def tail(self) -> str:
+        """The text that follows it in its parent."""
+        siblings = self.parent.children if self.parent else [self]
+        after = siblings[siblings.index(self) + 1 :][:1] if self in siblings else []
+        return "".join(it for it in after if isinstance(it, str))
 
     def forget_html(self) -> None:
         node: Node | None = self
@@ -101,7 +134,8 @@ def _markup(node: Node) -> list[Node | str]:
         if tag not in ("html", "body"):
             return []
         tag = "div"
-    start, end = f"<{tag}{node.attributes}>", f"</{tag}>"
+    view = f' {ATTRIBUTE}="{escape(node.view)}"' if node.view else ""
+    start, end = f"<{tag}{node.attributes}{view}>", f"</{tag}>"
     if tag in VOID_TAGS:
         return [start]
     if tag in FRAME_TAGS:

@@ -70,6 +70,7 @@ class State(Struct):
     links: tuple[Link, ...] = ()
     data: tuple[Any, ...] = ()
     stop_reason: StopReason = "exhausted"
+    hidden_text: str = ""  # the lines that no reader can bring up
 
 
 class SharedState(State):

@@ -4,6 +4,7 @@ A state's text holds only the lines that were new in it, and its markup the whol
 the markup, and the block that shows it is written. A line that is not found there is written as plain text.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +15,8 @@ from ajaxspider.page.blocks import Block, Container, blocks_of
 from ajaxspider.page.exploration import State
 from ajaxspider.page.markdown_text import escaped
 from ajaxspider.page.text import squeeze
+
+_MARKER = re.compile(r"^\w+(?:\. |、)")
 
 
 @dataclass(slots=True)
@@ -60,6 +63,8 @@ class _Finder:
         placed, cursor, state = [], 0, lines[0].state
         for line in lines:
             key = squeeze(line.text)
+            if key not in self._whole and (unnumbered := squeeze(_MARKER.sub("", line.text))) in self._whole:
+                key = unnumbered
             if key and not line.blocks and (start := self._find(key, cursor)) >= 0:
                 cursor = start + len(key)
                 first, end = bisect_right(self._starts, start) - 1, bisect_left(self._starts, cursor)

@@ -10,14 +10,14 @@ from lxml import etree
 
 # Scripts and comments are matched whole, so that the tags written inside them do not count.
 _ELEMENT = re.compile(rb"<!--.*?(?:-->|\Z)|(<script\b.*?(?:</script|\Z)|<\0?[a-z])", re.IGNORECASE | re.DOTALL)
-# In HTML these would take all that follows as their text, whatever the slash says.
-_EMPTY_RAW_ELEMENT = re.compile(r"<(script|style|textarea|title|iframe|noscript|template|select)\b([^<>]*)/>")
+# In HTML such an element would hold all that follows, whatever the slash says.
+_EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-z][a-z0-9]*+)([^<>]*)/>")
 _CDATA = re.compile(r"(<(script|style)\b.*?(?:</\2|\Z))|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _PAGE_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 
 
 def parsed(source: str) -> Any:
-    """The root element, or None if there is none."""
+    """The root element of a fragment or a written DOM, or None if there is none. For a page, see ``page_tree``."""
     # A parser of its own, since threads cannot share one.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     # A browser reads on after </html>, which old templates write too early. libxml2 would drop all that follows.
@@ -35,7 +35,7 @@ def first_elements(body: bytes, limit: int) -> bytes:
 
 def xhtml_as_html(source: str) -> str:
     """Rewrites the two forms in which XML's syntax would cost text."""
-    closed = _EMPTY_RAW_ELEMENT.sub(r"<\1\2></\1>", source)
+    closed = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", source)
     return _CDATA.sub(lambda found: found[1] or html.escape(found[3], quote=False), closed)
 
 

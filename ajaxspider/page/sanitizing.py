@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 from msgspec.structs import replace
 
+from ajaxspider.page.elements import page_tree
 from ajaxspider.page.exploration import State
 from ajaxspider.page.markup import parsed
 from ajaxspider.politeness.secrets import is_secret_name, looks_random, masked
@@ -22,15 +23,15 @@ _NAME = re.compile(r"[a-z_][\w:.-]{0,80}", re.ASCII)
 
 def sanitized(state: State) -> State:
     links = tuple(replace(link, url=masked(link.url), hints=_without_tokens(link.hints)) for link in state.links)
-    html, data = sanitized_html(state.html), tuple(map(sanitized_data, state.data))
+    html, data = sanitized_html(state.html, is_page=True), tuple(map(sanitized_data, state.data))
     return State(
         state.index, masked(state.url), state.title, state.text, html, state.events, links, data, state.stop_reason
     )
 
 
-def sanitized_html(html: str) -> str:
+def sanitized_html(html: str, is_page: bool = False) -> str:
     """JSON-LD stays, since it describes the content. Styles, drawings and embedded images go, to save room."""
-    if (root := parsed(html)) is None:
+    if (root := page_tree(html) if is_page and html else parsed(html)) is None:
         return ""
     for element in list(root.iter("script", "style", "input", "meta")):
         if _is_unwanted(element):

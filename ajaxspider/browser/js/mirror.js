@@ -29,14 +29,18 @@ import {
   twinOf,
   twins,
 } from "./twins.js";
+import { viewOf } from "./view.js";
 /** @import { Twin } from "./twins.js" */
 
 const LONG_LIST = 100; // children, which are not looked at again when more are added after them
+const RESTYLED_INSIDE = 500; // elements
 const TEXT_FIELDS = /^(text|number|date|datetime-local|time|month|email|tel|url)$/;
 const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
 
 /** @type {Set<Twin>} inputs and text areas that hold text */
 const fields = new Set();
+/** @type {Set<Twin>} not shown, which a change anywhere else may show */
+const absent = new Set();
 let nextId = 0;
 let maxNodes = Infinity;
 export let hasPasswordField = false;
@@ -130,9 +134,19 @@ function currentChildren(twin, patch, nodes = shownNodes(twin)) {
 /** @param {Element} element @param {Twin | null} parent @param {Patch} patch */
 function build(element, parent, patch) {
   /** @type {Twin} */
-  const twin = { id: ++nextId, element, tag: tagOf(element), parent, children: [], attributes: "", display: BY_TAG };
+  const twin = {
+    id: ++nextId,
+    element,
+    tag: tagOf(element),
+    parent,
+    children: [],
+    attributes: "",
+    display: BY_TAG,
+    view: "",
+  };
   twin.attributes = attributesOf(twin);
   twin.display = displayOf(twin);
+  setView(twin, viewOf(twin));
   hasPasswordField ||= twin.tag === "input" && twin.attributes.includes(' type="password"');
   if (twin.tag === "textarea" || (twin.tag === "input" && TEXT_FIELDS.test(/** @type {any} */ (element).type)))
     fields.add(twin);
@@ -140,14 +154,42 @@ function build(element, parent, patch) {
   twins.set(twin.id, twin);
   patch.built.push(twin);
   twin.children = currentChildren(twin, patch);
-  patch.nodes.push([twin.id, twin.tag, twin.attributes, twin.display, referencesTo(twin.children)]);
+  patch.nodes.push([twin.id, twin.tag, twin.attributes, twin.display, referencesTo(twin.children), twin.view]);
   return twin;
+}
+
+/** @param {Twin} twin @param {string} view */
+function setView(twin, view) {
+  twin.view = view;
+  if (/unseen|folded|spoken/.test(view)) absent.add(twin);
+  else absent.delete(twin);
+}
+
+/** Report the elements that look otherwise now. A style can show one when nothing near it has changed. @param {Patch} patch */
+function noticeViews(patch, /** @type {number} */ lastOld) {
+  const suspects = new Set([...restyled.keys()].filter((twin) => twins.has(twin.id)));
+  // Under a large element, such as the body, only what is not shown is looked at again.
+  const limit = suspects.size + RESTYLED_INSIDE;
+  for (const twin of suspects) {
+    if (suspects.size > limit) break;
+    for (const child of twin.children) if (typeof child !== "string") suspects.add(child);
+  }
+  const mayShow = restyled.size > 0 || !patch.edits.length || absent.size < RESTYLED_INSIDE;
+  if (mayShow) for (const twin of absent) suspects.add(twin);
+  for (const twin of suspects) {
+    const view = twin.id <= lastOld && twin.element.isConnected ? viewOf(twin) : twin.view;
+    if (view === twin.view) continue;
+    setView(twin, view);
+    const background = restyled.get(twin) ?? false;
+    patch.edits.push([twin.id, twin.attributes, 0, 0, [], background, false, view, displayOf(twin)]);
+  }
 }
 
 /** @param {Twin} twin */
 function forget(twin) {
   twins.delete(twin.id);
   fields.delete(twin);
+  absent.delete(twin);
   if (twinOf.get(twin.element) === twin) twinOf.delete(twin.element);
   withdraw(twin);
   for (const child of twin.children) if (typeof child !== "string") forget(child);
@@ -184,6 +226,7 @@ function splice(twin, patch) {
 export function makePatch() {
   takeMutations();
   noticeValues();
+  const lastOld = nextId;
   /** @type {Patch} */
   const patch = { nodes: [], edits: [], root: null, built: [] };
   if (document.documentElement && rootTwin?.element !== document.documentElement) {
@@ -203,5 +246,6 @@ export function makePatch() {
     if (attributes !== twin.attributes)
       patch.edits.push([twin.id, (twin.attributes = attributes), 0, 0, [], true, false]);
   }
+  noticeViews(patch, lastOld);
   return patch;
 }

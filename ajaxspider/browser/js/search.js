@@ -9,6 +9,7 @@ import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./twins.js";
 import { attribute, styleOf } from "./natives.js";
 import { offerPopup } from "./navigation.js";
 import { refreshRules } from "./rules.js";
+import { shownOnly } from "./view.js";
 /** @import { Patch } from "./mirror.js" */
 /** @import { Twin } from "./twins.js" */
 
@@ -38,28 +39,6 @@ export function withdraw(twin) {
   twin.offered = undefined;
 }
 
-/** What style sheets show only under the pointer. */
-function findHoverSelectors() {
-  /** @type {string[]} */
-  const selectors = [];
-  /** @param {any} parent */
-  const visit = (parent) => {
-    for (const rule of parent.cssRules ?? []) {
-      const reveals = rule.selectorText?.includes(":hover") && (rule.style.display || rule.style.visibility);
-      if (reveals && !/none|hidden/.test(reveals)) selectors.push(rule.selectorText.replace(/(?<!\():hover/g, ""));
-      else if (!rule.selectorText) visit(rule);
-    }
-  };
-  for (const sheet of document.styleSheets) {
-    try {
-      visit(sheet);
-    } catch {
-      // A sheet from another origin cannot be read.
-    }
-  }
-  return selectors;
-}
-
 /** @param {Element} element */
 export function isShown(element) {
   return element.checkVisibility?.({ visibilityProperty: true }) !== false || styleOf(element).display === "contents";
@@ -73,7 +52,7 @@ function isUsable({ element, tag, attributes, parent }) {
   if (tag === "option" || tag === "input")
     return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
   if (isShown(element)) return true;
-  hoverSelectors ??= findHoverSelectors();
+  hoverSelectors ??= shownOnly(/(?<!\():hover/g);
   // One look-up rules out most hidden elements.
   if (!hoverSelectors.length || !element.closest(`:is(${hoverSelectors})`)) return false;
   return hoverSelectors.some((selector) => {

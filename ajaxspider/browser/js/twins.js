@@ -13,6 +13,7 @@ import { work } from "./work.js";
  * @property {(Twin | string)[]} children
  * @property {string} attributes as HTML
  * @property {number} display
+ * @property {string} view see view.js
  * @property {boolean} [ambient] the background has changed it before
  * @property {Evidence} [evidence]
  * @property {Map<string, string>} [offered] its controls as last reported, by event

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ajaxspider.explorer.observation import TextChange
+from ajaxspider.explorer.states.hidden import HiddenText
 from ajaxspider.explorer.states.measure import LineChange, Measure, asks_for_more, is_placeholder
 from ajaxspider.explorer.states.mirror import Change, Mirror
 from ajaxspider.explorer.states.new_text import NewText, ticks
@@ -46,6 +47,7 @@ class StateBuilder:
         self.delivered = delivered  # the lines that an earlier visit gave, which are not given again
         self.passed: set[str] = set()  # the placeholders and labels that have gone at least once
         self._new_text = NewText()
+        self._hidden = HiddenText()
         self._open: State | None = None  # the state that is still gaining text
         self._passing: list[str] = []  # its lines that have left the page again, such as "Loading…"
         self._has_text = False  # it has any lines
@@ -107,6 +109,7 @@ class StateBuilder:
         owed = [] if self._was_delivered(new) else new
         if owed or links or not self.states:
             self._gain(owed, links)
+        self._hidden.record(change, len(self.states) - 1)
         lines = LineChange(removed, added, gone, new, background)
         # A link that was only given another address, such as "Share this line", is kept but is no reason to go on.
         gained = [link for link in links if new or not (link.text and link.text in self._link_texts)]
@@ -155,8 +158,9 @@ class StateBuilder:
         self._mirror.apply([], self._mirror.replacement(0))
         self._reset(self.delivered if delivered is None else delivered)
 
-    def finish(self, unwanted_links: set[str]) -> list[State]:
+    def finish(self, unwanted_links: set[str], tried_all: bool = True) -> list[State]:
         self.hand_over()
+        self._hidden.add_to(self.states, tried_all)
         for state in self.states:
             state.links = tuple(link for link in self._links.get(state.index, ()) if link.url not in unwanted_links)
             state.data = tuple(self._data.get(state.index, ()))

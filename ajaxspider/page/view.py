@@ -1,0 +1,28 @@
+"""The words with which a snapshot says how an element looked, in its attribute ``data-ajax-view``.
+
+view.js finds them in a browser, and styles.py in a served document. folds.py decides about what was not shown.
+"""
+
+ATTRIBUTE = "data-ajax-view"
+
+PAGE = "page"  # on the root: the elements of this document have their words
+HIDDEN = "hidden"  # no reader can bring it up
+FOLDED = "folded"  # not shown now, but a reader can bring it up
+TOOLTIP = "tooltip"  # comes up beside the line that it stands in
+STRUCK = "struck"
+RAISED = "raised"
+LOWERED = "lowered"
+COUNTED = "counted:"  # a numbered item of a list. Its list-style-type follows the colon.
+# Where a style overrides the tag, in the order of the figures in dom.py.
+LAYOUTS = ("", "inline", "block", "spaced", "preformatted")
+
+# These are only found, and folds.py replaces them.
+UNSEEN = "unseen"
+SPOKEN = "spoken"  # for screen readers only
+
+STRUCK_TAGS = frozenset({"s", "del", "strike"})
+
+
+def counter_style(view: str) -> str:
+    """The list-style-type of a numbered item, or nothing."""
+    return view.partition(COUNTED)[2].partition(" ")[0]

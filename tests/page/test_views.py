@@ -1,0 +1,76 @@
+"""What a served document's own markup says of how it looks. tests/explorer/test_views.py asks a browser the same."""
+
+import pytest
+
+from ajaxspider.page.document import Document
+from ajaxspider.page.elements import as_read, element_text, is_folded, is_hidden, is_struck, page_tree
+from ajaxspider.page.http import PageReply
+from ajaxspider.page.sanitizing import sanitized
+from tests.page.views import CASES
+
+
+def served(html, kind="text/html"):
+    reply = PageReply(200, (("Content-Type", f"{kind}; charset=utf-8"),), html.encode())
+    return Document("http://127.0.0.1/", reply).state()
+
+
+@pytest.mark.parametrize(("html", "text", "hidden"), CASES)
+def test_the_text_is_what_a_reader_sees_or_can_bring_up(html, text, hidden):
+    state = served(html)
+    assert (state.text, state.hidden_text) == (text, hidden)
+    assert element_text(page_tree(sanitized(state).html)) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p class=d-none>No<p class='d-none d-md-block'>Wide<p class='hidden lg:flex'>Too", "Wide\nToo"),
+        ("<p><a href=/a>More<span class=sr-only> about tea</span></a>", "More"),
+        ("<p><i class=icon></i><span class=sr-only>Yes</span>", "Yes"),
+        ("<ol class=breadcrumb><li>Home<li>Tea</ol>", "Home\nTea"),
+        ("<div><button>Open</button><p hidden>It may be a fold</div>", "Open\nIt may be a fold"),
+        ("<div><template shadowrootmode=open><p>Shadow</template></div>", "Shadow"),
+        ("<style>p:unknown(1), ]{display:none} b{display:none}</style><p>Kept<b>not", "Kept"),
+    ],
+)
+def test_a_page_is_read_without_its_linked_styles_and_its_scripts(html, text):
+    assert served(html).text == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<table><tr><td>Cell</td></tr>Stray</table>", "Stray\nCell"),
+        ("<p>One</body></html><p>Two", "One\nTwo"),
+        ("<head><noscript>Turn scripts on<div></noscript></head><p>Text", "Text"),
+        ("<div hidden/>Inside</div>After", "After"),
+        ("<p>a</p>b</p>c", "a\nb\nc"),
+        pytest.param("".join(f"<font>{n}<br>" for n in range(3000)), "\n".join(map(str, range(3000))), id="deep"),
+    ],
+)
+def test_broken_markup_reads_as_in_a_browser(html, text):
+    assert served(html).text == text
+
+
+def test_an_empty_element_of_xhtml_holds_nothing():
+    assert served('<html><body><div hidden=""/>After<br/>it</body></html>', "application/xhtml+xml").text == "After\nit"
+
+
+def test_a_snapshot_says_what_was_struck_folded_and_hidden():
+    html = """<style>.was{text-decoration:line-through} .key{display:none}</style>
+      <p><span class=was><b>€20</b></span><i>€15</i><u class=key>0015</u></p><details><summary>More</summary><q>Fine"""
+    root = page_tree(sanitized(served(html)).html)
+    found = {it.tag: (is_struck(it), is_folded(it), is_hidden(it)) for it in root.iter("b", "i", "u", "q", "summary")}
+    assert found == {
+        "b": (True, False, False),
+        "i": (False, False, False),
+        "u": (False, False, True),
+        "summary": (False, False, False),
+        "q": (False, True, False),
+    }
+    assert (element_text(root.find(".//p")), element_text(root.find(".//p"), struck=False)) == ("€20 €15", "€15")
+
+
+def test_a_tree_as_read_has_a_readers_characters():
+    as_read(root := page_tree("<p><span hidden>key</span>10<sup><b>4</b></sup> <img alt=👍 src=a.png>!"))
+    assert "".join(root.itertext()) == element_text(root) == "10⁴ 👍!"
