@@ -109,7 +109,8 @@ class Attempt:
             self._log.skipped(action, f"the page stopped first ({self.stop and self.stop.reason})")
         document, builder, first_state = self.navigation.document, self.page.builder, self._earlier.way.delivered
         folds = links_to_folds(builder.links_seen, self.page.router.folds)
-        states = builder.finish(self._needless_links | self.page.router.in_place | folds)
+        tried_all = self.evidence is not None and not self.evidence.is_restricted
+        states = builder.finish(self._needless_links | self.page.router.in_place | folds, tried_all)
         way_back = self._position.way_back(first_state + len(states), leftovers) if self.stop else None
         return Exploration(
             document.url,
