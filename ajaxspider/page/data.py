@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ajaxspider.page.encoding import detect_encoding
+from ajaxspider.page.encoding import decode, detect_encoding
 from ajaxspider.page.http import PageReply
 
 _CALL = re.compile(r"\s*+(?:/\*\*/\s*+)?[^({\[\n]{1,200}+\(")
@@ -22,7 +22,7 @@ def data_in(reply: PageReply) -> Any:
     with suppress(ValueError, RecursionError):
         value = msgspec.json.decode(reply.body)
         return value if isinstance(value, dict | list) else None
-    text = reply.body.decode(detect_encoding(reply.body, kind), "replace").removeprefix("\ufeff")
+    text = decode(reply.body, detect_encoding(reply.body, kind))
     with suppress(ValueError, RecursionError):
         value = json.loads(_without_padding(text))
         # Lone surrogates cannot be stored.

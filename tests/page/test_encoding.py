@@ -1,13 +1,13 @@
 import pytest
 
-from ajaxspider.page.encoding import decode_file, detect_encoding, web_label
+from ajaxspider.page.encoding import decode, decode_file, detect_encoding, web_label
 
 SIMPLIFIED = "这是一条评论，说的是网络爬虫。"
 TRADITIONAL = "這是一條評論，說的是網路爬蟲。"
 
 
 def read(body, label=None):
-    return body.decode(detect_encoding(body, f"text/html; charset={label}" if label else "text/html"), "replace")
+    return decode(body, detect_encoding(body, f"text/html; charset={label}" if label else "text/html"))
 
 
 @pytest.mark.parametrize(
@@ -65,3 +65,18 @@ def test_a_file_reads_the_same_however_it_was_saved(codec):
 def test_a_file_in_another_encoding_is_refused():
     with pytest.raises(UnicodeError):
         decode_file("a.example/cafés".encode("cp1252"))
+
+
+@pytest.mark.parametrize("slip", [b"\xa3\xe1", b"\xff"])
+def test_one_character_that_python_cannot_read_does_not_overrule_a_label(slip):
+    text = read(f"<p>{TRADITIONAL * 2}</p><p>".encode("big5") + slip + b" 100", "big5")
+    assert text == f"<p>{TRADITIONAL * 2}</p><p>{'€' if len(slip) == 2 else chr(0xFFFD)} 100"
+
+
+@pytest.mark.parametrize(("text", "label"), [("文章", "euc-jp"), ("год", "koi8-r"), ("วัน", "tis-620")])
+def test_a_few_characters_are_no_evidence_against_a_label(text, label):
+    assert read(f"<p>{text}</p>".encode(label), label) == f"<p>{text}</p>"
+
+
+def test_a_label_that_no_browser_knows_is_none():
+    assert read(b"<p>Hello +AGE-", "utf-7") == "<p>Hello +AGE-"
