@@ -1,6 +1,7 @@
 """A document as the server sent it: what a crawler sees without a browser."""
 
 import re
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -12,13 +13,13 @@ from ajaxspider.page.addresses import refresh_of, resolve
 from ajaxspider.page.content_types import XHTML, essence
 from ajaxspider.page.dom import Line
 from ajaxspider.page.elements import page_tree, to_nodes, view_of, with_view
-from ajaxspider.page.encoding import detect_encoding, web_label
+from ajaxspider.page.encoding import decode, detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
 from ajaxspider.page.markup import first_elements, is_well_formed, xhtml_as_html
 from ajaxspider.page.text import hidden_lines, lines_of
-from ajaxspider.page.view import HIDDEN
+from ajaxspider.page.view import ATTRIBUTE, HIDDEN
 
 _NAMED_LEAVES = etree.XPath("/*/body/descendant::*[@id or @class][not(*)]")
 _PLAIN_TAGS = ("a", "span", "b", "i", "em", "strong", "small", "time", "font")
@@ -37,7 +38,7 @@ class Document:
         self.is_over_limit = len(body) < len(reply.body)
         self.reply = replace(reply, body=body, is_whole=False) if self.is_over_limit else reply
         self.encoding = detect_encoding(body, reply.header("content-type"))
-        self.html = body.decode(self.encoding, "replace").removeprefix("\ufeff").replace("\0", "")
+        self.html = decode(body, self.encoding).replace("\0", "")
         # A browser shows only an error for XHTML that is not well-formed, so that is read as HTML.
         is_xhtml = essence(reply.header("content-type")) == XHTML
         self._media_type = XHTML if is_xhtml and is_well_formed(self.html) else "text/html"
@@ -109,6 +110,18 @@ class Document:
     @property
     def has_password_field(self) -> bool:
         return "password" in self.html and self.tree.find(".//input[@type='password']") is not None
+
+    def with_views(self, views: Mapping[Any, str]) -> "Document":
+        """A copy in which these elements look otherwise. Its HTML is the DOM, as that of a rendered page is."""
+        other = copy(self)
+        other.tree = copy(self.tree)
+        for own, copied in zip(self.tree.iter(), other.tree.iter(), strict=True):
+            if own in views:
+                copied.set(ATTRIBUTE, views[own])
+        other.html = "<!DOCTYPE html>" + etree.tostring(other.tree, method="html", encoding="unicode")
+        for name in ("lines", "text", "hidden_text", "empty_elements"):
+            vars(other).pop(name, None)
+        return other
 
     def for_browser(self, first: bool) -> PageReply:
         """The reply with a label that is right. Its cookies are stale after the first time."""

@@ -8,7 +8,7 @@ from lxml import etree
 
 from ajaxspider.page.characters import picture_text, shifted
 from ajaxspider.page.dom import BY_TAG, Node
-from ajaxspider.page.folds import POINTERS, UNSURE, Folds
+from ajaxspider.page.folds import POINTERS, Folds
 from ajaxspider.page.markup import parsed
 from ajaxspider.page.styles import with_views
 from ajaxspider.page.text import SILENT_TAGS, number_items, shown_value, text_of
@@ -22,6 +22,7 @@ from ajaxspider.page.view import (
     RAISED,
     STRUCK,
     STRUCK_TAGS,
+    UNSURE,
     counter_style,
 )
 

@@ -9,11 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
-from ajaxspider.page.view import FOLDED, HIDDEN, SPOKEN, TOOLTIP, UNSEEN
+from ajaxspider.page.view import FOLDED, HIDDEN, SPOKEN, TOOLTIP, UNSEEN, UNSURE
 
 Element = Any  # of lxml, or a Node
 
-UNSURE = "unsure"  # beside HIDDEN: it may be a fold, which only trying the page's controls can tell
 LONGEST_MESSAGE = 150  # bytes, so that a Chinese character counts for three letters
 LONGEST_LABEL = 80
 NEIGHBOURS = 2  # on either side

@@ -24,9 +24,8 @@ _NAME = re.compile(r"[a-z_][\w:.-]{0,80}", re.ASCII)
 def sanitized(state: State) -> State:
     links = tuple(replace(link, url=masked(link.url), hints=_without_tokens(link.hints)) for link in state.links)
     html, data = sanitized_html(state.html, is_page=True), tuple(map(sanitized_data, state.data))
-    return State(
-        state.index, masked(state.url), state.title, state.text, html, state.events, links, data, state.stop_reason
-    )
+    kept = State(state.index, masked(state.url), state.title, state.text, html, state.events, links, data)
+    return replace(kept, stop_reason=state.stop_reason, hidden_text=state.hidden_text)
 
 
 def sanitized_html(html: str, is_page: bool = False) -> str:

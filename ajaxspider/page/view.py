@@ -8,6 +8,7 @@ ATTRIBUTE = "data-ajax-view"
 PAGE = "page"  # on the root: the elements of this document have their words
 HIDDEN = "hidden"  # no reader can bring it up
 FOLDED = "folded"  # not shown now, but a reader can bring it up
+UNSURE = "unsure"  # beside HIDDEN: it may be a fold, which only trying the page's controls can tell
 TOOLTIP = "tooltip"  # comes up beside the line that it stands in
 STRUCK = "struck"
 RAISED = "raised"

@@ -5,6 +5,7 @@ import pytest
 from ajaxspider.page.document import Document
 from ajaxspider.page.elements import as_read, element_text, is_folded, is_hidden, is_struck, page_tree
 from ajaxspider.page.http import PageReply
+from ajaxspider.page.sampled_views import SampledViews, shows_hidden_text
 from ajaxspider.page.sanitizing import sanitized
 from tests.page.views import CASES
 
@@ -74,3 +75,40 @@ def test_a_snapshot_says_what_was_struck_folded_and_hidden():
 def test_a_tree_as_read_has_a_readers_characters():
     as_read(root := page_tree("<p><span hidden>key</span>10<sup><b>4</b></sup> <img alt=👍 src=a.png>!"))
     assert "".join(root.itertext()) == element_text(root) == "10⁴ 👍!"
+
+
+def document(html):
+    return Document("http://127.0.0.1/", PageReply(200, (), html.encode()))
+
+
+def product(name, state="stocked"):
+    return f"""<div class={state} id=p{len(name)}><h1>{name}</h1>
+      <p><b class=was>€2{len(name)}</b> €9<i class=j>x{name}</i>
+      <p class=notice>Sold out</p><p style='display:none'>Care of {name}</p></div>"""
+
+
+def sampled(*names):
+    """A linked sheet strikes one price and hides a notice and noise, and a click shows the last paragraph."""
+    views = SampledViews()
+    for name in names:
+        rendered = document(
+            "<style>.was{text-decoration:line-through} .j,.notice{display:none}</style>" + product(name)
+        )
+        page = rendered.unexplored()
+        page.states[0].text += f"\nCare of {name}"
+        page.states[0].hidden_text = f"x{name}\nSold out"
+        views.learn(document(product(name)), page)
+    return views, page
+
+
+def test_a_page_that_skips_the_browser_looks_like_its_samples():
+    views, sample = sampled("Tea", "Coffee")
+    state = views.applied(document(product("Cocoa"))).state()
+    assert (state.text, state.hidden_text) == ("Cocoa\n€25 €9\nCare of Cocoa", "xCocoa\nSold out")
+    assert element_text(page_tree(sanitized(state).html).find(".//p"), struck=False) == "€9"
+    assert shows_hidden_text(document(product("Coffee")), sample)
+    assert not shows_hidden_text(views.applied(document(product("Coffee"))), sample)
+
+
+def test_samples_hide_nothing_under_a_class_that_they_lacked():
+    assert "Sold out" in sampled("Tea", "Coffee")[0].applied(document(product("Cocoa", "gone"))).text

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ajaxspider.explorer.states.mirror import Change
 from ajaxspider.page.exploration import State
-from ajaxspider.page.folds import UNSURE
 from ajaxspider.page.text import hidden_lines
+from ajaxspider.page.view import UNSURE
 
 
 class _Part(NamedTuple):
