@@ -18,7 +18,7 @@ SECRET = "9f8e7d6c5b4a"
 
 
 def state(index, body, **more):
-    return State(index, URL, "", body, f"<html><body><p>{body}</p></body></html>", **more)
+    return State(index, URL, "", body, f'<html data-ajax-view="page"><body><p>{body}</p></body></html>', **more)
 
 
 def pages_in(store):
