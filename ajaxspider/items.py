@@ -16,6 +16,7 @@ class PageItem:
     events: list[str] = field(default_factory=list)
     stop_reason: str = "served"
     search: dict[str, str] = field(default_factory=dict)  # what the steps typed, where they name several searches
+    hidden_text: str = ""  # the lines that no reader can bring up
 
 
 @dataclass

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, literal, select
 
 from ajaxspider.export.formats import Row
 from ajaxspider.export.texts import Texts
@@ -34,7 +34,7 @@ PAGE = pages.c["id", "crawl_id", "host", "search"]
 
 def state_rows(connection: Connection, selection: Selection, texts: Texts) -> Iterator[Row]:
     columns = states.c["state_index", "url", "title", "text", "events", "stop_reason", "first_seen", "last_seen"]
-    query = select(*PAGE, pages.c.url.label("page_url"), *columns).join_from(states, pages)
+    query = select(*PAGE, pages.c.url.label("page_url"), *columns, states.c.hidden_text).join_from(states, pages)
     query = query.where(selection.of_texts(states.c.first_seen)).order_by(states.c.page_id, states.c.state_index)
     with_files = has_files(connection)
     for parts in by_page(stream(connection, query)):
@@ -44,14 +44,19 @@ def state_rows(connection: Connection, selection: Selection, texts: Texts) -> It
         for part in parts:
             if part.state_index in shown:
                 place = {"text": shown[part.state_index], "state": part.state_index, "page_url": masked(part.page_url)}
-                yield row_of(STATE_COLUMNS, part._asdict() | place | {"url": masked(part.url)}) | more
+                yield (
+                    row_of(STATE_COLUMNS, part._asdict() | place | {"url": masked(part.url)})
+                    | more
+                    | texts.hidden([part])
+                )
 
 
 def page_rows(connection: Connection, selection: Selection, texts: Texts) -> Iterator[Row]:
     """With a period, a page's text is the lines that first appeared in it, even if older ones moved between states."""
     table, order = (passages, passages.c.id) if selection.has_period else (states, states.c.state_index)
     columns = pages.c["url", "title", "stop_reason", "first_seen", "last_seen"]
-    query = select(*PAGE, *columns, order.label("position"), table.c.text).join_from(table, pages)
+    hidden = states.c.hidden_text if table is states else literal("").label("hidden_text")
+    query = select(*PAGE, *columns, order.label("position"), table.c.text, hidden).join_from(table, pages)
     query = query.where(selection.of_texts(table.c.first_seen)).order_by(table.c.page_id, order)
     with_files = has_files(connection)
     for parts in by_page(stream(connection, query)):
@@ -59,7 +64,7 @@ def page_rows(connection: Connection, selection: Selection, texts: Texts) -> Ite
         text = texts.of_page(page, {part.position: part.text for part in parts}, has_markup=table is states)
         if text or not selection.has_period:
             row = row_of(PAGE_COLUMNS, page._asdict() | {"url": masked(page.url), "text": text})
-            yield row | extras_of(connection, page, page.url, with_files)
+            yield row | extras_of(connection, page, page.url, with_files) | texts.hidden(parts)
 
 
 def by_page(parts: Iterable[Any]) -> Iterator[list[Any]]:
@@ -75,7 +80,8 @@ def extras_of(connection: Connection, page: Any, url: str, with_files: bool) -> 
 def extra_columns(connection: Connection, selection: Selection) -> list[str]:
     searches = select(pages.c.id).where(selection.of_pages(), pages.c.search.is_not(None))
     offers = select(files.c.id).where(selection.in_crawls(files.c.crawl_id))
-    sources = {"search": searches, "files": offers, "offered_by": offers}
+    hidden = select(states.c.id).join_from(states, pages).where(selection.of_pages(), states.c.hidden_text != "")
+    sources = {"search": searches, "files": offers, "offered_by": offers, "hidden_text": hidden}
     return [name for name, query in sources.items() if connection.scalar(query.limit(1)) is not None]
 
 

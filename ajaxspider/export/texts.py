@@ -36,6 +36,11 @@ class Texts:
             return "\n".join(texts.values())
         return self._joined(self._lines(page, texts, has_markup))
 
+    def hidden(self, parts: list[Row[Any]]) -> dict[str, str]:
+        """The field for the text that no reader could bring up. It is no part of a main text or of Markdown."""
+        text = "\n".join(part.hidden_text for part in parts if part.hidden_text)
+        return {"hidden_text": text} if text and self._furniture is None and not self._as_markdown else {}
+
     def _lines(self, page: Row[Any], texts: dict[int, str], has_markup: bool) -> list[PlacedLine]:
         lines = placed_lines(texts, self._snapshots.states_of(page.id) if has_markup else ())
         return lines if self._furniture is None else self._furniture[page.crawl_id, page.host].main(lines, page.title)

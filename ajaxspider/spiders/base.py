@@ -169,7 +169,9 @@ def page_item(response: Response) -> PageItem | None:
             return None
         events = [str(event) for event in state.events]
         page_url, search = response.exploration.url, response.exploration.search
-        return PageItem(state.url, state.title, state.text, page_url, state.index, events, state.stop_reason, search)
+        item = PageItem(state.url, state.title, state.text, page_url, state.index, events, state.stop_reason, search)
+        item.hidden_text = state.hidden_text
+        return item
     content_type = (response.headers.get("Content-Type") or b"").lower()
     if isinstance(response, TextResponse) and content_type.startswith((b"text/plain", b"text/markdown")):
         text = response.text.replace("\0", "").replace("\r\n", "\n").strip()

@@ -60,6 +60,7 @@ class PageState:
     variant: str = ""
     search: dict[str, str] | None = None
     is_instalment: bool = False  # its page is still being explored
+    hidden_text: str = ""
 
     @property
     def key(self) -> PageKey:
@@ -188,6 +189,7 @@ def state_row(page_id: int, state: PageState) -> Row:
         "url": masked(state.url),
         "title": state.title,
         "text": state.text,
+        "hidden_text": state.hidden_text,
         "digest": bulk.digest(state.text),
         "stop_reason": state.stop_reason,
         "events": state.events,

@@ -108,6 +108,7 @@ states = Table(
     *required(Text, "url", "title", "text", "digest", "stop_reason"),
     *required(JSON, "events"),
     *required(Time, "first_seen", "last_seen"),
+    Column("hidden_text", Text, nullable=False, server_default=""),
     UniqueConstraint("page_id", "state_index"),
 )
 

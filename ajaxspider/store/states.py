@@ -13,7 +13,7 @@ from ajaxspider.store.passages import PassageWriter
 from ajaxspider.store.schema import states
 from ajaxspider.store.volatile import is_same_text, stable
 
-COLUMNS = ("url", "title", "text", "digest", "stop_reason", "events")
+COLUMNS = ("url", "title", "text", "hidden_text", "digest", "stop_reason", "events")
 # A visit that ended otherwise met a mishap, which says nothing of what the page holds.
 AS_PLANNED = frozenset({"exhausted", "served", "max_states", "max_depth"})
 RECORD_REACH = 2  # lines before and after a comment's text that belong to it, such as its author

@@ -31,6 +31,7 @@ def page_state(item: PageItem, origin: Origin | None = None) -> PageState:
         stop_reason=str(item.stop_reason),
         variant=variant,
         search=as_json(dict(item.search or {})) or None,
+        hidden_text=storable(str(item.hidden_text or "")),
     )
 
 
