@@ -5,6 +5,7 @@ The two sides exchange lines of JSON. The helper ends when its input does, so it
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -54,6 +55,12 @@ class Helper:
             self._process.wait(seconds)
         self._process.kill()
         self._process.wait()
+
+    def kill_with_children(self) -> None:
+        """For a helper that runs other programs."""
+        if sys.platform != "win32" and self.is_running:
+            os.killpg(self._process.pid, signal.SIGKILL)  # it leads a session of its own
+        self.close()
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -1,1 +1,1 @@
-"""Reads the PDF, Word and Excel files that pages offer."""
+"""Reads the documents, workbooks, slides and archives that pages offer."""

@@ -5,6 +5,8 @@ import os
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 
@@ -14,7 +16,7 @@ from ajaxspider.processes import Helper, pipes_to_parent, send
 
 MAX_SECONDS = 30.0
 MAX_MEMORY = 1 << 30  # bytes
-LIBRARIES = ("mammoth", "pypdfium2", "python_calamine")
+LIBRARIES = ("anydoc", "liteparse", "pypdfium2")
 OUT_OF_MEMORY = Contents(problem="too_large", detail="reading it takes more than 1 GiB of memory, or stops the reader")
 
 
@@ -29,6 +31,7 @@ class FileReader:
     def __init__(self, max_seconds: float = MAX_SECONDS) -> None:
         self._max_seconds = max_seconds
         self._helper: Helper | None = None
+        self._scratch: TemporaryDirectory[str] | None = None  # ours, since the helper is killed and cannot tidy up
         self._turn = asyncio.Lock()
 
     async def read(self, body: bytes) -> Contents:
@@ -37,6 +40,8 @@ class FileReader:
             try:
                 if self._helper is None:
                     self._helper = Helper(__name__)
+                    self._scratch = TemporaryDirectory(prefix="ajaxspider-", ignore_cleanup_errors=True)
+                    self._helper.send(self._scratch.name)
                     await asyncio.to_thread(self._helper.receive)  # its start is not the file's time
                 async with asyncio.timeout(self._max_seconds):
                     answer = await asyncio.to_thread(_ask, self._helper, body)
@@ -49,8 +54,10 @@ class FileReader:
 
     def close(self) -> None:
         if self._helper:
-            self._helper.close()
+            self._helper.kill_with_children()
             self._helper = None
+        if self._scratch:
+            self._scratch.cleanup()
 
 
 def _ask(helper: Helper, body: bytes) -> bytes:
@@ -65,14 +72,13 @@ def main() -> None:
     incoming, outgoing = pipes_to_parent()
     os.dup2(1, 2)  # the libraries' warnings and last words are not for the crawl's log
     _limit_resources()
+    scratch = Path(msgspec.json.decode(incoming.readline()))
     send(outgoing, "ready")
     for line in incoming:
         try:
-            contents = read(msgspec.json.decode(line, type=bytes))
+            contents = read(msgspec.json.decode(line, type=bytes), scratch)
         except MemoryError:
             contents = OUT_OF_MEMORY
-        except Exception as error:  # noqa: BLE001 - each library has many ways to say that a file is broken
-            contents = Contents(problem="broken", detail=f"it is broken ({str(error)[:200] or type(error).__name__})")
         send(outgoing, contents)
 
 

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from ajaxspider.attachments.formats import OLE, read
-from ajaxspider.attachments.kinds import file_name, may_be_readable
+from ajaxspider.attachments.kinds import file_name, may_be_attachment
 from ajaxspider.attachments.reader import FileReader
 from tests.support.documents import ENCRYPTED, PICTURE, archive, docx, lines, pdf, xlsx
 
@@ -20,8 +20,8 @@ LONG = "A line that is as wide as the page and breaks in the"
     ],
     ids=["pdf", "docx", "xlsx"],
 )
-def test_text_is_read_as_a_reader_sees_it(body, text):
-    contents = read(body)
+def test_text_is_read_as_a_reader_sees_it(body, text, tmp_path):
+    contents = read(body, tmp_path)
     assert contents.problem is None
     assert contents.text.endswith(text)
 
@@ -34,13 +34,13 @@ def test_text_is_read_as_a_reader_sees_it(body, text):
         (pdf(PICTURE), "scanned", ""),
         (pdf(lines("Cover"), PICTURE), "scanned", "Cover"),
         (archive("word/document.xml", " " * 20_000_000), "too_large", ""),
-        (archive("notes.txt", "x"), "unsupported", ""),
+        (archive("photo.jpg", "x"), "unsupported", "photo.jpg"),
         (b"<html>Please log in", "unsupported", ""),
     ],
     ids=range(7),
 )
-def test_what_cannot_be_read_has_a_named_reason(body, problem, text):
-    contents = read(body)
+def test_what_cannot_be_read_has_a_named_reason(body, problem, text, tmp_path):
+    contents = read(body, tmp_path)
     assert (contents.problem, contents.text) == (problem, text)
 
 
@@ -62,6 +62,7 @@ def test_a_file_that_breaks_or_ends_the_helper_costs_only_itself():
         ("", "a b.pdf"),
         ("attachment; filename*=UTF-8''%E9%99%84%E4%BB%B6.docx", "附件.docx"),
         ("attachment;filename=%E9%99%84.xlsx", "附.xlsx"),
+        ("attachment; filename=__.doc; filename*=UTF-8''%E9%80%9A%25.doc", "通%.doc"),
         ('attachment; filename="../../x.pdf"', "x.pdf"),
     ],
 )
@@ -71,4 +72,4 @@ def test_a_file_is_named_as_a_browser_names_it(disposition, name):
 
 def test_only_what_may_be_a_document_is_downloaded():
     replies = [("application/pdf", "get"), ("application/octet-stream", "get"), ("image/png", "get"), ("", "a.zip")]
-    assert [may_be_readable(*reply) for reply in replies] == [True, True, False, False]
+    assert [may_be_attachment(*reply) for reply in replies] == [True, True, False, True]

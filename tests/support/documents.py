@@ -34,20 +34,27 @@ def pdf(*pages, trailer=""):
     return f"{file}{index}\nstartxref\n{len(file)}\n%%EOF".encode()
 
 
-def archive(name, content):
+def archive(name, content, others=None):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as opened:
-        opened.writestr(name, content)
+        for member in ({name: content} | (others or {})).items():
+            opened.writestr(*member)
     return file.getvalue()
 
 
-def docx(paragraph, *cells):
-    def para(text):
-        return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
-    table = "<w:tbl><w:tr>" + "".join(f"<w:tc>{para(cell)}</w:tc>" for cell in cells) + "</w:tr></w:tbl>"
-    return archive(
-        "word/document.xml", f'<w:document xmlns:w="{WORD}"><w:body>{para(paragraph)}{table}</w:body></w:document>'
-    )
+
+def word_file(body, **parts):
+    """``parts`` are the contents of other parts, such as numbering or header1."""
+    roots = {"document": f"<w:body>{body}</w:body>", **parts}
+    xml = {f"word/{name}.xml": f'<w:{name} xmlns:w="{WORD}">{inner}</w:{name}>' for name, inner in roots.items()}
+    return archive("word/document.xml", "", xml)
+
+
+def docx(paragraph, *cells):
+    table = "<w:tbl><w:tr>" + "".join(f"<w:tc><w:p>{run(cell)}</w:p></w:tc>" for cell in cells) + "</w:tr></w:tbl>"
+    return word_file(f"<w:p>{run(paragraph)}</w:p>{table}")
 
 
 def xlsx(*rows, **cells):
@@ -56,5 +63,9 @@ def xlsx(*rows, **cells):
         book.active.append(row)
     for name, value in cells.items():
         book.active[name] = value
+    return saved(book)
+
+
+def saved(book):
     book.save(file := io.BytesIO())
     return file.getvalue()

@@ -4,9 +4,10 @@ from scrapy import Request
 from scrapy.http import Headers
 from scrapy.settings import BaseSettings
 
-from ajaxspider.attachments.kinds import file_name, may_be_readable
+from ajaxspider.attachments.kinds import file_name, may_be_attachment
 from ajaxspider.crawl.download.bodies import NOT_A_PAGE, TRUNCATED, DocumentBody, media_type
 from ajaxspider.crawl.flag import reads_files
+from ajaxspider.page.content_types import is_attachment
 from ajaxspider.page.encoding import detect_encoding
 
 FILE = "file"  # response flag
@@ -14,14 +15,15 @@ MAX_FILE_BYTES = 50 << 20
 
 
 class FileBody(DocumentBody):
-    """The answer to a flagged request. A file that may be readable is taken, within a page's time and its own size."""
+    """The answer to a flagged request. A document or an archive is taken, within a page's time and its own size."""
 
     def __init__(self, url: str, seconds: float, *, from_link: bool) -> None:
         super().__init__(seconds, from_link=from_link)
         self._url = url
 
     def _found_file(self) -> None:
-        if not may_be_readable(media_type(self._headers), name_of(self._url, self._headers)):
+        is_offered = is_attachment((self._headers.get("Content-Disposition") or b"").decode("latin-1"))
+        if not (is_offered or may_be_attachment(media_type(self._headers), name_of(self._url, self._headers))):
             super()._found_file()
             return
         self.flags += [NOT_A_PAGE, FILE]

@@ -1,4 +1,4 @@
-"""With AJAX_FILES, turns each downloaded PDF, Word or Excel file into a page of one state."""
+"""With AJAX_FILES, turns each downloaded file into a page of one state."""
 
 import asyncio
 import hashlib
@@ -122,7 +122,7 @@ def _title(name: str, request: Request) -> str:
 
 def _exploration(url: str, title: str, contents: Contents) -> Exploration:
     reason: StopReason = "unreadable" if contents.problem else "served"
-    state = State(0, url, title, contents.text, contents.html, stop_reason=reason)
+    state = State(0, url, title, contents.text, contents.html, stop_reason=reason, hidden_text=contents.hidden_text)
     return Exploration(url, 200, [state], reason, "file", detail=contents.detail, served_characters=len(contents.text))
 
 

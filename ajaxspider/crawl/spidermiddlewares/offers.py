@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from ajaxspider.attachments.kinds import is_readable_url, names_a_file
+from ajaxspider.attachments.kinds import is_file_url, names_a_file
 from ajaxspider.crawl.flag import FILE_OUTCOME, WANTED_FILE, reads_files
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import file_offered, summarising, url_dropped
@@ -54,7 +54,7 @@ class OffersMiddleware:
         async for output in result:
             if page and isinstance(output, Request) and "ajax_link" in output.meta:
                 output.meta[OFFERED_BY] = page.url
-                if self._reads and is_readable_url(output.url):
+                if self._reads and is_file_url(output.url):
                     output.meta[WANTED_FILE] = True
             yield output
         if page and page.engine == "file":
@@ -68,7 +68,7 @@ class OffersMiddleware:
             self._found_late(request.meta, request.url)
         scope = getattr(self._crawler.spider, "scope", None)
         in_scope = not (isinstance(scope, Scope) and scope.refusal(request.url))
-        if not self._reads and in_scope and (was_requested or is_readable_url(request.url)):
+        if not self._reads and in_scope and (was_requested or is_file_url(request.url)):
             self._crawler.stats.inc_value("ajax/files/left")
 
     def _found_late(self, meta: dict[str, Any], url: str) -> None:
@@ -89,7 +89,5 @@ class OffersMiddleware:
             key.removeprefix("ajax/files/"): count for key, count in stats.items() if key.startswith("ajax/files/")
         }
         if left := counts.get("left"):
-            return {
-                "Files": f"{left:,} not read: add -s AJAX_FILES=True to store the text of PDF, Word and Excel files"
-            }
+            return {"Files": f"{left:,} not read: add -s AJAX_FILES=True to store their text"}
         return {"Files": ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())}

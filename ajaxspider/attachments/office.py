@@ -1,0 +1,100 @@
+"""Documents, workbooks and slides as HTML, from anydoc's model of them."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+import anydoc
+
+from ajaxspider.attachments.contents import Pieces, Unreadable
+
+COVERED = (
+    "<td data-covered></td>"  # by a merged cell. It keeps the columns of the text in line, and is not kept as HTML.
+)
+LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
+
+
+def read_office(body: bytes, kind: anydoc.Format) -> Pieces:
+    try:
+        document = anydoc.to_document(body, kind)
+    except anydoc.EncryptedError:
+        raise Unreadable("encrypted", "it needs a password") from None
+    except anydoc.ResourceLimitError as error:
+        raise Unreadable("too_large", f"it is too large to read ({error})") from None
+    writer = _Writer(document.notes)
+    yield from writer.blocks(document.blocks)
+    for number, note in enumerate(document.notes, 1):
+        yield _labelled(f"[{number}]", "".join(writer.blocks(note.blocks)))
+    if document.assets and not writer.has_text:
+        raise Unreadable("scanned", "it holds pictures and no text")
+
+
+class _Writer:
+    def __init__(self, notes: Sequence[anydoc.Note]) -> None:
+        self.has_text = False
+        self._note_numbers = {note.id: number for number, note in enumerate(notes, 1)}
+
+    def blocks(self, blocks: Sequence[anydoc.Block]) -> Iterator[str]:
+        for block in blocks:
+            if block.kind in ("paragraph", "heading"):
+                tag = f"h{block.level}" if block.level else "p"
+                yield f"<{tag}>{self._inlines(block.content or ())}</{tag}>"
+            elif block.list:
+                yield self._list(block.list)
+            elif block.table:
+                yield from self._table(block.table)
+            elif block.blocks:
+                yield f"<blockquote>{''.join(self.blocks(block.blocks))}</blockquote>"
+            elif block.text:
+                self.has_text = True
+                yield f"<p>$${escape(block.text)}$$</p>" if block.kind == "math" else f"<pre>{escape(block.text)}</pre>"
+
+    def _list(self, listing: anydoc.List) -> str:
+        items = [(item.marker_label, "".join(self.blocks(item.blocks))) for item in listing.items]
+        if any(label for label, _ in items):  # numbers such as 1.2 or 第三条, which HTML cannot count
+            return "".join(_labelled(escape(label or ""), html) for label, html in items)
+        rows = "".join(f"<li>{html}</li>" for _, html in items)
+        if listing.marker == "bullet":
+            return f"<ul>{rows}</ul>"
+        return f'<ol type="{LIST_TYPES[listing.marker]}" start="{listing.start}">{rows}</ol>'
+
+    def _table(self, table: anydoc.Table) -> Iterator[str]:
+        yield "<table>"
+        for row in table.grid:
+            yield f"<tr>{''.join(self._cell(slot.cell) if slot.cell else COVERED for slot in row)}</tr>"
+        yield "</table>"
+
+    def _cell(self, cell: anydoc.Cell) -> str:
+        spans = "".join(
+            f' {it}span="{count}"' for it, count in (("row", cell.row_span), ("col", cell.col_span)) if count > 1
+        )
+        parts = list(self.blocks(cell.blocks))
+        if all(part.startswith("<p>") for part in parts):  # so that the row stays one line
+            parts = [part.removeprefix("<p>").removesuffix("</p>").replace("<br>", "\n") for part in parts]
+        return f"<td{spans}>{' '.join(parts)}</td>"
+
+    def _inlines(self, inlines: Sequence[anydoc.Inline]) -> str:
+        return "".join(map(self._inline, inlines))
+
+    def _inline(self, inline: anydoc.Inline) -> str:
+        text = escape(inline.text or "")
+        self.has_text |= bool(text.strip())
+        match inline.kind:
+            case "text":
+                return f"<s>{text}</s>" if inline.style and inline.style.strike else text
+            case "link":
+                return self._inlines(inline.content or ())
+            case "math":
+                return f"${text}$"
+            case "checkbox":
+                return "☒" if inline.checked else "☐"
+            case "note_ref":
+                return f"[{self._note_numbers.get(inline.note_id or '', '')}]"
+            case "line_break":
+                return "<br>"
+        return ""
+
+
+def _labelled(label: str, html: str) -> str:
+    """Put a number at the start of the first block."""
+    tag, end, rest = html.partition(">")
+    return f"{tag}{end}{label} {rest}" if tag == "<p" or tag.startswith("<h") else f"<p>{label}</p>{html}"
