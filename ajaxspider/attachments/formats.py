@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import anydoc
 
+from ajaxspider.attachments import date_formats
 from ajaxspider.attachments.contents import Contents, Pieces, Unreadable
 from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx
 from ajaxspider.attachments.office import COVERED, read_office
@@ -80,6 +81,8 @@ class _Unpacker:
             yield from read_pdf(body[body.index(b"%PDF-") :])
         elif kind in OLD_DOCUMENTS:
             yield from self._old_document(body, kind)
+        elif kind == "xlsx":  # anydoc's name for .xls too
+            yield from read_office(date_formats.in_xls(body), kind)
         elif kind:
             yield from read_office(body, kind)
         elif archive:

@@ -3,14 +3,14 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from html import escape
+from collections.abc import Iterable, Iterator
+from html import escape, unescape
 from typing import Any
 
 import anydoc
 from lxml import etree
 
-from ajaxspider.attachments import marks, word
+from ajaxspider.attachments import date_formats, marks, word
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import read_office
 
@@ -19,8 +19,11 @@ HEADERS = re.compile(r"word/header\d*\.xml")
 OTHER_TEXT = re.compile(
     r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*)|ppt/comments/\w+)\.xml"
 )
+BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(r"word/[^/]+\.xml|ppt/(?:notesS|s)lides/[^/]+\.xml|xl/(?:workbook|sharedStrings)\.xml")
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_WORD = re.compile(r"\w+")
+_EMBEDDED = re.compile(rb'relationships/oleObject"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
 # A sheet may be too large to hold as a tree, so these work on its bytes.
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"')
 _NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
@@ -39,10 +42,18 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
         parts[name] = etree.tostring(tree)
     sheets = {name: _HIDDEN_ROW.sub(rb"\1", parts[name]) for name in parts if SHEET.fullmatch(name)}
 
-    yield from _paragraphs(trees, HEADERS)
+    if "xl/styles.xml" in parts:
+        parts["xl/styles.xml"] = date_formats.in_xml(parts["xl/styles.xml"])
+
+    yield from _as_html(_paragraphs(trees, HEADERS))
+    read = []
     for piece in read_office(_packed(parts | sheets), kind):
         yield marks.as_html(piece) if isinstance(piece, str) else piece
-    yield from _paragraphs(trees, OTHER_TEXT)
+        read.append(str(piece))
+    yield from _as_html(_passed_over(_paragraphs(trees, BODY), "".join(read)))
+    yield from _as_html(_paragraphs(trees, OTHER_TEXT))
+    if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
+        yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")
     if count := sum(len(_NO_RESULT.findall(sheet)) for sheet in sheets.values()):
         yield Unreadable("partial", f"it was saved without the results of {count:,} of its formulas")
 
@@ -73,12 +84,26 @@ def _mark_raised_runs(tree: Any) -> None:
             marks.mark_run(properties.getparent(), marks.RAISED)
 
 
-def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[str]:
-    """The text of these parts. A line that several have, as the headers of a document's sections do, comes once."""
-    holders = ("{*}p", "{*}text")  # a paragraph, and a cell's or a slide's comment
-    lines = (
-        "".join(it.text or " " for it in holder.iter("{*}t", "{*}tab", "{*}br", "{*}text"))
-        for name in sorted(filter(names.fullmatch, trees))
-        for holder in trees[name].iter(*holders)
-    )
-    return (marks.as_html(f"<p>{escape(line)}</p>") for line in dict.fromkeys(map(str.strip, lines)) if line)
+def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[str]]:
+    """The runs of text in each paragraph or comment of these parts."""
+    for name in sorted(filter(names.fullmatch, trees)):
+        # What stands in for a drawing in an older program, and what an edit has moved away.
+        etree.strip_elements(trees[name], "{*}Fallback", "{*}moveFrom", with_tail=False)
+        for holder in trees[name].iter("{*}p", "{*}text"):
+            runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
+            yield [it.text or " " for it in runs if "/math" not in it.tag]
+
+
+def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[str]]:
+    """Those with a word that anydoc's reading lacks, as where it meets an element that it does not know."""
+    text = unescape(re.sub("<[^>]*>", "", html))
+    words = set(_WORD.findall(text))
+    for runs in paragraphs:
+        if any(word not in words and word not in text for run in runs for word in _WORD.findall(run)):
+            yield runs
+
+
+def _as_html(paragraphs: Iterable[list[str]]) -> Iterator[str]:
+    """A line comes once, though the header of each section may have it."""
+    lines = dict.fromkeys("".join(runs).strip() for runs in paragraphs)
+    return (marks.as_html(f"<p>{escape(line)}</p>") for line in lines if line)

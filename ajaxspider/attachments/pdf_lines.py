@@ -55,7 +55,7 @@ def _line_end(text: str, first_space: int, next_letter: int, last: str) -> int:
 
 def rows_of(table: LayoutBlock, items: Sequence[TextItem]) -> Iterator[list[str]]:
     """A table's rows. LiteParse may take two for one that wraps, so each is held against the words in its place."""
-    words = _inside(table.bbox, [word for item in items for word in item.words or [item]])
+    words = _inside(table.bbox, [word for item in items for word in item.words])
     rows = [row for row in (table.header, *(table.rows or ())) if row]
     tops = [min((cell.bbox.y for cell in row if cell.bbox), default=math.inf) for row in rows]
     for row, (top, bottom) in zip(rows, pairwise([*tops, math.inf]), strict=True):

@@ -34,6 +34,13 @@ def spell_out(trees: dict[str, Any]) -> None:
             place = int(_attribute(symbol, "char") or "0", 16) & 0xFF
             symbol.addprevious(_text(symbol, SYMBOLS.get(_attribute(symbol, "font"), {}).get(place, UNKNOWN_SYMBOL)))
             symbol.getparent().remove(symbol)
+        for tab in tree.iter("{*}ptab"):
+            tab.tag = _beside(tab, "tab")
+        for ruby in list(tree.iter("{*}ruby")):  # characters with their reading above them
+            base, reading = (
+                "".join(it.text or "" for it in ruby.iterfind(f"{{*}}{part}//{{*}}t")) for part in ("rubyBase", "rt")
+            )
+            ruby.getparent().replace(ruby, _text(ruby, f"{base}({reading})"))
         for field in list(tree.iter("{*}ffData")):
             run = field.getparent().getparent()
             run.addprevious(shown := etree.Element(run.tag))

@@ -1,8 +1,10 @@
 """Each file reads as its own program shows it."""
 
 import asyncio
+import io
 import shutil
 import subprocess
+import zipfile
 
 import openpyxl
 import pytest
@@ -10,7 +12,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 
-from ajaxspider.attachments import marks
+from ajaxspider.attachments import date_formats, marks
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.reader import FileReader
 from tests.support.documents import PICTURE, archive, docx, lines, pdf, run, saved, word_file, xlsx
@@ -47,8 +49,11 @@ def at(x, y, text, size=9):
         ('<w:r><w:sym w:font="Wingdings 2" w:char="0052"/></w:r>' + run("是"), "☑是"),
         (run("Half is ") + FRACTION, r"Half is $\frac{a}{b}$"),
         (run("Shown") + run(" and not", "<w:vanish/>"), "Shown"),
+        (f"<w:r><w:ruby><w:rt>{run('jīng')}</w:rt><w:rubyBase>{run('京')}</w:rubyBase></w:ruby></w:r>", "京(jīng)"),
+        (run("Left") + "<w:r><w:ptab/></w:r>" + run("Right"), "Left Right"),
+        (f"<w:unheardOf>{run('Kept')}</w:unheardOf>", "Kept"),
     ],
-    ids=["raised", "field", "ticks", "choice", "symbol", "formula", "hidden"],
+    ids=["raised", "field", "ticks", "choice", "symbol", "formula", "hidden", "ruby", "tab", "unknown"],
 )
 def test_a_paragraph_of_word(paragraph, text, tmp_path):
     contents = read(word_file(f"<w:p>{paragraph}</w:p>"), tmp_path)
@@ -87,6 +92,24 @@ def test_a_workbook_shows_its_formats_errors_and_comments(tmp_path):
     book.active.row_dimensions[2].hidden = True
     contents = read(saved(book), tmp_path)
     assert (contents.text.split("\n"), contents.problem) == ([*shown, "Before tax"], None)
+
+
+@pytest.mark.parametrize(("number", "value", "shown"), [(31, 46082, "2026-03-01"), (32, 0.5, "12:00")])
+def test_the_built_in_formats_of_chinese_excel(number, value, shown, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.cell(1, 1, value).number_format = "0"
+    book.active["A1"]._style.numFmtId = number
+    assert read(saved(book), tmp_path).text.startswith(shown)
+    record = b"\xe0\x00\x14\x00\x05\x00%c\x00"
+    assert date_formats.in_xls(record % number) == record % {31: 14, 32: 20}[number]
+
+
+def test_an_embedded_object_is_admitted(tmp_path):
+    link = '<Relationships><Relationship Id="a" Type="/relationships/oleObject" Target="a.bin"/></Relationships>'
+    with zipfile.ZipFile(file := io.BytesIO(docx("See the plan")), "a") as package:
+        package.writestr("word/_rels/document.xml.rels", link)
+    contents = read(file.getvalue(), tmp_path)
+    assert (contents.text, contents.problem) == ("See the plan", "partial")
 
 
 def test_a_formula_with_no_stored_result_is_admitted(tmp_path):
