@@ -19,7 +19,7 @@ HEADERS = re.compile(r"word/header\d*\.xml")
 OTHER_TEXT = re.compile(
     r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*)|ppt/comments/\w+)\.xml"
 )
-BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
+BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml|(?:word|ppt)/charts/chart\d*\.xml")
 PARSED = re.compile(r"word/[^/]+\.xml|ppt/(?:notesS|s)lides/[^/]+\.xml|xl/(?:workbook|sharedStrings)\.xml")
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _WORD = re.compile(r"\w+")
@@ -59,7 +59,8 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
 
 
 def _needs_tree(name: str, xml: bytes) -> bool:
-    return bool(PARSED.fullmatch(name) or OTHER_TEXT.fullmatch(name) or (SHEET.fullmatch(name) and b"vertAlign" in xml))
+    is_formatted_sheet = SHEET.fullmatch(name) and b"vertAlign" in xml
+    return bool(is_formatted_sheet or any(names.fullmatch(name) for names in (PARSED, BODY, OTHER_TEXT)))
 
 
 def _parsed(xml: bytes) -> Any:
@@ -85,13 +86,15 @@ def _mark_raised_runs(tree: Any) -> None:
 
 
 def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[str]]:
-    """The runs of text in each paragraph or comment of these parts."""
+    """The runs of text in each paragraph, comment or chart of these parts."""
     for name in sorted(filter(names.fullmatch, trees)):
         # What stands in for a drawing in an older program, and what an edit has moved away.
         etree.strip_elements(trees[name], "{*}Fallback", "{*}moveFrom", with_tail=False)
         for holder in trees[name].iter("{*}p", "{*}text"):
             runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
             yield [it.text or " " for it in runs if "/math" not in it.tag]
+        for values in trees[name].iterfind(".//{*}ser/*"):  # a chart's series has a name, labels and numbers
+            yield [f"{it.text} " for it in values.iter("{*}v") if it.text]
 
 
 def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[str]]:
