@@ -20,6 +20,7 @@ KINDS: dict[str, RequestKind] = {
     "Other": "asset",  # a worker's script
     "Preflight": "data",
 }
+DESTINATIONS = {"Document": "iframe", "Script": "script", "Stylesheet": "style", "Image": "image", "Font": "font"}
 _SCRIPT_FILE = re.compile(r"\.[mc]?js$|/[^?]*\.[mc]?js[?;]", re.IGNORECASE)
 _CALLBACK = re.compile(r"[?&]\w*(callback|jsonp|cb)\w*=", re.IGNORECASE)
 _UNSENDABLE = re.compile(r"[\0\r\n]")
@@ -34,7 +35,11 @@ def request_of(paused: Params, acting: bool) -> PageRequest:
         kind = "data"
     entries = asked.get("postDataEntries")
     body = b"".join(b64decode(entry.get("bytes", "")) for entry in entries) if entries else b""
-    return PageRequest(url, kind, asked["method"], asked["headers"], body or (asked.get("postData") or "").encode())
+    body, destination = (
+        body or (asked.get("postData") or "").encode(),
+        DESTINATIONS.get(paused["resourceType"], "empty"),
+    )
+    return PageRequest(url, kind, asked["method"], asked["headers"], body, destination=destination)
 
 
 def fulfilment(reply: PageReply, shared: bool) -> Params:

@@ -208,6 +208,22 @@ def report_departures(handler: object) -> bool:
     return True
 
 
+def lift_connection_limits(handler: object) -> None:
+    """The handler of a crawl without a reactor has only so many connections, which open streams would use up."""
+    if connector := getattr(getattr(handler, "_session", None), "connector", None):
+        connector._limit = connector._limit_per_host = 0
+
+
+def arriving_status() -> int:
+    """For a handler of ``headers_received``, a signal that leaves out the status. 200 if the sender is not Scrapy's."""
+    for frame, _ in traceback.walk_stack(None):
+        if response := frame.f_locals.get("txresponse"):
+            return int(response.code)
+        if arguments := frame.f_locals.get("make_response_base_args"):
+            return int(arguments["status"])
+    return 200
+
+
 def browser_provider(settings: BaseSettings, launch_options: dict[str, Any]) -> Any:
     """The project's PLAYWRIGHT_BROWSER_PROVIDER, or scrapy-playwright's own."""
     # Playwright is slow to import, and a crawl without a browser does not need it.

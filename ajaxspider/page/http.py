@@ -23,6 +23,7 @@ class PageRequest:
     headers: dict[str, str] = field(default_factory=dict)  # as the browser made them, Cookie included
     body: bytes = b""
     foreign_origin: str = ""  # that of the frame or worker which asks, if it is not the page's own; "null" if unknown
+    destination: str = "empty"  # as the Fetch standard names it: "script", "iframe", "websocket" and so on
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers.items() if key.lower() == name), "")

@@ -2,10 +2,11 @@
 
 import { apply, nativeDispatch } from "./natives.js";
 import { fromBase64, standIn } from "./sockets.js";
-import { afterOwnTime } from "./timers.js";
+import { afterOwnTime, LONGEST_TIMER } from "./timers.js";
 import { resume } from "./work.js";
 
 const RECONNECT_AFTER = 3000;
+const pageTimeout = window.setTimeout; // as timers.js has wrapped it, so that it counts as the page's work
 
 /** @type {Map<number, ReadableStreamDefaultController>} */
 const streamFeeds = new Map();
@@ -76,6 +77,7 @@ export function relayEventSources(fetch) {
         credentials: this.withCredentials ? "include" : "same-origin",
         signal: this.#stop.signal,
       };
+      const idBefore = this.#lastId;
       try {
         const response = await apply(fetch, window, [this.url, options]);
         const isStream = response.status === 200 && /^text\/event-stream/i.test(response.headers.get("Content-Type"));
@@ -85,11 +87,15 @@ export function relayEventSources(fetch) {
         // A broken connection is made again, like one that has ended.
       }
       this.#become(0, "error");
-      afterOwnTime(this.#retry, () => {
+      // A server that has moved on to a new id goes on from there, so the page's text is not all here yet.
+      const goesOn = this.#lastId !== idBefore && this.readyState === 0;
+      const reconnect = () => {
         if (this.readyState !== 0) return;
-        resume(true);
+        if (!goesOn) resume(true);
         this.#connect();
-      });
+      };
+      if (goesOn) apply(pageTimeout, window, [reconnect, Math.min(this.#retry, LONGEST_TIMER)]);
+      else afterOwnTime(this.#retry, reconnect);
     }
 
     /** @param {number} state @param {string} type */

@@ -8,6 +8,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.headers import reply_headers
 from ajaxspider.page.content_types import PAGE_TYPES, UNTYPED, essence, is_attachment
 from ajaxspider.page.http import PageReply, Progress
@@ -42,6 +43,7 @@ class Body:
         self.deadline: asyncio.Timeout
         self.flags: list[str] = []
         self.is_kept_open = False  # as a long poll or a stream
+        self._status = 200  # an answer that goes on and on is taken to be a success, unless it is a stream
         self._headers = Headers()
         self._chunks: list[bytes] = []
         self._size = 0
@@ -64,12 +66,12 @@ class Body:
             self._cut(TRUNCATED)
 
     def partial(self, url: str) -> Response | None:
-        """Scrapy's signals leave out the status. An answer that goes on and on is taken to be a success."""
+        """What has come so far, if anything."""
         if not self._chunks:
             return None
         body = b"".join(self._chunks)
         cls = responsetypes.from_args(headers=self._headers, url=url, body=body)
-        return cls(url, headers=self._headers, body=body, flags=[TRUNCATED])
+        return cls(url, self._status, headers=self._headers, body=body, flags=[TRUNCATED])
 
     def _cut(self, flag: str) -> None:
         self.flags.append(flag)
@@ -102,11 +104,12 @@ class PageRequestBody(Body):
         super().headers_received(headers)
         if media_type(headers) not in STREAM_TYPES:
             return
+        self._status = internals.arriving_status()
         now = asyncio.get_running_loop().time()
         longest = min(STREAM_LONGEST, self.seconds / 2)  # the page needs time to show it
         self._stream_ends = now + longest
         self.end_in(min(STREAM_FIRST_WORD, longest))
-        if self._progress and headers.get("Content-Encoding", b"identity") == b"identity":
+        if self._progress and self._status == 200 and headers.get("Content-Encoding", b"identity") == b"identity":
             self._is_passed_on = True
             head = reply_headers(Response("http://stream", headers=headers), cookies=self._cookies)
             self._progress.stream_began(PageReply(200, head, b"", is_whole=False))

@@ -1,12 +1,13 @@
 """The headers that pass between Scrapy and the browser: which go with a page's requests, and which come back."""
 
 import re
-from urllib.parse import quote_from_bytes
+from urllib.parse import quote_from_bytes, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
 
 from ajaxspider.page.http import PageRequest
+from ajaxspider.politeness.domains import site_of
 from ajaxspider.politeness.urls import origin
 
 # These say who is crawling and hold no secret, so they go to every site.
@@ -21,6 +22,7 @@ PRINTABLE = bytes(range(0x20, 0x7F))
 # The browser and Scrapy's jars hold text. An octet that is not UTF-8, as in a GBK cookie, becomes a private character.
 _TO_PRIVATE = {0xDC00 + octet: 0xF700 + octet for octet in range(0x80, 0x100)}
 _FROM_PRIVATE = {private: escape for escape, private in _TO_PRIVATE.items()}
+_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|::1")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -53,6 +55,20 @@ def is_custom(name: str) -> bool:
     return name not in IDENTITY and name not in PER_REQUEST and not name.startswith(("content-", "if-", "sec-"))
 
 
+def fetch_metadata(request: PageRequest, asker: str) -> dict[str, bytes]:
+    """The Sec-Fetch headers, which a browser adds only after the point at which its requests are taken over."""
+    host = urlsplit(request.url).hostname or ""
+    if request.destination == "websocket" or not (request.url.startswith("https:") or _LOOPBACK.fullmatch(host)):
+        return {}
+    is_same_site = site_of(asker) == site_of(request.url) and urlsplit(asker).scheme == urlsplit(request.url).scheme
+    site = "same-origin" if asker == origin(request.url) else "same-site" if is_same_site else "cross-site"
+    # The browser does not tell a request's mode. Only one with CORS names its origin when it leaves that origin.
+    is_cors = bool(request.header("origin")) or (request.destination == "empty" and site == "same-origin")
+    mode = "navigate" if request.kind == "document" else "cors" if is_cors else "no-cors"
+    values = {"site": site, "mode": mode, "dest": request.destination}
+    return {f"sec-fetch-{name}": value.encode() for name, value in values.items()}
+
+
 class PageHeaders:
     """Joins the headers of the request that loaded a page to those that the browser made for one of its own."""
 
@@ -76,6 +92,7 @@ class PageHeaders:
             # Client hints would name the browser beside USER_AGENT.
             if name not in self._left_out and not name.startswith("sec-ch-ua"):
                 headers[name] = as_octets(value)
+        headers |= fetch_metadata(request, request.foreign_origin or self._origin)
         if "range" in headers:  # part of a compressed body cannot be read
             headers["accept-encoding"] = b"identity"
         return headers

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -33,6 +34,8 @@ FIRST_BACKOFF = 0.25  # seconds
 PATIENCE_WITH_DATA = 120
 PATIENCE_WITH_ASSETS = 10
 ERRORS = (Stopping, Paused, WebSocketException, EOFError, *DOWNLOAD_ERRORS)
+# Meta keys that a page's requests do not inherit. The others may be for the project's handler, as "impersonate" is.
+OF_ONE_REQUEST = re.compile(r"_|ajax|playwright|download_|redirect_|retry_|proxy$|depth$|is_start_request$")
 NO_RECONNECT = b"retry: 86400000\n\n"  # a stream that we ended would be opened again and repeat itself
 
 
@@ -57,12 +60,13 @@ class PageNetwork:
         self._retry_errors = _loaded(tuple(settings.getlist("RETRY_EXCEPTIONS")))
         self._errors: tuple[type[Exception], ...] = (*ERRORS, *self._retry_errors)
         self._meta = {
+            **{key: value for key, value in meta.items() if isinstance(key, str) and not OF_ONE_REQUEST.match(key)},
             "verbatim_url": True,
             "download_timeout": meta.get("download_timeout", settings.getfloat("DOWNLOAD_TIMEOUT")),
             "download_maxsize": min(
                 meta.get("download_maxsize", settings.getint("DOWNLOAD_MAXSIZE")) or MAX_BYTES, MAX_BYTES
             ),
-            **{key: meta[key] for key in (FROM_PUBLIC, "bindaddress", "download_fail_on_dataloss") if key in meta},
+            **{key: meta[key] for key in (FROM_PUBLIC, "download_fail_on_dataloss") if key in meta},
         }
 
     async def fetch(

@@ -15,7 +15,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.url import add_http_if_no_scheme
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus
 from websockets.typing import Subprotocol
 
 from ajaxspider.crawl.download.cookies import BrowserCookie, new_jar, put_cookie, to_browser
@@ -26,10 +26,12 @@ from ajaxspider.page.limits import MAX_MESSAGE_BYTES
 from ajaxspider.politeness.domains import site_of
 from ajaxspider.politeness.pace import Waiting
 
+logger = logging.getLogger(__name__)
+
 CLOSE_SECONDS = 1.0
 
 # At DEBUG, which is Scrapy's default, websockets would log every message and the handshake's cookies.
-_socket_logger = logging.getLogger(__name__)
+_socket_logger = logging.getLogger(f"{__name__}.library")
 _socket_logger.setLevel(logging.CRITICAL)
 _closing: set[asyncio.Task[None]] = set()
 
@@ -96,6 +98,9 @@ async def open_socket(
             logger=_socket_logger,
             **options,
         )
+    except ImportError:
+        logger.warning("A page's WebSocket cannot use the SOCKS proxy: pip install 'python-socks[asyncio]'")
+        raise InvalidProxy("socks", "python-socks is not installed") from None
     except InvalidStatus as refusal:
         answer = refusal.response
         return Response(request.url, status=answer.status_code, headers=list(answer.headers.raw_items()))

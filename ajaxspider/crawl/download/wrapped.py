@@ -35,6 +35,7 @@ class WrappedHandlers:
                 self._playwright_class, cls = cls, load_object(stock)
             if cls not in self._by_class:
                 self._by_class[cls] = build_from_crawler(cls, self._crawler)
+                internals.lift_connection_limits(self._by_class[cls])  # the pacer keeps them
                 self._reports_departures[cls] = internals.report_departures(self._by_class[cls])
             self._by_scheme[scheme] = self._by_class[cls]
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
+from cachetools import LRUCache
+
 from ajaxspider.browser.cdp import Params
 from ajaxspider.browser.interception import request_of
 from ajaxspider.browser.tab import Tab
@@ -57,6 +59,7 @@ class Gate:
         self._network = network
         self._clock = clock
         self._transfers: dict[Transfer, asyncio.Task[None]] = {}
+        self._asked_urls: LRUCache[str, str] = LRUCache(MAX_UNDER_WAY)  # by request, in case it is redirected
         self._held: dict[Transfer, asyncio.Future[None]] = {}
         tab.on_request, tab.on_socket_call = self._on_request, self._sockets.on_call
 
@@ -87,6 +90,8 @@ class Gate:
         if request.header("accept") == "text/event-stream":
             request = replace(request, kind="stream")
         is_main = request.kind == "document" and paused.get("frameId") == self._tab.main.id
+        if is_main:
+            request = replace(request, destination="document")
         if self.navigation.is_expecting:  # anything else comes from the page that this tab showed before
             reply = self.navigation.take_expected() if is_main else None
             self._note_code(request, reply, is_main)
@@ -99,6 +104,8 @@ class Gate:
         else:
             exchange = self.recording.add(request, background=False)
             transfer = Transfer(self._tab, paused, session, exchange, self.messenger, self.channels)
+            transfer.asked_url = self._asked_urls.pop(paused.get("redirectedRequestId", ""), transfer.asked_url)
+            self._asked_urls[paused["requestId"]] = transfer.asked_url
             task = self._transfers[transfer] = asyncio.create_task(self._serve(transfer, self.polling.begin(request)))
             task.add_done_callback(lambda _: self._transfers.pop(transfer))
 

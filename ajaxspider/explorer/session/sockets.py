@@ -107,7 +107,8 @@ class SocketRelay:
             return
         own = origin(self._navigation.url)
         asker, url = frame.origin or own, "http" + call.url.removeprefix("ws")
-        request = PageRequest(url, "stream", headers={"Origin": asker}, foreign_origin="" if asker == own else asker)
+        foreign = "" if asker == own else asker
+        request = PageRequest(url, "stream", headers={"Origin": asker}, foreign_origin=foreign, destination="websocket")
         handshake = self._recording.add(request, call.background)
         self._connections[handshake.step] += 1
         if max(self._connections[handshake.step], len(self._links) + 1) > MAX_CONNECTIONS:

@@ -34,6 +34,7 @@ class Transfer:
         self, tab: Tab, paused: Params, session: str, exchange: Exchange, messenger: Messenger, channels: Channels
     ) -> None:
         self.exchange = exchange
+        self.asked_url = exchange.request.url  # by which the page knows it, whatever redirects have followed
         self.frame = tab.subframes.get(paused.get("frameId", ""), tab.main)
         self.is_counted = paused["resourceType"] in ("XHR", "Fetch")  # by the agent of its frame
         self.is_main = exchange.request.kind == "document" and paused.get("frameId") == tab.main.id
@@ -63,14 +64,14 @@ class Transfer:
 
     async def set_aside(self, background: bool) -> bool:
         """Stop waiting for it, here and in the page. Returns whether the page could be told."""
-        was_told = await self._messenger.ask(self.frame, "setAside", self.exchange.request.url, background)
+        was_told = await self._messenger.ask(self.frame, "setAside", self.asked_url, background)
         if was_told is not None or background:
             self.stop_waiting()
         return was_told is not None
 
     def wait_again(self) -> None:
         self.awaited, self.is_counted = asyncio.get_running_loop().create_future(), False
-        self._messenger.send(self.frame, "waitAgain", self.exchange.request.url)
+        self._messenger.send(self.frame, "waitAgain", self.asked_url)
 
     def stop_waiting(self) -> None:
         if not self.awaited.done():
@@ -79,7 +80,7 @@ class Transfer:
     def become_long_poll(self) -> None:
         self.is_long_poll = self.exchange.background = True
         self._channels.opened(LONG_POLLS)
-        self._messenger.send(self.frame, "setAside", self.exchange.request.url, True)
+        self._messenger.send(self.frame, "setAside", self.asked_url, True)
         self.stop_waiting()
         if self._keep_open:
             self._keep_open()
@@ -132,7 +133,7 @@ class Transfer:
     async def _offer_stream(self, head: PageReply) -> None:
         """Only a fetch in a frame can be fed. Any other request gets what has come when the stream goes quiet."""
         self._stream = next(_stream_ids)
-        offer = self._messenger.send(self.frame, "streamInto", self.exchange.request.url, self._stream)
+        offer = self._messenger.send(self.frame, "streamInto", self.asked_url, self._stream)
         if offer:
             await asyncio.wait([offer], timeout=5)
         if not result_of(offer) or not self._keep_open:

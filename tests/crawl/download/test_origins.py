@@ -120,3 +120,11 @@ def test_a_handshake_sets_cookies_only_for_its_own_host():
     lines = [("Set-Cookie", "own=1"), ("Set-Cookie", "session=planted; Domain=shop.test")]
     connection = SimpleNamespace(subprotocol=None, response=Handshake(101, "", Headers(lines)))
     assert [it["name"] for it in PageSocket(connection, Request("http://chat.test/"), None).cookies] == ["own"]
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("path", ["/socket", "/cors"])
+@pytest.mark.parametrize("asker", ASKERS)
+def test_fetch_metadata_is_what_a_browser_sends(headers, asker, path):
+    plain, ours = ([sent[asker, path][f"Sec-Fetch-{it}"] for it in ("Site", "Mode", "Dest")] for sent in headers)
+    assert ours == plain
