@@ -20,11 +20,11 @@ DEFAULTS = {
 }
 COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
-        "ajaxspider.crawl.learning.parking.ParkingMiddleware": 55,
+        "ajaxspider.crawl.downloadermiddlewares.parking.ParkingMiddleware": 55,
         "ajaxspider.crawl.downloadermiddlewares.checks.AjaxMiddleware": 60,
         "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
         "ajaxspider.crawl.downloadermiddlewares.files.FilesMiddleware": 570,
-        "ajaxspider.crawl.learning.refusals.RefusalsMiddleware": 605,
+        "ajaxspider.crawl.downloadermiddlewares.refusals.RefusalsMiddleware": 605,
         "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,
         "ajaxspider.crawl.downloadermiddlewares.writes.WritesMiddleware": 620,
         "ajaxspider.crawl.downloadermiddlewares.update.UpdateMiddleware": 890,
@@ -37,7 +37,7 @@ COMPONENTS = {
         "ajaxspider.crawl.extensions.forms.SearchForms": 0,
         "ajaxspider.crawl.extensions.readonly.ReadOnlyReport": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
-        "ajaxspider.crawl.learning.memory.SiteMemory": 0,
+        "ajaxspider.crawl.services.Services": 0,
         "ajaxspider.crawl.extensions.startup.Startup": 0,
     },
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900, "ajaxspider.crawl.secrets.SecretsPipeline": 1000},

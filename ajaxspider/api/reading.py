@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ajaxspider.records.record import FoundRecord
 
 
-class Page(Exploration):
+class Page(Exploration, frozen=True):
     """An exploration with its text, Markdown and records at hand."""
 
     visited: datetime = msgspec.field(default_factory=datetime.now)  # what "two hours ago" is counted from

@@ -90,7 +90,10 @@ def warnings_of(status: "Status") -> Iterator[tuple[str, str]]:
         yield "Doubt", f"{counted(group.pages, 'page')} ({group.cause}), such as {group.url}: {group.evidence}"
         yield "", f"Next: {group.next_step}"
     for group_of_urls in status.parked[:MAX_REASONS]:
-        yield "Parked", f"{group_of_urls.urls:,} of {group_of_urls.pattern}, such as {group_of_urls.example}"
+        yield (
+            "Parked",
+            f"{group_of_urls.urls:,} not visited of {group_of_urls.pattern}, such as {group_of_urls.example}",
+        )
     if status.parked:
         yield "", "Next: add -s AJAX_PARK=False to crawl them"
 

@@ -1,8 +1,8 @@
 """The download handler for http and https. It runs inside Scrapy's download slot, so a page counts as a download."""
 
 import logging
-from functools import cached_property
 
+from msgspec.structs import replace
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -21,10 +21,10 @@ from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refres
 from ajaxspider.crawl.drops import NotDownloaded
 from ajaxspider.crawl.extensions.startup import Startup
 from ajaxspider.crawl.flag import options_for
-from ajaxspider.crawl.learning.parking import ParkingMiddleware
 from ajaxspider.crawl.learning.switches import drop_switch_cookies
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.content_types import is_html
 from ajaxspider.page.options import Options
@@ -61,10 +61,11 @@ class AjaxHandler(BaseDownloadHandler):
         key = request.meta.get("download_slot", host)
         if (options := options_for(request, self.crawler.spider)) is None:
             return await transport.send(key, request, await transport.turn(key, request, spaced=True))
-        if self._parking:
-            self._parking.reconsider(request)
+        services = Services.of(self.crawler)
+        if "parking" in services.shortcuts:
+            services.parking.check(request)
         document = await self._document(key, request, options)
-        drop_switch_cookies(self.crawler, request, document)
+        drop_switch_cookies(services.memory.sites, request, document)
         if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
             return document
         if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):
@@ -80,10 +81,6 @@ class AjaxHandler(BaseDownloadHandler):
             self._is_closed = True
             await self._renderer.close()
             await self._transport.close()
-
-    @cached_property
-    def _parking(self) -> ParkingMiddleware | None:
-        return self.crawler.get_downloader_middleware(ParkingMiddleware)
 
     async def _document(self, key: str, request: Request, options: Options) -> Response:
         transport = self._transport
@@ -116,7 +113,7 @@ class AjaxHandler(BaseDownloadHandler):
             return await self._render(request, document, options)
         response = await self._render(request, document.replace(status=200), options)
         if isinstance(response, AjaxResponse) and not is_application(shell, response.exploration):
-            response.status = response.exploration.status = 404
+            response.status, response.exploration = 404, replace(response.exploration, status=404)
         return response
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Protocol
 
+from msgspec import structs
+
 from ajaxspider.direct.answers import Answer, PageFacts
 from ajaxspider.direct.parameters import Parameters, request_of
 from ajaxspider.direct.reading import Reading
@@ -54,8 +56,7 @@ class Visit:
         exploration = exploration_of(document, reading, recipe)
         if reading.may_promise_more:  # all else that the audit looks for is ruled out by how the text was made
             self._audit(exploration.states[0])
-        exploration.requests, exploration.seconds = len(self.exchanges), self._clock.elapsed()
-        return exploration
+        return structs.replace(exploration, requests=len(self.exchanges), seconds=self._clock.elapsed())
 
     def _audit(self, state: State) -> None:
         document, steps = self._job.document, range(len(self.exchanges))

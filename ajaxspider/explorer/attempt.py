@@ -55,7 +55,7 @@ class Attempt:
         self._routes = Routes(job.site)
         self._earlier = Earlier(job.way_back, job.stored)
         self._position = Position()
-        replay = Replay(job.memory, job.site.constants, job.document.url, job.visitor)
+        replay = Replay(job.memory)
         site = SiteStats(job.site, engine)
         self.gate = Gate(tab, job.network, Policy(rules, self._log), self.navigation, replay, self._clock, job.patient)
         self.page = page = LivePage(tab, self.gate, self._clock, rules, self._log, job, self._routes)
@@ -70,7 +70,7 @@ class Attempt:
             page=digest(job.document.url, job.options.steps),
             patient=job.patient,
             must_click=self._routes.must_click,
-            is_parked=job.is_parked,
+            shares_lessons=job.shares_lessons,
         )
         self._firing = Firing(page, self._planner, site, replay, partial(self._load, first=False))
         self._way = self._earlier.way
@@ -142,15 +142,10 @@ class Attempt:
 
     async def _explore(self) -> None:
         page, max_states = self.page, self._job.max_states
-        self.gate.replay.is_known_page = self._job.is_known([line.text for line in self._job.document.lines])
         await self._load(first=True)
         if self.navigation.document.reply.status >= 400:
             return
         self._last_gain = self._clock.elapsed()
-        is_known = self._job.is_known(page.builder.lines_seen)
-        self._planner.idle.is_known_page = self.gate.replay.is_known_page = is_known
-        if is_known:  # each of a view's filters that is set already would send its form, and get the same page
-            self.navigation.reloads_left = 1
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice
@@ -204,9 +199,8 @@ class Attempt:
                 seen = replace(seen, text=replace(seen.text, characters=0, links=0, lines=()))
         else:
             self._changes += bool(seen.text.characters or seen.text.shown)
-        if seen.dom.found_page or seen.text.links or self._job.site.repeats.content(seen.text.lines):
+        if seen.dom.found_page or seen.text.links or self._job.site.seen.content(seen.text.lines):
             self._last_gain = self._clock.elapsed()
-            self.navigation.reloads_left = max(1, self.navigation.reloads_left)
         if action.control.href and (is_turning or action.kind.role == "back") and seen.text.characters:
             self._needless_links.add(action.control.href)
         self._leads_on |= is_turning and bool(seen.dom.destinations)

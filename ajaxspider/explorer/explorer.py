@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from ajaxspider.browser.tab import Tab
 from ajaxspider.explorer.attempt import Attempt
 from ajaxspider.explorer.audit.audit import Findings, audit
@@ -10,6 +12,8 @@ from ajaxspider.explorer.job import PageJob
 from ajaxspider.explorer.result import conclude, merge
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.page.http import Exchange
+from ajaxspider.site import thresholds
+from ajaxspider.site.backoff import Backoff
 from ajaxspider.site.tables import digest
 
 __all__ = ["Explorer", "PageJob"]
@@ -26,13 +30,8 @@ class Explorer:
         self.exchanges: list[Exchange] = []  # the page's requests, each with its reply and the action that caused it
         self._tab = tab
         self._job = job
-        self._feeding = job.site.table("endpoints that feed text")
-        self._vain = job.site.table("patient passes in vain")
-
-    @property
-    def reads(self) -> int:
-        """How often the page asked for data or a frame."""
-        return sum(exchange.is_read for exchange in self.exchanges)
+        self._feeding = job.site.feeding_endpoints
+        self._backoff = Backoff(job.site.patient_passes)
 
     async def run(self, engine: str) -> Exploration:
         attempt = Attempt(self._tab, self._job, engine)
@@ -42,7 +41,7 @@ class Explorer:
         if attempt.evidence:
             findings = self._audit(attempt.evidence)
             if engine == "chromium" and self._deserves_patience(findings, exploration):
-                findings = await self._try_patiently(exploration, attempt.evidence, findings)
+                exploration, findings = await self._try_patiently(exploration, attempt.evidence, findings)
             ending = replace(ending, doubts=findings.doubts, unshown=findings.unshown)
         return conclude(exploration, attempt.navigation.document, ending, self._job.guard.words)
 
@@ -56,21 +55,26 @@ class Explorer:
         """Where patience has not helped with a kind of doubt on this site, it is tried ever more rarely."""
         if self._job.patient or self._tab.spoiled or fast.first_state or self._job.timeout - fast.seconds < 1:
             return False
-        counts = [self._vain.add(digest(reason)) for reason in findings.reasons_to_retry]
-        return any(count.bit_count() == 1 for count in counts)  # the first time, the second, the fourth, and so on
+        reasons = map(digest, findings.reasons_to_retry)
+        return sum(not self._backoff.skips(reason, thresholds.EXPECTED_TRIES) for reason in reasons) > 0
 
-    async def _try_patiently(self, fast: Exploration, evidence: Evidence, findings: Findings) -> Findings:
+    async def _try_patiently(
+        self, fast: Exploration, evidence: Evidence, findings: Findings
+    ) -> tuple[Exploration, Findings]:
         """Go through the page again, with its reads answered from memory, and add to ``fast`` what that gives."""
         seconds = min(self._job.timeout - fast.seconds, LEAST_PATIENT_SECONDS + PATIENT_SLOWDOWN * fast.seconds)
         job = replace(self._job, patient=True, timeout=seconds, progress=None)
         attempt = Attempt(self._tab, job, fast.engine)
         await attempt.run()
-        if not (gained := merge(fast, attempt.exploration(), evidence.lines)):
-            return findings
-        after = self._audit(replace(attempt.evidence or evidence, lines=dict.fromkeys((*evidence.lines, *gained))))
+        merged, gained = merge(fast, attempt.exploration(), evidence.lines)
+        lines = dict.fromkeys((*evidence.lines, *gained))
+        after = self._audit(replace(attempt.evidence or evidence, lines=lines)) if gained else findings
         # A real pointer also brings up tooltips, and a second look new dates. Those are stored, but prove nothing.
-        content = sum(map(len, self._job.site.repeats.content(gained)))
-        fast.needed_patience = len(after.doubts) < len(findings.doubts) or content >= TELLING_GAIN
-        for key in map(digest, findings.reasons_to_retry if fast.needed_patience else ()):
-            self._vain.add(key, -self._vain.count(key))
-        return after
+        content = sum(map(len, self._job.site.seen.content(gained)))
+        has_helped = len(after.doubts) < len(findings.doubts) or content >= TELLING_GAIN
+        for reason in map(digest, findings.reasons_to_retry):
+            if has_helped:
+                self._backoff.gain(reason)
+            else:
+                self._backoff.miss(reason)
+        return structs.replace(merged, needed_patience=has_helped), after

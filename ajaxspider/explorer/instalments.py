@@ -32,10 +32,8 @@ class Instalments:
             return
         states, finished = self._builder.so_far(self._given)
         if states:
-            part = Exploration(document.url, document.reply.status, states, "shutdown", self._engine)
-            part.first_state = self._start.delivered + self._given
-            part.way_back = msgspec.to_builtins(self._start)
-            self._receiver(part)
+            where = {"first_state": self._start.delivered + self._given, "way_back": msgspec.to_builtins(self._start)}
+            self._receiver(Exploration(document.url, document.reply.status, states, "shutdown", self._engine, **where))
         self._given = finished
         # A list that only grows is one state, which takes longer to hand over each time.
         self._due = monotonic() + max(INTERVAL, 20 * (monotonic() - began))

@@ -1,6 +1,6 @@
 """What the crawl hands to the explorer for one page."""
 
-from collections.abc import Awaitable, Callable, Collection, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -31,10 +31,8 @@ class PageJob:
     # The page's reads, for replays and for a second engine.
     memory: Answers = field(default_factory=dict)
     site: Site = field(default_factory=Site)
-    visitor: Hashable = None  # the name of the cookie jar, as one visitor's answers are not another's
+    shares_lessons: bool = True  # controls may be skipped for what they did on the site's other pages
     others_wait: Callable[[], bool] = bool  # whether fresh pages are waiting for a tab
-    is_known: Callable[[Collection[str]], bool] = lambda lines: False  # whether they only repeat other pages
-    is_parked: Callable[[str], bool] = lambda url: False  # whether the crawl would leave a link to it alone
     # In an update: whether the text that some events gave shows that the rest of their list is stored already.
     caught_up: Callable[[tuple[Event, ...], str], bool] | None = None
     # For a long page: where an earlier visit stopped, the texts of the states stored so far, and who takes the

@@ -38,58 +38,60 @@ def as_served(document: Document, words: Words) -> Exploration:
     """The exploration of a page that gets no browser."""
     exploration = document.unexplored()
     if not document.reply.is_whole:
-        exploration.stop_reason, exploration.detail = _why_cut(document)
-    else:
-        note_wall(exploration, words, document.has_password_field)
-    exploration.states[0].stop_reason = exploration.stop_reason
-    return exploration
+        return exploration.stopped(*_why_cut(document))
+    return _unless_blocked(exploration, words, document.has_password_field)
 
 
 def conclude(exploration: Exploration, document: Document, ending: Ending, words: Words) -> Exploration:
-    exploration.stop_reason, exploration.detail = _stop_reason(ending, document)
-    states = exploration.states
-    if states:
-        exploration.url = states[0].url if states[0].url.startswith("http") else exploration.url
-    exploration.doubts = ending.doubts
-    lost, is_wiped = _lost_lines(document, states, ending.lines, words, exploration.stop_reason in COMPLETE)
+    reason, detail = _stop_reason(ending, document)
+    states = list(exploration.states)
+    url = states[0].url if states and states[0].url.startswith("http") else exploration.url
+    lost, is_wiped = _lost_lines(document, states, ending.lines, words, reason in COMPLETE)
     if lost and states and not is_wiped:
-        states[0].text = "\n".join(filter(None, (states[0].text, *lost)))
+        states[0] = replace(states[0], text="\n".join(filter(None, (states[0].text, *lost))))
     elif lost:
         states.append(replace(document.state(), index=len(states), text="\n".join(lost)))
     elif not states:
         states.append(document.state())
     if rows := ending.unshown:
         html = "<!DOCTYPE html><body>" + "".join(f"<p>{escape(row)}</p>" for row in rows)
-        states.append(State(len(states), exploration.url, states[0].title, "\n".join(rows), html))
+        states.append(State(len(states), url, states[0].title, "\n".join(rows), html))
     tidy_hidden_text(states)
     total = sum(len(state.text) for state in states)
-    exploration.action_characters = min(exploration.action_characters, total)
-    exploration.served_characters = min(len(document.text), total - exploration.action_characters)
-    exploration.script_characters = total - exploration.action_characters - exploration.served_characters
-    if exploration.stop_reason in COMPLETE or ending.doubts:
-        note_wall(exploration, words, ending.has_password_field)
-    for state in states:
-        state.stop_reason = exploration.stop_reason
-    return exploration
+    by_actions = min(exploration.action_characters, total)
+    served = min(len(document.text), total - by_actions)
+    exploration = replace(
+        exploration,
+        url=url,
+        states=states,
+        doubts=ending.doubts,
+        served_characters=served,
+        script_characters=total - by_actions - served,
+        action_characters=by_actions,
+    ).stopped(reason, detail)
+    may_be_wall = reason in COMPLETE or ending.doubts
+    return _unless_blocked(exploration, words, ending.has_password_field) if may_be_wall else exploration
 
 
-def merge(first: Exploration, second: Exploration, known: Container[str]) -> list[str]:
-    """Add to ``first`` the lines and links that only a second pass found. Returns those lines."""
+def merge(first: Exploration, second: Exploration, known: Container[str]) -> tuple[Exploration, list[str]]:
+    """``first`` with the lines and links that only a second pass found, and those lines."""
     links = {link.url for state in first.states for link in state.links}
-    gained: list[str] = []
+    added: list[State] = []
     for state in second.states:
-        state.text = "\n".join(line for line in state.text.split("\n") if line not in known)
-        state.links = tuple(link for link in state.links if link.url not in links)
-        if state.text or state.links:
-            state.index = len(first.states)
-            first.states.append(state)
-            first.edges += tuple(Edge(0, state.index, event) for event in state.events[-1:])
-            gained += state.text.splitlines()
-    first.refusals = tuple(dict.fromkeys((*first.refusals, *second.refusals)))
-    first.actions += second.actions
-    first.requests += second.requests
-    first.seconds += second.seconds
-    return gained
+        text = "\n".join(line for line in state.text.split("\n") if line not in known)
+        new_links = tuple(link for link in state.links if link.url not in links)
+        if text or new_links:
+            added.append(replace(state, index=len(first.states) + len(added), text=text, links=new_links))
+    merged = replace(
+        first,
+        states=[*first.states, *added],
+        edges=(*first.edges, *(Edge(0, state.index, event) for state in added for event in state.events[-1:])),
+        refusals=tuple(dict.fromkeys((*first.refusals, *second.refusals))),
+        actions=first.actions + second.actions,
+        requests=first.requests + second.requests,
+        seconds=first.seconds + second.seconds,
+    )
+    return merged, [line for state in added for line in state.text.splitlines()]
 
 
 def _stop_reason(ending: Ending, document: Document) -> tuple[StopReason, str]:
@@ -112,13 +114,13 @@ def _why_cut(document: Document) -> tuple[StopReason, str]:
     return "incomplete", UNFINISHED
 
 
-def note_wall(exploration: Exploration, words: Words, has_password_field: bool) -> None:
+def _unless_blocked(exploration: Exploration, words: Words, has_password_field: bool) -> Exploration:
     first = exploration.states[0]
     if len(exploration.states) < 3 and len(first.text) < WALL_SAMPLE:
         text = " ".join(state.text for state in exploration.states)
         if why := words.wall(first.title, text, exploration.status, has_password_field):
-            exploration.stop_reason = first.stop_reason = "blocked"
-            exploration.detail = why
+            return exploration.stopped("blocked", why)
+    return exploration
 
 
 def _lost_lines(

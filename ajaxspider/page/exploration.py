@@ -72,6 +72,9 @@ class State(Struct):
     stop_reason: StopReason = "exhausted"
     hidden_text: str = ""  # the lines that no reader can bring up
 
+    def stopped(self, reason: StopReason) -> "State":
+        return self if reason == self.stop_reason else replace(self, stop_reason=reason)
+
 
 class SharedState(State):
     """A state of a heavy page. It shares most of its HTML with other states, and joins it only when asked."""
@@ -112,6 +115,7 @@ class ControlReport(Struct):
     requests: tuple[str, ...] = ()
     seconds: float = 0.0
     result: str = ""  # one word for the outcome, for programs
+    given_up: bool = False  # it was not fired, or not again, on a guess that it would give nothing new
 
 
 DoubtCause = Literal[
@@ -119,7 +123,7 @@ DoubtCause = Literal[
     "promised",  # a total, or a flag such as has_more, speaks of rows that were not seen
     "read_failed",  # a read that feeds text was refused or failed
     "work_left",  # an enabled "next", a placeholder, an empty application
-    "unlike_itself",  # much less text than at the last visit, or the same short text as many other URLs
+    "unlike_itself",  # much less text than at the last visit
 ]
 
 
@@ -139,7 +143,7 @@ NEXT_STEPS: dict[DoubtCause, str] = {
 }
 
 
-class Exploration(Struct):
+class Exploration(Struct, frozen=True):
     """A page's state graph, and how its exploration went."""
 
     url: str
@@ -165,3 +169,10 @@ class Exploration(Struct):
     first_state: int = 0  # how many states earlier instalments gave
     way_back: Any = None  # plain data that tells the next instalment where to go on, if this one was cut short
     caught_up: bool = False  # an update left a list early, because it had reached rows that are stored already
+
+    def stopped(self, reason: StopReason, detail: str = "") -> "Exploration":
+        """The same page with this stop reason. Only here is one set, so a page and its states always agree."""
+        return replace(self, stop_reason=reason, detail=detail, states=[it.stopped(reason) for it in self.states])
+
+    def doubted(self, doubt: Doubt) -> "Exploration":
+        return replace(self, doubts=(*self.doubts, doubt)).stopped("incomplete", doubt.evidence)

@@ -162,7 +162,7 @@ class Contents:
         for written, host, fate, reason in self.connection.execute(query.execution_options(yield_per=1000)):
             url = masked(written)
             if fate == "parked":
-                self.refusals.add("Parked, as their like gave nothing new", reason, next_step="add -s AJAX_PARK=False")
+                self.refusals.add("Not visited: parked on a guess", reason, next_step="add -s AJAX_PARK=False")
             elif fate == "failed":
                 self.problems.add("Failed", url, masked(reason))
                 self.endings["failed"] += 1

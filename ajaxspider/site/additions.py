@@ -1,65 +1,69 @@
-"""What one engine found on a page that another did not, and whether that is the same on every page."""
+"""What one engine found on a page that another did not."""
 
 import re
 from collections.abc import Iterable
 from html import unescape
 
+from lxml import etree
+
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.page.http import Exchange
+from ajaxspider.page.markup import parsed
 from ajaxspider.page.text import squeeze
 from ajaxspider.site.addresses import address_of
-from ajaxspider.site.constants import holds_nothing
 from ajaxspider.site.memory import Site
 from ajaxspider.site.tables import digest
 
-COMMON_PAGES = 3
 _DATED = re.compile(r"<([a-z-]+)\s[^<>]*\bdatetime=[^<>]*>(.{0,400}?)</\1>", re.DOTALL)
-_MOMENT = re.compile(r".{0,22}\b(?:19|20)\d\d\b.{0,22}")
 _TAG = re.compile(r"<[^>]*>")
+_NOTHING = re.compile(rb"\[\s*\]|^\s*(?:\{\s*\}|null)?\s*$")
+_INTERFACE = etree.XPath(
+    "//nav | //button | (//header | //footer | //aside)[not(ancestor::article or ancestor::main)]"
+    " | //body//*[contains(' navigation banner contentinfo menu tooltip ', concat(' ', @role, ' '))"
+    " or contains(concat(@id, @class), 'cookie') or contains(concat(@id, @class), 'consent')]"
+)
 
 
 def additions(base: Exploration, other: Exploration, exchanges: Iterable[Exchange] = ()) -> set[str]:
     """The lines and links that only ``other`` has, and its reads, as an empty one may give text on another page."""
-    lines = added_lines(base, other)
     known = {link.url.partition("#")[0] for state in base.states for link in state.links}
     links = (link.url for state in other.states for link in state.links if link.url.startswith("http"))
     reads = {_read(exchange, other.url) for exchange in exchanges if exchange.is_read}
-    return lines | reads | {url for url in links if _is_another_page(url, known)}
+    return added_lines(base, other) | reads | {url for url in links if _is_another_page(url, known)}
 
 
 def added_lines(base: Exploration, other: Exploration) -> set[str]:
+    """A date that ``base`` shows and a script words anew, as "3 days ago", is no addition. One that it lacks is."""
     text = squeeze("".join(state.text for state in base.states))
     lines = {line for state in other.states for line in state.text.split("\n") if squeeze(line) not in text}
-    if not lines or not (dates := _dates_in(base) | _dates_in(other)):
+    if not lines or not (served := _dates_in(base)) or "" in served:
         return lines
-    # Scripts write a served date anew, as "3 days ago" or in the reader's zone, and show it in full in a tooltip.
-    any_date = re.compile("|".join(map(re.escape, sorted(dates, key=len, reverse=True))))
+    dates = sorted((served | _dates_in(other)) - {""}, key=len, reverse=True)
+    any_date = re.compile("|".join(map(re.escape, dates)))
     text = any_date.sub("", text)
-    return {line for line in lines if any_date.sub("", squeeze(line)) not in text and not is_moment(line)}
+    return {line for line in lines if any_date.sub("", squeeze(line)) not in text}
 
 
-def is_moment(line: str) -> bool:
-    """Whether a line is little more than a date."""
-    return _MOMENT.fullmatch(line) is not None
+def are_interface(lines: set[str], page: Exploration) -> bool:
+    """Whether the lines all stand in the page's menus, buttons or cookie notice, and so say nothing of its subject."""
+    left = set(map(squeeze, lines))
+    for state in page.states:
+        if left and (tree := parsed(state.html)) is not None:
+            interface = squeeze("".join(text for part in _INTERFACE(tree) for text in part.itertext()))
+            left = {line for line in left if line not in interface}
+    return not left
 
 
 def note_additions(site: Site, url: str, added: set[str]) -> None:
-    """Count each addition once for a path, since the variants of one page all have the same."""
-    table, path = site.table("additions", per_run=True), digest(address_of(url).path)
+    """Remember two paths for each. The views of one path all have the same additions, which proves nothing."""
+    path = digest(address_of(url).path)
     for key in map(digest, added):
-        if path not in (paths := table.get(key, [])) and len(paths) < COMMON_PAGES:
-            table.set(key, [*paths, path])
+        site.additions.set(key, list(dict.fromkeys([*(site.additions.get(key) or ()), path]))[:2])
 
 
-def are_common(site: Site, added: set[str]) -> bool:
-    """Whether all of them are the site's furniture, such as a consent notice or a count of unread messages."""
-    table = site.table("additions", per_run=True)
-    return all(len(table.get(digest(addition), [])) >= COMMON_PAGES for addition in added)
-
-
-def is_empty_answer(exchange: Exchange) -> bool:
-    """Whether a read gave nothing that can be compared: an empty list, an error or a stream."""
-    return exchange.request.kind == "stream" or not exchange.reply or holds_nothing(exchange.reply)
+def are_shared(site: Site, added: set[str]) -> bool:
+    """Whether scripts have added each of them to more than one page."""
+    return all(len(site.additions.get(digest(addition)) or ()) > 1 for addition in added)
 
 
 def _is_another_page(url: str, known: set[str]) -> bool:
@@ -70,10 +74,11 @@ def _is_another_page(url: str, known: set[str]) -> bool:
 def _read(exchange: Exchange, page_url: str) -> str:
     """Equal on two pages only if both asked the same and got the same, and that was neither nothing nor a stream."""
     request, reply = exchange.request, exchange.reply
-    answer = page_url if reply is None or is_empty_answer(exchange) else reply.body
-    return digest(request.method, request.url, request.body, answer)
+    if reply is None or request.kind == "stream" or reply.status != 200 or _NOTHING.search(reply.body):
+        return digest(request.url, page_url)
+    return digest(request.method, request.url, request.body, reply.body)
 
 
 def _dates_in(page: Exploration) -> set[str]:
     found = (_DATED.findall(state.html) for state in page.states if "datetime=" in state.html)
-    return {squeeze(unescape(_TAG.sub("", inner))) for matches in found for _, inner in matches} - {""}
+    return {squeeze(unescape(_TAG.sub("", inner))) for matches in found for _, inner in matches}

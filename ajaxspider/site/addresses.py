@@ -1,48 +1,49 @@
 """Takes a URL apart into the patterns that it shares with others."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ajaxspider.politeness.secrets import masked
-
-MAX_PARAMETERS = 16
-MAX_PREFIX = 4  # segments
+MAX_PARAMETERS = 64
+MAX_NAME = 40  # characters of a segment or a parameter in a pattern
 _IDENTIFIER = re.compile(r"[^/]*\d[^/.]*")
-_CHOICE = re.compile(r"[\w.,+-]{1,24}")
-_DATA_FORMAT = re.compile(r"\.(?:json|jsonl|csv|tsv|rss|atom|ics|diff|patch)$", re.IGNORECASE)
-_FIGURES = re.compile(r"\d+")
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
-
-
-def tokens(text: str) -> list[str]:
-    """Words in lower case, and numbers without their leading zeros."""
-    return [token.lstrip("0") or "0" for token in _TOKEN.findall(text.lower())]
+_NUMBER = re.compile(r"\d+")
+_WORD = re.compile(r"\w+")
+_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_TOKEN = re.compile(r"\d+|[a-z]+")
 
 
 @dataclass(frozen=True)
-class Lead:
+class FollowedLink:
     """A link, with what is known of it before it is followed."""
 
     url: str
     referrer: str = ""
-    is_from_barren: bool = False  # the page that has it brought nothing new
+    is_from_repeat: bool = False  # the page that has it only repeated the wording of others
     is_nofollow: bool = False
 
     @property
-    def target(self) -> int:
-        """The same for links that differ only in a last slash, empty parameters, or the way back to their own page."""
-        address = address_of(self.url)
-        kept = (pair for pair in address.parameters if not address_of(self.referrer).is_named_by(pair[1]))
-        return hash((address.path.rstrip("/"), *kept) if len(address.parameters) < MAX_PARAMETERS else self.url)
+    def is_view(self) -> bool:
+        """Whether it leads to its own page under other parameters, as sorting, filters and pagers do."""
+        return bool(self.referrer) and address_of(self.url).path == address_of(self.referrer).path
+
+    @property
+    def is_series(self) -> bool:
+        """Whether only numbers tell it from its own page, as with the pages of a list or the months of a calendar."""
+        return address_of(self.url).without_numbers == address_of(self.referrer).without_numbers
+
+    def onward(self, url: str, has_wording: bool) -> "FollowedLink":
+        """A link on the page that this one led to. A list's own filters get their try even if its rows were known."""
+        link = FollowedLink(url, self.url)
+        return link if has_wording or (link.is_view and not self.is_view) else FollowedLink(url, self.url, True)
 
 
 class Address:
     """A URL's path and parameters. The route in a fragment, as in ``#/list?page=2``, counts as more of both.
 
-    Patterns are written as the summary shows them: ``*`` stands for one segment or value, and ``**`` for several.
+    Patterns are written as the summary shows them: ``*`` stands for one segment or value, ``**`` for several segments,
+    and ``?…`` for any parameters.
     """
 
     def __init__(self, url: str) -> None:
@@ -53,101 +54,51 @@ class Address:
         if parts.query and "=" not in parts.query:
             pairs.append(("", parts.query))
         self.parameters = sorted(set(pairs))[:MAX_PARAMETERS]
-        self.segments = [_IDENTIFIER.sub("*", part)[:40] for part in self.path.split("/") if part]
-        self.shape = "/" + "/".join(self.segments)
-
-    @cached_property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(_FIGURES.sub("*", name)[:40] for name, _ in self.parameters))
-
-    @cached_property
-    def choices(self) -> list[tuple[str, str]]:
-        """The parameters whose values may be among a few that the site offers, and are no secrets."""
-        return [
-            (_FIGURES.sub("*", name)[:40], value)
-            for name, value in self.parameters
-            if _CHOICE.fullmatch(value) and "***" not in masked(f"?{name}={value}")
-        ]
-
-    @cached_property
-    def pattern(self) -> str:
-        """The shape of the path, with this very combination of parameters."""
-        return self.shape + ("?" if self.names else "") + "&".join(f"{name}=*" for name in self.names)
+        self.segments = [_IDENTIFIER.sub("*", part)[:MAX_NAME] for part in self.path.split("/") if part]
 
     @cached_property
     def siblings(self) -> str:
         """The paths that differ in their last segment, as posts with names of their own do."""
-        return "/" + "/".join([*self.segments[:-1], "*"]) if self.segments else "/"
+        extension = "".join(_EXTENSION.findall(self.path))
+        return "/" + "/".join([*self.segments[:-1], f"*{extension}"]) if self.segments else "/"
 
     @cached_property
-    def shapes(self) -> list[str]:
-        """Its own shape, then the wider ones."""
-        same_end = [f"/**/{self.segments[-1]}"] if len(self.segments) > 1 and self.segments[-1] != "*" else []
-        return list(dict.fromkeys([self.shape, self.siblings, *same_end]))
+    def without_numbers(self) -> str:
+        return _NUMBER.sub("", f"{self.path}{self.parameters}")
 
     @cached_property
-    def folders(self) -> list[str]:
-        depths = range(1, min(len(self.segments), MAX_PREFIX + 1))
-        return ["/" + "/".join([*self.segments[:depth], "**"]) for depth in depths]
-
-    @cached_property
-    def echoes(self) -> frozenset[str]:
-        """The tokens that a page may print only because its URL has them, with the numbers before and after."""
-        words = tokens(" ".join(f"{name} {value}" for name, value in self.parameters))
-        numbers = [int(token) for token in (*words, *tokens(self.path)) if token.isdecimal() and len(token) < 20]
-        values = tokens(" ".join(value for _, value in self.parameters))
-        return frozenset([*values, *(str(number + step) for number in numbers for step in (-1, 0, 1))])
-
-    @cached_property
-    def format(self) -> str:
-        """The extension of a format for programs, in which sites offer their pages once more."""
-        found = _DATA_FORMAT.search(self.path)
-        return found[0].lower() if found else ""
-
-    @property
-    def is_table(self) -> bool:
-        return self.format in (".csv", ".tsv")
-
-    @property
-    def page(self) -> str:
-        """The path of the page that it may be an export of."""
-        return self.path[: len(self.path) - len(self.format)]
+    def target(self) -> int:
+        """The same for URLs that differ only in a last slash, empty parameters, or the way back to some page."""
+        kept = (pair for pair in self.parameters if not (_is_address(pair[1]) or "=" in pair[1].rstrip("=")))
+        return hash((self.path.rstrip("/"), *kept))
 
     @property
     def has_return_address(self) -> bool:
-        return any(value.startswith(("/", "http:", "https:")) for _, value in self.parameters)
+        return any(_is_address(value) for _, value in self.parameters)
 
-    def is_named_by(self, value: str) -> bool:
-        """Whether a parameter's value is this address, or its query."""
-        if not (value.startswith(("/", "http:", "https:")) or "=" in value):
-            return False
-        with suppress(ValueError):
-            named = address_of(value if "/" in value.partition("=")[0] else f"?{value}")
-            is_here = named.path == self.path if named.path else bool(named.parameters)
-            return is_here and set(named.parameters) <= set(self.parameters)
-        return False
-
-    def continues(self, other: "Address") -> bool:
-        """Whether only numbers tell the two apart, as with the pages of a pager or the months of a calendar."""
-        return self._without_figures == other._without_figures
-
-    def is_view(self, referrer: "Address") -> bool:
-        """Whether its parameters may only sort or filter its path's page.
-
-        A number or an id names a page of its own, as in ?p=12, even if other pages say the same.
-        """
-        if self.continues(referrer) or all(value.isdecimal() for _, value in self.parameters):
-            return False
-        return all(pair in referrer.parameters for pair in self.parameters if pair[0].lower().endswith("id"))
+    def strip_from(self, line: str) -> str:
+        """A line in lower case, less what only repeats this address: its terms, its numbers, and their neighbours."""
+        tokens, terms = self._echoes
+        rest = reduce(lambda text, term: text.replace(term, ""), terms, line)
+        rest = _TOKEN.sub(lambda found: "" if found[0].lstrip("0") in tokens else found[0], rest) if tokens else rest
+        return line if rest == line else " ".join(_WORD.findall(rest))
 
     @cached_property
-    def _without_figures(self) -> str:
-        return _FIGURES.sub("", f"{self.path}{self.parameters}")
+    def _echoes(self) -> tuple[set[str], list[str]]:
+        """Latin words and numbers count only whole. Other scripts may have no spaces to tell by."""
+        values = [value.lower() for _, value in self.parameters]
+        numbers = (int(it) for it in _NUMBER.findall(" ".join((self.path, *values))) if len(it) < MAX_NAME)
+        near = {str(number + step).lstrip("0") for number in numbers for step in (-1, 0, 1)}
+        return near.union(*map(_TOKEN.findall, values)), [value for value in values if not value.isascii()]
 
 
 @lru_cache(maxsize=4096)
 def address_of(url: str) -> Address:
     return Address(url)
+
+
+def _is_address(value: str) -> bool:
+    return value.startswith(("/", "http:", "https:"))
 
 
 def _is_query(fragment: str) -> bool:

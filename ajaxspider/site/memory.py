@@ -2,62 +2,86 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 
-from ajaxspider.site.constants import ConstantReads
-from ajaxspider.site.novelty import Novelty
-from ajaxspider.site.repeats import Repeats
-from ajaxspider.site.tables import Table, Topic, Unsaved
+from ajaxspider.site.seen import Seen
+from ajaxspider.site.tables import MAX_KEYS, Entry, Table, Topic, Unsaved
 
 MAX_ENTRIES = 2_000_000  # lines and keys, of all sites together
-MAX_VISITED = 20_000
-MAX_TRYING = 100
 ENTRIES_PER_SITE = 200  # what an empty memory is taken to weigh
 
 
 class Site:
-    """What is known of one site: its repeated lines, and a table for each topic that some part of the crawl keeps.
+    """All that is known of one site. Its tables go into the store, if there is one, and workers share them.
 
     Use it on the event loop only. A ``Site()`` of its own belongs to no store, and lasts as long as the object.
     """
 
     def __init__(self, name: str = "", unsaved: Unsaved | None = None) -> None:
         self.name = name
-        self._unsaved = unsaved
-        self._tables: dict[Topic, Table] = {}
-        self.repeats = Repeats(self.table("lines"))
-        self.novelty = Novelty(self.repeats)
-        self.constants = ConstantReads()
-        self.visited: LRUCache[int, int] = LRUCache(MAX_VISITED)  # the hash of the first URL, by Lead.target
-        self.trying: LRUCache[str, str] = LRUCache(MAX_TRYING)  # the URL that was let through, by a filter's value
+        self._tables: dict[Topic, Table[Any]] = {}
 
-    def table(self, name: str, per_run: bool = False) -> Table:
-        """A topic outlives the run and is shared by all crawls of the site, unless it is ``per_run``."""
-        topic = Topic(self.name, name, per_run)
-        if topic not in self._tables:
-            self._tables[topic] = Table(topic, self._unsaved)
-        return self._tables[topic]
+        def table(topic_name: str, per_run: bool = False) -> Table[Any]:
+            topic = Topic(name, topic_name, per_run)
+            return self._tables.setdefault(topic, Table(topic, unsaved))
+
+        # For this process.
+        self.seen = Seen()
+        self.labels: LRUCache[str, int | None] = LRUCache(MAX_KEYS)  # what each kind of link last added to its page
+        self.visited: LRUCache[int, int] = LRUCache(MAX_KEYS)  # the hash of the first URL, by Address.target
+        self.pages_of_figures = 0  # those that were found on a repeat, and had only new figures
+
+        # For one run.
+        self.patterns: Table[None] = table("patterns", per_run=True)  # the backoff of URLs
+        self.kinds: Table[list[list[Any]]] = table(
+            "kinds", per_run=True
+        )  # of control: results, and what each displaces
+        self.shared_controls: Table[None] = table("shared controls", per_run=True)  # their backoff
+        self.effects: Table[str] = table(
+            "effects", per_run=True
+        )  # of those controls, and the page that last fired each
+        self.additions: Table[list[str]] = table("additions", per_run=True)  # what scripts added, and on which paths
+        self.routes: Table[bool] = table("routes", per_run=True)  # whether the server has a router's pages
+        self.login_pages: Table[bool] = table("login pages", per_run=True)
+        self.witnesses: Table[list[list[str]]] = table("pages to ask again", per_run=True)
+
+        # For all runs and crawls.
+        self.templates: Table[int] = table("templates")  # samples passed, and the day of the last failure
+        self.patient_samples: Table[bool] = table("patient samples")  # the templates that have had one
+        self.patient_passes: Table[None] = table("patient passes in vain")  # their backoff
+        self.feeding_endpoints: Table[bool] = table("endpoints that feed text")
+        self.switches: Table[bool] = table("switches")  # the links that have tried to change a setting
+        self.recipes: Table[Any] = table("recipes")  # of the API engine, as JSON
+        self.post_layouts: Table[Any] = table("post_layouts")  # as JSON
+
+    def table(self, name: str) -> Table[Any]:
+        """For the records middleware, until it uses ``post_layouts``."""
+        return self._tables[Topic(self.name, name, per_run=False)]
+
+    def merge(self, topic: Topic, key: str, stored: Entry) -> None:
+        """Take in what the store holds. A topic that this release does not keep is left there."""
+        if (table := self._tables.get(topic)) is not None:
+            table.merge(key, stored)
 
     def weight(self) -> int:
-        entries = len(self.repeats) + len(self.novelty) + len(self.visited) + sum(map(len, self._tables.values()))
-        return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries + self.constants.weight())
+        entries = len(self.seen) + len(self.labels) + len(self.visited) + sum(map(len, self._tables.values()))
+        return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries)
 
 
 class Sites:
-    """The memories of the sites that were met last. ``unsaved`` gathers their changes for a store, if there is one."""
+    """The memories of the sites that were met last."""
 
-    def __init__(self, unsaved: Unsaved | None = None, on_new: Callable[[Site], None] = lambda site: None) -> None:
-        self._unsaved = unsaved
-        self._on_new = on_new
+    def __init__(self, new_site: Callable[[str], Site] = Site) -> None:
+        self._new_site = new_site
         self._sites: LRUCache[str, Site] = LRUCache(MAX_ENTRIES, getsizeof=Site.weight)
 
     def of(self, url: str) -> Site:
         name = site_name(url)
         if (site := self._sites.get(name)) is None:
-            site = self._sites[name] = Site(name, self._unsaved)
-            self._on_new(site)
+            site = self._sites[name] = self._new_site(name)
         return site
 
     def named(self, name: str) -> Site | None:

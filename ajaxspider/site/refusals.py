@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.site.addresses import address_of
+from ajaxspider.site.lines import stable
 from ajaxspider.site.memory import Site
 from ajaxspider.site.tables import digest
 
@@ -28,12 +30,19 @@ class Answer:
     is_refusal: bool = False  # beyond doubt, without a second URL
     bare_text: str = ""  # its text, if that is short and has no link: no page of a site looks so
     is_rich: bool = False  # exploring it gave more states, so it is no refusal
+    asks_for_login: bool = False  # if it is a refusal, a login is the likely cure
 
 
 def page_answer(page: Exploration) -> Answer:
     first = page.states[0]
     if page.stop_reason == "blocked":
-        return Answer(digest("blocked", page.detail), f"are blocked ({page.detail})", is_refusal=True)
+        says = f"are blocked ({page.detail})"
+        return Answer(
+            digest("blocked", page.detail),
+            says,
+            is_refusal=True,
+            asks_for_login=_has_password(page) or page.status == 401,
+        )
     is_rich = len(page.states) > 1
     if len(first.text) > SHORT_TEXT:
         return Answer(digest(first.text, is_rich), "all give the same text", is_rich=is_rich)
@@ -45,15 +54,15 @@ def page_answer(page: Exploration) -> Answer:
 
 
 def status_answer(status: int) -> Answer:
-    return Answer(digest(status), f"answer HTTP {status}", is_refusal=True)
+    return Answer(digest(status), f"answer HTTP {status}", is_refusal=True, asks_for_login=status == 401)
 
 
 def redirect_answer(site: Site, source: str, target: str) -> Answer:
     place = _place(target)
     is_named = _LOGIN_URL.search(place) and address_of(target).has_return_address
-    is_login = bool(is_named or site.table("login pages", per_run=True).get(digest(place))) and not is_login_url(source)
+    is_login = bool(is_named or site.login_pages.get(digest(place))) and not is_login_url(source)
     says = f"redirect to {'a login at ' if is_login else ''}{place}"
-    return Answer(digest("redirect", place), says, is_refusal=is_login)
+    return Answer(digest("redirect", place), says, is_refusal=is_login, asks_for_login=True)
 
 
 def is_login_url(url: str) -> bool:
@@ -65,9 +74,13 @@ def note_login_page(site: Site, page: Exploration) -> bool:
     first = page.states[0]
     leads_back = len(first.text) <= SHORT_TEXT and address_of(page.url).has_return_address
     is_likely = page.stop_reason == "blocked" or leads_back or is_login_url(page.url)
-    if is_login := is_likely and _PASSWORD_FIELD.search(first.html) is not None:
-        site.table("login pages", per_run=True).set(digest(_place(page.url)), True)
+    if is_login := is_likely and _has_password(page):
+        site.login_pages.set(digest(_place(page.url)), True)
     return is_login
+
+
+def _has_password(page: Exploration) -> bool:
+    return _PASSWORD_FIELD.search(page.states[0].html) is not None
 
 
 def _place(url: str) -> str:
@@ -79,22 +92,33 @@ def _place(url: str) -> str:
     return masked(f"{parts.hostname}{path}" + (f"?{parts.query}" if is_script and parts.query else ""))
 
 
-class Witnesses:
-    """URLs that lately gave an answer of their own. If one of them is refused now, so is the whole crawl."""
+class Witness(NamedTuple):
+    """A URL that lately gave text of its own. If it is refused now, so is the whole crawl."""
 
-    def __init__(self, site: Site) -> None:
-        self._table = site.table("witnesses", per_run=True)
+    url: str
+    answer: str  # its key
+    own_line: str  # a digest of the longest line that no page before it had
 
-    def add(self, url: str, answer: Answer) -> None:
-        if masked(url) == url:
-            for pattern in (address_of(url).siblings, ANY_PATH):
-                others = [pair for pair in self._table.get(pattern, []) if pair[1] != answer.key]
-                self._table.set(pattern, [[url, answer.key], *others][:WITNESSES])
+    def is_still_in(self, page: Exploration) -> bool:
+        """A refusal takes the place of a page's text. A page that has merely changed keeps it."""
+        return self.own_line in map(_mark, page.states[0].text.split("\n"))
 
-    def against(self, url: str, answer: Answer) -> str | None:
-        """One like this URL. Only for a plain refusal will any page do."""
-        for pattern in (address_of(url).siblings, *[ANY_PATH] * answer.is_refusal):
-            for witness, key in self._table.get(pattern, []):
-                if key != answer.key:
-                    return str(witness)
-        return None
+
+def note_witness(site: Site, url: str, page: Exploration, answer: Answer) -> None:
+    """Call this before the page is among those seen."""
+    own = site.seen.unseen(page.states[0].text.split("\n"))
+    if own and masked(url) == url:
+        for pattern in (address_of(url).siblings, ANY_PATH):
+            others = [it for it in site.witnesses.get(pattern) or () if Witness(*it).answer != answer.key]
+            site.witnesses.set(pattern, [[url, answer.key, _mark(max(own, key=len))], *others][:WITNESSES])
+
+
+def witness_against(site: Site, url: str, answer: Answer) -> Witness | None:
+    """One like this URL. Only for a plain refusal will any page do."""
+    patterns = address_of(url).siblings, *[ANY_PATH] * answer.is_refusal
+    witnesses = (Witness(*it) for pattern in patterns for it in site.witnesses.get(pattern) or ())
+    return next((witness for witness in witnesses if witness.answer != answer.key), None)
+
+
+def _mark(line: str) -> str:
+    return digest(stable(line))

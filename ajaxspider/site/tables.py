@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 MAX_KEYS = 10_000
 MAX_KEY_LENGTH = 500  # a longer key is not stored, since PostgreSQL could not index it
+
+Fact = TypeVar("Fact")
 
 
 def digest(*parts: object) -> str:
@@ -32,17 +34,17 @@ class Entry:
 Unsaved = dict[tuple[Topic, str], Entry]
 
 
-class Table:
-    """One topic of a site's memory. Each key has a count and a fact; most topics use only one of them.
+class Table(Generic[Fact]):
+    """One topic of a site's memory. Each key has a count and a fact. A ``Table[None]`` has only counts.
 
-    Counts from several workers add up. Of two facts, the one written last stands. Past ``size`` keys, the one that was
+    Counts from several workers add up. Of two facts, the one written last stands. Past MAX_KEYS keys, the one that was
     used longest ago is forgotten. Keys are short texts without secrets: see ``digest``.
     """
 
-    def __init__(self, topic: Topic, unsaved: Unsaved | None = None, size: int = MAX_KEYS) -> None:
+    def __init__(self, topic: Topic, unsaved: Unsaved | None = None) -> None:
         self._topic = topic
         self._unsaved = unsaved
-        self._entries: LRUCache[str, Entry] = LRUCache(size)
+        self._entries: LRUCache[str, Entry] = LRUCache(MAX_KEYS)
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -61,11 +63,16 @@ class Table:
             self._change(key).count += amount
         return entry.count
 
-    def get(self, key: str, default: Any = None) -> Any:
-        value = self._entries[key].value if key in self._entries else None
-        return default if value is None else value
+    def reset(self, key: str) -> int:
+        """Set the count to 0. Returns what it was."""
+        if count := self.count(key):
+            self.add(key, -count)
+        return count
 
-    def set(self, key: str, value: Any) -> None:
+    def get(self, key: str) -> Fact | None:
+        return self._entries[key].value if key in self._entries else None
+
+    def set(self, key: str, value: Fact) -> None:
         """The value is JSON, other than None. It must not be changed in place afterwards."""
         entry = self._entry(key)
         if entry.value != value:
@@ -74,7 +81,7 @@ class Table:
     def counts(self) -> dict[str, int]:
         return {key: entry.count for key, entry in list(self._entries.items()) if entry.count}
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> dict[str, Fact]:
         return {key: entry.value for key, entry in list(self._entries.items()) if entry.value is not None}
 
     def merge(self, key: str, stored: Entry) -> None:

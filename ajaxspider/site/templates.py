@@ -1,15 +1,17 @@
-"""Takes a page apart into its scripts and the skeleton of its markup. Pages built alike need the same engine."""
+"""Takes a page apart into what its scripts are, hook on to and read. Pages that agree in those need the same engine."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
 from ajaxspider.page.document import Document
+from ajaxspider.site import thresholds
 from ajaxspider.site.tables import digest
 
-HOOK = "!"  # begins a part that is there for scripts rather than for styles
+MAX_INPUTS = 20_000  # of one template
 
 # Anything but plain markup and ordinary links.
 _MARKED = etree.XPath(
@@ -19,7 +21,6 @@ _MARKED = etree.XPath(
 _RUNS_SCRIPTS = re.compile(
     r"<(?:script|i?frame)\b|\son[a-z]+\s*=|javascript:|shadowrootmode|http-equiv=.?refresh", re.I
 )
-_DATA_SCRIPT = re.compile(r"ld\+json", re.I)
 _FIGURES = re.compile(r"[1-9]\d*")
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 _SETTING = re.compile(r"""["'][a-z_.#-]{0,20}["']|["']0["']""")
@@ -28,12 +29,37 @@ _STATEMENT_END = re.compile(r"[,;{}\n]")
 _NAMED_BY_CONTENT = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "a"})
 _CONTENT_CLASS = re.compile(r"^(tag|category|author|language|lang|page|term|comment-author|postid|post)-.*")
 
+Input = tuple[str, str]  # a place that a script could read, and the value there
+
 
 class Parts(NamedTuple):
-    """What a page is built from, without its text and links."""
+    """A page without its text and links."""
 
-    scripts: frozenset[str]
-    markup: frozenset[str]
+    hooks: frozenset[str]  # its scripts, and the markup that is there for them. Pages of a template have the same.
+    inputs: frozenset[Input]  # its classes, and the values in its attributes and scripts
+
+
+class Inputs:
+    """The inputs of those pages of a template to which scripts added nothing."""
+
+    def __init__(self) -> None:
+        self._known: set[Input] = set()
+        self._changes: Counter[str] = Counter()  # by place: the pages that had a new value there
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def add(self, page: Parts) -> None:
+        if len(self._known) + len(new := self._new(page)) <= MAX_INPUTS:
+            self._known |= new
+            self._changes.update({place for place, _ in new})
+
+    def cover(self, page: Parts) -> bool:
+        """Whether all its values were there before, but for ids and tokens, which differ on every page."""
+        return not self._new(page)
+
+    def _new(self, page: Parts) -> set[Input]:
+        return {it for it in page.inputs - self._known if self._changes[it[0]] < thresholds.IDENTIFIER_SAMPLES}
 
 
 def runs_scripts(document: Document) -> bool:
@@ -41,36 +67,47 @@ def runs_scripts(document: Document) -> bool:
 
 
 def parts_of(document: Document) -> Parts:
-    """Zero is no figure like any other, nor is an empty string a string like any other: they may switch a load off."""
-    scripts: set[str] = set()
-    markup: set[str] = set()
+    """Figures and strings do not make another template, but 0 and "" do, since they may disable loading."""
+    hooks: set[str] = set()
+    inputs: set[Input] = set()
     for found in _MARKED(document.tree):
         if isinstance(found, str):
-            markup.update(_attribute(found.getparent().tag, found.attrname, str(found)))  # type: ignore[attr-defined]
-        elif found.tag != "script" or _DATA_SCRIPT.search(found.get("type", "")):
-            markup.add(HOOK + found.tag)
+            parts = _attribute(found.getparent().tag, found.attrname, str(found))  # type: ignore[attr-defined]
+        elif found.tag == "script" and "ld+json" not in found.get("type", "").lower():
+            parts = _code(found.get("src", "").partition("?")[0] + (found.text or ""))
         else:
-            scripts.add(_code(found.get("src", "").partition("?")[0] + (found.text or "")))
+            parts = Parts(frozenset({found.tag}), frozenset())
+        hooks |= parts.hooks
+        inputs |= parts.inputs
     for element in document.empty_elements:
         names = _FIGURES.sub("1", f"{element.get('id', '')} {element.get('class', '')}").split()
-        markup.update(f"{HOOK}empty {element.tag} {name}" for name in names if element.tag not in _NAMED_BY_CONTENT)
-    return Parts(frozenset(scripts), frozenset(markup))
+        hooks.update(f"empty {element.tag} {name}" for name in names if element.tag not in _NAMED_BY_CONTENT)
+    return Parts(frozenset(hooks), frozenset(inputs))
 
 
 @lru_cache(maxsize=64)
-def _code(script: str) -> str:
-    """A script without the ids, tokens and texts that a server writes into it, and without repeats of a row."""
-    plain = _STRING.sub(lambda found: found[0] if _SETTING.fullmatch(found[0]) else '"text"', script)
-    return digest(*sorted({part.strip() for part in _STATEMENT_END.split(_FIGURES.sub("1", plain))}))
+def _code(script: str) -> Parts:
+    """The hook is a script without the ids, tokens and texts that a server writes into it, or its repeated rows."""
+    statements = sorted({part.strip() for part in _STATEMENT_END.split(_without_values(script))})
+    values = ((_without_values(it), it) for it in _STATEMENT_END.split(script))
+    return Parts(frozenset({digest(*statements)}), frozenset(pair for pair in values if pair[0] != pair[1]))
+
+
+def _without_values(code: str) -> str:
+    return _FIGURES.sub("#", _STRING.sub(lambda found: found[0] if _SETTING.fullmatch(found[0]) else '"text"', code))
 
 
 @lru_cache(maxsize=8192)
-def _attribute(tag: str, name: str, value: str) -> tuple[str, ...]:
+def _attribute(tag: str, name: str, value: str) -> Parts:
     if name.startswith("on"):
-        return (f"{HOOK}{tag} {name} {_code(value)}",)
+        return _code(f"{tag} {name} {value}")
+    plain = _FIGURES.sub("1", value)
     if name == "class":
-        names = (_CONTENT_CLASS.sub(r"\1", each) for each in _FIGURES.sub("1", value).split())
-        return tuple(f"{tag} .{each}" for each in names)
-    is_telling = (name == "id" and tag not in _NAMED_BY_CONTENT) or value.lower() in ("", "true", "false")
-    hook = HOOK * (name == "id" or name.startswith(("data-", "hx-", "x-", "v-", "ng-")))
-    return (f"{hook}{tag} {name} {_FIGURES.sub('1', value) if is_telling or value.isdigit() else ''}",)
+        names = (_CONTENT_CLASS.sub(r"\1", each) for each in plain.split())
+        return Parts(frozenset(), frozenset((f"{tag} .{each}", "") for each in names))
+    if name == "id":
+        return Parts(frozenset({f"{tag} #{plain}"} if tag not in _NAMED_BY_CONTENT else ()), frozenset())
+    is_switch = value.lower() in ("", "0", "true", "false")
+    is_hook = name.startswith(("data-", "hx-", "x-", "v-", "ng-"))
+    hooks = {f"{tag} {name} {value if is_switch else '…'}"} if is_hook else set()
+    return Parts(frozenset(hooks), frozenset({(f"{tag} {name}", value)}))

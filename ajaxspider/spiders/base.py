@@ -14,7 +14,7 @@ from scrapy.utils.defer import deferred_from_coro
 from ajaxspider.addon import TOUCH_NOTHING, Addon
 from ajaxspider.crawl.flag import Flag, overlay
 from ajaxspider.crawl.internals import fail, scrape
-from ajaxspider.crawl.learning.leads import mark_followed
+from ajaxspider.crawl.learning.links import mark_followed
 from ajaxspider.crawl.learning.switches import isolate_switch
 from ajaxspider.crawl.rendering.preview import page_held_up
 from ajaxspider.crawl.response import AjaxResponse

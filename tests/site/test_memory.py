@@ -18,10 +18,10 @@ def test_a_site_is_its_host_and_port():
 
 def test_changes_are_noted_and_outlast_a_merge():
     unsaved = {}
-    table = Site("host", unsaved).table("kinds")
+    table = Site("host", unsaved).templates
     table.add("tab", 2)
     table.set("menu", {"open": True})
-    topic = Topic("host", "kinds", per_run=False)
+    topic = Topic("host", "templates", per_run=False)
     assert unsaved == {(topic, "tab"): Entry(2), (topic, "menu"): Entry(0, {"open": True})}
     table.merge("tab", Entry(5, "stored"))
     table.merge("menu", Entry(0, "older"))
@@ -29,8 +29,15 @@ def test_changes_are_noted_and_outlast_a_merge():
     assert table.facts() == {"tab": "stored", "menu": {"open": True}}
 
 
+def test_a_topic_of_another_release_is_left_in_the_store():
+    site = Site("host")
+    site.merge(Topic("host", "barren patterns", per_run=False), "/post/*", Entry(0, True))
+    site.merge(Topic("host", "switches", per_run=False), "?lang=*", Entry(0, True))
+    assert (len(site.patterns), site.switches.facts()) == (0, {"?lang=*": True})
+
+
 def test_a_table_is_bounded():
-    table = Site().table("kinds")
+    table = Site().templates
     for number in range(MAX_KEYS + 5):
         table.add(str(number))
     assert (len(table), table.count("0"), table.count("5")) == (MAX_KEYS, 0, 1)
@@ -44,9 +51,7 @@ def blog(counted, pages=12):
 
 def test_only_what_most_pages_have_is_repeated():
     counted = blog(Repeats())
-    assert counted.content(["Home", "Post 1", "An excerpt", "Unseen"]) == ["Post 1", "An excerpt", "Unseen"]
-    assert counted.is_repeated_block("Home\nx")
-    assert not counted.is_repeated_block("Home\nAn excerpt")
+    assert list(filter(counted.is_repeated, ["Home", "Post 1", "An excerpt", "Unseen"])) == ["Home"]
 
 
 def test_a_page_that_comes_again_does_not_repeat_itself():
@@ -54,13 +59,6 @@ def test_a_page_that_comes_again_does_not_repeat_itself():
     for _ in range(5):
         counted.add_page("/", ["Text"])
     assert not counted.is_repeated("Text")
-
-
-def test_later_runs_know_the_repeated_lines_at_once_and_content_stays_content():
-    shared = Site().table("lines")
-    for _ in range(10):
-        blog(Repeats(shared))
-    assert Repeats(shared).content(["Home", "Post 1", "An excerpt"]) == ["Post 1", "An excerpt"]
 
 
 def test_rare_lines_are_forgotten_first(monkeypatch):

@@ -4,12 +4,12 @@ import pytest
 
 from ajaxspider.page.document import Document
 from ajaxspider.page.http import PageReply
-from ajaxspider.site.additions import additions, are_common, note_additions
-from ajaxspider.site.markup import Markup
+from ajaxspider.site.additions import additions, are_interface, are_shared, note_additions
 from ajaxspider.site.memory import Site
 from ajaxspider.site.signs import sign_of_more
-from ajaxspider.site.templates import parts_of, runs_scripts
-from ajaxspider.site.trust import FIRST_GAP, SAMPLES, Trust
+from ajaxspider.site.templates import Inputs, parts_of, runs_scripts
+from ajaxspider.site.thresholds import SAMPLES
+from ajaxspider.site.trust import Trust
 from ajaxspider.words.vocabulary import Words
 
 POST = "<h1 id=one>One</h1><p>Text<div id=c data-count=4></div><script>load(1, 'x7Kq', 'list')</script>"
@@ -29,15 +29,13 @@ def trusted(table):
     return trust
 
 
-def test_trust_takes_samples_and_spot_checks_go_on():
-    trust = trusted(Site().table("templates"))
-    checks = [number for number in range(1000) if not trust.allows()]
-    assert checks[0] == FIRST_GAP
-    assert checks[-1] > 850
+def test_trust_takes_samples_and_probes_go_on():
+    trust = trusted(Site().templates)
+    assert [number for number in range(1, 300) if not trust.allows()] == [8, 16, 32, 64, 128, 256]
 
 
 def test_another_process_needs_one_sample_and_its_failure_holds_for_all():
-    trust = trusted(table := Site().table("templates"))
+    trust = trusted(table := Site().templates)
     other = Trust(table, "template")
     assert other.samples_needed == 1
     other.lose()
@@ -55,11 +53,10 @@ def test_another_process_needs_one_sample_and_its_failure_holds_for_all():
         (("'list'", "'none'"), False),
         (("load", "other"), False),
         (("</div>", "Filled</div>"), False),
-        (("<p>", "<p class=cut>"), False),
     ],
 )
-def test_a_template_is_the_scripts_and_the_skeleton(change, same):
-    assert (parts_of(document(POST)) == parts_of(document(POST.replace(*change)))) is same
+def test_a_template_is_the_scripts_and_their_hooks(change, same):
+    assert (parts_of(document(POST)).hooks == parts_of(document(POST.replace(*change))).hooks) is same
 
 
 @pytest.mark.parametrize("html", ["<SCRIPT src=a>", "<b onclick = x>", "<a href=javascript:x>", "<iframe src=a>"])
@@ -86,18 +83,39 @@ def test_signs_in_the_served_page(html, sign):
     assert sign_of_more(document(f"<body><p>Text</p>{html}"), Words.load()) == sign
 
 
-def test_a_new_combination_of_idle_parts_is_idle_unless_an_active_page_was_like_it():
-    def parts(*names):
-        return parts_of(document("".join(f"<p class={name}>Text" for name in names)))
+def covered(samples, page):
+    inputs = Inputs()
+    for html in samples:
+        inputs.add(parts_of(document(html)))
+    return inputs.cover(parts_of(document(page)))
 
-    markup = Markup()
-    for names in ("ab", "ac", "ad"):
-        markup.add(parts(*names), set(), lambda added: not added)
-    assert markup.is_idle(parts(*"abcd"))
-    assert not markup.is_idle(parts(*"ae"))
-    markup.add(parts(*"ad"), {"a comment"}, lambda added: not added)
-    assert markup.is_idle(parts(*"abc"))
-    assert not markup.is_idle(parts(*"abd"))
+
+@pytest.mark.parametrize(
+    "markup",
+    ["<p class={}>Text", "<p data-status={}></p>", "<time datetime={}></time>", "<script>status = 'Is {}'</script>"],
+)
+def test_a_value_that_no_sample_had_needs_a_sample(markup):
+    samples = [markup.format(value) for value in ("sold", "low", "sold")]
+    assert covered(samples, markup.format("low"))
+    assert not covered(samples, markup.format("recalled"))
+
+
+def test_a_value_that_differs_on_every_page_is_an_id_and_hides_no_other():
+    samples = [f"<p data-id={number} data-status=sold class=item{'x' * number}></p>" for number in range(1, 20)]
+    assert covered(samples, "<p data-id=99 data-status=sold></p>")
+    assert not covered(samples, "<p data-id=99 data-status=recalled></p>")
+    assert not covered(samples, "<p data-id=99 data-status=sold class=recalled></p>")
+
+
+def test_a_date_that_only_a_script_writes_is_an_addition():
+    served, rendered = (document(f"<p><time datetime=2024-05-01>{it}</time>").unexplored() for it in ("", "1 May 2024"))
+    assert additions(served, rendered) == {"1 May 2024"}
+
+
+def test_only_menus_buttons_and_notices_are_interface():
+    html = "<header>Log in</header><main><header>Recalled</header><button>Copy</button></main>"
+    found = [are_interface({line}, document(html).unexplored()) for line in ("Log in", "Copy", "Recalled")]
+    assert found == [True, True, False]
 
 
 def test_a_date_that_is_written_anew_is_no_addition():
@@ -106,9 +124,9 @@ def test_a_date_that_is_written_anew_is_no_addition():
     assert additions(served, rendered) == {"A reply"}
 
 
-def test_an_addition_is_common_on_three_paths_and_not_on_three_variants():
+def test_an_addition_is_shared_by_paths_and_not_by_the_views_of_one():
     site = Site()
     for number in range(3):
         note_additions(site, f"http://a.test/post?sort={number}", {"A reply", "We use cookies"})
         note_additions(site, f"http://a.test/{number}", {"We use cookies"})
-    assert [are_common(site, {line}) for line in ("A reply", "We use cookies")] == [False, True]
+    assert [are_shared(site, {line}) for line in ("A reply", "We use cookies")] == [False, True]

@@ -69,7 +69,7 @@ class UpdateMiddleware:
             older = await self._pagers.older_pages(response.exploration, last.page.id) if last.caught_up else None
             if older:
                 request.meta[OLDER_PAGES] = sorted(older)
-                response.exploration.caught_up = True
+                response.exploration = replace(response.exploration, caught_up=True)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

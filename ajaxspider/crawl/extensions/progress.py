@@ -148,6 +148,8 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
     store = stats.get("ajax/store")
     program = egg_command() or "scrapy"
     option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store or program != "scrapy" else ""
+    more = dict(more or {})
+    skipped = {label: text for label, text in skipped_rows(stats, more.pop("Not visited", "")).items() if text}
     rows = {
         "Stored": store
         and (", ".join(counted(count, noun) for noun, count in stored.items() if count) or "nothing new"),
@@ -157,10 +159,11 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
             if (counts := under(stats, f"ajax/run/{kind}/"))
         ),
         "In": store,
-        "Incomplete": tally(unfinished) or "nothing",
+        "Incomplete": tally(unfinished) or ("nothing known, but see what was skipped" if skipped else "nothing"),
+        **skipped,
         "Refused": tally(under(stats, "ajax/refused/") | {"accepted": 0}),
         "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
-        **(more or {}),
+        **more,
         "Next": store
         and (
             f"{program} report{option}" if stats.get("ajax/pages") or stored["state"] else f"{program} status{option}"
@@ -172,6 +175,19 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
         for number, line in enumerate(text.split("\n") if text else ())
     )
     return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
+
+
+def skipped_rows(stats: Stats, parked: str) -> dict[str, str]:
+    """The work that was left on a guess."""
+    pages, controls = (stats.get(f"ajax/skipped/{name}", 0) for name in ("browser", "controls"))
+    return {
+        "Not visited": parked,
+        "Not rendered": pages
+        and f"{counted(pages, 'page')}, because scripts added nothing to samples of their templates; "
+        "-a ajax=always renders them",
+        "Not fired": controls
+        and f"{counted(controls, 'control')}, because others like them gave nothing new; scrapy explore URL lists them",
+    }
 
 
 def under(stats: Stats, prefix: str) -> dict[str, int]:

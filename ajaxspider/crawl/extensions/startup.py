@@ -12,6 +12,7 @@ from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.cookies import LocalStorage, from_browser
 from ajaxspider.crawl.download.login import read_login
 from ajaxspider.crawl.flag import spider_options
+from ajaxspider.crawl.shortcuts import shortcuts_in
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.secrets import keep_cookie, keep_stored_value
 
@@ -58,6 +59,7 @@ class Startup:
 
 
 def _check_settings(settings: BaseSettings) -> None:
+    shortcuts_in(settings)
     if (engine := settings["AJAX_ENGINE"]) not in ENGINES:
         raise AjaxError(f"AJAX_ENGINE must be 'chromium', 'light' or 'api', not {engine!r}")
     for name, read, least, wanted in (

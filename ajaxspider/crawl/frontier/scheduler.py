@@ -24,8 +24,8 @@ from ajaxspider.crawl.frontier.stalls import Stalls
 from ajaxspider.crawl.frontier.sync import MAX_HOSTS, MAX_REQUESTS, FrontierSync
 from ajaxspider.crawl.frontier.tracking import Tracker
 from ajaxspider.crawl.internals import download_slot, fail, watch_downloads
-from ajaxspider.crawl.learning.memory import SiteMemory
-from ajaxspider.crawl.learning.parking import ParkingMiddleware, parks_links
+from ajaxspider.crawl.services import Services
+from ajaxspider.crawl.shortcuts import shortcuts_in
 from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.crawl.storing.writer import writer_of
@@ -75,7 +75,7 @@ class FrontierScheduler(BaseScheduler):
             if mode not in get_args(Mode):
                 raise AjaxError(f"AJAX_RUN is {mode!r}, and must be one of {', '.join(get_args(Mode))}")
             frontier = Frontier(writer.engine.name, writer.crawl_id)
-            unpark = not parks_links(self.crawler)
+            unpark = "parking" not in shortcuts_in(self.crawler.settings)
             entry = writer.transact(lambda connection: frontier.join(connection, cast(Mode, mode), unpark))
             fates = writer.transact(frontier.count_fates)
         except AjaxError as error:
@@ -86,11 +86,9 @@ class FrontierScheduler(BaseScheduler):
         self.sync.backlog = entry != "began"
         writer.attach(self.sync)
         watch_downloads(self.crawler, self.tracker.download_ended)
-        if memory := self.crawler.get_extension(SiteMemory):
-            memory.groups.frontier = self.sync
+        if services := self.crawler.get_extension(Services):
+            services.groups.frontier, self._demote = self.sync, services.parking.rank
             self._stalls.start()
-        if parking := self.crawler.get_downloader_middleware(ParkingMiddleware):
-            self._demote = parking.rank
         self.crawler.signals.connect(self._url_dropped, url_dropped)
         if frontier.shared:
             pacer_of(self.crawler).shared = self._book_turn

@@ -10,10 +10,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
 from ajaxspider.crawl import internals
+from ajaxspider.crawl.learning.probes import PROBE
 from ajaxspider.store.frontier import Outcome
 
 AGAIN = "_ajax_again"  # meta key: the tag under which the request was queued again
-PROBE = "_ajax_probe"  # meta key: the request only tests the site, and its answer is no page of the crawl
 WAITING = Outcome("waiting", tag="again")
 MAX_REQUESTS = 100_000  # kept in memory, of all groups together
 

@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable
 from time import monotonic
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from sqlalchemy import Connection
 
-from ajaxspider.crawl.learning.groups import Groups
 from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
 from ajaxspider.site.memory import Site, Sites
 from ajaxspider.site.tables import Unsaved
@@ -19,11 +17,10 @@ SYNC_SECONDS = 2
 
 
 class SiteMemory:
-    """An extension, so that each crawler has one. Without a store, what it learns lasts for the process."""
+    """Without a store, what it learns lasts for the process."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self.sites = Sites()
-        self.groups = Groups(crawler)
+        self.sites = Sites(self._new_site)
         self._crawler = crawler
         self._writer: Writer | None = None
         self._unsaved: Unsaved = {}
@@ -33,16 +30,6 @@ class SiteMemory:
         self._read_at: float | None = None  # on the database's clock
         crawler.signals.connect(self._open, signals.spider_opened)
         crawler.signals.connect(self._close, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> Self:
-        memory = crawler.get_extension(cls)
-        assert memory, "ajaxspider.Addon is not in ADDONS"
-        return memory
 
     async def loaded(self, url: str) -> Site:
         """The site's memory, with all that the store knows of it."""
@@ -74,18 +61,20 @@ class SiteMemory:
     def _committed(self, stored: Stored, loaded: list[str], now: float | None) -> None:
         for topic, key, entry in stored:
             if site := self.sites.named(topic.site):
-                site.table(topic.name, topic.per_run).merge(key, entry)
+                site.merge(topic, key, entry)
         self._loading.difference_update(loaded)
         self._read_at = now
 
-    def _load(self, site: Site) -> None:
-        self._wanted.append(site.name)
-        self._loading.add(site.name)
+    def _new_site(self, name: str) -> Site:
+        if not self._writer:
+            return Site(name)
+        self._wanted.append(name)
+        self._loading.add(name)
+        return Site(name, self._unsaved)
 
     def _open(self) -> None:
         # The frontier or the pipeline has opened the store by now, if this crawl has one.
         if self._crawler.stats.get_value("ajax/store"):
-            self.sites = Sites(self._unsaved, self._load)
             self._writer = writer_of(self._crawler)
             self._writer.attach(self)
 
@@ -98,5 +87,6 @@ class SiteMemory:
 
 
 def site_of(crawler: Crawler, url: str) -> Site:
-    """The memory of the URL's site. What the store knows of it is there by the time its first page is read."""
-    return SiteMemory.of(crawler).sites.of(url)
+    """For the records middleware, until it asks Services."""
+    memories = (getattr(extension, "memory", None) for extension in crawler.extensions.middlewares)
+    return next(memory for memory in memories if isinstance(memory, SiteMemory)).sites.of(url)

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
+from ajaxspider.crawl.rendering.shortcut import Candidate, Reading, Shortcut
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.direct.describing import describe, describe_sample, holds_secrets
 from ajaxspider.direct.engine import Visit
@@ -27,7 +27,6 @@ logger = logging.getLogger(__name__)
 # A signal of commands that look at one page. Arguments: lines, which say what its requests seem to be.
 api_described = object()
 
-TOPIC = "recipes"
 MAX_SIZE = 64 << 20  # of the samples of all templates
 LEAST_SIZE = 10_000
 MAX_UNDECIDED = 8  # samples in a row
@@ -105,13 +104,13 @@ class Api(Shortcut):
         if (learner := self._learners.get(key)) is None:
             learner = self._learners[key] = Learner()
         # Another worker may have learned it meanwhile.
-        if learner.recipe is None and (stored := page.site.table(TOPIC).get(page.template)):
+        if learner.recipe is None and (stored := page.site.recipes.get(page.template)):
             with suppress(msgspec.ValidationError):  # it is another release's
                 learner.adopt(msgspec.convert(stored, Recipe))
         return learner
 
     def _remember(self, page: Candidate, recipe: Recipe) -> None:
-        table = page.site.table(TOPIC)
+        table = page.site.recipes
         if recipe.calls and page.template not in table:
             lines = "".join(f"\n  {printable(line)}" for line in describe(recipe))
             logger.info("Pages like %s are read by their API:%s", masked(page.job.document.url), lines)

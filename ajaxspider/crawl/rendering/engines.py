@@ -8,7 +8,7 @@ from scrapy.settings import BaseSettings
 from ajaxspider.browser.cdp import Params
 from ajaxspider.browser.context import Profile
 from ajaxspider.browser.pool import Engine, Pool
-from ajaxspider.crawl.rendering.ladder import Reading
+from ajaxspider.crawl.rendering.shortcut import Reading
 from ajaxspider.explorer.explorer import Explorer, PageJob
 from ajaxspider.site.switches import is_setting
 

@@ -1,113 +1,169 @@
-"""The engines form a ladder, from the document as served up to Chromium. Each rung below Chromium is a shortcut.
+"""Chooses each page's engine: as served, then AJAX_ENGINE's if there is one, then fast and patient Chromium.
 
-To add one, subclass Shortcut and list it in ``Renderer._sampler``. sampling.py decides which pages take it.
+One policy serves them all. Samples earn a template the trust to take a cheaper engine, and probes keep testing it.
+One failure ends it, and the pages that took the shortcut are done again.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 
-import msgspec
-from scrapy import Request
+from cachetools import LRUCache
+from scrapy.crawler import Crawler
 
-from ajaxspider.crawl.download.cookies import CookieBridge
-from ajaxspider.explorer.job import PageJob
-from ajaxspider.page.exploration import COMPLETE, Exploration
-from ajaxspider.page.http import Exchange
-from ajaxspider.site.memory import Site
-from ajaxspider.site.signs import sign_of_more
-from ajaxspider.site.tables import digest
-from ajaxspider.site.templates import Parts, parts_of
+from ajaxspider.crawl.learning.groups import AGAIN
+from ajaxspider.crawl.rendering.light import Light
+from ajaxspider.crawl.rendering.patience import PatientSamples
+from ajaxspider.crawl.rendering.served import Served
+from ajaxspider.crawl.rendering.shortcut import MAX_TEMPLATES, Candidate, Reading, Shortcut
+from ajaxspider.crawl.services import Services
+from ajaxspider.politeness.secrets import masked
+from ajaxspider.site.trust import Trust
 
+logger = logging.getLogger(__name__)
 
-@dataclass(frozen=True)
-class Reading:
-    """What an engine made of a page, and the requests that the page made meanwhile."""
-
-    exploration: Exploration
-    exchanges: Sequence[Exchange] = ()
-
-    @property
-    def reads(self) -> list[Exchange]:
-        """Those for data or a frame that were let through."""
-        return [it for it in self.exchanges if it.is_read and not it.refused_by]
-
-    @property
-    def is_finished(self) -> bool:
-        """No limit cut it short, though the audit may have doubts."""
-        return self.exploration.stop_reason in COMPLETE or bool(self.exploration.doubts)
-
-
-class Explore(Protocol):
-    def __call__(self, engine: str, job: PageJob, aside: bool = False) -> Awaitable[Reading]:
-        """Run a job in a tab of "chromium" or "light". One that runs ``aside`` leaves no trace in the crawl."""
+FAST = "fast"  # Chromium on its fast clock: the one shortcut that is trusted before any sample
+SHORTCUT = "shortcut "  # begins the tag of a page that took one
 
 
 @dataclass
-class Candidate:
-    """A page whose document has come, and for which an engine is to be chosen."""
+class Standing:
+    """One template with one shortcut, in this process."""
 
-    request: Request
-    job: PageJob
-    cookies: CookieBridge
-    explore: Explore
-    take_turn: Callable[[], Awaitable[bool]]  # at its host's tabs; says whether it had to wait
-    needed_browser: bool = False  # at its last visit
+    name: str  # of the shortcut
+    trust: Trust
+    tag: str
+    taken: int = 0
+    is_redone: bool = False  # trust was lost, and the pages that took the shortcut have been queued again
+    _running: int = 0
+    _sample_ended: asyncio.Event = field(default_factory=asyncio.Event)
 
-    @property
-    def site(self) -> Site:
-        return self.job.site
+    @contextmanager
+    def sample(self) -> Iterator[None]:
+        self._running += 1
+        try:
+            yield
+        finally:
+            self._running -= 1
+            self._sample_ended.set()
 
-    @cached_property
-    def parts(self) -> Parts:
-        return parts_of(self.job.document)
-
-    @cached_property
-    def family(self) -> str:
-        """Equal for the pages of a site that run the same scripts, and are explored under the same options."""
-        return digest(msgspec.json.encode(self.job.options), *sorted(self.parts.scripts))
-
-    @cached_property
-    def template(self) -> str:
-        """Equal for the pages of a family that are built alike."""
-        return digest(self.family, *sorted(self.parts.markup))
-
-    @cached_property
-    def may_be_whole(self) -> bool:
-        """Whether the browser may be left out, and nothing in the document or its history speaks against that."""
-        job = self.job
-        if job.options.browser != "auto" or self.needed_browser:
-            return False
-        return not sign_of_more(job.document, job.guard.words)
+    async def wait_for_samples(self) -> None:
+        """While enough samples are running to decide, another would be wasted."""
+        while not self.trust.is_lost and 0 < self.trust.samples_needed <= self._running:
+            self._sample_ended.clear()
+            await self._sample_ended.wait()
 
 
-class Shortcut(ABC):
-    """A way to read a page that costs less than the rungs above it, and may lose text."""
+class Ladder:
+    def __init__(self, crawler: Crawler) -> None:
+        services = Services.of(crawler)
+        self._groups = services.groups
+        self._stats = crawler.stats
+        self._may_be_fast = FAST in services.shortcuts
+        self._shortcuts: list[Shortcut] = [Served()] if Served.name in services.shortcuts else []
+        if crawler.settings["AJAX_ENGINE"] == "light":
+            self._shortcuts.append(Light())
+        elif crawler.settings["AJAX_ENGINE"] == "api":
+            from ajaxspider.crawl.rendering.api import Api  # other crawls need not import it
 
-    name: str
-    needs_turn = True  # it runs the page or makes requests, so a host has only so many at once
-    skips_only_repeats = False  # so it is not harmed by a sample whose scripts added known text
+            self._shortcuts.append(Api(crawler))
+        self._standings: LRUCache[str, Standing] = LRUCache(MAX_TEMPLATES)
+        self._patient = PatientSamples(crawler, self._needs_patience)
 
-    def group(self, page: Candidate) -> str:
-        """The pages that earn and lose trust together."""
-        return page.template
+    async def read(self, page: Candidate, needs_chromium: bool) -> Reading:
+        """Read the page with the cheapest engine that is trusted. That reading is a sample for the cheaper ones."""
+        needs_chromium |= page.request.meta.get(AGAIN, "").startswith(SHORTCUT)
+        sampled: list[Shortcut] = []
+        declined: list[Shortcut] = []
+        with ExitStack() as samples:
+            for shortcut in () if needs_chromium else self._shortcuts:
+                standing = self._standing(page, shortcut.name)
+                if self._is_lost(standing) or not shortcut.suits(page):
+                    continue
+                if shortcut.needs_turn or standing.trust.samples_needed or not shortcut.is_like_samples(page):
+                    await page.take_turn()
+                    await standing.wait_for_samples()
+                if standing.trust.is_lost:
+                    continue
+                if not (shortcut.is_like_samples(page) and standing.trust.allows()):
+                    samples.enter_context(standing.sample())
+                    sampled.append(shortcut)
+                elif (reading := await shortcut.take(page)) and not standing.trust.is_lost:
+                    self._note_taken(page, standing)
+                    break
+                else:
+                    declined.append(shortcut)
+            else:
+                reading = await self._read_in_chromium(page)
+            if reading.exploration.stop_reason != "shutdown":
+                for shortcut in sampled:
+                    await self._judge(page, shortcut, reading)
+                for shortcut in declined:
+                    await shortcut.learn(page, reading)
+        return reading
 
-    def suits(self, page: Candidate) -> bool:
-        """False sends the page on to the next rung, and says nothing about its template."""
-        return True
+    async def close(self) -> None:
+        await self._patient.close()
 
-    @abstractmethod
-    async def take(self, page: Candidate) -> Reading | None:
-        """Read a page of a trusted template. None declines this one page, with no loss of trust."""
+    async def _read_in_chromium(self, page: Candidate) -> Reading:
+        await page.take_turn()
+        standing = self._standing(page, FAST)
+        if self._may_be_fast and not self._is_lost(standing):
+            reading = await self._patient.explore(page)
+            if reading.exploration.needed_patience:
+                self._needs_patience(page)
+                return reading
+            if not standing.trust.is_lost:  # a sample may have failed meanwhile
+                if page.template not in page.site.patient_samples:
+                    self._note_taken(page, standing)
+                return reading
+        return await page.explore("chromium", replace(page.job, patient=True))
 
-    @abstractmethod
-    async def check(self, page: Candidate, full: Reading) -> bool | None:
-        """Judge a sample by what the rungs above gave: False if this one would have lost text, None for no verdict."""
+    async def _judge(self, page: Candidate, shortcut: Shortcut, full: Reading) -> None:
+        """A page that a trusted shortcut would not have taken anyway is no failure of it."""
+        standing = self._standing(page, shortcut.name)
+        is_at_stake = standing.trust.samples_needed or shortcut.is_like_samples(page)
+        if verdict := await shortcut.check(page, full):
+            standing.trust.passed()
+        elif verdict is False and is_at_stake:
+            self._lose(page, standing)
 
-    async def learn(self, page: Candidate, full: Reading) -> None:  # noqa: B027 - most have nothing to learn
-        """Hear what the rungs above gave for a page that this one declined."""
+    def _note_taken(self, page: Candidate, standing: Standing) -> None:
+        standing.taken += 1
+        self._groups.tag(page.request, standing.tag)
+        if standing.name == Served.name:
+            self._stats.inc_value("ajax/skipped/browser")
 
-    def observe(self, page: Candidate, full: Reading) -> None:  # noqa: B027
-        """Hear of any page that Chromium has read, whether it suited this rung or not."""
+    def _needs_patience(self, page: Candidate) -> None:
+        """The cheaper engines were checked against the fast clock, so their trust goes with it."""
+        if not self._standing(page, FAST).trust.is_lost:
+            logger.info("Pages like %s give more text when they are read patiently", masked(page.job.document.url))
+        for name in (FAST, *(shortcut.name for shortcut in self._shortcuts)):
+            self._lose(page, self._standing(page, name))
+
+    def _lose(self, page: Candidate, standing: Standing) -> None:
+        if standing.taken and standing.name != FAST:
+            url = masked(page.job.document.url)
+            logger.info("Pages like %s need Chromium after all; doing %d again", url, standing.taken)
+        standing.trust.lose()
+        self._is_lost(standing)
+
+    def _is_lost(self, standing: Standing) -> bool:
+        """The failure may be another worker's, or that of a process which ended before it could redo the pages."""
+        if standing.trust.is_lost and not standing.is_redone:
+            if standing.taken:
+                self._stats.inc_value("ajax/redone", standing.taken)
+            if standing.taken and standing.name == Served.name:
+                self._stats.inc_value("ajax/skipped/browser", -standing.taken)
+            standing.is_redone, standing.taken = True, 0
+            self._groups.queue_again(standing.tag)
+        return standing.trust.is_lost
+
+    def _standing(self, page: Candidate, name: str) -> Standing:
+        key = f"{name} {page.template}"
+        tag = f"{SHORTCUT}{key} {page.site.name}"
+        if tag not in self._standings:
+            self._standings[tag] = Standing(name, Trust(page.site.templates, key), tag)
+        return self._standings[tag]

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
-from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
+from ajaxspider.crawl.rendering.shortcut import MAX_TEMPLATES, Candidate, Reading, Shortcut
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.site.additions import additions
 
-MAX_TEMPLATES = 10_000
 LEAST_SAMPLE_SECONDS = 3.0
 
 

@@ -1,7 +1,6 @@
 """Tests the fast clock, which is itself a shortcut, by reading one page of each template again patiently."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,23 +12,20 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.rendering.ladder import Candidate, Reading
+from ajaxspider.crawl.rendering.shortcut import Candidate, Reading
 from ajaxspider.crawl.storing.target import is_one_off
 from ajaxspider.errors import AjaxError, BrowserCrashed
 from ajaxspider.explorer.job import PageJob
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network, PageReply, PageRequest, Refused, Socket
-from ajaxspider.records.dates import without_ages
 from ajaxspider.site.additions import added_lines
+from ajaxspider.site.lines import stable, wording
 
 SAMPLE_STATES = 2
 SAMPLE_SECONDS = 6.0
 SHARE_OF_TIME = 0.1  # of the crawl's, beyond its first sample
 TIP_LENGTH = 25  # enough to find a line in a control's sample
 MAX_KEPT_BYTES = 32 << 20
-TOPIC = "patient samples"
-_CLOCK = re.compile(r"\d:\d\d")
-_DIGITS = re.compile(r"\d+")
 
 
 class KeptAnswers:
@@ -71,14 +67,11 @@ class PatientSamples:
         self._next_at = 0.0
         crawler.signals.connect(self._spider_idle, signals.spider_idle)
 
-    def has_passed(self, page: Candidate) -> bool:
-        return page.template in page.site.table(TOPIC)
-
     async def explore(self, page: Candidate) -> Reading:
         """Explore the page on the fast clock, and begin a sample if one is due."""
         job = page.job
         is_plain = not (job.prepare or job.options.steps or job.caught_up)
-        if self._is_taken or monotonic() < self._next_at or not is_plain or self.has_passed(page):
+        if self._is_taken or monotonic() < self._next_at or not is_plain or page.template in page.site.patient_samples:
             return await page.explore("chromium", job)
         self._is_taken, network = True, KeptAnswers(job.network)
         try:
@@ -101,7 +94,7 @@ class PatientSamples:
                 if await self._gives_more(page, network, fast):
                     self._gave_more(page)
                 elif not internals.is_closing(self._crawler):
-                    page.site.table(TOPIC).set(page.template, True)
+                    page.site.patient_samples.set(page.template, True)
                 self._crawler.stats.inc_value("ajax/patient_samples")
         finally:
             self._running, self._is_taken = None, False
@@ -135,11 +128,7 @@ def _is_worth_a_sample(reading: Reading) -> bool:
 
 def _new_wording(base: Exploration, other: Exploration, is_placeholder: Callable[[str], bool]) -> set[str]:
     """Clocks and ages differ at every reading, and a real pointer brings up tooltips. None of that is more text."""
-    known = {_wording(line) for state in base.states for line in state.text.split("\n")}
+    known = {wording(stable(line)) for state in base.states for line in state.text.split("\n")}
     tips = " ".join(it.sample for it in other.controls if it.sample and (it.event.type == "hover" or not it.requests))
     lines = {line for line in added_lines(base, other) if line[:TIP_LENGTH] not in tips and not is_placeholder(line)}
-    return {line for line in lines if any(map(str.isalpha, wording := _wording(line))) and wording not in known}
-
-
-def _wording(line: str) -> str:
-    return "" if _CLOCK.search(line) and len(line) < 40 else _DIGITS.sub("", without_ages(line, ""))
+    return {line for line in lines if any(map(str.isalpha, words := wording(stable(line)))) and words not in known}

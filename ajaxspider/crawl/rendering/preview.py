@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from ajaxspider.crawl.learning.leads import BARREN
-from ajaxspider.crawl.rendering.ladder import Candidate
+from ajaxspider.crawl.rendering.shortcut import Candidate
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import page_progressed
 from ajaxspider.explorer.job import PageJob
@@ -25,10 +24,7 @@ _SCRIPTED = etree.XPath(
 
 def unexplored(job: PageJob) -> Exploration:
     """A page as served, which a resumed crawl will take up again."""
-    page = job.document.unexplored()
-    page.stop_reason = page.states[0].stop_reason = "shutdown"
-    page.detail = "the crawl stopped before it had a tab"
-    return page
+    return job.document.unexplored().stopped("shutdown", "the crawl stopped before it had a tab")
 
 
 def hand_on_links(crawler: Crawler, page: Candidate, response: Response) -> None:
@@ -39,10 +35,9 @@ def hand_on_links(crawler: Crawler, page: Candidate, response: Response) -> None
     # A pager may be turned in place, and its pages would then be read twice.
     plain = [link for link in document.links if link.url not in scripted and words.label_role(link.text) == "other"]
     served = document.unexplored()
-    page.request.meta[BARREN] = page.job.is_known([line.text for line in document.lines])  # until it is judged
     first = served.states[0]
     # They come as a later state, for which no middleware makes the items of a whole page.
-    served.states = [
+    served.states[:] = [
         replace(first, links=tuple(link for link in first.links if link.url in scripted)),
         replace(first, index=1, links=tuple(plain)),
     ]
@@ -56,6 +51,6 @@ def store_served_text(crawler: Crawler, page: Candidate) -> None:
     """So that it is there even if the process is killed before the page has a tab."""
     job, served = page.job, unexplored(page.job)
     lines = [line.text for line in job.document.lines if not job.guard.words.is_placeholder(line.text)]
-    if not job.options.steps and page.site.repeats.unseen(lines):
+    if not job.options.steps and page.site.seen.unseen(lines):
         served.states[0].text = "\n".join(lines)
         crawler.signals.send_catch_log(page_progressed, request=page.request, exploration=served)

@@ -6,6 +6,7 @@ import logging
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -17,20 +18,17 @@ from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.download.documents import document_of
 from ajaxspider.crawl.flag import SEARCH
 from ajaxspider.crawl.guarding import guard_of
-from ajaxspider.crawl.learning.groups import AGAIN, PROBE
-from ajaxspider.crawl.learning.memory import SiteMemory
-from ajaxspider.crawl.learning.parking import judged_lead
+from ajaxspider.crawl.learning.groups import AGAIN
+from ajaxspider.crawl.learning.probes import PROBE
 from ajaxspider.crawl.rendering.engines import Engines
-from ajaxspider.crawl.rendering.ladder import Candidate, Reading, Shortcut
-from ajaxspider.crawl.rendering.light import Light
+from ajaxspider.crawl.rendering.ladder import Ladder
 from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text, unexplored
-from ajaxspider.crawl.rendering.revisit import Revisit
-from ajaxspider.crawl.rendering.sampling import SHORTCUT, Sampler
-from ajaxspider.crawl.rendering.served import Familiar, Served, Variant
-from ajaxspider.crawl.rendering.twins import Repeat, Twin
+from ajaxspider.crawl.rendering.shortcut import Candidate, Reading
 from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import page_explored, page_progressed
+from ajaxspider.crawl.storing.history import LastVisit, history_of
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.explorer import PageJob
 from ajaxspider.explorer.result import as_served
@@ -39,8 +37,6 @@ from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
-from ajaxspider.site.addresses import Lead
-from ajaxspider.site.patterns import Patterns
 from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
 
@@ -65,86 +61,41 @@ class Renderer:
 
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
-    ) -> Response:
-        document, revisit = document_of(request, response), await Revisit.of(self._crawler, request)
+    ) -> AjaxResponse:
+        document, last = document_of(request, response), await history_of(self._crawler).last_visit(request)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
         is_static = options.browser == "auto" and not needs_chromium and not runs_scripts(document)
         if options.browser == "off" or is_error or is_static:
-            exploration = self._as_served(document)
+            exploration = as_served(document, guard_of(self._crawler).words)
         else:
-            job = await self._job(request, document, options, network)
-            revisit.inform(job)
-            explore = partial(self._explore, request, cookies)
-            take_turn = partial(self._waiting.take_turn, request, partial(_new_lines, job))
-            page = Candidate(request, job, cookies, explore, take_turn, revisit.needed_browser)
-            held_up = partial(self._held_up, page, response, revisit.is_first)
-            with self._waiting.watch(request, len(response.body), held_up):
-                exploration = (await self._read(page, needs_chromium or revisit.needs_chromium)).exploration
-            if exploration.engine != "none":
-                job.site.novelty.note_served(exploration.url, [line.text for line in document.lines])
+            job = await self._job(request, document, options, network, last)
+            exploration = await self._read(request, response, job, cookies, last, needs_chromium)
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
-        exploration.search = request.meta.get(SEARCH, {})
+        if search := request.meta.get(SEARCH):
+            exploration = replace(exploration, search=search)
         if PROBE not in request.meta:
-            revisit.compare(exploration)
+            if last and (doubt := last.doubt(exploration)):
+                exploration = exploration.doubted(doubt)
             self._account(request, exploration, options)
             self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)
-        first = exploration.states[0]
-        answer = AjaxResponse(
-            first.url if first.url.startswith("http") else document.url,
-            status=exploration.status,
-            headers=response.headers,
-            body=first.html,
-            encoding="utf-8",
-            flags=response.flags,
-            certificate=response.certificate,
-            ip_address=response.ip_address,
-            protocol=response.protocol,
-            exploration=exploration,
-        )
-        answer.headers.pop("Content-Length", None)
-        answer.headers["Content-Type"] = "text/html; charset=utf-8"
-        return answer
+        return _response_for(exploration, response, document.url)
 
     async def close(self) -> None:
-        if "_sampler" in vars(self):
-            await self._sampler.close()
+        if "_ladder" in vars(self):
+            await self._ladder.close()
         await self._engines.close()
 
     @cached_property
-    def _sampler(self) -> Sampler:
-        shortcuts: list[Shortcut] = [Variant(), Twin(), Repeat(), Familiar(), Served()]
-        if self._settings["AJAX_ENGINE"] == "light":
-            shortcuts.append(Light())
-        elif self._settings["AJAX_ENGINE"] == "api":
-            from ajaxspider.crawl.rendering.api import Api  # other crawls need not import it
+    def _ladder(self) -> Ladder:
+        return Ladder(self._crawler)
 
-            shortcuts.append(Api(self._crawler))
-        return Sampler(self._crawler, shortcuts)
-
-    def _as_served(self, document: Document) -> Exploration:
-        return as_served(document, guard_of(self._crawler).words)
-
-    async def _read(self, page: Candidate, needs_chromium: bool) -> Reading:
-        is_redone = page.request.meta.get(AGAIN, "").startswith(SHORTCUT)
-        if needs_chromium or is_redone or page.job.document.reply.status != 200:
-            return await self._sampler.read_in_chromium(page)
-        return await self._sampler.read(page)
-
-    def _held_up(self, page: Candidate, response: Response, is_first_visit: bool) -> None:
-        def store_if_waiting() -> None:
-            if self._waiting.is_queued(page.request):
-                store_served_text(self._crawler, page)
-
-        if PROBE not in page.request.meta and response.status == 200:
-            hand_on_links(self._crawler, page, response)
-            if is_first_visit:  # or the served text would count as a change to what a browser gave
-                asyncio.get_running_loop().call_later(LONG_WAIT_SECONDS, store_if_waiting)
-
-    async def _job(self, request: Request, document: Document, options: Options, network: Network) -> PageJob:
-        methods = request.meta.get("playwright_page_methods")
+    async def _job(
+        self, request: Request, document: Document, options: Options, network: Network, last: LastVisit | None
+    ) -> PageJob:
+        services, methods = Services.of(self._crawler), request.meta.get("playwright_page_methods")
         job = PageJob(
             document,
             options,
@@ -154,16 +105,44 @@ class Renderer:
             guard_of(self._crawler),
             partial(internals.is_closing, self._crawler),
             (lambda page: in_playwright(_run_page_methods(methods, page))) if methods else None,
-            site=await SiteMemory.of(self._crawler).loaded(document.url),
-            visitor=request.meta.get("cookiejar"),
+            site=await services.memory.loaded(document.url),
+            shares_lessons="shared" in services.shortcuts,
             others_wait=partial(self._waiting.others_wait, request),
+            progress=None if PROBE in request.meta else partial(self._progressed, request),
         )
-        if lead := judged_lead(self._crawler, request):
-            job.is_known = partial(job.site.novelty.is_known, document.url, referrer=lead.referrer)
-            job.is_parked = lambda url: Patterns(job.site).is_spent(Lead(url, document.url))
-        if PROBE not in request.meta:
-            job.progress = partial(self._progressed, request)
+        if last:
+            job.way_back, job.stored, job.caught_up = last.way_back, last.stored, last.caught_up
         return job
+
+    async def _read(
+        self,
+        request: Request,
+        response: Response,
+        job: PageJob,
+        cookies: CookieBridge,
+        last: LastVisit | None,
+        needs_chromium: bool,
+    ) -> Exploration:
+        """A page that is served with much that is new is likely to have more, so it gets a tab sooner."""
+        new_lines = job.site.seen.add_served(job.document.url, (line.text for line in job.document.lines))
+        explore = partial(self._explore, request, cookies)
+        take_turn = partial(self._waiting.take_turn, request, new_lines.bit_length())
+        page = Candidate(request, job, cookies, explore, take_turn, needed_browser=bool(last and last.page.rendered))
+        # A cheaper engine can neither go on with an unfinished page nor leave a pager early.
+        needs_chromium |= bool(last and (last.way_back is not None or (last.caught_up and last.page.actions)))
+
+        def store_if_waiting() -> None:
+            if self._waiting.is_queued(request):
+                store_served_text(self._crawler, page)
+
+        def held_up() -> None:
+            if new_lines and PROBE not in request.meta and response.status == 200:
+                hand_on_links(self._crawler, page, response)
+                if not last:  # or the served text would count as a change to what a browser gave
+                    asyncio.get_running_loop().call_later(LONG_WAIT_SECONDS, store_if_waiting)
+
+        with self._waiting.watch(request, len(response.body), held_up):
+            return (await self._ladder.read(page, needs_chromium or response.status != 200)).exploration
 
     def _progressed(self, request: Request, part: Exploration) -> None:
         self._crawler.signals.send_catch_log(page_progressed, request=request, exploration=part)
@@ -199,6 +178,8 @@ class Renderer:
         stats.inc_value("ajax/page_requests", exploration.requests)
         stats.inc_value(f"ajax/stop/{exploration.stop_reason}")
         stats.inc_value(f"ajax/engine/{exploration.engine}")
+        if given_up := sum(control.given_up for control in exploration.controls):
+            stats.inc_value("ajax/skipped/controls", given_up)
         for refusal in exploration.refusals:
             stats.inc_value(f"ajax/refused/{refusal.guard}")
         # With max_states=0 the user has asked for rendering alone.
@@ -214,9 +195,23 @@ class Renderer:
             )
 
 
-def _new_lines(job: PageJob) -> int:
-    """A page that is served with much that is new is likely to have more behind its controls."""
-    return len(job.site.novelty.unseen(line.text for line in job.document.lines)).bit_length()
+def _response_for(exploration: Exploration, served: Response, url: str) -> AjaxResponse:
+    first = exploration.states[0]
+    response = AjaxResponse(
+        first.url if first.url.startswith("http") else url,
+        status=exploration.status,
+        headers=served.headers,
+        body=first.html,
+        encoding="utf-8",
+        flags=served.flags,
+        certificate=served.certificate,
+        ip_address=served.ip_address,
+        protocol=served.protocol,
+        exploration=exploration,
+    )
+    response.headers.pop("Content-Length", None)
+    response.headers["Content-Type"] = "text/html; charset=utf-8"
+    return response
 
 
 def _context_options(request: Request, settings: Any) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class Waiting:
         self._bytes = 0
         self._room = asyncio.Event()
         self._exploring: dict[str, set[Request]] = {}  # the pages that have a turn, by slot
-        self._queued: dict[Request, tuple[Callable[[], int], asyncio.Event]] = {}  # each with its promise
+        self._queued: dict[Request, tuple[int, asyncio.Event]] = {}  # each with its promise
 
     @contextmanager
     def watch(self, request: Request, size: int, held_up: Callable[[], None]) -> Iterator[None]:
@@ -43,17 +43,16 @@ class Waiting:
                 watching.cancel()
                 self._pass_turn(request)
 
-    async def take_turn(self, request: Request, promise: Callable[[], int]) -> bool:
-        """Get leave to use a tab until the page has been read. Returns whether it had to wait for that."""
+    async def take_turn(self, request: Request, promise: int) -> None:
+        """Get leave to use a tab until the page has been read. Of two that wait, the higher promise goes first."""
         key = _slot_of(request)
         exploring = self._exploring.setdefault(key, set())
         if request in exploring or len(exploring) < max(1, internals.download_slot(self._crawler, key).concurrency):
             exploring.add(request)
-            return False
+            return
         turn = asyncio.Event()
         self._queued[request] = promise, turn
         await turn.wait()
-        return True
 
     def is_queued(self, request: Request) -> bool:
         return request in self._queued
@@ -65,7 +64,7 @@ class Waiting:
         return any(_slot_of(other) == _slot_of(request) for other in self._queued)
 
     def _pass_turn(self, request: Request) -> None:
-        """To the waiting page of the highest priority, and then of the most promise by what is known now."""
+        """To the waiting page of the highest priority, and then of the most promise."""
         key = _slot_of(request)
         self._queued.pop(request, None)
         if self._has_no_tab(request):
@@ -73,7 +72,7 @@ class Waiting:
         exploring = self._exploring[key]
         exploring.remove(request)
         if waiting := [other for other in self._queued if _slot_of(other) == key]:
-            exploring.add(best := max(waiting, key=lambda other: (other.priority, self._queued[other][0]())))
+            exploring.add(best := max(waiting, key=lambda other: (other.priority, self._queued[other][0])))
             self._queued.pop(best)[1].set()
         elif not exploring:
             del self._exploring[key]

@@ -32,7 +32,7 @@ class Action:
     depth: int = 1
     streak: int = 0  # how often the control has just been fired
     misses: int = 0  # firings in a row that gave nothing new
-    armed_by: Pair | None = None  # it was fired before, and an outer control has given it new content
+    requeued_by: Pair | None = None  # it was fired before, and an outer control has given it new content
     displaced_by: "Action | None" = None  # it has replaced the content that it was meant for
     rewinds: bool = False  # a "previous" that is to be fired where its pager began, which may be the middle
     is_urgent: bool = False  # the button that shows what has just been chosen

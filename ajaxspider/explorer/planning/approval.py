@@ -1,26 +1,26 @@
 """The last word on whether an action is fired: the user's rules, the guard, and then the budgets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_log import ControlLog
-from ajaxspider.explorer.planning.idle import IdleControls
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.roles import Roles, meaning
 from ajaxspider.explorer.planning.shared import SharedControls
 from ajaxspider.explorer.planning.worth import Worth
 from ajaxspider.guard.rules import Rules
+from ajaxspider.page.control import Control
 
 
 class Approval:
-    """Lets an action through, or logs why not. ``skippers`` know what other pages of the site have paid for."""
+    """Lets an action through, or logs why not. ``shared`` knows what other pages of the site have paid for."""
 
     def __init__(
         self,
         rules: Rules,
         stats: PageStats,
         worth: Worth,
-        skippers: Sequence[SharedControls | IdleControls],
+        shared: SharedControls | None,
         log: ControlLog,
         must_click: Callable[[str], bool],
     ) -> None:
@@ -32,7 +32,7 @@ class Approval:
         self._roles = Roles(rules)
         self._stats = stats
         self._worth = worth
-        self._skippers = skippers
+        self._shared = shared
         self._log = log
         self._must_click = must_click
 
@@ -45,33 +45,48 @@ class Approval:
             self._log.skipped(action, "the rest of its list is stored already")
         elif objection := self._objection(action):
             self._log.skipped(action, objection)
+        elif guess := self._guess_against(action):
+            self._log.given_up(action, guess)
         else:
             return True
         return False
 
     def _objection(self, action: Action) -> str | None:
-        control, is_first = action.control, not self._stats.has_fired(action.key)
+        control = action.control
         if self.is_hurried and self._stats.only_unfolds(action):
             self.has_left_folds = True
             return "the page has had its time for controls that ask the site for nothing"
-        if action.streak or (control.event == "scroll" and not control.landmark):
+        if _is_under_way(action):
             return None
         if danger := self._worth.danger(action):
             return danger
-        is_named = control.marked or self._rules.names(control)
-        if not is_named and self._roles.switches_language(control):
+        if self._is_named(control):
+            return None
+        if self._roles.switches_language(control):
             return "it switches the site's language"
-        if not is_named and self._roles.switches_theme(control, action.kind):
+        if self._roles.switches_theme(control, action.kind):
             return "it switches the site's theme"
-        if not is_named and self._roles.copies(control):
-            return "it only copies, prints or zooms"
-        if control.href and is_first and (is_named or self._must_click(control.href)):
+        return "it only copies, prints or zooms" if self._roles.copies(control) else None
+
+    def _guess_against(self, action: Action) -> str | None:
+        """What other controls, or this one on other pages, suggest. It may be wrong."""
+        control, is_first = action.control, not self._stats.has_fired(action.key)
+        is_named = self._is_named(control)
+        if _is_under_way(action) or (control.href and is_first and (is_named or self._must_click(control.href))):
             return None
         if objection := self._worth.objection(action):
             if meaning(action.kind).continues and is_first and not control.href:
                 self.undone[action.key] = action
             return objection
-        return None if is_named else next(filter(None, (it.objection(action) for it in self._skippers)), None)
+        return self._shared.objection(action) if self._shared and not is_named else None
+
+    def _is_named(self, control: Control) -> bool:
+        return control.marked or self._rules.names(control)
+
+
+def _is_under_way(action: Action) -> bool:
+    """A series or the page's own scrolling, which ends by its own results alone."""
+    return action.streak > 0 or (action.control.event == "scroll" and not action.control.landmark)
 
 
 def _is_same_pager(action: Action, other: Action) -> bool:

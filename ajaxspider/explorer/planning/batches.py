@@ -30,5 +30,5 @@ class Batches:
             earlier.append(spots)
 
     def suits(self, action: Action) -> bool:
-        is_plain = action.kind.event == "click" and not (action.streak or action.armed_by or action.goes_alone)
+        is_plain = action.kind.event == "click" and not (action.streak or action.requeued_by or action.goes_alone)
         return is_plain and action.kind not in self._unfit and len(self._spots[action.kind]) >= PROOF

@@ -1,14 +1,13 @@
-"""One way to give up: count the outcomes in a scope, and stop when the failures pass a budget that success raises."""
+"""How often controls may fail before others like them are left alone. The numbers are in site/thresholds.py."""
 
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
+from ajaxspider.site import thresholds as tries
 from ajaxspider.site.tables import Table, digest
-
-FOR_GOOD = 1 << 40  # a reward that no failures use up
-FIRST_RECHECK = 8  # pages; the gap doubles after each check
 
 
 class Tally:
@@ -25,92 +24,76 @@ class Tally:
 
 
 class SiteTally(Tally):
-    """A tally in the site's memory, which all its pages and all workers share."""
+    """A tally in the site's memory, which all its pages and all workers share. Each engine has its own."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table[Any], engine: str) -> None:
         self._table = table
+        self._engine = engine
 
     def add(self, scope: Hashable, outcome: str) -> None:
-        self._table.add(key_of(scope, outcome))
+        self._table.add(key_of(self._engine, scope, outcome))
 
     def count(self, scope: Hashable, *outcomes: str) -> int:
-        return sum(self._table.count(key_of(scope, outcome)) for outcome in outcomes)
+        return sum(self._table.count(key_of(self._engine, scope, outcome)) for outcome in outcomes)
 
 
-@lru_cache(maxsize=8192)
-def key_of(scope: Hashable, outcome: str = "") -> str:
-    return digest(scope, outcome)
+key_of = lru_cache(maxsize=8192)(digest)
 
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """How many failures a scope may have."""
+    """How many failures a scope may have. One success lifts it for good, unless it ``renews``: each then adds to it."""
 
     allowance: int
     failures: tuple[str, ...]
     reason: str = ""  # why a control is skipped once the budget is spent
     successes: tuple[str, ...] = ("new", "link")
-    reward: int = FOR_GOOD  # what each success adds to the allowance
+    renews: bool = False
 
     def is_spent(self, tally: Tally, scope: Hashable, times: int = 1) -> bool:
-        failures = tally.count(scope, *self.failures)
-        if failures < times * self.allowance:
-            return False
-        return failures >= times * (self.allowance + self.reward * tally.count(scope, *self.successes))
+        allowances = tally.count(scope, *self.failures) // (times * self.allowance)
+        successes = tally.count(scope, *self.successes) if allowances else 0
+        return allowances > tries.REWARD * successes and (self.renews or not successes)
 
 
-def is_recheck(tally: Tally, scope: Hashable) -> bool:
-    """Count a page on which the scope is given up. That may be a mistake, so it is tried again, ever more rarely."""
-    tally.add(scope, "skipped")
-    pages = tally.count(scope, "skipped")
-    return pages >= FIRST_RECHECK and pages.bit_count() == 1
-
-
-# A "look" is a kind of control together with its label, less the figures. Cheap and ambiguous failures get more room.
 FAILURES = ("known", "empty", "nothing", "refused", "wrote", "hung")
 
-# On one page, by look.
-HANGS = Budget(2, ("hung",), "others like it hung the page", reward=1)
-REFUSALS = Budget(2, ("refused",), "others like it tried to write", ("new",))
-KNOWN_LOOK = Budget(3, ("known",), "others like it showed only known text", ("new",), reward=3)
+# On one page, by signature: a kind of control together with its label, less the figures.
+HANGS = Budget(tries.HARMFUL_TRIES, ("hung",), "others like it hung the page", renews=True)
+REFUSALS = Budget(tries.HARMFUL_TRIES, ("refused",), "others like it tried to write", ("new",))
+KNOWN_LABEL = Budget(tries.ALIKE_TRIES, ("known",), "others like it showed only known text", ("new",), renews=True)
 # On one page, by kind.
-KNOWN_KIND = Budget(5, ("known",), "controls of its kind showed only known text")
-KNOWN_AS_EXPECTED = Budget(2, ("known",), KNOWN_KIND.reason, reward=4)  # page numbers, "previous" and sorting
-NOTHING = Budget(1000, FAILURES, "controls of its kind did nothing")
-NOTHING_AS_EXPECTED = Budget(3, FAILURES, NOTHING.reason)  # weak evidence, or a link
-IDLE_HOVERS = Budget(3, FAILURES, NOTHING.reason, reward=3)
-NO_DAYS = Budget(4, ("nothing",), "the days of this calendar show no text", ("new", "link", "empty"))
-EMPTY_ANSWERS = Budget(30, ("empty", "refused"), "controls of its kind asked for data and showed none")
-DOUBT = Budget(12, ("nothing",), successes=("new",))  # after which a kind waits for all others
-IDLE_ROWS = Budget(3, ("idle",), "others like it gave nothing, and the page has no new text", ("useful",), reward=3)
+KNOWN_KIND = Budget(tries.KIND_TRIES, ("known",), "controls of its kind showed only known text")
+KNOWN_AS_EXPECTED = Budget(tries.EXPECTED_TRIES, ("known",), KNOWN_KIND.reason, renews=True)  # numbers and sorting
+NOTHING = Budget(tries.IDLE_CONTROLS, FAILURES, "controls of its kind did nothing")
+NOTHING_AS_EXPECTED = Budget(tries.ALIKE_TRIES, FAILURES, NOTHING.reason)  # weak evidence, or a link
+IDLE_HOVERS = Budget(tries.ALIKE_TRIES, FAILURES, NOTHING.reason, renews=True)
+NO_DAYS = Budget(tries.TOOL_TRIES, ("nothing",), "the days of this calendar show no text", ("new", "link", "empty"))
+EMPTY_ANSWERS = Budget(tries.EMPTY_ANSWERS, ("empty", "refused"), "controls of its kind asked for data and showed none")
+DOUBT = Budget(tries.UNCLEAR_TRIES, ("nothing",), successes=("new",))  # after which a kind waits for all others
 # On one page, for all kinds together: going back for a control.
-RETURNS = Budget(8, ("nothing", "refused"), reward=4)
+RETURNS = Budget(tries.KIND_TRIES, ("nothing", "refused"), renews=True)
 # On one page, by pair of kinds.
-DEPENDENCE = Budget(3, ("same",), "it gives the same text whatever is chosen around it", ("new",), reward=5)
-COMBINATIONS = Budget(12, ("unclear",), successes=("new",), reward=12)
-# On a page or a site, by look: a second firing only undid or redid the first.
-REPEATS = Budget(3, ("undid",), successes=("repeated",))
+DEPENDENCE = Budget(tries.ALIKE_TRIES, ("same",), "it gives the same text whatever is chosen around it", ("new",), True)
+COMBINATIONS = Budget(tries.UNCLEAR_TRIES, ("unclear",), successes=("new",), renews=True)
+# On a page or a site, by signature: a second firing only undid or redid the first.
+REPEATS = Budget(tries.ALIKE_TRIES, ("undid",), successes=("repeated",))
 
 # On a site, by kind.
-DUDS = Budget(8, ("dud",), "controls of its kind gave nothing on this site")
-DUDS_AFTER_PAGING = Budget(8, ("dud after paging",), DUDS.reason)
+DUDS = Budget(tries.KIND_TRIES, ("dud",), "controls of its kind gave nothing on this site")
 LATER_DUDS = Budget(1, DUDS.failures, DUDS.reason)  # once GUESSES is spent, and on a patient visit
-REWINDS = Budget(3, ("rewound",))
-REAL_INPUT = Budget(2, ("real in vain",), successes=("real",))
-OVERRUNS = Budget(2, ("overran",), successes=("crossed",), reward=10)  # going on after an empty page
+DUDS_AFTER_PAGING = Budget(tries.KIND_TRIES, ("dud after paging",), DUDS.reason)
+REWINDS = Budget(tries.ALIKE_TRIES, ("rewound",))
+REAL_INPUT = Budget(tries.EXPECTED_TRIES, ("real in vain",), successes=("real",))
+OVERRUNS = Budget(tries.EXPECTED_TRIES, ("overran",), successes=("crossed",))  # going on after an empty page
 LINK_KIND = Budget(1, ("only led away",), "it is an ordinary link, which is queued instead", ("in place",))
-# On a site, by look.
-WRITES = Budget(2, ("wrote",), "others like it may have written", ())
-REFUSED_ELSEWHERE = Budget(4, ("refused",), REFUSALS.reason, ())
-DRAWS = Budget(8, ("drew",), "it draws other suggestions each time", ())
-IDLE = Budget(1, ("idle",), "it gave nothing on other pages, and this one has no new text", ("useful",), reward=1)
-NO_CONTENT = Budget(2, ("no content",), successes=("content",), reward=1)  # going back, on such a page
-# On a site, by control: the pages on which it did just what it did on the page before.
-SHARED_MENU = Budget(2, ("same",), "it did the same on other pages", ("differs",), reward=10)
-SHARED = Budget(4, ("same",), SHARED_MENU.reason, ("differs",))
+# On a site, by signature.
+WRITES = Budget(tries.HARMFUL_TRIES, ("wrote",), "others like it may have written", ())
+REFUSED_ELSEWHERE = Budget(tries.TOOL_TRIES, ("refused",), REFUSALS.reason, ())
+DRAWS = Budget(tries.KIND_TRIES, ("drew",), "it draws other suggestions each time", ())
 # On a site, for all kinds together.
-ARRANGING = Budget(4, ("vain",), "sorting and the like gave nothing on this site", ())
-GUESSES = Budget(40, ("dud",), reward=60)  # controls with weak evidence, and hovers
-GUESSES_IN_MENUS = Budget(4, ("dud",), "such parts of the menus did nothing")
-LINKS = Budget(2, LINK_KIND.failures, LINK_KIND.reason, LINK_KIND.successes)
-EDITORS = Budget(4, ("fired",), "it belongs to an editor", ("fetched",), reward=4)
+ARRANGING = Budget(tries.TOOL_TRIES, ("vain",), "sorting and the like gave nothing on this site", ())
+GUESSES = Budget(tries.SITE_GUESSES, ("dud",), renews=True)  # controls with weak evidence, and hovers
+GUESSES_IN_MENUS = Budget(tries.TOOL_TRIES, ("dud",), "such parts of the menus did nothing")
+LINKS = Budget(tries.EXPECTED_TRIES, LINK_KIND.failures, LINK_KIND.reason, LINK_KIND.successes)
+EDITORS = Budget(tries.TOOL_TRIES, ("fired",), "it belongs to an editor", ("fetched",), renews=True)

@@ -33,6 +33,7 @@ class ControlLog:
 
     def fired(self, action: Action, seen: Observation, result: Result) -> None:
         entry = self._entry(action)
+        entry.given_up = False
         if not entry.characters or result == "wrote":
             entry.outcome, entry.result = OUTCOMES[result], result
         entry.event = replace(entry.event, times=entry.event.times + 1)
@@ -45,6 +46,11 @@ class ControlLog:
         entry = self._entry(action)
         if not entry.event.times:
             entry.outcome, entry.result = f"skipped: {why}", "skipped"
+
+    def given_up(self, action: Action, why: str) -> None:
+        """Skipped on a guess. A link loses nothing by that, since the crawl follows it."""
+        self.skipped(action, why)
+        self._entry(action).given_up = not action.control.href
 
     def too_deep(self, action: Action) -> None:
         self.cut_by_depth |= not action.control.weak

@@ -9,14 +9,14 @@ from ajaxspider.explorer.planning.budgets import FAILURES, SiteTally, Tally, key
 from ajaxspider.explorer.planning.results import Result, classify
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
 from ajaxspider.page.control import Kind
+from ajaxspider.site import thresholds
 from ajaxspider.site.memory import Site
 
-Look = tuple[Kind, str]  # a kind, and a label less its figures
-CURRENT_ENTRIES = 3  # of one kind of menu
+Signature = tuple[Kind, str]  # a kind, and a label less its figures
 _RANDOM_NUMBER = re.compile(r"0\.\d{8,}")  # as scripts add to an address, to get past caches
 
 
-def look_of(action: Action) -> Look:
+def signature_of(action: Action) -> Signature:
     return action.kind, re.sub(r"\d+", "", action.key.label)
 
 
@@ -27,13 +27,9 @@ class SiteStats:
     """
 
     def __init__(self, site: Site | None = None, engine: str = "") -> None:
-        site = Site() if site is None else site
-        self.repeats = site.repeats
-        self.shared = site.table(f"shared controls {engine}", per_run=True)
-        self.idle = site.table(f"idle controls {engine}", per_run=True)
-        self.idle_rows = site.table(f"idle rows {engine}", per_run=True)
-        self._kinds = site.table(f"kinds of control {engine}", per_run=True)
-        self.tally = SiteTally(self._kinds)
+        self.memory = Site() if site is None else site
+        self.engine = engine
+        self.tally = SiteTally(self.memory.kinds, engine)
 
     def is_fruitful(self, kind: Kind) -> bool:
         return self.tally.count(kind, "new", "link") > 0
@@ -43,11 +39,11 @@ class SiteStats:
 
     def displaced_by(self, outer: Kind) -> list[Kind]:
         """The kinds whose controls, or whose content, it has been seen to take away."""
-        return [Kind(*inner) for inner in self._kinds.get(key_of(outer), ())]
+        return [Kind(*inner) for inner in self.memory.kinds.get(key_of(outer)) or ()]
 
     def note_displacement(self, outer: Kind, inner: Kind) -> None:
         if inner not in (known := self.displaced_by(outer)):
-            self._kinds.set(key_of(outer), [list(kind) for kind in (*known, inner)])
+            self.memory.kinds.set(key_of(outer), [list(kind) for kind in (*known, inner)])
 
 
 class PageStats:
@@ -74,16 +70,16 @@ class PageStats:
         result = classify(action, seen, self.asks_anew(seen), self.site.is_fruitful(kind))
         if not action.streak or result in ("refused", "hung"):
             tally.add(kind, result)
-            tally.add(look_of(action), result)
+            tally.add(signature_of(action), result)
         if action.is_return:
             tally.add("returns", result)
         if action.streak:
             self._learn_from_repeat(action, seen, result)
-        if action.armed_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
+        if action.requeued_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
             # Two filters may choose no rows at all, and an entry of a menu may be the one that is chosen already.
             is_same = bool(seen.text.shown or seen.network.requests) and not self.asks_anew(seen)
-            is_same &= not all(meaning(each).chooses for each in action.armed_by)
-            tally.add(action.armed_by, "new" if result == "new" else "same" if is_same else "unclear")
+            is_same &= not all(meaning(each).chooses for each in action.requeued_by)
+            tally.add(action.requeued_by, "new" if result == "new" else "same" if is_same else "unclear")
         self._teach_site(action, seen, result)
         tally.add(action.key, "fired")
         self._requests.update(_requests_of(seen))
@@ -109,7 +105,7 @@ class PageStats:
         """It has been tried, has never had any effect on the text, and has no words that promise one."""
         idle = self.tally.count(kind, "nothing", "refused")
         # The entry of a menu that is chosen already only closes the menu.
-        if kind.role != "other" or idle <= min(self.tally.count(kind, "closed"), CURRENT_ENTRIES):
+        if kind.role != "other" or idle <= min(self.tally.count(kind, "closed"), thresholds.ALIKE_TRIES):
             return False
         return idle == self.tally.count(kind, "new", "link", *FAILURES)
 
@@ -120,21 +116,21 @@ class PageStats:
             return False
         return action.depth > 1 or self.tally.count(kind, "new", "link", *FAILURES) > 0
 
-    def repeat_scope(self, action: Action) -> tuple[Look, bool]:
+    def repeat_scope(self, action: Action) -> tuple[Signature, bool]:
         """A fold and a pager may look alike, but only the pager has replaced text."""
-        return look_of(action), self.tally.count(action.key, "replaced") > 0
+        return signature_of(action), self.tally.count(action.key, "replaced") > 0
 
     def _learn_from_repeat(self, action: Action, seen: Observation, result: Result) -> None:
-        site, look = self.site.tally, look_of(action)
+        site, signature = self.site.tally, signature_of(action)
         if result == "new":
-            site.add(look, "repeated")
+            site.add(signature, "repeated")
             if action.misses:
                 site.add(action.kind, "crossed")
         elif action.streak == 1 and action.kind.role != "next" and self._undid_or_redid(seen):
             self.tally.add(self.repeat_scope(action), "undid")
-            if not site.count(look, "undid"):
-                site.add(action.kind, "undid")  # which so counts labels
-            site.add(look, "undid")
+            if not site.count(signature, "undid"):
+                site.add(action.kind, "undid")  # once for each label, to count the distinct ones
+            site.add(signature, "undid")
 
     def _undid_or_redid(self, seen: Observation) -> bool:
         if seen.network.requests:
@@ -149,7 +145,7 @@ class PageStats:
             site.add(kind, result)
             site.add(kind.shape, result)
         if result in ("wrote", "refused"):
-            site.add(look_of(action), result)
+            site.add(signature_of(action), result)
         if kind.role == "arrange" and result in ("known", "empty"):
             site.add("arranging", "vain")
         if action.rewinds and result != "new":

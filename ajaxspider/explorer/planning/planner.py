@@ -7,14 +7,13 @@ from uuid import uuid4
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.approval import Approval
-from ajaxspider.explorer.planning.arming import Arming
 from ajaxspider.explorer.planning.batches import MOST_COMPANIONS, Batches
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
-from ajaxspider.explorer.planning.idle import IdleControls
 from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.queue import ActionQueue
+from ajaxspider.explorer.planning.requeuer import Requeuer
 from ajaxspider.explorer.planning.results import Result, content_only
 from ajaxspider.explorer.planning.roles import Roles, both_page, meaning
 from ajaxspider.explorer.planning.shared import SharedControls
@@ -28,8 +27,7 @@ class Planner:
     """Makes an action of each control that appears, and of each that an outer control has given new content.
 
     ``page`` tells this page from the others of its site. ``must_click`` picks out, by address, the links that are
-    fired although they could be queued, and ``is_parked`` those that the crawl would not follow.
-    For ``patient``, see Worth.
+    fired although they could be queued. For ``patient`` and ``shares_lessons``, see Worth.
     """
 
     def __init__(
@@ -44,7 +42,7 @@ class Planner:
         page: str = "",
         patient: bool = False,
         must_click: Callable[[str], bool] = lambda address: False,
-        is_parked: Callable[[str], bool] = lambda address: False,
+        shares_lessons: bool = True,
     ) -> None:
         self.controls = controls
         self.stats = PageStats(site)
@@ -52,16 +50,14 @@ class Planner:
         self.roles = Roles(rules)
         self._log = log
         self._max_streak = max_streak
-        self._worth = Worth(self.stats, patient)
-        page = page or uuid4().hex
-        self._shared = SharedControls(site, page)
+        self._worth = Worth(self.stats, patient, shares_lessons)
+        self._shared = SharedControls(site, page or uuid4().hex)
         self._batches = Batches()
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
-        self._arming = Arming(controls, self._queue, self._nesting, self.stats, self._action)
-        self.idle = IdleControls(site, page, is_parked)
-        skippers = () if patient else (self.idle, self._shared)
-        self.approval = Approval(rules, self.stats, self._worth, skippers, log, must_click)
+        self._requeuer = Requeuer(controls, self._queue, self._nesting, self.stats, self._action)
+        shared = self._shared if shares_lessons and not patient else None
+        self.approval = Approval(rules, self.stats, self._worth, shared, log, must_click)
         self._labels: dict[str, None] = {}  # of all its controls, in the order in which they came
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
@@ -71,18 +67,16 @@ class Planner:
 
     def choose(self) -> tuple[Action, bool] | None:
         """The next action, and whether the page has to be led back to it. None when there is no more to do."""
-        while action := self._queue.pop_ready() or self._queue.pop_put_off(self.controls.present):
-            if not self.patient and self._shared.is_under_way(action):
-                self._queue.put_off.append(action)
-            elif self.approval.approves(action):
+        while action := self._queue.pop_ready():
+            if self.approval.approves(action):
                 action.companions = self._companions(action)
                 return action, False
         while action := self._queue.pop_parked():
             is_intact = self._is_intact(action)
             if is_intact and not action.streak and self.stats.has_fired(action.key):
                 continue
-            if not (self._worth.going_back(action) and self.idle.is_worth_returning(action)):
-                self._log.skipped(action, "it is not worth going back for")
+            if not self._worth.going_back(action):
+                self._log.given_up(action, "it is not worth going back for")
             elif self.approval.approves(action):
                 harmless = is_intact and action.key in self.controls.present
                 undisturbed = action.streak > 0 and action.cause is self._last and action.key in self.controls.present
@@ -96,10 +90,10 @@ class Planner:
             return None
         key = min(self._exits, key=self._exits.__getitem__)
         del self._exits[key]
-        return Action(key, self.controls.present[key], self._arming.kinds[key])
+        return Action(key, self.controls.present[key], self._requeuer.kinds[key])
 
     def leftovers(self) -> list[Action]:
-        return [*self._queue.ready.values(), *self._queue.put_off, *self._queue.parked]
+        return [*self._queue.ready.values(), *self._queue.parked]
 
     def left_undone(self) -> list[Control]:
         """The "next" and "more" controls that were given up, although their kind has given text on this page."""
@@ -137,7 +131,7 @@ class Planner:
     def fired(self, action: Action, seen: Observation) -> None:
         for step in filter(None, (action, action.cause)):
             step.control = self.controls.present.get(step.key, step.control)  # it may have been drawn again
-        whole, seen = seen, seen if self.patient else content_only(action, seen, self.stats.site.repeats)
+        whole, seen = seen, seen if self.patient else content_only(action, seen, self.stats.site.memory.seen)
         asked_anew = self.stats.asks_anew(seen)
         result = self.stats.learn(action, seen)
         self._log.fired(action, whole, result)
@@ -161,12 +155,11 @@ class Planner:
         if action.streak + 1 == self._max_streak and role.pages:
             self._hold_back_numbers(action)
         self._shared.learn(action, whole, sorted(islice(reversed(self._labels), len(self._labels) - labels_before)))
-        self.idle.learn(action, seen)
         if not seen.yielded and action.key in vanished:
             self.stats.tally.add(action.kind, "closed")
             if action.control.overlay:
                 self._proven_exits.add(action.key)
-        if self._arming.after(action, seen, set(appeared), asked_anew):
+        if self._requeuer.after(action, seen, set(appeared), asked_anew):
             self._last = action  # it changed nothing that can be seen, and is still a step of the way
 
     def _companions(self, action: Action) -> tuple[Action, ...]:
@@ -193,7 +186,7 @@ class Planner:
         return self.stats.independent((outer.kind, action.kind)) or self._nesting.apart(action.control, outer.control)
 
     def _action(self, key: ControlKey, cause: Action | None) -> Action:
-        kind = self._arming.kinds[key]
+        kind = self._requeuer.kinds[key]
         # The next page of a list is no deeper than this one.
         onward = cause is not None and (cause.key == key or both_page(cause.kind, kind))
         depth = cause.depth + (not onward) if cause else 1
@@ -207,6 +200,8 @@ class Planner:
             return
         if not seen.yielded:
             again = self._worth.going_on(action, seen, asked_anew)
+            if not again and action.kind.role == "next" and asked_anew and seen.replaced and seen.text.shown > 1:
+                self._log.given_up(action, "its pages only repeated")
         elif action.kind.event == "scroll":
             again = seen.dom.moved
         elif (again := self._worth.repeating(action)) and seen.replaced and seen.network.requests and not asked_anew:
@@ -241,14 +236,14 @@ class Planner:
         self._labels.update(dict.fromkeys(key.label for key in appeared))
         self._batch += 1
         for key in reversed(vanished):
-            self._arming.remove(key)
+            self._requeuer.remove(key)
             self._exits.pop(key, None)
             if (action := self._queue.ready.get(key)) and self.controls.is_renamed(key, action.control):
                 self._queue.ready.pop(key)
             elif action:
                 self._queue.park(action)
                 if cause and seen:
-                    self._arming.note_displacement(cause.kind, action.kind)
+                    self._requeuer.note_displacement(cause.kind, action.kind)
         for key in self.controls.rebuilt:
             self._nesting.notice(self.controls.present[key])
         actions = [action for key in appeared if (action := self._action_for_new(key, cause, seen))]
@@ -258,10 +253,10 @@ class Planner:
     def _action_for_new(self, key: ControlKey, cause: Action | None, seen: Observation | None) -> Action | None:
         """The action, if any, for a control that has just appeared."""
         control = self.controls.present[key]
-        if (kind := self._arming.kinds.get(key)) is None:
+        if (kind := self._requeuer.kinds.get(key)) is None:
             whole = self.controls.around(control)
-            kind = self.roles.kind_of(control, self._arming.kinds.get(whole) if whole else None)
-        self._arming.add(key, kind, self.roles.looks_up(control))
+            kind = self.roles.kind_of(control, self._requeuer.kinds.get(whole) if whole else None)
+        self._requeuer.add(key, kind, self.roles.looks_up(control))
         control.weak = control.weak and not self.roles.is_sure(control, kind)
         preference = 0 if key in self._proven_exits else self.roles.exit_preference(control, kind, cause is None)
         if preference is not None:
@@ -271,22 +266,22 @@ class Planner:
         known = self._latest.get(key)
         if known is None:
             if cause:
-                self._arming.revealed(key, cause)
+                self._requeuer.revealed(key, cause)
             return self._action(key, cause)
         same_pager = cause is not None and both_page(cause.kind, kind)
-        is_other = bool(cause and seen and self._arming.came_with_content(key, cause, seen))
+        is_other = bool(cause and seen and self._requeuer.came_with_content(key, cause, seen))
         is_same = not is_other and (bool(key.context) or same_pager)
         if known in self._queue.parked and known.displaced_by is None:
             is_reopened = bool(cause and known.cause and cause.key == known.cause.key and not (seen and seen.replaced))
-            # One that an outer control armed belongs to that control's view, which need not be the one shown now.
-            if is_reopened or (is_same and (known.armed_by is None or (same_pager and seen is not None))):
+            # One that an outer control queued again belongs to that control's view, which may not be shown now.
+            if is_reopened or (is_same and (known.requeued_by is None or (same_pager and seen is not None))):
                 return None if known.rewinds else known
         if is_same or not (cause and seen and seen.yielded):
             return None
         if not is_other and (self.stats.is_inert(kind) or cause.kind == kind):
             return None
         action = self._action(key, cause)
-        action.armed_by = (cause.kind, kind)
+        action.requeued_by = (cause.kind, kind)
         return action
 
 

@@ -1,6 +1,6 @@
 """The actions that are still to be done, and their order."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
@@ -15,7 +15,6 @@ class ActionQueue:
     def __init__(self, stats: PageStats, nesting: Nesting) -> None:
         self.ready: dict[ControlKey, Action] = {}
         self.parked: dict[Action, None] = {}
-        self.put_off: list[Action] = []  # ready, but waiting for all others that are
         self._stats = stats
         self._nesting = nesting
         self._stacks: dict[Kind, list[Action]] = {}  # may still hold actions that are no longer ready
@@ -59,13 +58,6 @@ class ActionQueue:
         action = self._next_number(self._stacks[kind]) if kind.role == "number" else self._stacks[kind][-1]
         return self.ready.pop(action.key)
 
-    def pop_put_off(self, present: Container[ControlKey]) -> Action | None:
-        while self.put_off:
-            if (action := self.put_off.pop(0)).key in present:
-                return action
-            self.park(action)
-        return None
-
     def pop_parked(self) -> Action | None:
         return self.parked.popitem()[0] if self.parked else None
 
@@ -89,7 +81,7 @@ class ActionQueue:
 
     def _is_last(self, kind: Kind) -> bool:
         if meaning(kind).tier == LAST_TIER:
-            return self._stacks[kind][-1].armed_by is None
+            return self._stacks[kind][-1].requeued_by is None
         return self._stats.doubts(kind)
 
     def _tier(self, action: Action) -> int:

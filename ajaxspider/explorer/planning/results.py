@@ -7,7 +7,7 @@ from typing import Literal
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
 from ajaxspider.explorer.planning.roles import meaning
-from ajaxspider.site.repeats import Repeats
+from ajaxspider.site.seen import Seen
 
 # "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
 # "wrote" is a request that passed the guard, and then only moved a count or brought a receipt.
@@ -17,7 +17,7 @@ LONGEST_DATE = 30
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
 
 
-def content_only(action: Action, seen: Observation, repeats: Repeats) -> Observation:
+def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     """The observation without its gain, if that is only dates, or lines that the site's pages repeat."""
     lines = seen.text.lines
     if action.control.widget == "calendar":
@@ -25,13 +25,8 @@ def content_only(action: Action, seen: Observation, repeats: Repeats) -> Observa
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
         is_content = False  # the full form of "2 days ago"
     else:
-        is_content = action.streak > 0 or meaning(action.kind).promises or not _is_repeated(lines, repeats)
+        is_content = action.streak > 0 or meaning(action.kind).promises or bool(known.content(lines))
     return seen if is_content or not lines else replace(seen, text=replace(seen.text, characters=0, lines=()))
-
-
-def _is_repeated(lines: tuple[str, ...], repeats: Repeats) -> bool:
-    """Lines that only an earlier run has seen are still owed to this one."""
-    return all(repeats.pages_with(line) > 1 and repeats.is_repeated(line) for line in lines)
 
 
 def _is_date(line: str) -> bool:

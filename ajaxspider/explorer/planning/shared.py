@@ -4,80 +4,76 @@ from collections.abc import Iterable
 
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action, ControlKey
-from ajaxspider.explorer.planning.budgets import SHARED, SHARED_MENU, SiteTally, is_recheck, key_of
+from ajaxspider.explorer.planning.budgets import key_of
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
+from ajaxspider.site import thresholds
+from ajaxspider.site.backoff import Backoff
 from ajaxspider.site.tables import digest
 
-MOST_EFFECTS = 30  # lines, requests and labels of one action that are remembered one by one
+MAX_EFFECTS = 30  # lines, requests and labels of one action that are remembered one by one
+REASON = "it did the same on other pages"
 
 
 class SharedControls:
-    """Compares what a control does on this page with what it did on others. The rows of lists are left out."""
+    """The backoff of controls: a miss is a page on which one did only what it had done on others.
+
+    What a page's own content offers is never shared: its rows, its pagers, and whatever fetches or unfolds its text.
+    """
 
     def __init__(self, site: SiteStats, page: str) -> None:
-        self._repeats = site.repeats
-        self._table = site.shared
-        self._tally = SiteTally(site.shared)
+        self._engine = site.engine
+        self._seen = site.memory.seen
+        self._effects = site.memory.effects
+        self._backoff = Backoff(site.memory.shared_controls)
         self._page = digest(page)
         self._compared: set[ControlKey] = set()
-        self._asked: set[ControlKey] = set()
-        self._verdicts: dict[ControlKey, str | None] = {}
+        self._skips: dict[ControlKey, bool] = {}
+
+    def objection(self, action: Action) -> str | None:
+        if action.key not in self._skips:
+            scope = self._scope(action)
+            patience = thresholds.EXPECTED_TRIES if action.is_in_menus else thresholds.TOOL_TRIES
+            room = thresholds.PATIENT_ROOM if self._effects.count(scope) else 1  # it has differed before
+            is_revisit = self._effects.get(scope) == self._page
+            self._skips[action.key] = not is_revisit and self._backoff.skips(scope, patience * room)
+        return REASON if self._skips[action.key] else None
 
     def learn(self, action: Action, seen: Observation, revealed: Iterable[str]) -> None:
         """``revealed`` has the labels that no control of this page had before."""
         if action.key in self._compared or not _is_telling(action, seen):
             if seen.yielded and not action.is_in_menus:
-                self._credit_causes(action)
+                self._differs(action)
                 self._compared.add(action.key)  # a second firing does nothing on any page, which proves no likeness
             return
         self._compared.add(action.key)
-        page = self._table.get(key_of(action.key, "page"))
-        self._table.set(key_of(action.key, "page"), self._page)
-        is_new = self._note_effects(action, seen, revealed) and page is not None
+        last_page = self._effects.get(scope := self._scope(action))
+        self._effects.set(scope, self._page)
+        is_new = self._note_effects(scope, seen, revealed) and last_page is not None
         # A tooltip is new to one page and not to the next, depending on what else that page says.
-        is_known_tip = action.kind.event == "hover" and not (seen.network.requests or seen.text.links)
-        if is_new and not (is_known_tip and not self._repeats.unseen(seen.text.lines)):
-            self._tally.add(action.key, "differs")
-            self._credit_causes(action)
-        elif page != self._page:
-            self._tally.add(action.key, "same")
+        is_tooltip = action.kind.event == "hover" and not (seen.network.requests or seen.text.links)
+        if is_new and not (is_tooltip and not self._seen.unseen(seen.text.lines)):
+            self._differs(action)
+        elif last_page != self._page:
+            self._backoff.miss(scope)
 
-    def is_under_way(self, action: Action) -> bool:
-        """Whether other pages are trying this part of the menus just now, and will soon tell what it does.
+    def _scope(self, action: Action) -> str:
+        """Outside the menus, a control is the same only if the attributes that its script may read are."""
+        return key_of(self._engine, action.key, "" if action.is_in_menus else action.control.hints)
 
-        It is so at most once for each control. Otherwise the page is counted among those that try it.
-        """
-        key, tally = action.key, self._tally
-        if not action.control.landmark or action.cause or key in self._asked:
-            return False
-        self._asked.add(key)
-        if tally.count(key, "same", "differs") < SHARED_MENU.allowance <= tally.count(key, "begun"):
-            return True
-        tally.add(key, "begun")
-        return False
-
-    def objection(self, action: Action) -> str | None:
-        key, budget = action.key, SHARED_MENU if action.is_in_menus else SHARED
-        if key not in self._verdicts:
-            self._verdicts[key] = None
-            if budget.is_spent(self._tally, key) and self._table.get(key_of(key, "page")) != self._page:
-                self._verdicts[key] = None if is_recheck(self._tally, key) else budget.reason
-        return self._verdicts[key]
-
-    def _note_effects(self, action: Action, seen: Observation, revealed: Iterable[str]) -> bool:
+    def _note_effects(self, scope: str, seen: Observation, revealed: Iterable[str]) -> bool:
         """Whether it did anything for the first time. Doing less, as on a page that is still starting, is no news."""
         leads = seen.dom.destinations if seen.dom.found_page else ()  # or the page has a link to it anyway
         effects = [*seen.text.lines, *seen.network.requests, *leads, *revealed, seen.text.links]
-        parts = [effects] if len(effects) > MOST_EFFECTS else filter(None, effects)
-        return sum(self._table.add(digest(action.key, part)) == 1 for part in parts) > 0
+        parts = [effects] if len(effects) > MAX_EFFECTS else filter(None, effects)
+        return sum(self._effects.add(digest(scope, part)) == 1 for part in parts) > 0
 
-    def _credit_causes(self, action: Action) -> None:
+    def _differs(self, action: Action) -> None:
         """A menu that always opens alike is still needed, if its entries give each page's own text."""
-        if not action.streak:
-            for step in action.chain():
-                if step.key in self._compared:
-                    self._tally.add(step.key, "differs")
+        for step in () if action.streak else (action, *action.chain()):
+            if (scope := self._scope(step)) in self._effects:
+                self._backoff.gain(scope)
+                self._effects.add(scope)
 
 
 def _is_telling(action: Action, seen: Observation) -> bool:
@@ -87,8 +83,7 @@ def _is_telling(action: Action, seen: Observation) -> bool:
         return control.landmark
     if action.is_in_menus:
         return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
-    if control.context or role.promises or role.pages or seen.silent:
+    if control.context or role.promises or role.pages or seen.silent or seen.network.requests:
         return False
-    if seen.network.requests:
-        return seen.yielded
-    return action.kind.event == "hover" or not (text.lost or text.shown == 1)
+    is_tool = control.aria == "popup" or not text.characters
+    return action.kind.event == "hover" or (is_tool and not (text.lost or text.shown == 1))

@@ -23,7 +23,6 @@ SLOW_ANSWER = 8.0  # for an action's question, where the last one was answered
 UNSHOWN_QUIET = 1.5  # after a message that has not changed the page's text, and so may only acknowledge
 QUIET = 0.4
 LONGEST_ANSWER = 10.0
-LONGEST_REPEATS = 3.0  # for messages that are all alike, but make the page grow
 PATIENCE = 3
 LOOK_INTERVAL = 0.1
 LONG_POLLS = "long polls"  # they are one channel, which stays open, since each is followed by the next
@@ -149,7 +148,7 @@ class Channels:
             return
         answer.is_shown |= now["text"] != before["text"] or now["size"] > before["size"]
         has_grown = now["size"] > (before["size"] if answer.size is None else answer.size)
-        if has_grown and answer.has_repeats and self._clock.elapsed() < answer.first_at + LONGEST_REPEATS * self._scale:
+        if has_grown and answer.has_repeats:  # messages that differ only in figures are no ticker if each adds a row
             answer.last_at = self._clock.elapsed()
         answer.size, answer.has_repeats = now["size"], False
 

@@ -6,8 +6,8 @@ from functools import partial, reduce
 
 from ajaxspider.browser.agent import call
 from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action
-from ajaxspider.explorer.planning.budgets import REAL_INPUT
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.planner import Planner
 from ajaxspider.explorer.planning.roles import meaning
@@ -70,7 +70,7 @@ class Firing:
             return seen
         if action.streak:
             return await self._page.act(control, way, f"{call('pause')}, {call('act', control.node, control.event)}")
-        if not self._needs_real_input(action) and not REAL_INPUT.is_spent(self._site.tally, action.kind):
+        if not self._needs_real_input(action) and not budgets.REAL_INPUT.is_spent(self._site.tally, action.kind):
             seen = await self._page.act_for_real(control, way)
             self._site.tally.add(action.kind, "real" if seen.yielded or seen.dom.destinations else "real in vain")
         return seen

@@ -1,6 +1,5 @@
 """Decides where the main frame may go, and what the browser gets for a document."""
 
-import math
 from urllib.parse import urldefrag
 
 from ajaxspider.page.content_types import is_page
@@ -23,7 +22,6 @@ class Navigation:
         self.url = document.url  # the address that the main frame shows
         self.media = media
         self.was_stopped = False  # a navigation that the page announced will not happen
-        self.reloads_left = math.inf  # of those that controls cause
         self._expected: PageReply | None = None
         self._documents = 0
 
@@ -46,9 +44,7 @@ class Navigation:
         if control is not None and (request.method == "POST" or redirected):
             return True
         if control is not None:
-            is_reload = request.url == urldefrag(self.url).url
-            self.reloads_left -= is_reload
-            return is_reload and self.reloads_left >= 0
+            return request.url == urldefrag(self.url).url
         self._documents += not redirected
         return self._documents <= MAX_DOCUMENTS_WHILE_LOADING
 

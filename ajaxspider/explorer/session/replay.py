@@ -2,17 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
 
-from ajaxspider.guard.tokens import cookies_in
 from ajaxspider.page.http import Answers, PageReply, PageRequest
-from ajaxspider.politeness.secrets import is_csrf_name, looks_random
-from ajaxspider.site.constants import ConstantReads
 
 Key = tuple[str, str, bytes]
 
 MAX_BYTES = 64 << 20
-_ADDRESS = re.compile(r"/|%2f|https?(?::|%3a)", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"[?&]_=\d+$")
 
 
@@ -24,13 +19,7 @@ def without_timestamp(url: str) -> str:
 class Replay:
     """While it is on, the nth request for an address since the page was loaded gets the nth answer again."""
 
-    def __init__(
-        self, answers: Answers, constants: ConstantReads | None = None, page: str = "", visitor: Hashable = None
-    ) -> None:
-        self.is_known_page = False  # it only repeats other pages, so it may have the answers that they all got
-        self._constants = ConstantReads() if constants is None else constants
-        self._page = page
-        self._visitor = visitor
+    def __init__(self, answers: Answers) -> None:
         self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
         self._answers = answers
         self._asked: Counter[Key] = Counter()
@@ -48,13 +37,6 @@ class Replay:
 
     def answer(self, request: PageRequest) -> PageReply | None:
         """Call this once for each request. None means that the site has to be asked."""
-        if (reply := self._own_answer(request)) or not self.is_known_page:
-            return reply
-        return self._constants.answer(
-            self._key_across_pages(request), self._page, is_repeat=self._asked[_key(request)] > 1
-        )
-
-    def _own_answer(self, request: PageRequest) -> PageReply | None:
         key = _key(request)
         turn = self._asked[key]
         self._asked[key] += 1
@@ -81,19 +63,7 @@ class Replay:
             self._bytes += len(reply.body)
             headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
             answers.append(PageReply(reply.status, headers, reply.body))
-        if request.method == "GET" and request.kind == "data":
-            self._constants.note(self._key_across_pages(request), request.url, self._page, answers[-1])
-
-    def _key_across_pages(self, request: PageRequest) -> Hashable:
-        return self._visitor, _key(request), _choices(request)
 
 
 def _key(request: PageRequest) -> Key:
     return request.method, without_timestamp(request.url), request.body
-
-
-def _choices(request: PageRequest) -> frozenset[tuple[str, str]]:
-    """Its headers and cookies, less the session ids, tokens and return addresses that change from page to page."""
-    headers = [pair for pair in request.headers.items() if pair[0].lower() != "cookie"]
-    cookies = [pair for pair in cookies_in(request.header("cookie")) if pair[1] and not looks_random(pair[1])]
-    return frozenset(it for it in (*headers, *cookies) if not (is_csrf_name(it[0]) or _ADDRESS.match(it[1])))

@@ -52,7 +52,7 @@ class Routes:
     """
 
     def __init__(self, site: Site) -> None:
-        self._verdicts = site.table("routes", per_run=True)
+        self._verdicts = site.routes
 
     def is_served(self, url: str) -> bool | None:
         """None until an address of its shape has been tried."""

@@ -7,10 +7,11 @@ from ajaxspider.explorer.observation import TextChange
 from ajaxspider.explorer.states.new_text import FIGURES, NewText, without_figures
 from ajaxspider.page.dom import Line, Place
 from ajaxspider.page.exploration import SAMPLE_LENGTH, Event
-from ajaxspider.site.novelty import without_times
+from ajaxspider.site.lines import stable
 from ajaxspider.words.vocabulary import Words
 
 MAX_SPOTS = 40
+_TIMING = re.compile(r"\d\d?:\d\d:\d\d|\d+(?:[.,]\d+)?\s?(?:[mµ]?s\b|sec|毫?秒)")
 _WAITING = re.compile(r'aria-busy="true"|class="[^"]*(skeleton|loading|spinner|shimmer)')
 
 
@@ -95,8 +96,12 @@ def _timings(change: LineChange) -> set[Line]:
         return set()
     before = {line.text for line in change.removed}
     shown = [line for line in change.added if line.text not in before]
-    is_same = {without_times(line.text) for line in shown} == {without_times(line.text) for line in change.gone}
+    is_same = {_untimed(line) for line in shown} == {_untimed(line) for line in change.gone}
     return {*shown, *change.gone} if is_same else set()
+
+
+def _untimed(line: Line) -> str:
+    return _TIMING.sub("", stable(line.text))
 
 
 def _counts_one(old: Line, new: Line) -> bool:

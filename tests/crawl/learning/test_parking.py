@@ -36,12 +36,13 @@ def test_parked_urls_are_shown_and_the_switch_crawls_them(project, server):
     parked = POSTS - views(server, "view")
     assert parked > POSTS / 2
     assert query(project.store, "SELECT count(*) FROM clean_urls WHERE fate = 'parked'") == [(parked,)]
-    assert f"{parked} URLs of 1 pattern that brought nothing new; add -s AJAX_PARK=False" in run.log
+    assert f"Not visited   {parked} URLs, parked because" in run.log
+    assert "Incomplete    nothing\n" not in run.log
     assert f"as {server.url}/post/" in run.log
-    assert run.text.count("Text of") == POSTS
+    assert run.text.count("Text of") == POSTS + views(server, "view")
 
     server.seen.clear()
-    assert "Parked" not in project.crawl(server.url, AJAX_PARK=False).log
+    assert "Not visited" not in project.crawl(server.url, AJAX_PARK=False).log
     assert views(server, "view") == len(server.requests_to("/post")) == parked
 
 
@@ -50,7 +51,7 @@ def test_without_the_frontier_links_are_parked_and_a_spiders_own_requests_never(
     run = project.run_spider(OWN_SPIDER, "-a", f"url={server.url}", SCHEDULER="scrapy.core.scheduler.Scheduler")
     assert views(server, "own") == POSTS + 1
     assert views(server, "view") < POSTS
-    assert "that brought nothing new" in run.log
+    assert "Not visited" in run.log
 
 
 def test_no_link_changes_the_language_or_the_skin_of_later_pages(project, server):

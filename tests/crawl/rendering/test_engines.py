@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from ajaxspider.page.limits import MAX_DOCUMENTS_WHILE_LOADING
-from ajaxspider.site.trust import SAMPLES
+from ajaxspider.site.thresholds import SAMPLES
 from tests.support.server import Answer, page
 
 POSTS = 40
@@ -116,11 +116,18 @@ def test_an_unknown_engine_is_named(project, server):
 
 
 @pytest.mark.browser
-def test_what_scripts_add_to_every_page_does_not_keep_them_in_the_browser(project, server):
-    blog(server, "out.append('We use cookies')")
+def test_a_cookie_notice_does_not_keep_pages_in_the_browser(project, server):
+    blog(server, "out.innerHTML = '<div class=cookie-bar>We use cookies</div>'")
     run = project.crawl(server.url)
     assert engines(run)["none"] > POSTS / 2
     assert "We use cookies" in run.text
+    assert f"Not rendered  {engines(run)['none'] - 1} pages" in run.log
+
+
+@pytest.mark.browser
+def test_what_scripts_say_of_each_page_is_stored_with_it_though_it_is_always_the_same(project, server):
+    blog(server, "out.append('In stock')")
+    assert project.crawl(server.url).text.count("In stock") == POSTS
 
 
 @pytest.mark.browser

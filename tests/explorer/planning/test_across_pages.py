@@ -175,11 +175,44 @@ def test_the_tab_that_was_open_at_first_is_fired_once():
     assert page.explore(lambda *_: observed(changed=True, shown=1, lost=1, returned_to=0)) == ["Overview"]
 
 
-def test_a_menu_that_two_pages_are_trying_is_put_off_until_they_know():
+def test_a_button_that_fetches_or_shows_a_pages_text_is_never_shared():
+    fetched = shows("S", "M", requests=["GET /sizes"])
+    assert firings(9, lambda: button(1, "Sizes", aria="popup"), lambda *_: fetched) == [1] * 9
+    counts = firings(9, lambda: button(1, "Sizes"), lambda _, times: shows("S", "M") if times == 1 else observed())
+    assert min(counts) > 0
+
+
+def test_a_popup_is_shared_only_among_pages_that_give_it_the_same_attributes():
+    kinds = iter(["shirts"] * 6 + ["shoes"])
+    counts = firings(7, lambda: button(1, "Sizes", aria="popup", hints=next(kinds)), lambda *_: shows("S", "M"))
+    assert counts == [1, 1, 1, 1, 0, 0, 1]
+
+
+def test_without_shared_lessons_every_page_gets_every_try():
+    assert firings(12, menu, lambda *_: shows("Tea", "Coffee"), shares_lessons=False) == [1] * 12
+    assert firings(12, lambda: button(1, "Caption", weak=True), lambda *_: observed(), shares_lessons=False) == [1] * 12
+
+
+def test_a_control_that_is_left_on_a_guess_is_counted_and_a_language_switch_is_not():
     memory = Site()
-    first, second, third = (Page(menu(), button(0, "Details"), site=SiteStats(memory)) for _ in range(3))
-    begun = [page.planner.choose()[0] for page in (first, second, third)]
-    assert [action.control.label for action in begun] == ["Products", "Products", "Details"]
-    for page, action in zip((first, second, third), begun, strict=True):
-        page.planner.fired(action, observed(changed=True))
-    assert third.explore(lambda *_: observed()) == []
+    firings(2, menu, lambda *_: shows("Tea", "Coffee"), memory)
+    page = Page(menu(), button(2, "Deutsch", landmark=True), site=SiteStats(memory))
+    page.explore(lambda *_: observed())
+    assert [report.event.label for report in page.log.controls if report.given_up] == ["Products"]
+
+
+def test_a_pager_goes_on_through_pages_that_new_rows_have_pushed_onward():
+    def turn(_, times):
+        asked = [f"GET /rows?page={times}"]
+        if times > 9:
+            return observed()
+        return observed(True, asked, shown=10, lost=5) if 3 <= times <= 7 else shows("A", "B", lost=5, requests=asked)
+
+    assert firings(1, lambda: button(1, "Next"), turn) == [10]
+
+
+def test_a_hurried_page_leaves_its_folds_and_still_turns_its_pager():
+    page = Page(*(button(number, "Quick", context=f"row {number}") for number in range(20)), button(30, "Next"))
+    page.planner.approval.is_hurried = True
+    assert page.explore(lambda *_: observed()) == ["Quick", "Next"]
+    assert page.planner.approval.has_left_folds

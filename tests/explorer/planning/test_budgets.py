@@ -3,7 +3,6 @@
 import pytest
 
 from ajaxspider.explorer.observation import DomChange, Observation
-from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.page.control import Control
 from tests.explorer.planning.test_across_pages import firings, shows
@@ -19,24 +18,24 @@ def letters(number):
 
 
 @pytest.mark.parametrize(
-    ("budget", "label", "result"),
+    ("times", "label", "result"),
     [
-        (budgets.HANGS, "Item {}".format, lambda _: Observation(DomChange(hung=True))),
-        (budgets.KNOWN_LOOK, "Item {}".format, lambda _: observed(changed=True, shown=4)),
-        (budgets.KNOWN_KIND, letters, lambda _: observed(changed=True, shown=4)),
-        (budgets.EMPTY_ANSWERS, letters, lambda control: observed(requests=[f"GET /{control.label}"])),
+        (2, "Item {}".format, lambda _: Observation(DomChange(hung=True))),
+        (3, "Item {}".format, lambda _: observed(changed=True, shown=4)),
+        (8, letters, lambda _: observed(changed=True, shown=4)),
+        (30, letters, lambda control: observed(requests=[f"GET /{control.label}"])),
     ],
 )
-def test_a_kind_that_always_fails_is_fired_as_often_as_its_budget_allows(budget, label, result):
-    assert len(Page(*alike(label)).explore(lambda control, _: result(control))) == budget.allowance
+def test_a_kind_that_always_fails_is_fired_as_often_as_its_budget_allows(times, label, result):
+    assert len(Page(*alike(label)).explore(lambda control, _: result(control))) == times
 
 
 def test_a_dialog_that_is_the_same_everywhere_is_given_up():
     counts = firings(7, lambda: button(1, "Imprint", aria="popup"), lambda *_: shows("Made by", "somebody"))
-    assert counts == [1] * budgets.SHARED.allowance + [0] * 3
+    assert counts == [1] * 4 + [0] * 3
 
 
-def test_a_guess_that_is_always_wrong_is_given_up_on_the_site():
+def test_a_guess_that_is_always_wrong_is_given_up_on_the_site_but_for_probes():
     site = SiteStats()
     counts = [len(Page(button(1, "Caption", weak=True), site=site).explore(lambda *_: observed())) for _ in range(20)]
-    assert sum(counts) == budgets.DUDS.allowance
+    assert counts == [1] * 8 + [0] * 7 + [1] + [0] * 4

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from ajaxspider.explorer.observation import DomChange, Observation, TextChange, Traffic
-from ajaxspider.explorer.planning.budgets import ARRANGING
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import SiteStats
@@ -116,7 +115,7 @@ def test_sorting_is_given_up_for_the_whole_site():
     for _ in range(5):
         page = Page(*(button(node, f"Column{node}", aria="arranger") for node in range(6)), site=site)
         fired += page.explore(lambda control, _: observed(shown=5, lost=5, changed=True, requests=[control.label]))
-    assert len(fired) == ARRANGING.allowance
+    assert len(fired) == 4 + 2  # with two probes
 
 
 def test_short_lists_do_not_cut_a_long_one_short():
@@ -162,7 +161,7 @@ def test_previous_is_still_tried_where_a_list_opens_at_its_end():
 
 def test_a_fold_about_sorting_is_no_sort_button():
     site = SiteStats()
-    for _ in range(ARRANGING.allowance):
+    for _ in range(4):
         site.tally.add("arranging", "vain")
     folds = [
         Control(node, "click", "h3", "h3", label, aria="expander") for node, label in enumerate(["Heap", "Merge sort"])
@@ -194,7 +193,7 @@ def test_a_dropped_pager_is_not_turned_but_its_last_page_is_opened():
 def test_opening_a_row_does_not_look_at_the_other_rows():
     def looks(rows):
         page = Page(*(button(node, "Details", context=f"row {node}") for node in range(rows)))
-        page.planner._arming._depends_on = lambda key, _: seen.append(key)
+        page.planner._requeuer._depends_on = lambda key, _: seen.append(key)
         seen = []
         for _ in range(20):
             page.planner.fired(page.planner.choose()[0], observed(characters=9, shown=1, lost=1, changed=True))

@@ -13,16 +13,16 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from ajaxspider.crawl.flag import is_flagged
-from ajaxspider.crawl.learning.groups import PROBE, WAITING, SetAside
-from ajaxspider.crawl.learning.leads import FOLLOWED, lead_of
-from ajaxspider.crawl.learning.memory import SiteMemory
-from ajaxspider.crawl.learning.parking import ParkingMiddleware
+from ajaxspider.crawl.learning.groups import WAITING, SetAside
+from ajaxspider.crawl.learning.links import followed_link
+from ajaxspider.crawl.learning.probes import PROBE, ask_again, withhold
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import summarising
 from ajaxspider.site import refusals
 from ajaxspider.site.memory import Site, site_name
-from ajaxspider.site.novelty import Verdict
-from ajaxspider.site.refusals import Answer, Witnesses
+from ajaxspider.site.refusals import Answer, Witness, note_witness, witness_against
+from ajaxspider.site.seen import NO_PAGE
 from ajaxspider.store.frontier import REFUSED, Outcome
 from ajaxspider.terminal import counted, printable
 
@@ -59,7 +59,7 @@ class RefusalsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._memory = SiteMemory.of(crawler)
+        self._services = Services.of(crawler)
         self._alike: LRUCache[tuple[str, str], Alike] = LRUCache(MAX_ANSWERS)
         self._doubted: LRUCache[str, Alike] = LRUCache(MAX_ANSWERS)  # by site
         self._tests: dict[str, asyncio.Event] = {}  # under way, by site
@@ -82,27 +82,30 @@ class RefusalsMiddleware:
             raise SetAside(SHUT_OUT)
 
     async def process_response(self, request: Request, response: Response) -> Response:
+        if PROBE in request.meta:
+            return withhold(request, response)
         if request.method != "GET" or not is_flagged(request, self._crawler.spider):
             return response
-        site = self._memory.sites.of(request.url)
-        answer = _answer_of(site, request, response)
-        if PROBE in request.meta:
-            request.meta[PROBE] = answer
-            return Response(response.url, status=204)
+        site = self._services.memory.sites.of(request.url)
+        answer = _answer_of(site, request.url, response)
         if answer and "cached" not in response.flags:
             await self._consider(site, request, response, answer)
+            if isinstance(response, AjaxResponse) and self._shuts_out(site, answer):
+                # So that the store keeps what an earlier visit found.
+                page = response.exploration
+                response.exploration = page.stopped("blocked", page.detail or f"the site's pages {answer.says}")
         return response
 
     async def _consider(self, site: Site, request: Request, response: Response, answer: Answer) -> None:
-        is_page = isinstance(response, AjaxResponse) and response.status < 300
-        if isinstance(response, AjaxResponse) and is_page and refusals.note_login_page(site, response.exploration):
-            self._found_login(site, response.exploration.url)
+        page = response.exploration if isinstance(response, AjaxResponse) and response.status < 300 else None
+        if page and refusals.note_login_page(site, page):
+            self._found_login(site, page.url)
             if "redirect_urls" in request.meta or refusals.is_login_url(request.url):
                 return
         # A page that was reached by redirects is no witness, since the site may send every visit that way.
-        is_own = is_page and not answer.is_refusal and (site.name, answer.key) not in self._alike
-        if is_own and "redirect_urls" not in request.meta:
-            Witnesses(site).add(request.url, answer)
+        is_own = not answer.is_refusal and (site.name, answer.key) not in self._alike
+        if page and is_own and "redirect_urls" not in request.meta:
+            note_witness(site, request.url, page, answer)
             await self._test_doubted(site)
         if answer.is_rich:
             return
@@ -111,41 +114,42 @@ class RefusalsMiddleware:
         alike.requests[request.url] = request
         if len(alike.requests) >= alike.test_at and site.name not in self._tests and site.name not in self._shut_out:
             await self._test(site, alike, request, answer)
-        if site.name in self._shut_out and answer.key == self._shut_out[site.name].key:
+        if self._shuts_out(site, answer):
             self._mark(site.name, alike, SHUT_OUT)
             request.meta["dont_cache"] = True
-            if isinstance(response, AjaxResponse):
-                _mark_blocked(response, answer)
         elif answer.is_refusal and 300 <= response.status < 400:
             self._refuse_login(request)
+
+    def _shuts_out(self, site: Site, answer: Answer) -> bool:
+        return site.name in self._shut_out and answer.key == self._shut_out[site.name].key
 
     async def _test_doubted(self, site: Site) -> None:
         """The first witness may come after the last of the pages that were waiting for one."""
         alike = self._doubted.get(site.name)
         if alike and alike.doubted and alike.requests and site.name not in self._tests:
             last = next(reversed(alike.requests.values()))
-            if self._may_hold_back(last) and Witnesses(site).against(last.url, alike.answer):
+            if self._may_hold_back(last) and witness_against(site, last.url, alike.answer):
                 await self._test(site, alike, last, alike.answer)
 
     async def _test(self, site: Site, alike: Alike, request: Request, answer: Answer) -> None:
         requests = list(alike.requests.values())
-        witness = Witnesses(site).against(request.url, answer)
+        witness = witness_against(site, request.url, answer)
         alike.test_at = min(4 * alike.test_at, MOST_BETWEEN_TESTS)
         if witness and self._may_hold_back(request):
             self._tests[site.name] = asyncio.Event()
             try:
-                if await self._asked_again(request, witness) == answer.key:
+                if await self._is_refused(site, request, witness, answer):
                     self._stop(site.name, answer)
                     return
                 if not answer.is_refusal:
-                    await self._clear(alike, requests)
+                    await self._clear(site, alike, requests)
             finally:
                 self._tests.pop(site.name).set()
         elif alike.answer.bare_text and not alike.varies:
             marked = requests if len(requests) == RUN else [request]
             self._doubted[site.name] = alike
             alike.doubted, alike.test_at = alike.doubted + len(marked), len(requests) + 1
-            self._memory.groups.revise_requests(marked, BLOCKED)
+            self._services.groups.revise_requests(marked, BLOCKED)
             self._crawler.stats.inc_value("ajax/refused_by_site", len(marked))
             if len(requests) == RUN:
                 logger.warning("%d pages of %s %s, so they are not done", RUN, site.name, printable(answer.says))
@@ -154,28 +158,25 @@ class RefusalsMiddleware:
         for each in requests:
             alike.requests.pop(each.url, None)
 
-    async def _clear(self, alike: Alike, requests: list[Request]) -> None:
+    async def _clear(self, site: Site, alike: Alike, requests: list[Request]) -> None:
         """The site is open. The answer was these pages' own, unless they now give another."""
-        now = await self._asked_again(requests[0], requests[0].url)
-        if now and now != alike.answer.key and alike.repeats < MAX_REPEATS:
+        response = await ask_again(self._crawler, requests[0], requests[0].url)
+        now = response and _answer_of(site, requests[0].url, response)
+        if now and now.key != alike.answer.key and alike.repeats < MAX_REPEATS:
             alike.repeats += 1
             alike.test_at = RUN
-            self._memory.groups.revise_requests(requests, WAITING)
+            self._services.groups.revise_requests(requests, WAITING)
         elif alike.doubted:
-            self._memory.groups.revise_requests(requests, Outcome("done"))
+            self._services.groups.revise_requests(requests, Outcome("done"))
             self._crawler.stats.inc_value("ajax/refused_by_site", -min(alike.doubted, len(requests)))
         alike.doubted = 0
 
-    async def _asked_again(self, like: Request, url: str) -> str | None:
-        meta = {name: value for name, value in like.meta.items() if name != FOLLOWED and "redirect" not in name}
-        meta |= {PROBE: None, "dont_cache": True}
-        try:
-            response = await self._crawler.engine.download_async(like.replace(url=url, meta=meta))
-        except Exception as error:  # noqa: BLE001 - whatever stopped it, the test has shown nothing
-            logger.debug("Could not ask for %s again: %r", url, error)
-            return None
-        answer = response.meta[PROBE]
-        return answer.key if answer else None
+    async def _is_refused(self, site: Site, like: Request, witness: Witness, answer: Answer) -> bool:
+        response = await ask_again(self._crawler, like, witness.url)
+        if isinstance(response, AjaxResponse) and witness.is_still_in(response.exploration):
+            return False
+        now = _answer_of(site, witness.url, response) if response else None
+        return now is not None and now.key == answer.key
 
     def _stop(self, name: str, answer: Answer) -> None:
         self._shut_out[name] = answer
@@ -187,7 +188,7 @@ class RefusalsMiddleware:
         )
 
     def _mark(self, name: str, alike: Alike, outcome: Outcome) -> None:
-        self._memory.groups.revise_requests(list(alike.requests.values()), outcome)
+        self._services.groups.revise_requests(list(alike.requests.values()), outcome)
         self._crawler.stats.inc_value("ajax/refused_by_site", len(alike.requests))
         self._left[name] += len(alike.requests)
         alike.requests.clear()
@@ -198,17 +199,16 @@ class RefusalsMiddleware:
         if answer.is_refusal and (alike := self._alike.get((site.name, answer.key))) and not alike.answer.is_refusal:
             alike.answer = answer
             sources = [request for request in alike.requests.values() if not refusals.is_login_url(request.url)]
-            self._memory.groups.revise_requests(sources, BLOCKED)
+            self._services.groups.revise_requests(sources, BLOCKED)
             self._crawler.stats.inc_value("ajax/refused_by_site", len(sources))
 
     def _refuse_login(self, request: Request) -> None:
         """A link gains nothing by another copy of the login page. A user's own request may want it, to log in."""
         self._crawler.stats.inc_value("ajax/refused_by_site")
-        if not lead_of(request):
-            self._memory.groups.revise_requests([request], BLOCKED)
+        if not followed_link(request):
+            self._services.groups.revise_requests([request], BLOCKED)
             return
-        if parking := self._crawler.get_downloader_middleware(ParkingMiddleware):
-            parking.learn(request, Verdict("known"))
+        self._services.parking.learn(request, NO_PAGE)
         raise SetAside(BLOCKED)
 
     def _may_hold_back(self, request: Request) -> bool:
@@ -227,27 +227,20 @@ class RefusalsMiddleware:
         return {"Shut out": "\n".join(stopped)} if stopped else {"Not let in": retry if refused else ""}
 
 
-def _answer_of(site: Site, request: Request, response: Response) -> Answer | None:
+def _answer_of(site: Site, url: str, response: Response) -> Answer | None:
     if 300 <= response.status < 400 and (location := response.headers.get("Location")):
         try:
-            return refusals.redirect_answer(site, request.url, urljoin(request.url, location.decode("latin-1")))
+            return refusals.redirect_answer(site, url, urljoin(url, location.decode("latin-1")))
         except ValueError:
             return None
     if response.status in REFUSING_STATUSES and "Retry-After" not in response.headers:
         return refusals.status_answer(response.status)
-    is_page = isinstance(response, AjaxResponse) and response.status < 300
-    return refusals.page_answer(response.exploration) if is_page and isinstance(response, AjaxResponse) else None
-
-
-def _mark_blocked(response: AjaxResponse, answer: Answer) -> None:
-    """So that the store keeps what an earlier visit found."""
-    page = response.exploration
-    page.stop_reason, page.detail = "blocked", page.detail or f"the site's pages {answer.says}"
-    for state in page.states:
-        state.stop_reason = "blocked"
+    if isinstance(response, AjaxResponse) and response.status < 300:
+        return refusals.page_answer(response.exploration)
+    return None
 
 
 def _advice(answer: Answer) -> str:
-    if any(word in answer.says for word in ("login", "redirect", "HTTP 401")):
+    if answer.asks_for_login:
         return "The login seems to have expired: renew AJAX_LOGIN"
     return "The site seems to be blocking: wait, or raise DOWNLOAD_DELAY"

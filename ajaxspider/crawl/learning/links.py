@@ -5,24 +5,19 @@ from scrapy.http import Response
 
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.urls import canonical, without_login
-from ajaxspider.site.addresses import Lead
-from ajaxspider.site.novelty import Novelty
+from ajaxspider.site.addresses import FollowedLink
 
-FOLLOWED = "_ajax_followed"  # meta key: the URL of the page that has the link, and whether that brought nothing new
-BARREN = "_ajax_barren"  # meta key: this page brought nothing new
+FOLLOWED = "_ajax_followed"  # meta key: the URL of the page that has the link, and whether that page was a repeat
+REPEAT = "_ajax_repeat"  # meta key: this page had no new wording
 
 
 def mark_followed(request: Request, response: Response) -> None:
-    request.meta[FOLLOWED] = [without_login(response.url), response.meta.get(BARREN, False)]
+    here = FollowedLink(without_login(response.url), response.meta.get(FOLLOWED, [""])[0])
+    link = here.onward(request.url, has_wording=not response.meta.get(REPEAT))
+    request.meta[FOLLOWED] = [link.referrer, link.is_from_repeat]
 
 
-def note_referrers_verdict(request: Request, novelty: Novelty) -> None:
-    """A slow page's links are followed before it has been judged."""
-    if (followed := request.meta.get(FOLLOWED)) and (is_barren := novelty.was_barren(followed[0])) is not None:
-        request.meta[FOLLOWED] = [followed[0], is_barren]
-
-
-def lead_of(request: Request) -> Lead | None:
+def followed_link(request: Request) -> FollowedLink | None:
     """The link that a request follows, also after redirects."""
     followed, link = request.meta.get(FOLLOWED), request.meta.get("ajax_link")
     if not followed or not isinstance(link, Link):
@@ -31,4 +26,4 @@ def lead_of(request: Request) -> Lead | None:
     # A spider may have handed a response's whole meta on to a request of its own.
     if url != link.url and url != Request(canonical(link.url)).url:
         return None
-    return Lead(url, followed[0], followed[1], "nofollow" in link.hints)
+    return FollowedLink(url, followed[0], followed[1], "nofollow" in link.hints)

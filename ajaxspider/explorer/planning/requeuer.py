@@ -11,12 +11,12 @@ from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.queue import ActionQueue
 from ajaxspider.explorer.planning.roles import both_page, is_first_move, meaning
 from ajaxspider.page.control import Kind
+from ajaxspider.site import thresholds
 
 LONG_LIST = 30  # controls of one kind; with more, an action that cannot affect them does not look at each
-MOST_ADDRESSES = 100  # that the combinations of a form's selects may lead to
 
 
-class Arming:
+class Requeuer:
     """Keeps the page's controls by kind, so that finding those an action affects does not cost a look at all."""
 
     def __init__(
@@ -67,17 +67,17 @@ class Arming:
         is_filter = self._nesting.has_shown_text(control) or (control.choice and asked_anew)
         has_chosen = meaning(action.kind).chooses and is_filter and not (seen.silent or seen.dom.destinations)
         if (seen.replaced or has_chosen) and not seen.network.refused:
-            self._rearm(action, seen, appeared, has_chosen)
+            self._requeue(action, seen, appeared, has_chosen)
         if choice and choice.control.choice and action.key in self._lookups and not action.streak:
-            self._rearm_form(choice, action, seen, asked_anew)
+            self._requeue_form(choice, action, seen, asked_anew)
         if control.choice:
             self._retry_choices(action, seen)
         if control.event != "scroll":
-            self._rearm_scrollers(action, seen)
+            self._requeue_scrollers(action, seen)
         elif seen.silent and not (seen.dom.moved or action.streak):
             self._still.add(action.key)
         is_idle = not (seen.text.shown or seen.network.refused or seen.dom.destinations)
-        return control.choice and is_idle and self._arm_lookup(action)
+        return control.choice and is_idle and self._queue_lookup(action)
 
     def came_with_content(self, key: ControlKey, outer: Action, seen: Observation) -> bool:
         """A new element among new text is a new control, though it looks like one that was there."""
@@ -91,8 +91,8 @@ class Arming:
         if outer != inner and inner.event != "scroll" and not both_page(outer, inner):
             self._stats.site.note_displacement(outer, inner)
 
-    def _rearm(self, outer: Action, seen: Observation, appeared: Set[ControlKey], has_chosen: bool) -> None:
-        """Controls that depend on replaced content start afresh, and what they still owed the old is parked."""
+    def _requeue(self, outer: Action, seen: Observation, appeared: Set[ControlKey], has_chosen: bool) -> None:
+        """Controls that depend on replaced content start afresh. Their pending clicks on the old are postponed."""
         fresh = []
         for key in dict.fromkeys(self._candidates(outer)):
             control, kind = self._controls.present[key], self.kinds[key]
@@ -104,11 +104,12 @@ class Arming:
             if self.came_with_content(key, outer, seen) or self._depends_on(key, outer):
                 self._displace(key, outer)
                 fresh += [key] if is_fresh else []
-        self._arm(fresh, outer, outer)
+        self._queue_afresh(fresh, outer, outer)
 
-    def _rearm_form(self, choice: Action, lookup: Action, seen: Observation, asked_anew: bool) -> None:
+    def _requeue_form(self, choice: Action, lookup: Action, seen: Observation, asked_anew: bool) -> None:
         """The button has shown what one select chose, so the later selects start afresh."""
-        is_new_address = seen.dom.found_page and self._stats.tally.count(lookup.kind, "link") < MOST_ADDRESSES
+        addresses = self._stats.tally.count(lookup.kind, "link")
+        is_new_address = seen.dom.found_page and addresses < thresholds.FORM_ADDRESSES
         if seen.network.refused or not (seen.yielded or asked_anew or is_new_address):
             return
         present = self._controls.present
@@ -124,7 +125,7 @@ class Arming:
         ]
         for key in later:
             self._displace(key, choice)
-        self._arm(later, choice, lookup)
+        self._queue_afresh(later, choice, lookup)
 
     def _displace(self, key: ControlKey, outer: Action) -> None:
         self.note_displacement(outer.kind, self.kinds[key])
@@ -132,10 +133,10 @@ class Arming:
             pending.displaced_by = outer
             self._queue.park(pending)
 
-    def _arm(self, keys: Iterable[ControlKey], outer: Action, cause: Action) -> None:
+    def _queue_afresh(self, keys: Iterable[ControlKey], outer: Action, cause: Action) -> None:
         actions = [self._make_action(key, cause) for key in keys]
         for action in actions:
-            action.armed_by = (outer.kind, action.kind)
+            action.requeued_by = (outer.kind, action.kind)
         self._queue.add(actions)
 
     def _candidates(self, outer: Action) -> Iterator[ControlKey]:
@@ -173,7 +174,7 @@ class Arming:
             keys = [key for key in idle if key in present and key not in self._queue.ready]
             self._queue.add([self._make_action(key, choice) for key in keys if not has_shown_text(present[key])])
 
-    def _arm_lookup(self, choice: Action) -> bool:
+    def _queue_lookup(self, choice: Action) -> bool:
         """A choice that shows nothing by itself may be waiting for the button after it."""
         present = self._controls.present
         buttons = [key for key in self._lookups if present[key].node > choice.control.node]
@@ -183,7 +184,7 @@ class Arming:
             self._queue.add([lookup])
         return bool(buttons)
 
-    def _rearm_scrollers(self, cause: Action, seen: Observation) -> None:
+    def _requeue_scrollers(self, cause: Action, seen: Observation) -> None:
         """New text may be scrolled through. If it took the place of a list that was being scrolled, that is parked."""
         is_list = seen.yielded and (seen.text.shown > 2 or bool(seen.network.requests)) and cause.kind.event != "hover"
         for key in self._scrollers:

@@ -1,0 +1,134 @@
+"""What a run has seen of a site, and what a page adds to that.
+
+Figures, times and known words in a new order are content. A value is noise only if it just repeats the page's address,
+or was seen to change by itself.
+"""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from ajaxspider.site.addresses import Address, FollowedLink, address_of
+from ajaxspider.site.lines import MAX_LENGTH, counts_up, stable, wording
+from ajaxspider.site.repeats import MAX_LINES, Repeats
+
+CELL_BORDER = " | "
+
+
+@dataclass(frozen=True)
+class News:
+    """What a page brought."""
+
+    is_gain: bool = False  # it states something that no page did, if only a figure
+    has_wording: bool = False  # more than figures, or a view's label
+    # For a page that is no gain, as against the page that links to it:
+    is_copy: bool = False  # it has no line more
+    label: int | None = None  # the hash of its further lines, if it repeats that page's own text
+
+
+NO_PAGE = News(label=0)  # a link led to an error, a login, a binary file or a page that was visited already
+
+
+class _Page(NamedTuple):
+    """As hashes, so that a page can be compared with the one that links to it."""
+
+    lines: "array[int]"
+    wordings: "array[int]"
+    own_line: int  # the longest that it was the first to have
+
+
+class Seen:
+    """Belongs to one process and run. What it has forgotten seems new, which costs requests and never text."""
+
+    def __init__(self) -> None:
+        self._lines = Repeats()
+        self._forms: set[int] = set()  # other forms of those lines, such as their wordings
+        self._noise: set[str] = set()  # the subjects of the figures that change by themselves
+        self._pages: LRUCache[str, _Page] = LRUCache(5 * MAX_LINES, lambda page: 10 + len(page.lines))
+
+    def __len__(self) -> int:
+        """In entries of about 100 bytes."""
+        return len(self._lines) + len(self._forms) + int(self._pages.currsize) // 6
+
+    def unseen(self, lines: Iterable[str]) -> list[str]:
+        return [line for line in lines if not self._lines.pages_with(stable(line))]
+
+    def content(self, lines: Iterable[str]) -> list[str]:
+        """The lines that are not among the menus and footers."""
+        return [line for line in lines if not self._lines.is_repeated(stable(line))]
+
+    def add(self, link: FollowedLink, url: str, lines: Sequence[str]) -> News:
+        """Take in the page at ``url``, to which the link has led, and say what it brought."""
+        address, lines = address_of(url), self._without_noise(list(map(stable, lines[: MAX_LINES // 2])))
+        own = {line: _own_part(line, address) for line in lines}
+        unseen = [line for line in own if not self._lines.pages_with(line)]
+        fresh = [line for line in unseen if self._is_fresh(line, own[line])]
+        worded = [line for line in fresh if self._is_first(("wording", wording(line))) and own[line] == line]
+        self._lines.add_page(url, lines)
+        referrer = self._pages.get(link.referrer)
+        wordings = array("q", {hash(wording(part)) for part in own.values()})
+        self._pages[url] = page = _Page(array("q", map(hash, own)), wordings, hash(max(fresh, key=len, default=None)))
+        # A filter drops rows, and gives those that are left a label and a count. Those are not what the view is for.
+        dropped = 0
+        if referrer and link.is_view and not link.is_series:
+            dropped = len(set(referrer.wordings) - {hash(wording(form)) for pair in own.items() for form in pair})
+        has_words = any(character.isalpha() for line in worded for character in line)
+        is_mainly_new = bool(fresh) and 2 * len(fresh) >= dropped
+        if has_words or is_mainly_new or not referrer:
+            return News(has_wording=has_words and is_mainly_new, is_gain=has_words or is_mainly_new)
+        before = set(referrer.lines)
+        more = frozenset(part for line, part in own.items() if part and hash(line) not in before)
+        return News(is_copy=not more, label=hash(more) if referrer.own_line in page.lines else None)
+
+    def add_served(self, url: str, lines: Iterable[str]) -> int:
+        """How many wordings of a document no other was served with. It is a guess at a page that waits for a tab."""
+        address = address_of(url)
+        return sum(self._is_first(("served", wording(_own_part(stable(line), address)))) for line in lines)
+
+    def note_second_visit(self, before: Sequence[str], after: Sequence[str]) -> None:
+        """Figures that differ between two visits of one URL change by themselves, as clocks and counters do."""
+        first, second = (set(_with_subjects(list(map(stable, lines)))) for lines in (before, after))
+        self._noise |= {subject for subject, _ in first - second} & {subject for subject, _ in second - first}
+
+    def _without_noise(self, lines: list[str]) -> list[str]:
+        if not self._noise:
+            return lines
+        return [line for subject, line in _with_subjects(lines) if subject not in self._noise]
+
+    def _is_fresh(self, unseen: str, own_part: str) -> bool:
+        return not self._lacks_only_columns(unseen) and (own_part == unseen or self._is_first(own_part))
+
+    def _lacks_only_columns(self, line: str) -> bool:
+        """Whether a table's row was seen with more columns. Views that hide columns would combine without end."""
+        first, *cells = line.split(CELL_BORDER)
+        is_narrower = bool(cells) and hash((first, len(cells))) in self._forms
+        has_new_cell = sum(self._is_first((first, cell)) for cell in cells) > 0
+        self._forms.update(hash((first, count)) for count in range(1, len(cells)))
+        return is_narrower and not has_new_cell
+
+    def _is_first(self, form: object) -> bool:
+        if (key := hash(form)) in self._forms:
+            return False
+        if len(self._forms) >= MAX_LINES:
+            self._forms.clear()
+        self._forms.add(key)
+        return True
+
+
+def _own_part(line: str, address: Address) -> str:
+    """What a line says besides its page's address, and the numbers of a pager or the days of a week."""
+    if len(line) > MAX_LENGTH:
+        return line
+    return wording(line) if counts_up(line) else address.strip_from(line)
+
+
+def _with_subjects(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """A figure's subject is the wording around it, and for a bare figure also that of the line above."""
+    above = ""
+    for line in lines:
+        words = wording(line)
+        yield words if any(map(str.isalpha, words)) else f"{above}\n{words}", line
+        above = words
