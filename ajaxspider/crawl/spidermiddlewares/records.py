@@ -13,8 +13,8 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from ajaxspider.crawl import internals
-from ajaxspider.crawl.learning.memory import site_of
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.errors import AjaxError
 from ajaxspider.records.layout import Layout
 from ajaxspider.records.record import FoundRecord
@@ -50,7 +50,7 @@ class RecordsMiddleware:
 
     async def _records(self, response: AjaxResponse) -> AsyncIterator[FoundRecord]:
         page = Page(response.exploration.states, _time_of_visit(response), response.exploration.search)
-        memory = site_of(self._crawler, response.url).table("post_layouts")
+        memory = Services.of(self._crawler).memory.sites.of(response.url).post_layouts
         layouts = self._finder.layouts(page.host)
         for stored in memory.facts().values() if not layouts else ():
             layout = msgspec.convert(stored, Layout)
