@@ -1,9 +1,12 @@
 """What a control says about itself: that it writes, that it only changes the view, or nothing."""
 
 import re
+from dataclasses import dataclass
 
+from ajaxspider.guard.verdicts import GuardRule, Verdict, always, decide
 from ajaxspider.page.control import Control
-from ajaxspider.words.vocabulary import LIGATURE, Words, width
+from ajaxspider.words.phrases import name_parts
+from ajaxspider.words.vocabulary import LIGATURE, LONGEST_LABEL, Words, width
 
 READING_ROLES = frozenset({"next", "number", "back", "more", "tab", "arrange"})
 LONGEST_ORDER = 24  # in Latin letters; a longer label that starts with a verb is a title
@@ -20,28 +23,8 @@ class ControlCheck:
     def __init__(self, words: Words) -> None:
         self.words = words
 
-    def refusal(self, control: Control) -> str | None:
-        if control.event in ("scroll", "hover") or OPERATION.match(control.label) or OPERATION.match(control.name):
-            return None
-        if self.submits_a_query(control):
-            return None
-        role = self.words.role(control)
-        if role == "agree":
-            return "it confirms something"
-        if control.form == "typed" and role not in READING_ROLES:
-            return "it submits a form with typed input"
-        if self._orders_a_write(control.label, control):
-            return "its label says that it writes"
-        worded = self.words.has_words(control.label)
-        if worded and (control.aria in ("tab", "expander") or self.words.label_role(control.label) != "other"):
-            return None
-        if self._orders_a_write(control.name, control) or (not worded and self.words.starts_to_write(control.name)):
-            return "its name says that it writes"
-        if role == "close" and control.overlay:
-            return None
-        if self.hints_write(control.label, control.hints if worded else f"{control.hints} {control.name}"):
-            return "its class or handler says that it writes"
-        return None
+    def verdict(self, control: Control) -> Verdict:
+        return decide(CONTROL_RULES, ControlFacts(control, self))
 
     def submits_a_query(self, control: Control) -> bool:
         """The button of a GET form of choices or of a search form, where "Submit" and "OK" only ask for a list."""
@@ -58,13 +41,27 @@ class ControlCheck:
             return not self.words.writes(control.label)
         if control.form in ("search", "blank", "choices") and self._searches(control):
             return True
-        return self.words.role(control) in READING_ROLES and self.refusal(control) is None
+        return self.words.role(control) in READING_ROLES and self.verdict(control).allows
 
     def turns_pages(self, control: Control) -> bool:
         """A pager, "load more" or a scroll. Unlike a tab, a fold or a choice, it has no setting to save."""
         if control.event == "scroll":
             return True
         return not control.aria and self.words.role(control) in ("next", "number", "back", "more")
+
+    def sets(self, control: Control) -> bool:
+        """A select, a radio button, a checkbox or a sorting control, which may as well save a setting as read."""
+        is_choice = control.event == "select" or control.choice or control.aria == "toggle"
+        return is_choice or self.words.role(control) == "arrange"
+
+    def picks_a_view(self, control: Control) -> bool:
+        """A card with a title, or a tab or a branch that only its class gives away. A button may do anything."""
+        own = control.kind.rpartition(" > ")[2]
+        is_button = own.startswith(("button", "input"))
+        if not is_button and width(control.label) > LONGEST_LABEL:
+            return True
+        names = name_parts(f"{own if is_button else control.kind} {control.hints}")
+        return control.form == "" and any(part in self.words["view_hints"] for part in names)
 
     def is_own_text(self, control: Control, shown: list[str]) -> bool:
         """Whether the lines that a tab or a fold made visible are its content, and no sign of waiting for it."""
@@ -98,7 +95,7 @@ class ControlCheck:
             return text in self.words["submit"] or not self.words.starts_to_write(text)
         return text in self.words["search"]
 
-    def _orders_a_write(self, label: str, control: Control) -> bool:
+    def orders_a_write(self, label: str, control: Control) -> bool:
         words, text = self.words, self.words.plain(label)
         if control.aria == "expander":  # "Delete my account" may head an answer in a list of questions
             return words.writes(label) and (text in words["write"] or text in words["write_start"])
@@ -107,3 +104,63 @@ class ControlCheck:
         return words.writes(label) or (
             width(text) <= LONGEST_ORDER and words["write_start"].starts(text) and not words["title_words"].within(text)
         )
+
+
+@dataclass(frozen=True)
+class ControlFacts:
+    control: Control
+    check: ControlCheck
+
+    @property
+    def role(self) -> str:
+        return self.check.words.role(self.control)
+
+    @property
+    def is_worded(self) -> bool:
+        return self.check.words.has_words(self.control.label)
+
+    @property
+    def only_looks(self) -> bool:
+        control = self.control
+        return control.event in ("scroll", "hover") or any(map(OPERATION.match, (control.label, control.name)))
+
+    @property
+    def label_has_role(self) -> bool:
+        """Its label makes it a tab, a fold, a pager or the like, whatever its name and classes say."""
+        has_role = self.check.words.label_role(self.control.label) != "other"
+        return self.is_worded and (has_role or self.control.aria in ("tab", "expander"))
+
+    @property
+    def name_writes(self) -> bool:
+        name = self.control.name
+        starts_so = not self.is_worded and self.check.words.starts_to_write(name)
+        return starts_so or self.check.orders_a_write(name, self.control)
+
+    @property
+    def hints_write(self) -> bool:
+        control = self.control
+        hints = control.hints if self.is_worded else f"{control.hints} {control.name}"
+        return not (self.role == "close" and control.overlay) and self.check.hints_write(control.label, hints)
+
+
+CONTROL_RULES: tuple[GuardRule[ControlFacts], ...] = (
+    GuardRule("looking", "allow", lambda it: it.only_looks),
+    GuardRule("query-form", "allow", lambda it: it.check.submits_a_query(it.control)),
+    GuardRule("confirmation", "refuse", lambda it: it.role == "agree", "it confirms something"),
+    GuardRule(
+        "typed",
+        "refuse",
+        lambda it: it.control.form == "typed" and it.role not in READING_ROLES,
+        "it submits a form with typed input",
+    ),
+    GuardRule(
+        "write-label",
+        "refuse",
+        lambda it: it.check.orders_a_write(it.control.label, it.control),
+        "its label says that it writes",
+    ),
+    GuardRule("reading-label", "allow", lambda it: it.label_has_role),
+    GuardRule("write-name", "refuse", lambda it: it.name_writes, "its name says that it writes"),
+    GuardRule("write-class", "refuse", lambda it: it.hints_write, "its class or handler says that it writes"),
+    GuardRule("plain", "allow", always),
+)

@@ -21,6 +21,16 @@ VIEWER = re.compile(r"/(\w*view\.)", re.I)
 CODE_NAME = re.compile(r"[a-z]+(?:[A-Z][a-z]+|_[a-z]+){1,2}")
 ITEM_NUMBER = re.compile(r"/(?!(?:19|20)\d\d\b)\d+(?:/[a-z]+)?/?$")
 YEAR = re.compile(r"/(?:19|20)\d\d\b")
+# Programmers of every language write it so, and one such request costs the crawl its login.
+LOGOUT = re.compile(r"(?:user|do|account)?[_-]?(?:log|sign)[_-]?(?:out|off)", re.IGNORECASE)
+ITEM_ID = re.compile(r"\d+|(?=.*\d)[\w-]{8,36}")  # a longer one is a digest, and names a version of a file
+ID_NAME = re.compile(r"id$|(?:^|[_-])ids$|(?-i:Ids)$", re.IGNORECASE)
+NOUN = re.compile(r"[a-z]{2,30}(?:[^\Wsui]s|[ts]ion|ment|ity|[ae]nce|[ao]ry)", re.IGNORECASE)
+
+
+def is_static_file(url: str) -> bool:
+    parts = urlsplit(url)
+    return not parts.query and bool(STATIC_FILE.search(parts.path))
 
 
 def segments(url: str) -> list[str]:
@@ -52,7 +62,7 @@ class Endpoints:
 
     def write_word(self, url: str, fields: Fields, posted: bool) -> str | None:
         """The part of a path, or the action parameter, that says that a request writes."""
-        path = [] if not posted and self.is_topic(url) else segments(url)
+        path = [] if not posted and is_static_file(url) else segments(url)
         if not posted or EXTENSION.search(urlsplit(url).path) or self.says_read(url, fields):
             path = [part for part in path[:-1] if not self._is_folder(part)] + path[-1:]
             if not posted and path and self._is_folder(path[-1]) and not self.names_an_item("", fields):
@@ -89,14 +99,25 @@ class Endpoints:
         names = self.names(url, fields)
         return bool(names) and all(self.meaning(name[:LONGEST_NAME], True) == "read" for name in names)
 
-    def is_topic(self, url: str) -> bool:
-        """The address names a file or a page of a manual, and no item to act on."""
-        parts = urlsplit(url)
-        if parts.query or ITEM_NUMBER.search(parts.path):
+    def action_word(self, url: str) -> str | None:
+        """The word that follows an item's id at the end of a path, as in /loans/7/renew, unless it names a part."""
+        path = segments(url)
+        if len(path) < 2 or not ITEM_ID.fullmatch(path[-2]) or YEAR.search(urlsplit(url).path):
+            return None
+        word = path[-1]
+        is_part = IDENTITY.fullmatch(word) or "." in word or self.is_reading_word(word) or self.is_noun(word)
+        return None if is_part else word
+
+    def is_doubtful(self, name: str) -> bool:
+        """Whether a name is or begins with a verb that may write, such as renew or acceptInvitation."""
+        parts = name_parts(name[:LONGEST_NAME])
+        if not parts or self.is_noun(name) or self.meaning(name[:LONGEST_NAME], True) in ("read", "noun"):
             return False
-        return bool(STATIC_FILE.search(parts.path)) or any(
-            part.lower() in self.words["topic_paths"] for part in segments(url)[:-1]
-        )
+        return parts[0] in self.words["doubtful_endpoints"] or self.meaning(name[:LONGEST_NAME], False) == "doubtful"
+
+    def is_noun(self, name: str) -> bool:
+        """By its ending. Programmers name the parts of an item by nouns, mostly plurals, and its actions by verbs."""
+        return bool(NOUN.fullmatch(name)) and self.meaning(name, False) not in WRITES
 
     def is_paged(self, fields: Fields) -> bool:
         # To a view counter "page" is an address, and to a preference it is the name of a screen.
@@ -106,7 +127,7 @@ class Endpoints:
     def names_an_item(self, url: str, fields: Fields) -> bool:
         path = urlsplit(url).path
         numbered = ITEM_NUMBER.search(path) and not YEAR.search(path)
-        return bool(numbered) or any(name.lower().endswith("id") for name, _ in fields)
+        return bool(numbered) or any(ID_NAME.search(name) for name, _ in fields)
 
     def verbs(self, fields: Fields) -> Fields:
         """The parameters whose value says what a request does."""

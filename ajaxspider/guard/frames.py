@@ -1,70 +1,142 @@
-"""Judges the frames that a page sends on a WebSocket, as requests are judged: by what caused them."""
+"""Judges the messages that a page sends on a WebSocket, by their operation and by what caused them."""
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
 
 from ajaxspider.guard.controls import ControlCheck
 from ajaxspider.guard.endpoints import WRITES, Endpoints
-from ajaxspider.guard.operations import packet_fields
-from ajaxspider.guard.parameters import Fields, graphql_operations, unpacked
-from ajaxspider.guard.requests import SOCKET_UPKEEP, RequestCheck
+from ajaxspider.guard.operations import IDENTITY, LONGEST_NAME
+from ajaxspider.guard.protocols import TYPE_NAMES, Message
+from ajaxspider.guard.verdicts import GuardRule, always
 from ajaxspider.page.control import Control
-from ajaxspider.page.http import PageRequest
+from ajaxspider.words.phrases import name_parts
 
-# What keeps a socket open: a bare word or line break, MQTT's ping, and SignalR's.
-HEARTBEAT = re.compile(rb'\s*(?:"?(?:ping|pong|heartbeat|keep-?alive)"?|\xc0\x00|\{"type":\s*6\}\x1e)?\s*', re.I)
-# The types of message with which protocols keep a socket and its subscriptions, and change nothing else.
-UPKEEP = frozenset({"ping", "pong", "heartbeat", "keepalive", "ka", "connection_init", "complete", "stop"})
-SUBSCRIBING = frozenset({"subscribe", "unsubscribe", "sub", "unsub"})
-TYPE_NAMES = frozenset({"type", "msg", "event", "action", "op", "cmd", "command", "method", "target"})
+SUBSCRIBING = frozenset({"subscribe", "unsubscribe", "sub", "unsub", "listen"})
+# These enter a channel or present the session. Behind a button they may as well join a group.
+JOINING = frozenset({"join", "leave", "enter", "watch", "auth", "authenticate", "login", "connect", "init", "hello"})
 # With these, a framework that keeps a copy of the page's inputs on the server hears of a new value.
 SYNCING = frozenset({"update", "set"})
-MAX_INPUTS = 10_000
+POSITIONAL = frozenset({"", "params", "args", "arguments", "data"})  # the names of arguments that have none
+SEPARATOR = re.compile(r"[/.:]")
 
 
-class FrameCheck:
-    """A frame goes while the page loads, from a reading control, as a heartbeat, or as a GraphQL query."""
+@dataclass(frozen=True)
+class FrameFacts:
+    """One message of a frame. ``control`` is None while the page loads, and in the background."""
 
-    def __init__(self, controls: ControlCheck, endpoints: Endpoints, requests: RequestCheck) -> None:
-        self._controls = controls
-        self._endpoints = endpoints
-        self._requests = requests
+    message: Message
+    control: Control | None
+    has_login: bool
+    inputs: Collection[str]  # the names of the values that the page has sent by itself
+    controls: ControlCheck
+    endpoints: Endpoints
 
-    def refusal(self, url: str, data: bytes, control: Control | None, inputs: set[str]) -> str | None:
-        """``inputs`` gathers the names of the values that the page has sent by itself."""
-        if HEARTBEAT.fullmatch(data) or SOCKET_UPKEEP.fullmatch(data):
-            return None
-        fields = _fields_in(data.decode(errors="replace").strip("\x1e\0 \r\n"))
-        if reason := self._requests.plain_write(PageRequest(url, "data"), fields):
-            return reason
-        names = [value for name, value in fields if name in TYPE_NAMES and value]
-        # Phoenix sends its heartbeat as a list: [null, "7", "phoenix", "heartbeat", {}].
-        is_upkeep = set(names) <= UPKEEP if names else len(fields) < 6 and ("", "heartbeat") in fields
-        if graphql_operations(fields) or is_upkeep:
-            return None
-        values = {name for name, _ in fields if name not in TYPE_NAMES}
-        if names and SYNCING.issuperset(names) and values and values <= inputs and self._changes_view(control, fields):
-            return None
-        # On a socket, to subscribe is to listen.
-        if word := self._endpoints.saying(WRITES, [name for name in names if name.lower() not in SUBSCRIBING], True):
-            return f"it says {word!r}"
-        if control is None:
-            inputs.update(values if len(inputs) < MAX_INPUTS else ())
-            return None
-        if self._endpoints.values(fields, "text_fields"):
-            return "it carries typed input"
-        if names and all(self._endpoints.meaning(name, True) == "read" for name in names):
-            return None
-        return None if self._controls.reads(control) else "nothing shows that this frame only reads"
+    @cached_property
+    def words(self) -> list[str]:
+        """The parts of its operation's name: /app/notes/7/delete has app, notes and delete."""
+        parts = (part for name in self.message.names for part in SEPARATOR.split(name[: 4 * LONGEST_NAME]))
+        return [part[:LONGEST_NAME] for part in parts if part and not IDENTITY.fullmatch(part)]
 
-    def _changes_view(self, control: Control | None, fields: Fields) -> bool:
-        """An update that names a row, or carries what a person wrote, changes more than that."""
-        if control is None or not self._controls.reads(control):
+    @cached_property
+    def is_view_change(self) -> bool:
+        """It comes from the page's loading, or from a control that only changes the view."""
+        return self.control is None or self.controls.reads(self.control)
+
+    @property
+    def write_word(self) -> str | None:
+        inner = [value for name, value in self.message.fields if name in TYPE_NAMES or name.startswith("$")]
+        if word := self.endpoints.saying(WRITES, self.words, True) or self.endpoints.saying(WRITES, inner, True):
+            return word
+        changes = self.endpoints.words["change_endpoints"]
+        # Unlike a path, the name of an event has no folders: in messageUpdate the last word is its verb.
+        named = (word for word in self.words if self.endpoints.meaning(word, True) != "read")
+        return next((word for word in named if (name_parts(word) or [""])[-1] in changes), None)
+
+    @property
+    def doubtful_word(self) -> str | None:
+        """A verb such as "complete" or "seen", said of one item."""
+        doubtful = (word for word in self.words[-1:] if self.endpoints.is_doubtful(word) or word.lower() == "read")
+        return next(doubtful, None) if self.names_an_item else None
+
+    @property
+    def subscribes(self) -> bool:
+        control = self.control
+        is_named = any(name.lower() in SUBSCRIBING for name in self.message.names)  # another says what it listens for
+        is_suspect = control is not None and (self.controls.may_write(control) or not control.label)
+        return (self.is_view_change or not is_suspect) and (is_named or self._is_called(SUBSCRIBING))
+
+    @property
+    def joins(self) -> bool:
+        return self.is_view_change and self._is_called(JOINING)
+
+    @property
+    def syncs_an_input(self) -> bool:
+        """With a login, the server may keep the new value in the account."""
+        names, fields = self.message.names, self.message.fields
+        if self.has_login or self.control is None or not (names and fields and SYNCING.issuperset(names)):
             return False
-        return not (self._endpoints.values(fields, "text_fields") or self._endpoints.values(fields, "node_fields"))
+        is_more = self.is_typed or self.endpoints.values(fields, "node_fields")
+        return self.is_view_change and not is_more and all(name in self.inputs for name, _ in fields)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.control is not None and bool(self.endpoints.values(self.message.fields, "text_fields"))
+
+    @property
+    def says_read(self) -> bool:
+        return bool(self.words) and self.endpoints.meaning(self.words[-1], True) == "read"
+
+    @property
+    def names_an_item(self) -> bool:
+        """By an id in its name or among its fields, or by a bare figure as an argument."""
+        fields = self.message.fields
+        bare = [value for name, value in fields if name in POSITIONAL]
+        parts = [part for name in self.message.names for part in SEPARATOR.split(name[: 4 * LONGEST_NAME])]
+        return self.endpoints.names_an_item("", fields) or any(
+            IDENTITY.fullmatch(it[:LONGEST_NAME]) for it in bare + parts
+        )
+
+    @property
+    def may_act(self) -> bool:
+        """With a login, it is about one item or makes a choice, and neither its name nor its paging shows a read."""
+        if not self.has_login or self.endpoints.is_paged(self.message.fields):
+            return False
+        if any(map(self.endpoints.is_reading_word, self.words[-1:])) or any(
+            map(self.endpoints.is_noun, self.words[-1:])
+        ):
+            return False
+        return self.names_an_item or (
+            bool(self.words) and self.control is not None and self.controls.sets(self.control)
+        )
+
+    @property
+    def is_bare_figure(self) -> bool:
+        """A row of digits may be a rating, and no answer on a socket can be tried out beforehand."""
+        control = self.control
+        if control is None or self.controls.words.role(control) != "number" or not self.words:
+            return False
+        return not (self.endpoints.is_paged(self.message.fields) or self.endpoints.is_reading_word(self.words[-1]))
+
+    def _is_called(self, verbs: frozenset[str]) -> bool:
+        """The verb leads one part of the name, as in room:join and joinRoom, and no other part says that it writes."""
+        others = [word for word in self.words if (name_parts(word) or [""])[0] not in verbs]
+        return len(others) < len(self.words) and not self.endpoints.saying(WRITES, others, True)
 
 
-def _fields_in(text: str) -> Fields:
-    if text.startswith(("{", "[")):
-        # SockJS and Action Cable wrap one JSON text in another.
-        return [inner for name, value in unpacked("", text) for inner in unpacked(name, value)]
-    return packet_fields(text)
+FRAME_RULES: tuple[GuardRule[FrameFacts], ...] = (
+    GuardRule("upkeep", "allow", lambda it: it.message.kind == "upkeep"),
+    GuardRule("mutation", "refuse", lambda it: it.message.kind == "write", "it is a mutation"),
+    GuardRule("subscription", "allow", lambda it: it.message.kind == "read" or it.subscribes or it.joins),
+    GuardRule("synced-input", "allow", lambda it: it.syncs_an_input),
+    GuardRule("write-word", "refuse", lambda it: it.write_word or it.doubtful_word, "it says {!r}"),
+    GuardRule("typed", "refuse", lambda it: it.is_typed, "it carries typed input"),
+    GuardRule("named-read", "allow", lambda it: it.says_read),
+    GuardRule(
+        "item-action", "hold", lambda it: it.may_act, "it may act on the account, and nothing shows that it reads"
+    ),
+    GuardRule("bare-figure", "hold", lambda it: it.is_bare_figure, "its figure may be a score"),
+    GuardRule("view-change", "allow", lambda it: it.is_view_change),
+    GuardRule("no-evidence", "hold", always, "nothing shows that this frame only reads"),
+)

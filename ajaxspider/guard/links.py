@@ -1,225 +1,289 @@
-"""Judges links: by their words, by the secrets that they carry, and with a login by what shows that they read."""
+"""Judges links: by their words and siblings, by their secrets, and with a login by what shows that they read."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import unicodedata
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from ajaxspider.guard.controls import ControlCheck
-from ajaxspider.guard.endpoints import EXTENSION, Endpoints, segments
-from ajaxspider.guard.memory import CrawlMemory, Hold, hold
-from ajaxspider.guard.operations import IDENTITY, Operation, operation_of
+from ajaxspider.guard.endpoints import EXTENSION, LOGOUT, YEAR, Endpoints, is_static_file, segments
+from ajaxspider.guard.link_page import LONGEST_ACTION_LABEL, LinkPage, ids_in, is_title, link_operation, route_of
+from ajaxspider.guard.memory import Hold, hold
+from ajaxspider.guard.operations import IDENTITY, Operation
 from ajaxspider.guard.parameters import Fields, query_fields
-from ajaxspider.guard.tokens import PageSecrets, secret_in
-from ajaxspider.page.document import Document
+from ajaxspider.guard.tokens import FILE, secret_in
+from ajaxspider.guard.verdicts import GuardRule, Verdict, always
 from ajaxspider.page.exploration import Link
-from ajaxspider.page.http import PageRequest
 from ajaxspider.politeness.secrets import is_session_name, masked
 from ajaxspider.words.phrases import name_parts
-
-LINKS_IN_A_ROW = 8  # how far a row's actions may stand from its title
-LONGEST_ACTION_LABEL = 30
+from ajaxspider.words.vocabulary import Words, width
 
 ASKS_FIRST = re.compile(r"\bconfirm ?\(|\bdata-(?:[a-z]+-)?(?:confirm\b|method (?:post|put|patch|delete)\b)", re.I)
-# Programmers of every language write it so, and one such request costs the crawl its login.
-LOGOUT = re.compile(r"(?:user|do|account)?[_-]?(?:log|sign)[_-]?(?:out|off)", re.IGNORECASE)
+COUNT = re.compile(r"[(（\[]\d+[)）\]]$|^\d+ ?[^\W\d]")  # Members (12)
+FEWEST_ENTRIES = 3
+FEWEST_PARTS = 5  # of a section that offers them on its own page, where an item would offer its actions
+SIBLINGS_COMPARED = 50
+STEM = 5  # letters by which a label and a word of an address are taken for the same word
 
 
-def link_operation(url: str) -> Operation:
-    return operation_of(PageRequest(url, "document"), query_fields(url))
+@dataclass(frozen=True)
+class LinkFacts:
+    """A link, the page that offers it, and what the crawl knew when it was offered."""
 
+    link: Link
+    page: LinkPage
+    controls: ControlCheck
+    endpoints: Endpoints
+    has_login: bool = False
+    refused_control: str = ""  # why the control with this address and label was refused
+    is_barred: bool = False
+    is_asked_for: bool = False  # the spider makes requests with its verb
+    was_row_action: bool = False  # on another page. An item's own page offers it once, with no row to tell by.
 
-def ids_in(url: str) -> set[str]:
-    return {part for part in (*segments(url), *(value for _, value in query_fields(url))) if IDENTITY.fullmatch(part)}
-
-
-@dataclass
-class LinkPage:
-    """The page that offers a link. What its other links look like is worked out only when a link needs it."""
-
-    url: str = ""
-    links: Sequence[Link] = ()
-    secrets: PageSecrets = field(default_factory=PageSecrets)
-
-    @classmethod
-    def of(cls, document: Document) -> "LinkPage":
-        return cls(document.url, document.links, PageSecrets(document.url, lambda: document.html))
-
-    @cached_property
-    def by_operation(self) -> dict[Operation, list[int]]:
-        """The positions of the links that differ only in their ids."""
-        groups = defaultdict(list)
-        for position, link in enumerate(self.links):
-            groups[link_operation(link.url)].append(position)
-        return groups
+    @property
+    def words(self) -> Words:
+        return self.controls.words
 
     @cached_property
-    def row_actions(self) -> set[Operation]:
-        """The links that repeat one label from row to row, beside a title that leads to the same item."""
-        ids = [ids_in(link.url) for link in self.links]
-        labels = {operation: {self.links[at].text for at in group} for operation, group in self.by_operation.items()}
-        repeated = {
-            at for key, group in self.by_operation.items() if len(labels[key]) == 1 < len(group) for at in group
-        }
+    def fields(self) -> Fields:
+        return query_fields(self.link.url)
 
-        def has_title(position: int, own: set[str]) -> bool:
-            near = range(max(0, position - LINKS_IN_A_ROW), min(len(ids), position + LINKS_IN_A_ROW + 1))
-            titles = [self.links[at] for at in near if at not in repeated and own & ids[at]]
-            # An action extends its item's address. The shorter of two addresses is the item's own.
-            return any(_is_title(it.text) and not it.url.startswith(self.links[position].url) for it in titles)
+    @cached_property
+    def verbs(self) -> Fields:
+        return self.endpoints.verbs(self.fields)
 
-        found = set()
-        for operation, group in self.by_operation.items():
-            if group[0] in repeated and len(self.links[group[0]].text) <= LONGEST_ACTION_LABEL:
-                shared = set.intersection(*(ids[at] for at in group))
-                if 2 * sum(has_title(at, ids[at] - shared) for at in group) > len(group):
-                    found.add(operation)
-        return found
+    @cached_property
+    def route(self) -> tuple[str, ...]:
+        return route_of(self.link.url)
 
-    def has_titles(self, operation: Operation) -> bool:
-        """Whether the links of an operation have a different label each, as the links to items have."""
-        labels = [self.links[at].text for at in self.by_operation.get(operation, ())]
-        return len(set(filter(_is_title, labels))) > max(2, len(labels) // 2)
+    @cached_property
+    def operation(self) -> Operation:
+        return link_operation(self.link.url)
 
-    def most_carry(self, value: str) -> bool:
-        return 2 * sum(value in link.url for link in self.links) > len(self.links) > 2
+    @cached_property
+    def label(self) -> str:
+        return self.words.plain(self.link.text)
 
-
-class LinkCheck:
-    """``refusal`` gives the reason why a link writes. ``hold`` applies the rules that want evidence that it reads."""
-
-    def __init__(self, controls: ControlCheck, endpoints: Endpoints, memory: CrawlMemory) -> None:
-        self._words = controls.words
-        self._controls = controls
-        self._endpoints = endpoints
-        self._memory = memory
-
-    def refusal(self, link: Link, page: LinkPage) -> str | None:
-        if reason := self._memory.refused_addresses.get((link.url, self._words.plain(link.text))):
-            return f"it is the address of a refused control: {reason}"
-        if self.is_barred(link.url):
-            return "a link like it may have written"
-        if ASKS_FIRST.search(link.hints):
-            return "it asks for confirmation, or stands for another method than GET"
-        fields = query_fields(link.url)
-        if self._endpoints.is_topic(link.url):
+    @cached_property
+    def write_word(self) -> str | None:
+        url, fields, endpoints = self.link.url, self.fields, self.endpoints
+        if is_static_file(url):
             return None
-        names = [*segments(link.url), *(verb for _, verb in self._endpoints.verbs(fields))]
-        if word := next(filter(LOGOUT.fullmatch, names), None) or self._write_word(link.url, fields):
-            return f"its address says {word!r}"
-        if self._words.writes(link.text):
-            return None if self.names_a_page(link, page) else "its label says that it writes"
-        if self._words.label_role(link.text) != "other":
-            return None
-        if not self._endpoints.is_paged(fields) and (word := self._endpoints.write_field(fields)):
-            return f"its address says {word!r}"
-        return "its class or title says that it writes" if self._controls.hints_write(link.text, link.hints) else None
-
-    def is_barred(self, url: str) -> bool:
-        return bool(self._memory.barred) and self._memory.is_barred(link_operation(url))
-
-    def hold(self, link: Link, page: LinkPage) -> Hold | None:
-        if marked := self.marked(link, page):
-            return marked
-        if not self.pattern_in_doubt(link, page):
-            return None
-        url = link.url
-        if verbs := self._endpoints.verbs(query_fields(url)):
-            return hold("nothing shows that its verb only reads", url, verbs, any_page=not _is_script(url))
-        return hold("it seems to act on its row", url, [], link_operation(url).names)
-
-    def marked(self, link: Link, page: LinkPage) -> Hold | None:
-        """A secret or an editor holds a link back, whoever else is offered it."""
-        url, has_login = link.url, self._memory.has_login
-        fields = query_fields(url)
-        verbs = self._endpoints.verbs(fields)
-        # A site that keeps its session in addresses puts it into all of them.
-        unusual = [(name, value) for name, value in fields if not (is_session_name(name) and page.most_carry(value))]
-        if (name := secret_in(url, unusual, page.secrets, has_login)) is not None:
-            return hold("it carries a secret of the session", masked(url), verbs, (name,) if name else ())
-        if any(self._endpoints.is_editor(verb) and (has_login or "edit" in verb.lower()) for _, verb in verbs):
-            return hold("it opens an editor", url, verbs, any_page=not _is_script(url))
-        return hold("it opens an editor", url, verbs) if has_login and self._is_editor_path(url, fields) else None
-
-    def pattern_in_doubt(self, link: Link, page: LinkPage) -> str | None:
-        """With a login, the pattern of a link that seems to be an action, while nothing shows that it reads."""
-        if not self._memory.has_login:
-            return None
-        if verbs := self._endpoints.verbs(query_fields(link.url)):
-            is_in_doubt = not all(self._endpoints.is_reading_word(verb) for _, verb in verbs)
-        else:
-            operation = link_operation(link.url)
-            if operation in page.row_actions and not self._says_read(link, page):
-                self._memory.row_actions[operation] = True  # an item's own page offers it once, with no row to tell by
-            is_in_doubt = operation in self._memory.row_actions and not page.has_titles(operation)
-        return (
-            pattern if is_in_doubt and (pattern := self.pattern(link.url)) not in self._memory.open_patterns else None
-        )
-
-    def pattern(self, url: str) -> str:
-        """What a link shares with those that one piece of evidence speaks for."""
-        if not (verbs := self._endpoints.verbs(query_fields(url))):
-            return str(link_operation(url))
-        # In a wiki, each page has its own path and the same verbs.
-        parts = urlsplit(url)
-        return f"{parts.netloc}{parts.path if _is_script(url) else ''} {sorted(verbs)}"
-
-    def names_a_page(self, link: Link, page: LinkPage) -> bool:
-        """Whether a label that is a verb only happens to be one, as the title "Star" or the section "Report" does."""
-        words, text = self._words, self._words.plain(link.text)
-        if words["write_start"].starts(text) or any(map(str.isdigit, link.text)) or not words.has_words(link.text):
-            return False
-        is_noun = text in words["page_names"]
-        if self._memory.has_login and not is_noun:
-            return False
-        if not ids_in(link.url) and not urlsplit(link.url).query:
-            path = segments(link.url)
-            acts_on_page = (
-                len(path) > 1 and path[:-1] == segments(page.url) and self._endpoints.meaning(path[-1], False)
-            )
-            return not acts_on_page and (is_noun or (bool(path) and text in name_parts(path[-1])))
-        labels = [page.links[at].text for at in page.by_operation.get(link_operation(link.url), ())]
-        titles = {label for label in labels if _is_title(label) and not words.starts_to_write(label)}
-        return 2 * len(titles) > len(labels)
-
-    def _write_word(self, url: str, fields: Fields) -> str | None:
-        word = self._endpoints.write_word(url, fields, posted=False)
+        if word := next(filter(LOGOUT.fullmatch, [*segments(url), *(verb for _, verb in self.verbs)]), None):
+            return word
+        word = endpoints.write_word(url, fields, posted=False)
         # With no login and no item there is nothing to act on: /donate and /subscribe are pages.
-        is_section = not (self._memory.has_login or fields) and segments(url) == [word]
-        return None if word and is_section and self._words.plain(word) in self._words["page_names"] else word
+        is_section = not (self.has_login or fields) and segments(url) == [word]
+        if word and not (is_section and self.words.plain(word) in self.words["page_names"]):
+            return word
+        is_filter = endpoints.is_paged(fields) or self.words.label_role(self.link.text) != "other"
+        return None if is_filter else endpoints.write_field(fields)
 
-    def _is_editor_path(self, url: str, fields: Fields) -> bool:
-        path = [part for part in segments(url) if not IDENTITY.fullmatch(part)]
-        if not path:
+    @cached_property
+    def label_writes(self) -> bool:
+        return self.words.writes(self.link.text) and not self.names_a_page
+
+    @cached_property
+    def hints_write(self) -> bool:
+        text = self.link.text
+        has_say = not self.words.writes(text) and self.words.label_role(text) == "other"
+        return has_say and self.controls.hints_write(text, self.link.hints)
+
+    @cached_property
+    def secret(self) -> str | None:
+        """The name of the parameter that carries it, or "" for one in the path."""
+        # A site that keeps its session in addresses puts it into all of them.
+        unusual = [it for it in self.fields if not (is_session_name(it[0]) and self.page.most_carry(it[1]))]
+        return secret_in(self.link.url, unusual, self.page.secrets, self.has_login)
+
+    @cached_property
+    def opens_editor(self) -> bool:
+        url, endpoints = self.link.url, self.endpoints
+        if any(endpoints.is_editor(verb) and (self.has_login or "edit" in verb.lower()) for _, verb in self.verbs):
+            return True
+        path = [part for part in segments(url) if not IDENTITY.fullmatch(part)] if self.has_login else []
+        if not path or is_static_file(url):
             return False
         if _is_script(url) and not url.partition("?")[0].endswith("html"):
             # edit.php with no item lists what there is to edit.
-            is_list = name_parts(path[-1])[:1] == ["edit"] and not self._endpoints.names_an_item(url, fields)
-            return self._endpoints.is_editor(path[-1]) and not is_list
-        if self._endpoints.is_topic(url) and path[-1].lower() != "edit":
-            return False
+            is_list = name_parts(path[-1])[:1] == ["edit"] and not endpoints.names_an_item(url, self.fields)
+            return endpoints.is_editor(path[-1]) and not is_list
         # Any other part of a path may be the slug of a title, so it must match as a whole.
         names = [part.strip("_").lower() for part in path]
-        return "edit" in names or names[-1] in self._words["editor_endpoints"]
+        return "edit" in names or names[-1] in self.words["editor_endpoints"]
 
-    def _says_read(self, link: Link, page: LinkPage) -> bool:
-        if self._words.label_role(link.text) in ("more", "next", "back", "number"):
+    @property
+    def is_suspect(self) -> bool:
+        return bool(self.write_word or self.label_writes or self.opens_editor or self.acts_on_item)
+
+    @cached_property
+    def is_entry(self) -> bool:
+        """Whether its word is its subject, as in a dictionary or a manual. Its siblings or its title show that."""
+        link, route, words = self.link, self.route, self.words
+        if is_static_file(link.url):
+            return True
+        if not route or self.verbs or self.secret is not None or self.controls.hints_write("", self._own_hints):
+            return False
+        siblings = self.page.siblings(link.url)
+        labels = [it.text for it in islice(siblings.links.values(), SIBLINGS_COMPARED)]
+        are_plain = siblings.are_titled and 2 * sum(map(words.starts_to_write, labels)) < len(labels)
+        is_below_root = len(route) > 1 or bool(self.fields) or not self.has_login
+        # The actions of one item are siblings too, and so are those of an account.
+        if are_plain and siblings.are_an_index and is_below_root and not self._follows_id:
+            return True
+        if self.fields or len(route) < 2 or IDENTITY.fullmatch(route[-1]):
+            return False
+        is_topic = any(part.lower() in words["topic_paths"] for part in route[:-1])
+        if is_topic and words["title_words"].within(self.label) and not words.starts_to_write(link.text):
+            return True
+        is_among_like = are_plain and len(labels) >= FEWEST_ENTRIES
+        # No server sees a fragment, and the requests that such a route makes are judged themselves.
+        if is_among_like and not self.has_login and len(route) > len(segments(link.url)):
+            return True
+        if route[-2].lower() not in words["topic_paths"] and route[:-1] in self.page.routes:  # it extends an address
+            is_section = not self.has_login and not self._follows_id and (is_topic or len(route) == 2)
+            return is_section and are_plain and len(labels) >= FEWEST_PARTS and (is_topic or not self._logs_out)
+        if not is_topic:
+            return is_among_like and not (self.has_login or self._follows_id or self._logs_out)
+        is_named = self.label in name_parts(route[-1]) or not words.writes(link.text)
+        return is_among_like or (is_named and not self.has_login)
+
+    @property
+    def names_a_page(self) -> bool:
+        """Whether a label that is a verb only happens to be one, as the title "Star" or the section "Report" does."""
+        link, words, text = self.link, self.words, self.label
+        if words["write_start"].starts(text) or any(map(str.isdigit, link.text)) or not words.has_words(link.text):
+            return False
+        is_noun = text in words["page_names"]
+        if self.has_login and not is_noun:
+            return False
+        if not ids_in(link.url) and not self.fields:
+            path = segments(link.url)
+            is_below = len(path) > 1 and path[:-1] == segments(self.page.url)
+            acts_on_page = is_below and self.endpoints.meaning(path[-1], False)
+            return not acts_on_page and (is_noun or (bool(path) and text in name_parts(path[-1])))
+        labels = [self.page.links[at].text for at in self.page.by_operation.get(self.operation, ())]
+        titles = {label for label in labels if is_title(label) and not words.starts_to_write(label)}
+        return 2 * len(titles) > len(labels)
+
+    @property
+    def has_unknown_verb(self) -> bool:
+        if not self.has_login or self.is_asked_for:
+            return False
+        unknown = [verb for _, verb in self.verbs if not self.endpoints.is_reading_word(verb)]
+        return bool(unknown) and (any(map(self.endpoints.is_doubtful, unknown)) or self.page.titles(self.operation) < 3)
+
+    @cached_property
+    def is_row_action(self) -> bool:
+        if not self.has_login or self.verbs:
+            return False
+        if self.was_row_action:
+            return self.page.titles(self.operation) < 3
+        is_repeated = self.operation in self.page.row_actions
+        is_repeated = is_repeated or (bool(self.route) and (self.route[-1], self.link.text) in self.page.row_words)
+        return is_repeated and not self._says_read
+
+    @cached_property
+    def acts_on_item(self) -> bool:
+        """With a login, its address has an item and a word for what to do with it, and its label is no title."""
+        link, endpoints = self.link, self.endpoints
+        if not self.has_login or self.verbs or width(link.text) > LONGEST_ACTION_LABEL or self._is_file:
+            return False
+        path = [part for part in segments(link.url) if not IDENTITY.fullmatch(part)]
+        named = [it for name, value in self.fields for it in ([name] if IDENTITY.fullmatch(value) else [value])]
+        has_item = bool(ids_in(link.url)) and (endpoints.names_an_item(link.url, self.fields) or bool(self.fields))
+        if YEAR.search(urlsplit(link.url).path) or (self.route == route_of(self.page.url) and not has_item):
+            return False
+        verbs = [word for word in (*path[-1:], *(named if has_item else ())) if len(name_parts(word)) < 3]
+        if any(map(endpoints.is_doubtful, verbs)) and (has_item or len(self.route) > 1):
+            # "Close encounters of a new kind" may be at /blog/close-encounters.
+            is_titled = not has_item and 1 < len(name_parts(path[-1])) < len(name_parts(link.text))
+            return not (is_titled or endpoints.is_paged(self.fields)) and self.page.titles(self.operation) < 2
+        if word := endpoints.action_word(link.url):
+            is_slug = len(name_parts(word)) > 2 or self.page.has_slugs(link.url)
+            return not is_slug and not self._says_read
+        # An order repeats the verb of its address, where a title has words of its own: "Renew" leads to /renew/7.
+        echoed = [word for word in verbs if has_item and _stem(word) == _stem(self.label) != ""]
+        is_order = bool(echoed) and not any(map(str.isdigit, link.text)) and not any(map(endpoints.is_noun, echoed))
+        return is_order and self.page.titles(self.operation) < 2 and not self._says_read
+
+    def release(self, verdict: Verdict) -> Hold:
+        url, reason = self.link.url, verdict.reason
+        if verdict.rule == "secret":
+            return hold(reason, masked(url), self.verbs, (self.secret,) if self.secret else ())
+        if self.verbs:  # in a wiki, each page has its own path and the same verbs
+            return hold(reason, url, self.verbs, any_page=not _is_script(url))
+        return hold(reason, url, [], () if verdict.rule == "editor" else self.operation.names)
+
+    @property
+    def _follows_id(self) -> bool:
+        return any(map(IDENTITY.fullmatch, self.route[-2:-1]))
+
+    @property
+    def _is_file(self) -> bool:
+        return bool(FILE.search(urlsplit(self.link.url).path))
+
+    @property
+    def _logs_out(self) -> bool:
+        return any(map(LOGOUT.fullmatch, segments(self.link.url)))
+
+    @property
+    def _own_hints(self) -> str:
+        """Without a title that only repeats the label."""
+        return self.link.hints.replace(self.link.text, "") if self.link.text else self.link.hints
+
+    @property
+    def _says_read(self) -> bool:
+        link, fields, endpoints = self.link, self.fields, self.endpoints
+        if endpoints.is_paged(fields) or self.words.label_role(link.text) in ("more", "number"):
             return True
         # The words that the rest of the site shares, as "post" in /post/7/hide, say nothing of this link.
-        fields = query_fields(link.url)
         words = [part for part in segments(link.url) if not IDENTITY.fullmatch(part)][-1:]
-        if fields and not self._endpoints.is_paged(fields):
-            own = {name for name, _ in query_fields(page.url)}
+        is_part = bool(words) and words[0] == self.route[-1] and not fields and endpoints.is_noun(words[0])
+        if fields:
+            own = {name for name, _ in query_fields(self.page.url)}
             named = [value for name, value in fields if name not in own and not IDENTITY.fullmatch(value)]
             words = named or [name for name, _ in fields if not name.lower().endswith("id")] or words
-        return self._endpoints.is_paged(fields) or any(map(self._endpoints.is_reading_word, [*words, link.text]))
+        return is_part or bool(COUNT.search(link.text)) or any(map(endpoints.is_reading_word, [*words, link.text]))
+
+
+LINK_RULES: tuple[GuardRule[LinkFacts], ...] = (
+    GuardRule("refused-control", "refuse", lambda it: it.refused_control, "it is the address of a refused control: {}"),
+    GuardRule("barred", "refuse", lambda it: it.is_barred, "a link like it may have written"),
+    GuardRule(
+        "asks-first",
+        "refuse",
+        lambda it: ASKS_FIRST.search(it.link.hints),
+        "it asks for confirmation, or stands for another method than GET",
+    ),
+    GuardRule("entry", "allow", lambda it: it.is_suspect and it.is_entry),
+    GuardRule("write-word", "refuse", lambda it: it.write_word, "its address says {!r}"),
+    GuardRule("write-label", "refuse", lambda it: it.label_writes, "its label says that it writes"),
+    GuardRule("write-class", "refuse", lambda it: it.hints_write, "its class or title says that it writes"),
+    GuardRule("secret", "hold", lambda it: it.secret is not None, "it carries a secret of the session"),
+    GuardRule("editor", "hold", lambda it: it.opens_editor, "it opens an editor"),
+    GuardRule("unknown-verb", "hold", lambda it: it.has_unknown_verb, "nothing shows that its verb only reads"),
+    GuardRule("row-action", "hold", lambda it: it.is_row_action, "it seems to act on its row"),
+    GuardRule(
+        "item-action", "hold", lambda it: it.acts_on_item, "it may act on an item, and nothing shows that it reads"
+    ),
+    GuardRule("plain", "allow", always),
+)
+
+
+def verb_pattern(url: str, endpoints: Endpoints) -> str:
+    """What the links with one verb share. In a wiki, each page has its own path and the same verbs."""
+    parts = urlsplit(url)
+    return f"{parts.netloc}{parts.path if _is_script(url) else ''} {sorted(endpoints.verbs(query_fields(url)))}"
 
 
 def _is_script(url: str) -> bool:
     return bool(EXTENSION.search(unquote(urlsplit(url).path)))
 
 
-def _is_title(label: str) -> bool:
-    return any(map(str.isalpha, label))
+def _stem(text: str) -> str:
+    """An address spells "Verlängern" as verlangern or verlaengern."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"(?<=[aou])e", "", (name_parts(letters) or [""])[0])[:STEM]

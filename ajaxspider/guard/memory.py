@@ -10,6 +10,7 @@ from urllib.parse import unquote_plus, urlsplit
 
 from cachetools import LRUCache
 
+from ajaxspider.guard.needs import Need
 from ajaxspider.guard.operations import IDENTITY, Operation
 from ajaxspider.guard.parameters import Fields
 
@@ -20,7 +21,7 @@ MAX_PATTERNS = 2000
 
 
 class Hold(NamedTuple):
-    """A strict rule's refusal. Nothing shows that the request writes, so the user is told how to allow it."""
+    """A refusal, with the accept rule that would release what was refused and its like."""
 
     reason: str
     pattern: str  # for people: host/post.php?action=trash
@@ -52,8 +53,9 @@ class CrawlMemory:
         self.writes: dict[str, PossibleWrite] = {}  # by operation
         self.barred: set[str] = set()  # the operations that may have written, here or in another worker
         self.fruitful: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)  # the operations that have brought text
+        self.needs: LRUCache[Operation, Need] = LRUCache(MAX_PATTERNS)  # what dry runs have shown
         self.refused_addresses: LRUCache[tuple[str, str], str] = LRUCache(MAX_ADDRESSES)  # by address and label
-        self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the user or a visitor has read their like
+        self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the spider itself asks for their like
         self.row_actions: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)
         self.held: LRUCache[Hold, int] = LRUCache(MAX_PATTERNS)
         self.accepted: LRUCache[str, str] = LRUCache(MAX_PATTERNS)  # the answer to a notice, by its page
@@ -86,9 +88,19 @@ class CrawlMemory:
 
 
 def hold(
-    reason: str, url: str, verbs: Fields, names: tuple[str, ...] = (), any_page: bool = False, label: str = ""
+    reason: str,
+    url: str,
+    verbs: Fields,
+    names: tuple[str, ...] = (),
+    *,
+    any_page: bool = False,
+    label: str = "",
+    calls: str = "",
 ) -> Hold:
-    """A refusal of the addresses that have this path and these parameters. With ``any_page`` the path may differ."""
+    """A refusal of the addresses that have this path and these parameters. With ``any_page`` the path may differ.
+
+    ``calls`` names the function that a POST or a frame calls, so that the rule releases no other at that address.
+    """
     parts = urlsplit(url)
     segments = [
         None if IDENTITY.fullmatch(segment) or "***" in segment else segment for segment in parts.path.split("/")
@@ -105,9 +117,10 @@ def hold(
             wanted.append(f"{_escaped(name)}=")
     query = "[?](.*[&;])?" + ".*".join(wanted) if wanted else "([?#]|$)"
     shown += "?" + "&".join([f"{name}={value}" for name, value in verbs] + [f"{name}=*" for name in names])
-    return Hold(
-        reason, parts.netloc.rpartition("@")[2] + shown.rstrip("?"), path + query, label and f"^{_escaped(label)}$"
-    )
+    if calls:
+        query = f"([?].*)?#{_escaped(calls)}$"
+    shown = parts.netloc.rpartition("@")[2] + shown.rstrip("?") + (f" {calls}" if calls and not verbs else "")
+    return Hold(reason, shown, path + query, label and f"^{_escaped(label)}$")
 
 
 def _escaped(text: str) -> str:

@@ -3,13 +3,12 @@
 The names here are programmers', and are the same in every language, so no word list is involved.
 """
 
-import json
 import re
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from ajaxspider.guard.parameters import Fields, leaves
+from ajaxspider.guard.parameters import Fields
 from ajaxspider.page.http import PageRequest
 from ajaxspider.politeness.secrets import is_cursor_name, is_secret_name, masked
 from ajaxspider.words.phrases import name_parts
@@ -27,8 +26,6 @@ CALL_HEADER = re.compile(r"soapaction|x-(?:[\w-]+-)?(?:action|handler|target|ope
 IDENTITY = re.compile(r"\d+|(?=.*\d)[\w-]{8,}")
 SLUG = re.compile(r"-.+-|[^\x00-\x7f]")
 CODE_WORD = re.compile(r"[A-Za-z][\w.:/-]{0,79}")
-# Socket.IO: a packet type, a namespace and a number for the answer, then the event and its arguments.
-EVENT_PACKET = re.compile(r"(?:^|\x1e)(?:\d+:)?4[25](?:\d+-)?(?:/[^,]*,)?\d*(\[.*?\])(?=\x1e|$)", re.DOTALL)
 
 
 class Operation(NamedTuple):
@@ -77,18 +74,6 @@ def address_pattern(url: str) -> str:
 
 def verbs_in(fields: Fields) -> Fields:
     return [(name, value) for name, value in fields if value and _is_verb_name(name)]
-
-
-def packet_fields(message: str) -> Fields:
-    """The events in Socket.IO packets, and their arguments."""
-    fields: Fields = []
-    for packet in EVENT_PACKET.findall(message):
-        try:
-            event, *arguments = json.loads(packet)
-            fields += [("event", str(event)), *leaves("", arguments)]
-        except (ValueError, RecursionError):
-            continue
-    return fields
 
 
 def _segment_pattern(segment: str) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ajaxspider.guard.links import ids_in
+from ajaxspider.guard.link_page import ids_in
 from ajaxspider.guard.memory import PossibleWrite
 from ajaxspider.guard.parameters import graphql_operations
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.receipts import is_receipt
-from ajaxspider.guard.requests import Call
+from ajaxspider.guard.request_facts import Call
 from ajaxspider.page.control import Control
 from ajaxspider.page.http import Exchange
 from ajaxspider.politeness.secrets import masked
@@ -42,7 +42,7 @@ def _sign_of_write(guard: Guard, exchange: Exchange, call: Call, control: Contro
     # Socket.IO answers every POST with "ok", and sends the data another way.
     if control.event in ("scroll", "hover") or "EIO=" in call.url or graphql_operations(call.fields):
         return None
-    if guard.requests.says_read(call) or guard.endpoints.is_paged(call.fields):
+    if call.says_read(guard.endpoints) or guard.endpoints.is_paged(call.fields):
         return None
     # After a choice of the next year, a search's only line may differ by one.
     label = guard.words.plain(control.label or control.name)

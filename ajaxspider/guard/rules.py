@@ -1,15 +1,16 @@
 """Applies the user's mode and rules, and the read-only guard, to controls, links and requests. Reject always wins."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from ajaxspider.guard.controls import LONGEST_ORDER
-from ajaxspider.guard.links import LinkPage
-from ajaxspider.guard.memory import Hold
-from ajaxspider.guard.readonly import Guard
-from ajaxspider.guard.requests import Call, PageEvidence
+from ajaxspider.guard.link_page import LinkPage
+from ajaxspider.guard.needs import UNKNOWN
+from ajaxspider.guard.readonly import Guard, Judgement, PageEvidence, calls_in, frame_calls
 from ajaxspider.guard.tokens import has_password
+from ajaxspider.guard.verdicts import Decision
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
@@ -17,12 +18,19 @@ from ajaxspider.page.options import Options, Rule
 from ajaxspider.words.vocabulary import Words, width
 
 
-class Verdict(NamedTuple):
+class Denial(NamedTuple):
     """Why a link, a request or a frame is not sent."""
 
     guard: str  # "rule" or "read_only"
     reason: str
-    rule: str = ""  # the accept rule that would allow it, where only evidence was lacking
+    rule: str = ""  # the accept rule that would release it
+    decision: Decision = "refuse"
+    is_needed: bool | None = None
+    lets_page_go_on: bool = False
+
+
+JUDGED_AS_LINK = None, "its address is judged as a link"
+REJECTED = Denial("rule", "a reject rule matches its address")
 
 
 class Rules:
@@ -64,18 +72,25 @@ class Rules:
 
     def _guard_refusal(self, control: Control) -> tuple[str | None, str] | None:
         """A control that is also a link has one verdict, since its script may only fetch its address."""
-        guard, reason = self.guard, self.guard.controls.refusal(control)
+        guard, verdict = self.guard, self.guard.controls.verdict(control)
         if not control.href or control.event != "click":
-            return ("read_only", reason) if reason else None
+            return None if verdict.allows else ("read_only", str(verdict))
         link = Link(control.href, control.label, control.hints)
-        page = self.evidence.links() if guard.memory.has_login else LinkPage(secrets=self.evidence.secrets)
-        if reason and not (self.words.writes(control.label) and guard.links.names_a_page(link, self.evidence.links())):
-            self._bar_address(control, reason)
-            return "read_only", reason
-        if not reason and (guard.controls.reads(control) or rule_for_link(link, [self._options]) == "accept"):
+        if not verdict.allows:
+            facts = guard.link_facts(link, self.evidence.links())
+            if verdict.rule != "write-label" or not (facts.is_entry or facts.names_a_page):
+                self._bar_address(control, verdict.reason)
+                return "read_only", str(verdict)
+        elif guard.controls.reads(control) or rule_for_link(link, [self._options]) == "accept":
             return None
-        is_plain = not (reason or guard.links.refusal(link, page) or guard.links.hold(link, page))
-        return None if is_plain else (None, "its address is judged as a link")
+        # With no login most links are plain by themselves, and the page's other links need not be looked at.
+        if (
+            not guard.memory.has_login
+            and guard.judge_link(link, LinkPage(secrets=self.evidence.secrets)).verdict.allows
+        ):
+            return None if verdict.allows else JUDGED_AS_LINK
+        link_verdict = guard.judge_link(link, self.evidence.links()).verdict
+        return None if link_verdict.allows and (verdict.allows or link_verdict.rule == "entry") else JUDGED_AS_LINK
 
     def fired(self, control: Control, page_url: str) -> None:
         """Record it, if a control has accepted something on the user's behalf."""
@@ -89,36 +104,35 @@ class Rules:
         if control.href and not self.guard.controls.reads(control) and width(control.label) <= LONGEST_ORDER:
             self._bar_address(control, "its request was refused")
 
-    def request_refusal(self, request: PageRequest, control: Control | None) -> Verdict | None:
-        if _any_covers(self._reject, request.url, control):
-            return Verdict("rule", "a reject rule matches its address")
-        if not self.accepts(request.url, control):
-            return _verdict(self.guard, self.guard.requests.refusal(request, control, self.evidence))
+    def request_refusal(self, request: PageRequest, control: Control | None, may_try: bool = False) -> Denial | None:
+        """``control`` is None while the page loads. With ``may_try``, the decision may be to make a dry run."""
+        if _any_covers(self._reject, request.url, control, lambda: calls_in(request)):
+            return REJECTED
+        if not self.accepts(request, control):
+            judgement = self.guard.judge_request(request, control, self.evidence, None if may_try else UNKNOWN)
+            return _denial(self.guard, judgement)
         if has_password(request.body):
             self.guard.memory.note_login("a password that a step has typed")
         return None
 
-    def frame_refusal(self, url: str, data: bytes, control: Control | None) -> Verdict | None:
+    def plainly_reads(self, request: PageRequest, control: Control | None) -> bool:
+        """Whether the guard itself would let it go, with no dry run. Nothing is noted."""
+        if _any_covers(self._reject, request.url, control, lambda: calls_in(request)):
+            return False
+        evidence = replace(self.evidence, reads=dict(self.evidence.reads), refused=set(self.evidence.refused))
+        return self.guard.judge_request(request, control, evidence, None).verdict.allows
+
+    def frame_refusal(self, url: str, data: bytes, control: Control | None) -> Denial | None:
         """For a frame on the WebSocket at ``url``. ``control`` is None while the page loads, and in the background."""
-        if _any_covers(self._reject, url, control):
-            return Verdict("rule", "a reject rule matches its address")
-        if self.accepts(url, control):
+        if _any_covers(self._reject, url, control, lambda: frame_calls(data)):
+            return REJECTED
+        if _any_covers(self._accept, url, control, lambda: frame_calls(data)):
             return None
-        # With a login, the server may keep a new value in the account.
-        inputs = set() if self.guard.memory.has_login else self.evidence.inputs
-        return _verdict(self.guard, self.guard.frames.refusal(url, data, control, inputs))
+        return _denial(self.guard, self.guard.judge_frame(url, data, control, self.evidence))
 
-    def may_save_preference(self, request: PageRequest, control: Control) -> bool:
-        """Ask before ``request_refusal``, which takes an allowed request for a read."""
-        may_save = self.guard.requests.may_save_preference(request, control, self.evidence)
-        return may_save and not self.accepts(request.url, control)
-
-    def forget_read(self, request: PageRequest) -> None:
-        self.evidence.reads.pop(Call.of(request).operation, None)
-
-    def accepts(self, url: str, control: Control | None) -> bool:
+    def accepts(self, request: PageRequest, control: Control | None) -> bool:
         """Whether an accept rule lets this request go, whatever the guard says."""
-        return _any_covers(self._accept, url, control)
+        return _any_covers(self._accept, request.url, control, lambda: calls_in(request))
 
     def too_deep(self, depth: int) -> bool:
         return self._options.max_depth is not None and depth > self._options.max_depth
@@ -136,11 +150,11 @@ class Rules:
         )
 
 
-def link_refusal(link: Link, page: LinkPage, ruling: Sequence[Options], guard: Guard) -> Verdict | None:
+def link_refusal(link: Link, page: LinkPage, ruling: Sequence[Options], guard: Guard) -> Denial | None:
     """``ruling`` holds the options of the link's own request, and of the page that has the link."""
     if rule := rule_for_link(link, ruling):
-        return Verdict("rule", "a reject rule matches it") if rule == "reject" else None
-    return _verdict(guard, guard.links.refusal(link, page) or guard.links.hold(link, page))
+        return Denial("rule", "a reject rule matches it") if rule == "reject" else None
+    return _denial(guard, guard.judge_link(link, page))
 
 
 def rule_for_link(link: Link, ruling: Sequence[Options]) -> Literal["accept", "reject"] | None:
@@ -149,11 +163,16 @@ def rule_for_link(link: Link, ruling: Sequence[Options]) -> Literal["accept", "r
     return "accept" if any(_covers_link(rule, link) for options in ruling for rule in options.accept) else None
 
 
-def _verdict(guard: Guard, refusal: str | Hold | None) -> Verdict | None:
-    if isinstance(refusal, Hold):
-        guard.memory.note_hold(refusal)
-        return Verdict("read_only", refusal.reason, refusal.rule)
-    return Verdict("read_only", refusal) if refusal else None
+def _denial(guard: Guard, judgement: Judgement) -> Denial | None:
+    verdict, release, is_needed, lets_page_go_on = judgement
+    if verdict.allows:
+        return None
+    # With no login, the summary would otherwise list every button that likes or votes.
+    is_listed = guard.memory.has_login or is_needed or verdict.rule in ("secret", "editor")
+    if release and verdict.decision == "hold" and is_listed:
+        guard.memory.note_hold(release)
+    rule = release.rule if release else ""
+    return Denial("read_only", str(verdict), rule, verdict.decision, is_needed, lets_page_go_on)
 
 
 def _covers_link(rule: Rule, link: Link) -> bool:
@@ -173,9 +192,10 @@ def _matches(index: int, rule: Rule, control: Control) -> bool:
     )
 
 
-def _any_covers(rules: list[tuple[int, Rule]], url: str, control: Control | None) -> bool:
+def _any_covers(rules: list[tuple[int, Rule]], url: str, control: Control | None, calls: Callable[[], str]) -> bool:
+    """A rule may name the function that is called after "#", which no address that is sent has."""
     for index, rule in rules:
-        if rule.url and _found(rule.url, url):
+        if rule.url and (_found(rule.url, url) or ("#" in rule.url and _found(rule.url, f"{url}#{calls()}"))):
             names_control = rule.css or rule.xpath or rule.label or rule.event
             if not names_control or (control is not None and _matches(index, rule, control)):
                 return True

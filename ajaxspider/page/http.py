@@ -53,6 +53,7 @@ class Exchange:
     reply: PageReply | None = None  # only a read keeps its body
     data: Any = None  # the JSON object or array in the reply
     refused_by: str = ""  # the guard that kept it from being sent
+    is_needed: bool | None = None  # whether the page would have shown the answer to it, if that is known
     failure: str = ""  # why it brought no usable answer
     leads_away: bool = False  # it was a navigation to another page, and became a link
 

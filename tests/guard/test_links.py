@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
 from ajaxspider.guard.tokens import PageSecrets
 from ajaxspider.page.control import Control
@@ -162,3 +162,90 @@ def test_the_address_of_a_refused_control_is_not_followed(guard):
     rules.request_was_refused(Control(3, "click", "a", "a", "Next", href=f"{SITE}/z/7"))
     links = [("/x/7", ""), ("/y/7", "Hylkää"), ("/y/7", "A title with the same address"), ("/z/7", "Next")]
     assert [bool(verdict(guard, *link, login=False)) for link in links] == [True, True, False, False]
+
+
+def goes(guard, link, others=(), url="/", login=True):
+    return verdict(guard, *link, page_with(*others, link, url=url), login) is None
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        ("/ausleihen/4711/verlaengern", "Verlängern"),
+        ("/jieyue/4711/xujie", "续借"),
+        ("/verlaengern/4711", "Verlängern"),
+        ("/loans/renew/4711", "续借"),
+        ("/loan.php?renew=4711", "Prolonger"),
+        ("/quitter.php?groupe=12", "Quitter le groupe"),
+        ("/groups/chess/leave", "Austreten"),
+        ("/lektion/7/abschliessen", "Weiter"),
+        ("/posts/7/hide", "Hide"),
+        ("/tickets/9f8e7d6c-1a2b-4c3d-8e9f-0a1b2c3d4e5f/sulje", "Sulje"),
+    ],
+)
+def test_with_a_login_a_single_link_that_acts_on_an_item_is_held(guard, link):
+    assert not goes(guard, link)
+    assert verdict(guard, *link, accept=[json.loads(verdict(guard, *link).rule)]) is None
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        ("/orders/7/invoice", "Rechnung"),
+        ("/groups/12/members", "成员"),
+        ("/gruppen/12/mitglieder", "Mitglieder (14)"),
+        ("/users/7/activity", "Aktivität"),
+        ("/t/7/kuinka-leipa-leivotaan", "Kuinka leipä leivotaan"),
+        ("/files/7/plan.docx", "Plan"),
+        ("/2024/05/hei", "Hei"),
+        ("/ticket/7", "Ticket 7"),
+        ("/kirje/101", "Ainolta"),
+        ("/blog/close-encounters", "Close encounters at sea"),
+    ],
+)
+def test_with_a_login_an_items_parts_and_titles_are_read(guard, link):
+    assert goes(guard, link)
+
+
+def test_one_word_slugs_are_titles_among_their_like(guard):
+    others = [("/t/8/moi", "Moi"), ("/t/9/terve", "Terve")]
+    assert (goes(guard, ("/t/7/hei", "Hei"), others), goes(guard, ("/t/7/hei", "Hei"))) == (True, False)
+
+
+WORDS = ("Ampel", "Birne", "Dach", "Esel", "Kanne", "Löschen", "Mond", "Nadel", "Ofen")
+COMMANDS = ("copy", "delete", "find", "list", "logout", "move", "print", "quit")
+
+
+@pytest.mark.parametrize("login", [True, False])
+@pytest.mark.parametrize(
+    ("url", "links"),
+    [
+        ("/", [(f"/wort/{word}", word) for word in WORDS]),
+        ("/", [(f"/eintrag/{number}", word) for number, word in enumerate(WORDS)]),
+        ("/", [(f"/define?w={word}", word) for word in COMMANDS]),
+        ("/befehle/", [(f"/befehle/{word}.html", word) for word in COMMANDS]),
+        ("/docs/", [(f"/docs/{word}", word.title()) for word in ("install", "usage", "delete", "faq")]),
+    ],
+)
+def test_a_word_does_not_refuse_an_entry_among_its_like(guard, url, links, login):
+    assert [link for link in links if not goes(guard, link, links, url, login)] == []
+
+
+@pytest.mark.parametrize(
+    ("url", "link", "others"),
+    [
+        ("/wiki/Reise", ("/wiki/Reise/delete", "Diese Seite tilgen"), ["edit", "history", "talk", "print"]),
+        ("/", ("/account/logout", "Tschüss"), ["profile", "orders", "addresses", "help"]),
+        ("/", ("/account/delete", "Delete"), ["profile", "orders", "addresses", "help"]),
+        ("/docs/", ("/docs/delete/intro", "Delete"), []),
+        ("/tags/", ("/tags/travel/remove", "移除"), []),
+    ],
+)
+def test_neither_a_folder_nor_a_menu_makes_an_action_an_entry(guard, url, link, others):
+    folder = link[0].rpartition("/")[0]
+    assert not goes(guard, link, [(f"{folder}/{word}", word.title()) for word in others], url)
+
+
+def test_rows_with_names_for_ids_have_actions_too(any_guard):
+    rows = [link for name in "ab" for link in ((f"/wiki/{name}", f"Sivu {name}"), (f"/wiki/{name}/poista", "Poista"))]
+    assert [goes(any_guard, link, rows) for link in rows[:2]] == [True, False]

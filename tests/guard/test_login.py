@@ -55,7 +55,7 @@ def serve_forum(server):
     )
     server["/jasen/*"] = page("<p>Vain jäsenille")
     # Nothing tells these from links to pages, until one has been followed.
-    server["/tehtavat"] = page("".join(f"<a href=/valmis/{n}>Valmis</a>" for n in range(10, 22)))
+    server["/tehtavat"] = page("".join(f"<a href=/valmis/{n}>Tehty</a>" for n in range(10, 22)))
     server["/valmis/*"] = Answer(status=302, headers={"Location": "/tehtavat"})
 
 
@@ -82,7 +82,7 @@ def test_no_action_is_sent_with_the_login(crawl):
     assert [target for target in as_member(crawl[1]) if any(action in target for action in actions)] == []
 
 
-def test_members_content_is_read_where_visitors_are_offered_its_like(crawl):
+def test_members_content_is_read_where_its_links_are_titles(crawl):
     assert all(text in crawl[2].text for text in ("Aihe Salainen", "Aihe Toinen", "Vain jäsenille"))
 
 

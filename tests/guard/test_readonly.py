@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from ajaxspider.guard.links import LinkPage
-from ajaxspider.guard.readonly import Guard
-from ajaxspider.guard.requests import PageEvidence
+from ajaxspider.guard.link_page import LinkPage
+from ajaxspider.guard.needs import UNKNOWN
+from ajaxspider.guard.readonly import Guard, PageEvidence
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
@@ -22,6 +22,12 @@ def request(line, body="", kind="data", **headers):
     method, path = line.split(" ", 1)
     text = body if isinstance(body, str) else json.dumps(body)
     return PageRequest(SITE + path, kind, method, headers, text.encode())
+
+
+def refusal(request, cause, page):
+    """Where no dry run can be made."""
+    verdict = GUARD.judge_request(request, cause, page, UNKNOWN).verdict
+    return None if verdict.allows else verdict
 
 
 def multipart(disposition, value):
@@ -70,7 +76,7 @@ READING_LABELS = (
     ids=lambda writer: f"{writer.label} {writer.name} {writer.hints}",
 )
 def test_a_control_that_writes_is_refused(writer):
-    assert GUARD.controls.refusal(writer)
+    assert not GUARD.controls.verdict(writer).allows
 
 
 @pytest.mark.parametrize(
@@ -96,7 +102,7 @@ def test_a_control_that_writes_is_refused(writer):
     ids=lambda reader: f"{reader.label} {reader.name} {reader.hints}",
 )
 def test_a_control_that_may_read_fires(reader):
-    assert GUARD.controls.refusal(reader) is None
+    assert GUARD.controls.verdict(reader).allows
 
 
 @pytest.mark.parametrize(
@@ -132,7 +138,7 @@ def test_a_control_that_may_read_fires(reader):
     ],
 )
 def test_links(path, text, hints, refused):
-    assert bool(GUARD.links.refusal(Link(SITE + path, text, hints), LinkPage())) is refused
+    assert GUARD.judge_link(Link(SITE + path, text, hints), LinkPage()).verdict.allows is not refused
 
 
 @pytest.mark.parametrize("cause", [LOAD, NEXT], ids=["load", "pager"])
@@ -173,7 +179,7 @@ def test_links(path, text, hints, refused):
     ids=lambda write: f"{write.method} {write.url} {write.body[:50]}",
 )
 def test_some_requests_never_go(write, cause):
-    assert GUARD.requests.refusal(write, cause, PageEvidence())
+    assert refusal(write, cause, PageEvidence())
 
 
 @pytest.mark.parametrize(
@@ -241,7 +247,7 @@ def test_some_requests_never_go(write, cause):
     ids=lambda value: value.label if isinstance(value, Control) else str(value)[:40],
 )
 def test_other_requests_go_on_evidence(cause, line, body, goes):
-    assert (GUARD.requests.refusal(request(line, body), cause, PageEvidence()) is None) is goes
+    assert (refusal(request(line, body), cause, PageEvidence()) is None) is goes
 
 
 @pytest.mark.parametrize(
@@ -261,12 +267,12 @@ def test_other_requests_go_on_evidence(cause, line, body, goes):
 )
 def test_a_read_at_load_vouches_for_its_operation_only_and_for_no_unknown_button(cause, body, goes):
     known = PageEvidence()
-    assert GUARD.requests.refusal(request("POST /rpc/7", {"op": 1, "type": 1, "id": 7}), LOAD, known) is None
-    assert (GUARD.requests.refusal(request("POST /rpc/8", body), cause, known) is None) is goes
+    assert refusal(request("POST /rpc/7", {"op": 1, "type": 1, "id": 7}), LOAD, known) is None
+    assert (refusal(request("POST /rpc/8", body), cause, known) is None) is goes
 
 
 def test_a_refused_request_and_a_postback_vouch_for_nothing():
     known = PageEvidence()
-    GUARD.requests.refusal(request("POST /api/thing"), ICON, known)
-    GUARD.requests.refusal(request("POST /a.aspx", "__VIEWSTATE=x&__EVENTTARGET=next"), NEXT, known)
+    refusal(request("POST /api/thing"), ICON, known)
+    refusal(request("POST /a.aspx", "__VIEWSTATE=x&__EVENTTARGET=next"), NEXT, known)
     assert not known.reads

@@ -1,12 +1,18 @@
 """Requests and frames are judged by their operation and their secrets, with or without words."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+from ajaxspider.guard.controls import CONTROL_RULES
+from ajaxspider.guard.frames import FRAME_RULES
+from ajaxspider.guard.links import LINK_RULES
 from ajaxspider.guard.receipts import is_receipt
+from ajaxspider.guard.requests import REQUEST_RULES
 from ajaxspider.guard.rules import Rules
-from ajaxspider.page.http import Exchange, PageReply
+from ajaxspider.page.http import Exchange, PageReply, PageRequest
 from ajaxspider.page.options import Options
 from tests.guard.test_readonly import LOAD, MORE, NEXT, SCROLL, control, request
 
@@ -110,7 +116,7 @@ def test_with_a_login_plain_reads_still_go(guard, cause, line, body):
     ],
 )
 def test_a_forms_button(guard, label, form, fires):
-    assert (guard.controls.refusal(control(label, form=form)) is None) is fires
+    assert guard.controls.verdict(control(label, form=form)).allows is fires
 
 
 @pytest.mark.parametrize(
@@ -184,3 +190,14 @@ def test_a_reading_control_may_change_a_value_that_the_page_sent_at_first(guard,
 def test_a_checkbox_that_says_show_saves_no_setting(guard, path, login):
     box = control("Show comments", aria="toggle")
     assert rules_of(guard, login).request_refusal(request(f"POST {path}", {"kommentit": False}), box)
+
+
+@pytest.mark.parametrize(("host", "tracks"), [("api.news.com.cn", False), ("stats.other.com.cn", True)])
+def test_a_site_is_what_its_owner_has_registered(guard, host, tracks):
+    assert guard.only_tracks(PageRequest(f"http://{host}/rows", "data"), "http://www.news.com.cn/") is tracks
+
+
+def test_the_manual_has_each_rule_with_its_verdict_and_in_order():
+    manual = (Path(__file__).parents[2] / "docs/read-only.md").read_text("utf-8").partition("## Word lists")[0]
+    rules = (*CONTROL_RULES, *LINK_RULES, *REQUEST_RULES, *FRAME_RULES)
+    assert re.findall(r"^\| `([a-z-]+)` \| (\w+) \|", manual, re.M) == [(it.name, it.decision.title()) for it in rules]

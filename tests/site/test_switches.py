@@ -40,3 +40,11 @@ def test_a_cookie_that_repeats_the_links_choice_is_a_setting(path, cookie, is_sw
 def test_a_link_that_chooses_a_lists_layout_is_a_switch():
     assert changes_site("/media?mode=grid", "https://example.org/media")
     assert not changes_site("/media?mode=archived", "https://example.org/media")
+
+
+@pytest.mark.parametrize(
+    ("query", "is_switch"),
+    [("theme=dark", True), ("theme=2", True), ("language=german", True), ("theme=castle", False), ("lang=rust", False)],
+)
+def test_a_theme_or_a_language_may_be_the_subject_of_a_list(query, is_switch):
+    assert changes_site(f"?{query}", PAGE) is is_switch

@@ -7,6 +7,7 @@ import "./windows.js";
 import "./permissions.js";
 import { aimAt, fill, fire, scrollUntilChange } from "./actions.js";
 import { clickAll, opened } from "./batches.js";
+import { beginDryRun, dryRunFindings } from "./dryrun.js";
 import { pageAddress } from "./evidence.js";
 import { noteElements, takeErrors, undefinedElements } from "./health.js";
 import { hasPasswordField, isMirrored, makePatch, startMirror } from "./mirror.js";
@@ -189,6 +190,14 @@ const agent = {
       const twin = twins.get(id);
       return twin && isShown(twin.element);
     });
+  },
+
+  beginDryRun,
+
+  /** Python settles only the main frame during a dry run. */
+  async dryRunFindings() {
+    await settle(4 * SLICE, false);
+    return dryRunFindings();
   },
 
   switchedText,

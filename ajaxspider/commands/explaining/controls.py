@@ -67,15 +67,20 @@ def _describe(alike: list[ControlReport]) -> Iterator[str]:
 
 
 def refused_requests(exploration: Exploration) -> Iterator[str]:
-    lines = [
-        f"{it.request}: {it.reason} ({it.control or 'while loading'})" for it in exploration.refusals if it.request
-    ]
+    """Each with the rule that would release it, unless it plainly writes."""
+    lines = {
+        f"{it.request}: {it.reason} ({it.control or 'while loading'})": it.rule
+        for it in exploration.refusals
+        if it.request
+    }
     counts = Counter(_FIGURES.sub("", line) for line in lines)
     if lines:
         yield "Requests refused"
-    for line in lines:
+    for line, rule in lines.items():
         if count := counts.pop(_FIGURES.sub("", line), 0):
             yield f"  {line}" + (f", and {count - 1:,} alike" if count > 1 else "")
+            if rule:
+                yield f"    To allow it: accept {rule}"
 
 
 def doubts(exploration: Exploration) -> Iterator[str]:

@@ -15,7 +15,7 @@ from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.guarding import guard_of
 from ajaxspider.errors import AjaxError
-from ajaxspider.guard.links import ids_in, link_operation
+from ajaxspider.guard.link_page import ids_in, link_operation
 from ajaxspider.guard.memory import MAX_PATTERNS, PossibleWrite
 from ajaxspider.guard.operations import Operation
 from ajaxspider.guard.parameters import query_fields
@@ -48,7 +48,7 @@ class WritesMiddleware:
         guard = guard_of(self._crawler)
         if guard.memory.has_login:
             await self._wait_for_first(link_operation(request.url))
-        if guard.links.is_barred(request.url):
+        if guard.is_barred(request.url):
             drop(self._crawler, request, "read_only")
             raise IgnoreRequest("A link like it may have written")
 

@@ -1,10 +1,8 @@
 """The spider middleware that cleans and sifts the links that crawled pages offer."""
 
 import logging
-from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
@@ -19,13 +17,12 @@ from ajaxspider.crawl.flag import WANTED_FILE, options_for
 from ajaxspider.crawl.guarding import guard_of, login_in
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.signals import link_refused
-from ajaxspider.crawl.spidermiddlewares.visitor import Visitor
 from ajaxspider.errors import AjaxError
-from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.operations import verbs_in
 from ajaxspider.guard.parameters import Fields, query_fields
 from ajaxspider.guard.readonly import Guard
-from ajaxspider.guard.rules import link_refusal, rule_for_link
+from ajaxspider.guard.rules import link_refusal
 from ajaxspider.guard.tokens import PageSecrets, cookies_in
 from ajaxspider.page.exploration import Link, Refusal
 from ajaxspider.page.options import Options
@@ -45,17 +42,6 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         if crawler.settings["AJAX_WORDS"]:
             crawler.signals.connect(self._check_words, signals.spider_opened)
         crawler.signals.connect(self._count_duplicate, signals.request_dropped)
-
-    async def process_spider_output_async(  # type: ignore[override]
-        self, response: Response | None, result: AsyncIterator[Any]
-    ) -> AsyncIterator[Any]:
-        async for output in result:
-            if isinstance(output, Request):
-                if response is not None and "ajax_link" in output.meta and self._guard.memory.has_login:
-                    await self._seek_evidence(output, response)
-                if (output := self.get_processed_request(output, response)) is None:
-                    continue
-            yield output
 
     def get_processed_request(self, request: Request, response: Response | None) -> Request | None:
         if "ajax_link" not in request.meta:
@@ -87,9 +73,9 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         link = _link_of(request)
         if (ruling := self._ruling(request, response)) is None:
             return None
-        if not (verdict := link_refusal(link, self._page_of(response), ruling, self._guard)):
+        if not (denial := link_refusal(link, self._page_of(response), ruling, self._guard)):
             return None
-        guard, reason, rule = verdict
+        guard, reason, rule = denial.guard, denial.reason, denial.rule
         shown = masked(without_login(request.url))
         logger.debug("Not following %r to %s: %s", link.text, shown, reason)
         if isinstance(response, AjaxResponse):
@@ -97,17 +83,6 @@ class PurificationMiddleware(BaseSpiderMiddleware):
             refusal = Refusal(guard, reason, control, f"GET {shown}", rule)
             self.crawler.signals.send_catch_log(link_refused, page_url=response.exploration.url, refusal=refusal)
         return guard
-
-    async def _seek_evidence(self, request: Request, response: Response) -> None:
-        """Before a link is held back for want of evidence, see whether a visitor is offered its like."""
-        check, link, page = self._guard.links, _link_of(request), self._page_of(response)
-        source, ruling = response.request, self._ruling(request, response)
-        if not source or source.method != "GET" or ruling is None or rule_for_link(link, ruling):
-            return
-        if self._scope_refusal(request.url) or check.refusal(link, page) or check.marked(link, page):
-            return
-        if pattern := check.pattern_in_doubt(link, page):
-            await self._visitor.look_for(pattern, source)
 
     def _ruling(self, request: Request, response: Response | None) -> list[Options] | None:
         """The options of the link's own request and of its page. None for a mistake, which the downloader reports."""
@@ -134,15 +109,11 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         if sign := login_in(request):
             self._guard.memory.note_login(sign)
         if "?" in request.url and request.method == "GET" and verbs_in(query_fields(request.url)):
-            self._guard.memory.open_patterns[self._guard.links.pattern(request.url)] = True
+            self._guard.trust_verbs_of(request.url)
 
     @property
     def _guard(self) -> Guard:
         return guard_of(self.crawler)
-
-    @cached_property
-    def _visitor(self) -> Visitor:
-        return Visitor(self.crawler, self._guard)
 
     def _check_words(self) -> None:
         try:

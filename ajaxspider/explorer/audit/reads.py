@@ -71,6 +71,8 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
     if request.kind == "asset":
         return False
     is_asking = control is not None and _asks_for_text(control, words)
+    if exchange.refused_by and exchange.is_needed is not None:
+        return exchange.is_needed
     if exchange.refused_by:
         # One address may serve both reads and writes, so only the control tells.
         return is_asking and is_ours and exchange.step not in evidence.fruitful_steps

@@ -12,6 +12,7 @@ from ajaxspider.browser.cdp import Params
 from ajaxspider.browser.interception import request_of
 from ajaxspider.browser.tab import Tab
 from ajaxspider.explorer.session.channels import Channels
+from ajaxspider.explorer.session.dry_run import DryRun
 from ajaxspider.explorer.session.messenger import Messenger
 from ajaxspider.explorer.session.navigation import NO_CONTENT, Navigation
 from ajaxspider.explorer.session.policy import Policy
@@ -51,9 +52,10 @@ class Gate:
         self.prefetches = Prefetches(self.recording)
         self.messenger = Messenger(tab, clock)
         self.channels = Channels(self.messenger, self.recording, clock, patient)
+        self.dry_run = DryRun(tab, policy, self.recording, self.messenger)
         self.last_unseen_answer = float("-inf")  # when a script, or a request of a subframe, was last answered
         self._sockets = SocketRelay(
-            tab, network, navigation, policy, self.recording, self.messenger, self.channels, clock
+            tab, network, navigation, policy, self.recording, self.messenger, self.channels, self.dry_run, clock
         )
         self._tab = tab
         self._network = network
@@ -116,12 +118,16 @@ class Gate:
             if is_prefetch(request) and not transfer.is_main:
                 await self.prefetches.until_needed(transfer)
             await self._judge_polling(transfer, lap)
-            if transfer.is_main and lap.verdict == "excess":
+            until_settled = partial(self._until_settled, transfer)
+            if self.dry_run.is_answered and not self.dry_run.lets_pass(transfer):
+                exchange.background = True
+            elif transfer.is_main and lap.verdict == "excess":
                 reply = NO_CONTENT
             elif transfer.is_main and not navigation.allows(request, exchange.control, transfer.is_redirected):
                 exchange.leads_away = True
+            elif not await self.policy.admit(exchange, until_settled, self.dry_run.can_try(transfer)):
+                reply = await self.dry_run.stand_in(transfer, until_settled)
             else:
-                await self.policy.admit(exchange, partial(self._until_settled, transfer))
                 reply = await self._fetch(transfer, lap)
                 exchange.leads_away = is_download(request, reply)  # so that a file behind a click becomes a link
                 if request.kind == "document" and not transfer.is_main:
@@ -160,15 +166,17 @@ class Gate:
             elif verdict == "excess":
                 raise Unanswered("it is polling")
 
-    async def _until_settled(self, transfer: Transfer) -> None:
-        """A page cannot settle without its next document, or in the midst of a synchronous request."""
-        if not transfer.is_main and not transfer.exchange.background and await transfer.set_aside(background=False):
-            settled = self._held[transfer] = asyncio.get_running_loop().create_future()
-            try:
-                await settled
-            finally:
-                if self._held.pop(transfer, None):  # the policy has stopped waiting, and may send it now
-                    transfer.wait_again()
+    async def _until_settled(self, transfer: Transfer) -> bool:
+        """False for a page that cannot settle: without its next document, or in the midst of a synchronous request."""
+        if transfer.is_main or transfer.exchange.background or not await transfer.set_aside(background=False):
+            return False
+        settled = self._held[transfer] = asyncio.get_running_loop().create_future()
+        try:
+            await settled
+        finally:
+            if self._held.pop(transfer, None):  # the policy has stopped waiting, and may answer it now
+                transfer.wait_again()
+        return True
 
     async def _fetch(self, transfer: Transfer, lap: Lap) -> PageReply:
         exchange, channels = transfer.exchange, self.channels

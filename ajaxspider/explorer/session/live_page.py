@@ -3,7 +3,7 @@
 import asyncio
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from time import monotonic
@@ -68,6 +68,7 @@ class LivePage:
         self.builder = StateBuilder(self.mirror, job.guard.words)
         self.controls = ControlIndex()
         self.settler = Settler(tab, gate, clock)
+        self.dry_run = gate.dry_run
         self.has_password_field = False
         self.has_strayed = False  # the browser shows another page, until this one is loaded again
         self.skipped_frames = False
@@ -93,12 +94,28 @@ class LivePage:
         return node.place() if node else ()
 
     async def load(self, first: bool) -> None:
-        """Show the document, and follow its scripts if they send the reader on at once."""
+        """Show the document. After a dry run it is shown again, with the answers that it has had."""
+        replay, was_on = self._gate.replay, self._gate.replay.is_on
+        try:
+            for runs in count():
+                with self.dry_run.permitted(runs):
+                    await self._show(first and not runs)
+                if not await self.dry_run.conclude():
+                    return
+                replay.is_on = True
+        finally:
+            replay.is_on = was_on
+
+    def note_login(self, sign: str) -> None:
+        self._rules.guard.memory.note_login(sign)
+
+    async def _show(self, first: bool) -> None:
+        """It follows the document's scripts if they send the reader on at once."""
         navigation, url = self._navigation, self._navigation.document.url
         if self.has_strayed:  # the mirror may no longer hold their nodes
             self.controls.drop_nodes([control.node for control in self.controls.present.values()])
         self.has_strayed = False
-        self._gate.policy.watch(self)
+        self._gate.policy.watch(self, url)
         self._begin(None)
         self._gate.replay.page_loaded()
         if "#" in url and urldefrag(url).url == urldefrag(self._tab.url).url:
@@ -108,7 +125,7 @@ class LivePage:
         await self._navigate(url, navigation.document.referrer)
         await self._settle(self._tab.main, self._start(self._tab.main))
         for _ in range(MAX_DOCUMENTS_WHILE_LOADING):
-            target = self._step.redirect
+            target = None if self.dry_run.has_begun else self._step.redirect
             if target is None or not same_host(target, url) or self.builder.change.characters > INTERIM_CHARACTERS:
                 break
             self._step = _Step()
@@ -212,9 +229,13 @@ class LivePage:
             self.builder.end_step([it.data for it in exchanges if it.data is not None]),
             monotonic() - step.began,
         )
+        if seen.network.refused and seen.yielded and step.control and self._rules.guard.controls.reads(step.control):
+            # What was refused beside the read, such as a note of the reader's progress, is no reason to stop.
+            seen = replace(seen, network=replace(seen.network, refused=False))
         if exchanges and seen.text.characters:
             self.fruitful_steps.add(exchanges[0].step)
-        self._gate.policy.action_ended(exchanges, seen, recording.control)
+        if not self.dry_run.has_begun:
+            self._gate.policy.action_ended(exchanges, seen, recording.control)
         if self.builder.size > MAX_STATE_CHARACTERS:
             raise PageStopped("max_bytes", f"its states passed the limit of {MAX_STATE_CHARACTERS >> 20} MiB")
         return seen
@@ -271,6 +292,7 @@ class LivePage:
         step, is_main, turns = self._step, frame is self._tab.main, False
         if report.status not in ("quiet", "later"):
             return
+        self.has_strayed |= self.dry_run.has_begun
         if self.has_strayed:
             self.router.note_texts(report)
             return

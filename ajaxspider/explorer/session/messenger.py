@@ -39,11 +39,11 @@ class Messenger:
             return None if self._is_closed else self._tab.evaluate(frame, call(method, *arguments))
         return None
 
-    async def ask(self, frame: Frame, method: str, *arguments: object) -> Any:
+    async def ask(self, frame: Frame, method: str, *arguments: object, seconds: float = 0) -> Any:
         """None if the frame has gone or does not answer, as it cannot during a synchronous request."""
         answer = self.send(frame, method, *arguments)
-        if answer and (self._unanswered is None or self._unanswered.done()):
-            await asyncio.wait([answer], timeout=ANSWER_SECONDS)
+        if answer and (seconds or self._unanswered is None or self._unanswered.done()):
+            await asyncio.wait([answer], timeout=seconds or ANSWER_SECONDS)
             self._unanswered = None if answer.done() else answer
         return result_of(answer)
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Protocol
 
@@ -12,10 +13,12 @@ from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.states.builder import StateBuilder
 from ajaxspider.explorer.states.mirror import Change, Mirror
-from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.link_page import LinkPage
+from ajaxspider.guard.needs import Need
 from ajaxspider.guard.notices import notice_answers
+from ajaxspider.guard.operations import Operation
 from ajaxspider.guard.outcomes import Outcome, possible_writes
-from ajaxspider.guard.rules import Rules, Verdict
+from ajaxspider.guard.rules import Denial, Rules
 from ajaxspider.guard.tokens import PageSecrets, cookies_in
 from ajaxspider.page.control import Control
 from ajaxspider.page.document import Document
@@ -30,10 +33,6 @@ LONGEST_MESSAGE = 300  # characters; more text after a refusal is content
 LONGEST_STATUS = 15  # characters; as much goes when "Saving…" does
 SHORTEST_NOTICE = 40
 MAX_NOTICE_LEVELS = 5
-# What a page gets for a preference that was not saved, so that it has no error to show.
-NOTHING_SAVED = PageReply(200, (("Content-Type", "application/json"),), b"{}")
-# For a refused write. After a failure of the network, a page would reconnect or try again.
-DECLINED = PageReply(400, NOTHING_SAVED.headers, b"{}")
 
 
 class Page(Protocol):
@@ -47,17 +46,17 @@ class Page(Protocol):
 
 
 class _Denied(Refused):
-    def __init__(self, verdict: Verdict, answer: PageReply | None = None) -> None:
-        super().__init__(verdict.guard, verdict.reason)
-        self.rule = verdict.rule
+    def __init__(self, denial: Denial, answer: PageReply | None = None) -> None:
+        super().__init__(denial.guard, denial.reason)
+        self.rule = denial.rule
         self.answer = answer
 
 
 class Policy:
     """Applies the user's rules and the read-only guard to the requests of one page.
 
-    It also adds what only the live page can tell: whether a control's text comes without its POST, what the page makes
-    of a refusal, and whether a request behaved as a write does.
+    It also adds what only the live page can tell: what the page makes of a refusal, and whether a request behaved as a
+    write does.
     """
 
     def __init__(self, rules: Rules, log: ControlLog) -> None:
@@ -69,33 +68,56 @@ class Policy:
         self._undoing: asyncio.Future[Any] | None = None
         self._cookies = ""  # of the latest request
 
-    def watch(self, page: Page) -> None:
+    def watch(self, page: Page, url: str) -> None:
         self._page = page
+        self._rules.evidence.url = lambda: page.builder.url or url
+        self._rules.evidence.is_switch = lambda address: changes_site(address, self._url)
         self._forget_secrets()
 
-    async def admit(self, exchange: Exchange, until_settled: Callable[[], Awaitable[None]] | None = None) -> None:
-        """Raises Refused unless the request may be sent. ``until_settled`` lets the page go on without it."""
-        request, control, requests = exchange.request, exchange.control, self._guard.requests
+    async def admit(
+        self, exchange: Exchange, until_settled: Callable[[], Awaitable[bool]] | None = None, may_try: bool = False
+    ) -> bool:
+        """Raises Refused if the request may not be sent. With ``may_try``, False asks for a dry run.
+
+        ``until_settled`` lets the page go on without the request.
+        """
+        request, control = exchange.request, exchange.control
         self._cookies = request.header("cookie") or self._cookies
-        may_hold = until_settled if control and request.kind == "data" and not exchange.background else None
-        is_doubtful = may_hold and control and self._rules.may_save_preference(request, control)
-        if verdict := self._switch_refusal(request, control) or self._rules.request_refusal(request, control):
-            if may_hold and not requests.only_tracks(request, self._url):
-                # What the page shows by now is its own. What it shows after the failure is about the failure.
-                self._failed = control if await _held(may_hold) else None
-                raise _Denied(verdict, DECLINED)
-            raise _Denied(verdict)
-        if may_hold and control and is_doubtful and await _held(may_hold) and await self._came_without(control):
-            self._rules.forget_read(request)
-            raise _Denied(Verdict("read_only", "its control's text came without it"), NOTHING_SAVED)
-        if exchange.is_read:
-            self._failed = None
+        if not (denial := self._rules.request_refusal(request, control, may_try)):
+            self._failed = None if exchange.is_read else self._failed
+            return True
+        if denial.decision == "try":
+            return False
+        exchange.is_needed = denial.is_needed
+        if denial.lets_page_go_on:
+            raise _Denied(denial, made_up_reply(request, b"{}"))
+        is_awaited = request.kind == "data" and not exchange.background and not self.only_tracks(request)
+        if until_settled and control and is_awaited and denial.decision != "drop":
+            # What the page shows by now is its own. What it shows after the failure is about the failure.
+            self._failed = control if await settles_in_time(until_settled) else None
+            # After a failure of the network, a page would reconnect or try again.
+            raise _Denied(denial, replace(made_up_reply(request, b"{}"), status=400))
+        raise _Denied(denial)
+
+    @property
+    def has_login(self) -> bool:
+        return self._guard.memory.has_login
+
+    def plainly_reads(self, exchange: Exchange) -> bool:
+        return self._rules.plainly_reads(exchange.request, exchange.control)
+
+    def note_need(self, operation: Operation, need: Need) -> None:
+        self._guard.memory.needs[operation] = need
+
+    def only_tracks(self, request: PageRequest) -> bool:
+        return self._guard.only_tracks(request, self._url)
 
     def admit_frame(self, exchange: Exchange) -> None:
         """Raises Refused unless the frame may be sent on its WebSocket."""
         request, control = exchange.request, None if exchange.background else exchange.control
-        if verdict := self._rules.frame_refusal(request.url, request.body, control):
-            raise _Denied(verdict)
+        if denial := self._rules.frame_refusal(request.url, request.body, control):
+            exchange.is_needed = denial.is_needed
+            raise _Denied(denial)
 
     def refused(self, exchange: Exchange, refused: Refused) -> PageReply | None:
         """Record a refusal, ours or the network's. Returns the page's answer; with None its request fails."""
@@ -135,7 +157,7 @@ class Policy:
             self._find_notice()
         else:
             self._rules.fired(control, self._url)
-            refused = [it for it in exchanges if it.refused_by == "read_only" and self._mattered(it.request)]
+            refused = [it for it in exchanges if it.refused_by == "read_only" and not self.only_tracks(it.request)]
             # A router asks for a link's page by a frame. Without a query, the address is only that page's own.
             if "?" not in control.href:
                 refused = [it for it in refused if it.request.method != "SEND"]
@@ -152,31 +174,21 @@ class Policy:
 
     @property
     def _url(self) -> str:
-        return self._page.builder.url if self._page else ""
-
-    def _switch_refusal(self, request: PageRequest, control: Control | None) -> Verdict | None:
-        """A pager's request may name the language that the page has already."""
-        if control is None or request.kind == "asset" or self._guard.controls.turns_pages(control):
-            return None
-        if changes_site(request.url, self._url) and not self._rules.accepts(request.url, control):
-            return Verdict("read_only", "it switches the language or the look of the whole site")
-        return None
+        return self._rules.evidence.url()
 
     def _undo_cookies(self, page: Page, control: Control) -> None:
         """A control that gave no text has only set a preference, which the site may copy into the account."""
         if control.node and control.node not in self._rules.evidence.notice_answers:
             self._undoing = asyncio.ensure_future(page.peek(control, call("undoCookies", control.node)))
 
-    def _mattered(self, request: PageRequest) -> bool:
-        return not self._guard.requests.only_tracks(request, self._url)
-
     def _needs_review(self, exchange: Exchange) -> bool:
         """What the user has accepted, and the answer to a notice, are meant to be sent."""
         control = exchange.control
         is_answer = control is not None and control.node in self._rules.evidence.notice_answers
-        return not (is_answer or self._rules.accepts(exchange.request.url, control))
+        return not (is_answer or self._rules.accepts(exchange.request, control))
 
-    async def _came_without(self, control: Control) -> bool:
+    async def came_without(self, control: Control) -> bool:
+        """Whether a tab or a fold has shown its text, or has closed, while its request was held."""
         seen = await self._page.peek(control, call("switchedText")) if self._page else None
         return bool(seen and (seen["folded"] or self._guard.controls.is_own_text(control, seen["shown"])))
 
@@ -218,9 +230,17 @@ def _balance(change: Change) -> tuple[int, int]:
     return sum(map(len, added - removed)), sum(map(len, removed - added))
 
 
-async def _held(until_settled: Callable[[], Awaitable[None]]) -> bool:
+async def settles_in_time(until_settled: Callable[[], Awaitable[bool]]) -> bool:
     """Whether the page has settled, and been read, without the request."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(until_settled(), MAX_HOLD_SECONDS)
-        return True
+        return await asyncio.wait_for(until_settled(), MAX_HOLD_SECONDS)
     return False
+
+
+def made_up_reply(request: PageRequest, body: bytes, *headers: tuple[str, str]) -> PageReply:
+    """JSON that the page may read, whichever origin it has asked."""
+    origin = request.header("origin") or "*"
+    access = ("Access-Control-Allow-Origin", origin), ("Access-Control-Allow-Credentials", "true")
+    return PageReply(
+        200, (("Content-Type", "application/json"), ("Cache-Control", "no-store"), *access, *headers), body
+    )

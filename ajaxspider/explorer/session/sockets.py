@@ -14,6 +14,7 @@ from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import Frame, Tab
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.session.channels import LONG_POLLS, Channels
+from ajaxspider.explorer.session.dry_run import DryRun
 from ajaxspider.explorer.session.messenger import Messenger
 from ajaxspider.explorer.session.navigation import Navigation
 from ajaxspider.explorer.session.policy import Policy
@@ -64,6 +65,7 @@ class SocketRelay:
         recording: Recording,
         messenger: Messenger,
         channels: Channels,
+        dry_run: DryRun,
         clock: Clock,
     ) -> None:
         self._tab = tab
@@ -73,6 +75,7 @@ class SocketRelay:
         self._recording = recording
         self._messenger = messenger
         self._channels = channels
+        self._dry_run = dry_run
         self._clock = clock
         self._links: dict[tuple[str, int | None, int], _Link] = {}
         self._failures: Counter[str] = Counter()
@@ -103,7 +106,7 @@ class SocketRelay:
                 link.task.cancel()
 
     def _open(self, key: tuple[str, int | None, int], call: SocketCall, frame: Frame) -> None:
-        if self._failures[call.url.partition("?")[0]] >= MAX_FAILURES:
+        if self._dry_run.is_answered or self._failures[call.url.partition("?")[0]] >= MAX_FAILURES:
             return
         own = origin(self._navigation.url)
         asker, url = frame.origin or own, "http" + call.url.removeprefix("ws")
@@ -187,7 +190,7 @@ class SocketRelay:
     def _queue(self, link: _Link, call: SocketCall) -> None:
         message = call.text if call.binary is None else call.binary
         data = message.encode() if isinstance(message, str) else message
-        if not self._channels.count(data):
+        if self._dry_run.is_answered or not self._channels.count(data):
             return
         exchange = self._recording.add(PageRequest(link.url, "stream", "SEND", body=data), call.background)
         try:

@@ -23,7 +23,9 @@ async def _take(step: Step, page: LivePage, firing: Firing) -> None:
     await _wait_for(step.css, page)
     text = os.environ[step.env] if step.env else step.text
     event = Event(step.event if text is None else "type", (text or "").strip(), step.css)
-    if text and (step.env or await page.has(f":is({step.css})[type=password i]")):
+    if is_password := bool(text) and await page.has(f":is({step.css})[type=password i]"):
+        page.note_login("a password that a step has typed")
+    if text and (step.env or is_password):
         keep_credential(text.removesuffix("\n"))
         event = Event("type", MASK, step.css)
     opening = firing.opening = extended(firing.opening, event)

@@ -1,0 +1,158 @@
+"""What the other links of a page say about one of them: that it is a title, a row's action, or an entry of an index."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from urllib.parse import urlsplit
+
+from ajaxspider.guard.endpoints import segments
+from ajaxspider.guard.operations import IDENTITY, Operation, operation_of
+from ajaxspider.guard.parameters import query_fields
+from ajaxspider.guard.tokens import PageSecrets
+from ajaxspider.page.document import Document
+from ajaxspider.page.exploration import Link
+from ajaxspider.page.http import PageRequest
+
+LINKS_IN_A_ROW = 8  # how far a row's actions may stand from its title
+LONGEST_ACTION_LABEL = 30
+SHORTEST_INDEX = 8  # a shorter menu may be in alphabetical order by chance
+LONGEST_MENU = 20
+
+
+def link_operation(url: str) -> Operation:
+    return operation_of(PageRequest(url, "document"), query_fields(url))
+
+
+def ids_in(url: str) -> set[str]:
+    return {part for part in (*segments(url), *(value for _, value in query_fields(url))) if IDENTITY.fullmatch(part)}
+
+
+def route_of(url: str) -> tuple[str, ...]:
+    """The parts of its path, and of a fragment such as #/guide/install, which a script's router takes for one."""
+    fragment = urlsplit(url).fragment.removeprefix("!")
+    return (*segments(url), *(segments(fragment.lstrip("/")) if fragment.startswith("/") else ()))
+
+
+def is_title(label: str) -> bool:
+    return any(map(str.isalpha, label))
+
+
+@dataclass(frozen=True)
+class Siblings:
+    """The links whose addresses differ only in their last part, or in the values of their parameters."""
+
+    links: dict[str, Link]  # by address
+
+    @cached_property
+    def are_titled(self) -> bool:
+        """Each has a label of its own, as the links to items have and the actions of rows have not."""
+        return 2 * len({link.text for link in self.links.values() if is_title(link.text)}) > max(2, len(self.links))
+
+    @cached_property
+    def are_an_index(self) -> bool:
+        """They are too many for a menu, or in alphabetical order."""
+        labels = [link.text.casefold() for link in self.links.values()]
+        is_sorted = len(labels) >= SHORTEST_INDEX and all(one <= other for one, other in pairwise(labels))
+        return self.are_titled and (is_sorted or len(labels) > LONGEST_MENU)
+
+
+@dataclass
+class LinkPage:
+    """The page that offers a link. What its other links look like is worked out only when a link needs it."""
+
+    url: str = ""
+    links: Sequence[Link] = ()
+    secrets: PageSecrets = field(default_factory=PageSecrets)
+
+    @classmethod
+    def of(cls, document: Document) -> "LinkPage":
+        return cls(document.url, document.links, PageSecrets(document.url, lambda: document.html))
+
+    @cached_property
+    def by_operation(self) -> dict[Operation, list[int]]:
+        """The positions of the links that differ only in their ids."""
+        groups = defaultdict(list)
+        for position, link in enumerate(self.links):
+            groups[link_operation(link.url)].append(position)
+        return groups
+
+    @cached_property
+    def routes(self) -> set[tuple[str, ...]]:
+        """Its own, and those that it links to."""
+        return {route_of(url) for url in (self.url, *(link.url for link in self.links))}
+
+    @cached_property
+    def row_actions(self) -> set[Operation]:
+        """The links that repeat one label from row to row, beside a title that leads to the same item."""
+        ids = [ids_in(link.url) for link in self.links]
+        labels = {operation: {self.links[at].text for at in group} for operation, group in self.by_operation.items()}
+        repeated = {
+            at for key, group in self.by_operation.items() if len(labels[key]) == 1 < len(group) for at in group
+        }
+
+        def has_title(position: int, own: set[str]) -> bool:
+            near = range(max(0, position - LINKS_IN_A_ROW), min(len(ids), position + LINKS_IN_A_ROW + 1))
+            titles = [self.links[at] for at in near if at not in repeated and own & ids[at]]
+            # An action extends its item's address. The shorter of two addresses is the item's own.
+            return any(is_title(it.text) and not it.url.startswith(self.links[position].url) for it in titles)
+
+        found = set()
+        for operation, group in self.by_operation.items():
+            if group[0] in repeated and len(self.links[group[0]].text) <= LONGEST_ACTION_LABEL:
+                shared = set.intersection(*(ids[at] for at in group))
+                if 2 * sum(has_title(at, ids[at] - shared) for at in group) > len(group):
+                    found.add(operation)
+        return found
+
+    @cached_property
+    def row_words(self) -> set[tuple[str, str]]:
+        """The same where items have names for ids: the word and label that extend the addresses of several."""
+        items = defaultdict(set)
+        for link in self.links:
+            if len(route := route_of(link.url)) > 2 and route[:-1] in self.routes:
+                items[route[:-2], route[-1], link.text].add(route[-2])
+        return {(word, label) for (_, word, label), names in items.items() if len(names) > 1}
+
+    def titles(self, operation: Operation) -> int:
+        """How many different titles the links of an operation have. None, if most of them share their labels."""
+        if operation not in self._titles:
+            labels = [self.links[at].text for at in self.by_operation.get(operation, ())]
+            count = len(set(filter(is_title, labels)))
+            self._titles[operation] = count if count > len(labels) // 2 else 0
+        return self._titles[operation]
+
+    def has_slugs(self, url: str) -> bool:
+        """Whether items like this one each have a word of their own after their id, as in /topic/7/hello."""
+        words = self._words_after_ids.get(route_of(url)[:-2], {})
+        return len(words) > 2 and len(words) == len(set().union(*words.values())) == sum(map(len, words.values()))
+
+    def siblings(self, url: str) -> Siblings:
+        return self._siblings.get(_family(url), Siblings({}))
+
+    def most_carry(self, value: str) -> bool:
+        return 2 * sum(value in link.url for link in self.links) > len(self.links) > 2
+
+    @cached_property
+    def _titles(self) -> dict[Operation, int]:
+        return {}
+
+    @cached_property
+    def _words_after_ids(self) -> dict[tuple[str, ...], dict[str, set[str]]]:
+        found: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for route in self.routes:
+            if len(route) > 1 and IDENTITY.fullmatch(route[-2]):
+                found[route[:-2]][route[-2]].add(route[-1])
+        return found
+
+    @cached_property
+    def _siblings(self) -> dict[object, Siblings]:
+        groups: dict[object, dict[str, Link]] = defaultdict(dict)
+        for link in self.links:
+            groups[_family(link.url)].setdefault(link.url, link)
+        return {family: Siblings(links) for family, links in groups.items()}
+
+
+def _family(url: str) -> object:
+    return link_operation(url) if urlsplit(url).query else (urlsplit(url).netloc, route_of(url)[:-1])
