@@ -45,7 +45,7 @@ COMPONENTS = {
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
         "ajaxspider.crawl.spidermiddlewares.records.RecordsMiddleware": 951,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
-        "ajaxspider.crawl.storing.origin.OriginMiddleware": 20,
+        "ajaxspider.crawl.spidermiddlewares.origin.OriginMiddleware": 20,
         "ajaxspider.crawl.spidermiddlewares.offers.OffersMiddleware": 860,
         "ajaxspider.crawl.spidermiddlewares.searches.SearchesMiddleware": 870,
         "ajaxspider.crawl.spidermiddlewares.links.PurificationMiddleware": 850,

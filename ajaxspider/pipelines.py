@@ -16,13 +16,13 @@ from sqlalchemy import Connection
 
 from ajaxspider.crawl.internals import fail
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import file_offered, link_refused, page_progressed
 from ajaxspider.crawl.storing import rows
-from ajaxspider.crawl.storing.history import history_of
 from ajaxspider.crawl.storing.origin import UNCHANGED, variant_of
 from ajaxspider.crawl.storing.packing import Packer, Unpacked
 from ajaxspider.crawl.storing.target import is_one_off, stores_items, wants_snapshots
-from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
+from ajaxspider.crawl.storing.writer import Job, Writer
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
 from ajaxspider.page.exploration import Exploration, Refusal
@@ -61,7 +61,8 @@ class StorePipeline:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
         self.writer: Writer | None = None  # None if the store could not be opened
-        self.history = history_of(crawler)
+        services = Services.of(crawler)
+        self.store, self.history = services.store, services.history
         self.batch = Batch()
 
     @classmethod
@@ -73,7 +74,7 @@ class StorePipeline:
     def open_spider(self) -> None:
         try:
             keeps_snapshots = wants_snapshots(self.crawler.settings)
-            writer = writer_of(self.crawler)
+            writer = self.store.open()
             # The frontier opens first, and says itself when a run begins and ends.
             self.keeps_runs = not writer.has_frontier
             if self.keeps_runs:

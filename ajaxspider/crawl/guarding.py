@@ -1,27 +1,14 @@
-"""Gives each crawl its one read-only guard, and knows the signs of a login."""
+"""The signs of a login in a request."""
 
 import re
-from weakref import WeakKeyDictionary
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.utils.httpobj import urlparse_cached
 
-from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.tokens import has_password
-from ajaxspider.words.vocabulary import Words
 
 CONTEXT_LOGINS = frozenset({"storage_state", "http_credentials"})
 KEY_HEADER = re.compile(rb"authorization|x-[\w-]*(?:auth|token|api-?key)[\w-]*", re.IGNORECASE)
-
-_guards: WeakKeyDictionary[Crawler, Guard] = WeakKeyDictionary()
-
-
-def guard_of(crawler: Crawler) -> Guard:
-    """Raises AjaxError for a mistake in AJAX_WORDS."""
-    if crawler not in _guards:
-        _guards[crawler] = Guard(Words.load(crawler.settings.getdict("AJAX_WORDS")))
-    return _guards[crawler]
 
 
 def login_in(request: Request) -> str | None:

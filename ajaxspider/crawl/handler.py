@@ -42,7 +42,8 @@ class AjaxHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._transport = Transport.of(crawler)
         self._transport.wrapped.open()
-        self._renderer = Renderer(crawler)
+        self._services = Services.of(crawler)
+        self._renderer = Renderer(crawler, self._services)
         self._is_closed = False
 
     @classmethod
@@ -61,11 +62,10 @@ class AjaxHandler(BaseDownloadHandler):
         key = request.meta.get("download_slot", host)
         if (options := options_for(request, self.crawler.spider)) is None:
             return await transport.send(key, request, await transport.turn(key, request, spaced=True))
-        services = Services.of(self.crawler)
-        if "parking" in services.shortcuts:
-            services.parking.check(request)
+        if "parking" in self._services.shortcuts:
+            self._services.parking.check(request)
         document = await self._document(key, request, options)
-        drop_switch_cookies(services.memory.sites, request, document)
+        drop_switch_cookies(self._services.memory.sites, request, document)
         if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
             return document
         if is_redirect(document) or document.status == 304 or refreshes_away(request, document, self.crawler.settings):

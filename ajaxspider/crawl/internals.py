@@ -130,10 +130,10 @@ def outside_slot(crawler: Crawler, request: Request) -> Iterator[None]:
         slot.transferring.add(request)
 
 
-def allow_more_downloads(crawler: Crawler, count: int) -> None:
-    """Let the downloader hold this many requests beyond CONCURRENT_REQUESTS."""
-    if limit := crawler.settings.getint("CONCURRENT_REQUESTS"):
-        crawler.engine.downloader.total_concurrency = limit + count
+def allow_more_downloads(crawler: Crawler, change: int) -> None:
+    """Change by how many requests the downloader may exceed CONCURRENT_REQUESTS."""
+    if crawler.settings.getint("CONCURRENT_REQUESTS"):
+        crawler.engine.downloader.total_concurrency += change
         wake(crawler)
 
 

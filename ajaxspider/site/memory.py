@@ -57,10 +57,6 @@ class Site:
         self.recipes: Table[Any] = table("recipes")  # of the API engine, as JSON
         self.post_layouts: Table[Any] = table("post_layouts")  # as JSON
 
-    def table(self, name: str) -> Table[Any]:
-        """For the records middleware, until it uses ``post_layouts``."""
-        return self._tables[Topic(self.name, name, per_run=False)]
-
     def merge(self, topic: Topic, key: str, stored: Entry) -> None:
         """Take in what the store holds. A topic that this release does not keep is left there."""
         if (table := self._tables.get(topic)) is not None:

@@ -12,7 +12,8 @@ from scrapy.http import Response
 
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.storing.history import SITEMAP_DATE, LastVisit, history_of
+from ajaxspider.crawl.services import Services
+from ajaxspider.crawl.storing.history import SITEMAP_DATE, LastVisit
 from ajaxspider.crawl.storing.linked_pagers import LinkedPagers
 from ajaxspider.crawl.storing.origin import OLDER_PAGES, UNCHANGED
 from ajaxspider.page.exploration import COMPLETE, Exploration, State
@@ -30,13 +31,13 @@ class UpdateMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._history = history_of(crawler)
+        self._history = Services.of(crawler).history
         self._pagers = LinkedPagers(self._history, Words.load(crawler.settings.getdict("AJAX_WORDS")))
         self._asked: WeakKeyDictionary[Request, AjaxResponse] = WeakKeyDictionary()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not history_of(crawler).is_update and not crawler.settings.getbool("HTTPCACHE_ENABLED"):
+        if not Services.of(crawler).history.is_update and not crawler.settings.getbool("HTTPCACHE_ENABLED"):
             raise NotConfigured
         return cls(crawler)
 

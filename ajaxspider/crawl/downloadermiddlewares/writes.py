@@ -13,7 +13,7 @@ from scrapy.http import Response
 
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import options_for
-from ajaxspider.crawl.guarding import guard_of
+from ajaxspider.crawl.services import Services
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.link_page import ids_in, link_operation
 from ajaxspider.guard.memory import MAX_PATTERNS, PossibleWrite
@@ -45,7 +45,7 @@ class WritesMiddleware:
     async def process_request(self, request: Request) -> None:
         if not self._is_watched(request):
             return
-        guard = guard_of(self._crawler)
+        guard = Services.of(self._crawler).guard
         if guard.memory.has_login:
             await self._wait_for_first(link_operation(request.url))
         if guard.is_barred(request.url):
@@ -54,7 +54,7 @@ class WritesMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         if self._is_watched(request):
-            memory, operation = guard_of(self._crawler).memory, link_operation(request.url)
+            memory, operation = Services.of(self._crawler).guard.memory, link_operation(request.url)
             page = (request.headers.get("Referer") or b"").decode("latin-1")
             if not (reason := _sign_of_action(response, page)):
                 memory.fruitful[operation] = True

@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from ajaxspider.crawl.extensions.shared_writes import SharedWrites
-from ajaxspider.crawl.guarding import CONTEXT_LOGINS, KEY_HEADER, guard_of, has_credentials
+from ajaxspider.crawl.guarding import CONTEXT_LOGINS, KEY_HEADER, has_credentials
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import link_refused, summarising
-from ajaxspider.crawl.storing.writer import writer_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.memory import CrawlMemory, Hold, PossibleWrite
 from ajaxspider.page.exploration import Refusal
@@ -43,10 +43,11 @@ class ReadOnlyReport:
 
     def _open(self, spider: Spider) -> None:
         settings = self._crawler.settings
+        services = Services.of(self._crawler)
         try:
-            self._memory = memory = guard_of(self._crawler).memory
-            if self._crawler.stats.get_value("ajax/store"):  # the frontier or the pipeline has opened one
-                self._shared = SharedWrites(writer_of(self._crawler), memory)
+            self._memory = memory = services.guard.memory
+            if writer := services.store.writer:  # the frontier or the pipeline has opened one
+                self._shared = SharedWrites(writer, memory)
         except AjaxError:
             return  # the link middleware reports a mistake in AJAX_WORDS, and the pipeline a fault of the store
         memory.on_write, memory.on_hold = self._on_write, self._on_hold

@@ -28,7 +28,7 @@ from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.shortcuts import shortcuts_in
 from ajaxspider.crawl.signals import url_dropped
 from ajaxspider.crawl.storing.target import is_one_off
-from ajaxspider.crawl.storing.writer import writer_of
+from ajaxspider.crawl.storing.writer import Store
 from ajaxspider.errors import AjaxError
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import without_login
@@ -68,8 +68,9 @@ class FrontierScheduler(BaseScheduler):
 
     def open(self, spider: Spider) -> None:
         self.spider = spider
+        services = self.crawler.get_extension(Services)  # a project may use the frontier without the add-on
         try:
-            writer = writer_of(self.crawler)
+            writer = (services.store if services else Store(self.crawler)).open()
             writer.has_frontier = True
             mode = self.crawler.settings.get("AJAX_RUN") or "resume"
             if mode not in get_args(Mode):
@@ -86,7 +87,7 @@ class FrontierScheduler(BaseScheduler):
         self.sync.backlog = entry != "began"
         writer.attach(self.sync)
         watch_downloads(self.crawler, self.tracker.download_ended)
-        if services := self.crawler.get_extension(Services):
+        if services:
             services.groups.frontier, self._demote = self.sync, services.parking.rank
             self._stalls.start()
         self.crawler.signals.connect(self._url_dropped, url_dropped)

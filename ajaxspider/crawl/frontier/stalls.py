@@ -7,8 +7,8 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from ajaxspider.crawl.download.page_requests import pacer_of
-from ajaxspider.crawl.download.slots import leave_uncounted
 from ajaxspider.crawl.frontier.host_queues import HostQueues
+from ajaxspider.crawl.internals import allow_more_downloads
 
 STALL_SECONDS = 3
 CHECK_SECONDS = 0.5
@@ -45,5 +45,5 @@ class Stalls:
         slow = sum(min(count, pacer.active(host)) for host, count in self._stalled.items())
         uncounted = min(sum(self._stalled.values()) - slow, MOST_WAITING) + min(slow, MOST_SLOW * self._limit)
         if uncounted != self._uncounted:
-            leave_uncounted(self._crawler, uncounted - self._uncounted)
+            allow_more_downloads(self._crawler, uncounted - self._uncounted)
             self._uncounted = uncounted

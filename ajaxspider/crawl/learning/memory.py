@@ -8,7 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from sqlalchemy import Connection
 
-from ajaxspider.crawl.storing.writer import Job, Writer, writer_of
+from ajaxspider.crawl.storing.writer import Job, Store, Writer
 from ajaxspider.site.memory import Site, Sites
 from ajaxspider.site.tables import Unsaved
 from ajaxspider.store.site_memory import MemoryTable, Stored
@@ -19,9 +19,9 @@ SYNC_SECONDS = 2
 class SiteMemory:
     """Without a store, what it learns lasts for the process."""
 
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, store: Store) -> None:
         self.sites = Sites(self._new_site)
-        self._crawler = crawler
+        self._store = store
         self._writer: Writer | None = None
         self._unsaved: Unsaved = {}
         self._wanted: list[str] = []  # the sites that the next batch is to load
@@ -74,9 +74,9 @@ class SiteMemory:
 
     def _open(self) -> None:
         # The frontier or the pipeline has opened the store by now, if this crawl has one.
-        if self._crawler.stats.get_value("ajax/store"):
-            self._writer = writer_of(self._crawler)
-            self._writer.attach(self)
+        if writer := self._store.writer:
+            self._writer = writer
+            writer.attach(self)
 
     async def _close(self) -> None:
         if self._writer:
@@ -84,9 +84,3 @@ class SiteMemory:
             self._sync_at = -math.inf
             await self._writer.detach(self)
             self._writer = None
-
-
-def site_of(crawler: Crawler, url: str) -> Site:
-    """For the records middleware, until it asks Services."""
-    memories = (getattr(extension, "memory", None) for extension in crawler.extensions.middlewares)
-    return next(memory for memory in memories if isinstance(memory, SiteMemory)).sites.of(url)

@@ -57,8 +57,7 @@ class Standing:
 
 
 class Ladder:
-    def __init__(self, crawler: Crawler) -> None:
-        services = Services.of(crawler)
+    def __init__(self, crawler: Crawler, services: Services) -> None:
         self._groups = services.groups
         self._stats = crawler.stats
         self._may_be_fast = FAST in services.shortcuts

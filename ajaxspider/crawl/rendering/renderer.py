@@ -17,7 +17,6 @@ from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.download.documents import document_of
 from ajaxspider.crawl.flag import SEARCH
-from ajaxspider.crawl.guarding import guard_of
 from ajaxspider.crawl.learning.groups import AGAIN
 from ajaxspider.crawl.learning.probes import PROBE
 from ajaxspider.crawl.rendering.engines import Engines
@@ -28,7 +27,7 @@ from ajaxspider.crawl.rendering.waiting import Waiting
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import page_explored, page_progressed
-from ajaxspider.crawl.storing.history import LastVisit, history_of
+from ajaxspider.crawl.storing.history import LastVisit
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.explorer import PageJob
 from ajaxspider.explorer.result import as_served
@@ -53,8 +52,9 @@ INTERIM_STATUSES = frozenset({403, 412, 429, 503, 521})  # with a script, these 
 class Renderer:
     """Has a document read by the right engine, counts the result, and makes the response for the spider."""
 
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, services: Services) -> None:
         self._crawler = crawler
+        self._services = services
         self._settings = crawler.settings
         self._engines = Engines(crawler.settings)
         self._waiting = Waiting(crawler)
@@ -62,13 +62,13 @@ class Renderer:
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
     ) -> AjaxResponse:
-        document, last = document_of(request, response), await history_of(self._crawler).last_visit(request)
+        document, last = document_of(request, response), await self._services.history.last_visit(request)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
         is_static = options.browser == "auto" and not needs_chromium and not runs_scripts(document)
         if options.browser == "off" or is_error or is_static:
-            exploration = as_served(document, guard_of(self._crawler).words)
+            exploration = as_served(document, self._services.guard.words)
         else:
             job = await self._job(request, document, options, network, last)
             exploration = await self._read(request, response, job, cookies, last, needs_chromium)
@@ -90,23 +90,23 @@ class Renderer:
 
     @cached_property
     def _ladder(self) -> Ladder:
-        return Ladder(self._crawler)
+        return Ladder(self._crawler, self._services)
 
     async def _job(
         self, request: Request, document: Document, options: Options, network: Network, last: LastVisit | None
     ) -> PageJob:
-        services, methods = Services.of(self._crawler), request.meta.get("playwright_page_methods")
+        methods = request.meta.get("playwright_page_methods")
         job = PageJob(
             document,
             options,
             self._settings.getint("AJAX_MAX_STATES") if options.max_states is None else options.max_states,
             options.timeout or self._settings.getfloat("AJAX_PAGE_TIMEOUT"),
             network,
-            guard_of(self._crawler),
+            self._services.guard,
             partial(internals.is_closing, self._crawler),
             (lambda page: in_playwright(_run_page_methods(methods, page))) if methods else None,
-            site=await services.memory.loaded(document.url),
-            shares_lessons="shared" in services.shortcuts,
+            site=await self._services.memory.loaded(document.url),
+            shares_lessons="shared" in self._services.shortcuts,
             others_wait=partial(self._waiting.others_wait, request),
             progress=None if PROBE in request.meta else partial(self._progressed, request),
         )

@@ -14,8 +14,9 @@ from ajaxspider.crawl import internals
 from ajaxspider.crawl.download.transport import FROM_PUBLIC
 from ajaxspider.crawl.drops import drop
 from ajaxspider.crawl.flag import WANTED_FILE, options_for
-from ajaxspider.crawl.guarding import guard_of, login_in
+from ajaxspider.crawl.guarding import login_in
 from ajaxspider.crawl.response import AjaxResponse
+from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import link_refused
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.link_page import LinkPage
@@ -113,11 +114,11 @@ class PurificationMiddleware(BaseSpiderMiddleware):
 
     @property
     def _guard(self) -> Guard:
-        return guard_of(self.crawler)
+        return Services.of(self.crawler).guard
 
     def _check_words(self) -> None:
         try:
-            guard_of(self.crawler)
+            _ = self._guard
         except AjaxError as error:
             internals.fail(self.crawler, error)
 

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 from sqlalchemy import Connection, Row
 from sqlalchemy.exc import DBAPIError
@@ -134,12 +133,3 @@ class History:
 
 def requested_key(request: Request, variant: str) -> PageKey:
     return PageKey(without_login(request.url), variant)
-
-
-_histories: WeakKeyDictionary[Crawler, History] = WeakKeyDictionary()
-
-
-def history_of(crawler: Crawler) -> History:
-    if crawler not in _histories:
-        _histories[crawler] = History(crawler.settings.get("AJAX_RUN") == "update")
-    return _histories[crawler]

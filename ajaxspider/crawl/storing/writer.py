@@ -46,6 +46,7 @@ class Writer:
         self.sources: list[Source] = []
         self.has_frontier = False
         self.broken = False
+        self.is_closed = False
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "ajaxspider-store")
         self._running: Future[list[Callable[[], None]]] | None = None
@@ -70,7 +71,7 @@ class Writer:
             await self._wait()
             self._thread.shutdown()
             self.engine.dispose()
-            del _writers[self.crawler]
+            self.is_closed = True
 
     def hurry(self) -> None:
         """Write as soon as possible, because the crawl is waiting for the answer."""
@@ -149,11 +150,19 @@ class Writer:
             self._end()
 
 
-_writers: dict[Crawler, Writer] = {}
+class Store:
+    """A crawl's store, which the frontier or the pipeline opens if the crawl has one of them."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._writer: Writer | None = None
 
-def writer_of(crawler: Crawler) -> Writer:
-    """The crawler's writer. The first call opens the store, or raises AjaxError."""
-    if crawler not in _writers:
-        _writers[crawler] = Writer(crawler)
-    return _writers[crawler]
+    @property
+    def writer(self) -> Writer | None:
+        """None unless the store is open."""
+        return self._writer if self._writer and not self._writer.is_closed else None
+
+    def open(self) -> Writer:
+        """Raises AjaxError."""
+        self._writer = self.writer or Writer(self._crawler)
+        return self._writer
