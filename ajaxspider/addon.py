@@ -23,6 +23,7 @@ COMPONENTS = {
         "ajaxspider.crawl.downloadermiddlewares.parking.ParkingMiddleware": 55,
         "ajaxspider.crawl.downloadermiddlewares.checks.AjaxMiddleware": 60,
         "ajaxspider.crawl.downloadermiddlewares.unreachable.ReachMiddleware": 61,
+        "ajaxspider.crawl.login.session.LoginMiddleware": 560,
         "ajaxspider.crawl.downloadermiddlewares.files.FilesMiddleware": 570,
         "ajaxspider.crawl.downloadermiddlewares.refusals.RefusalsMiddleware": 605,
         "ajaxspider.crawl.downloadermiddlewares.redirects.RedirectsMiddleware": 610,

@@ -23,7 +23,7 @@ class Profile:
     user_agent: str = ""
     needs_playwright: bool = False  # for page methods, or options of a context
     context_options: dict[str, Any] = field(default_factory=dict, compare=False)
-    local_storage: dict[str, dict[str, str]] = field(default_factory=dict, compare=False)
+    storage: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict, compare=False)  # by origin and area
     accept_language: str = ""  # scripts see it as navigator.languages
 
 
@@ -48,11 +48,12 @@ class Context:
         return [("Emulation.setUserAgentOverride", identity)] if any(identity.values()) else []
 
     def script(self) -> str:
-        """Restores a login's localStorage, without overwriting what pages have stored since."""
-        if not self.profile.local_storage:
+        """Restores a login's localStorage and sessionStorage, without overwriting what pages have stored since."""
+        if not self.profile.storage:
             return ""
-        saved = f"Object.entries({json.dumps(self.profile.local_storage)}[location.origin] ?? {{}})"
-        return f"for (const [k, v] of {saved}) if (localStorage.getItem(k) === null) localStorage.setItem(k, v);\n"
+        areas = f"Object.entries({json.dumps(self.profile.storage)}[self.origin] ?? {{}})"
+        restore = "if (self[area].getItem(name) === null) self[area].setItem(name, items[name])"
+        return f"for (const [area, items] of {areas}) for (const name in items) {restore};\n"
 
     async def set_cookies(self, cookies: list[Params]) -> None:
         """Make these the context's cookies. One that the browser rejects costs only itself."""

@@ -19,9 +19,9 @@ from ajaxspider.crawl.download.robots import FOR_ROBOTS
 from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refresh_as_redirect, refreshes_away
 from ajaxspider.crawl.drops import NotDownloaded
-from ajaxspider.crawl.extensions.startup import Startup
 from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.learning.switches import drop_switch_cookies
+from ajaxspider.crawl.login.session import LoginMiddleware
 from ajaxspider.crawl.rendering.renderer import Renderer
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.services import Services
@@ -118,8 +118,8 @@ class AjaxHandler(BaseDownloadHandler):
 
     async def _render(self, request: Request, document: HtmlResponse, options: Options) -> Response:
         internals.keep_cookies(self.crawler, request, document)
-        startup = self.crawler.get_extension(Startup)
-        cookies = CookieBridge(self.crawler, request, startup.local_storage if startup else None)
+        session = self.crawler.get_downloader_middleware(LoginMiddleware)
+        cookies = CookieBridge(self.crawler, request, *((session.login.storage, session.number) if session else ()))
         network = PageNetwork(self._transport, request, cookies)
         try:
             response = await self._renderer.render(request, document, options, network, cookies)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,14 +13,13 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.utils.httpobj import urlparse_cached
 
-from ajaxspider.crawl.download.headers import as_text, is_custom
+from ajaxspider.crawl.download.headers import as_text
 from ajaxspider.crawl.flag import written_options
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.tokens import cookies_in
 from ajaxspider.politeness.credentials import has_credentials, keep_credential, without_credentials
-from ajaxspider.politeness.secrets import is_password_name, keep_cookie, keep_stored_value, masked
+from ajaxspider.politeness.secrets import is_key_header, is_password_name, keep_cookie, keep_stored_value, masked
 
-KEY_NAME = re.compile("auth|key|token|secret|session")  # of a header
 MAX_FORM_BYTES = 10_000  # a longer body is no login
 
 
@@ -62,7 +60,7 @@ class Secrets:
         if name == "cookie" and not has_jar:  # a jar would have written it, perhaps with only a visitor's cookies
             for key, content in cookies_in(value):
                 keep_cookie(key, content)
-        elif is_custom(name) and KEY_NAME.search(name):
+        elif is_key_header(name):
             _note_key(name, value)
 
 

@@ -69,6 +69,13 @@ def is_password_name(name: str) -> bool:
     return bool(_PASSWORD_NAME.search(name))
 
 
+def is_key_header(name: str) -> bool:
+    """Whether a request's header, named in lower case, carries a login."""
+    return not name.startswith(("proxy-", "sec-", ":")) and bool(
+        re.search("auth(?!ority)|key|token|secret|session", name)
+    )
+
+
 def looks_random(value: str) -> bool:
     """Whether a value looks made by a machine, as words, dates and counts do not."""
     if not _TOKEN_CHARACTERS.fullmatch(value) or value.isdigit():

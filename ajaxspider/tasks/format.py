@@ -88,6 +88,7 @@ class Task(Struct, forbid_unknown_fields=True):
     records: tuple[Record, ...] = ()
     files: bool | None = None
     files_dir: str | None = None
+    login: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         for key in ("allow", "deny", "browser_urls"):
@@ -132,7 +133,7 @@ def check_placement(values: dict[str, Any]) -> None:
     for key in values.keys() & set(Options.__struct_fields__):
         also = ", or write link_depth to limit links" if key == "max_depth" else ""
         raise AjaxError(f"{key} is an event option: move it under an [ajax] line{also}")
-    for table in (values.get("ajax"), *values["records"]):
+    for table in (values.get("ajax"), values.get("login"), *values["records"]):
         for key in set(Task.__struct_fields__).intersection(table if isinstance(table, dict) else ()):
             raise AjaxError(f"{key} is inside a table: move it above the first line in [brackets]")
 

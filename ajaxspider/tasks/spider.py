@@ -19,6 +19,7 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.inputs.files import read_text
 from ajaxspider.inputs.searches import searches
+from ajaxspider.login.form import parse_form
 from ajaxspider.page.exploration import Exploration, Link
 from ajaxspider.politeness.urls import Scope, without_login
 from ajaxspider.spiders.arguments import parse_url
@@ -39,6 +40,9 @@ class TaskSpider(AjaxSpider):
         with naming(self.folder / self.file_name):
             self.task = task = parse_task(read_text(self.folder / self.file_name, max_megabytes=1))
             own_flag = overlay(task.ajax, "always" if task.browser_urls else "auto")
+            if task.login is not None:
+                parse_form(task.login)  # so that a mistake names the file
+                self.login = task.login
             self.sitemaps = [parse_url(url) for url in task.sitemaps]
             self.start_urls = [parse_url(url) for url in task.start_urls]
             hosts = [host_of(parse_url(host)) for host in task.hosts]

@@ -18,7 +18,7 @@ from ajaxspider.politeness.domains import is_public_suffix
 from ajaxspider.politeness.secrets import is_secret_name, is_session_name, keep_cookie
 
 BrowserCookie = dict[str, Any]  # as the DevTools protocol and Playwright write it
-LocalStorage = dict[str, dict[str, str]]  # by origin, then by name
+WebStorage = dict[str, dict[str, dict[str, str]]]  # by origin, then by area, then by name
 
 LAST_EXPIRY = 253402300799  # the end of the year 9999
 
@@ -26,15 +26,16 @@ LAST_EXPIRY = 253402300799  # the end of the year 9999
 class CookieBridge:
     """Made for one request. With cookies off or ``dont_merge_cookies`` it gives nothing and takes nothing."""
 
-    def __init__(self, crawler: Crawler, request: Request, local_storage: LocalStorage | None = None) -> None:
+    def __init__(self, crawler: Crawler, request: Request, storage: WebStorage | None = None, logins: int = 0) -> None:
         name = request.meta.get("cookiejar")
         jar = internals.cookie_jar(crawler, name)
         self._jar = None if request.meta.get("dont_merge_cookies") else jar
         self._host = urlparse_cached(request).hostname or ""
         self._exported: dict[tuple[str, str, str], str | None] = {}
         self.enabled = jar is not None
-        self.key: Hashable = ("no jar",) if self._jar is None else ("jar", name)
-        self.local_storage: LocalStorage = (local_storage or {}) if self.key == ("jar", None) else {}
+        # Pages with the same key share a browser context. One of an earlier login would still have its tokens.
+        self.key: Hashable = ("no jar",) if self._jar is None else ("jar", name, logins)
+        self.storage: WebStorage = (storage or {}) if self._jar is not None and name is None else {}
 
     def export(self) -> list[BrowserCookie]:
         """The jar, as Network.CookieParam objects."""

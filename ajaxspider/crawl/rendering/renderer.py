@@ -156,7 +156,7 @@ class Renderer:
             (request.headers.get("User-Agent") or b"").decode("latin-1"),
             _profile_needs_playwright(request, self._settings),
             _context_options(request, self._settings),
-            cookies.local_storage,
+            cookies.storage,
             (request.headers.get("Accept-Language") or b"").decode("latin-1"),
         )
         try:

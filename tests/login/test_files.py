@@ -4,7 +4,7 @@ import pytest
 
 from ajaxspider import AjaxError
 from ajaxspider.crawl.download.cookies import from_browser, to_browser
-from ajaxspider.crawl.download.login import read_login
+from ajaxspider.login.files import read_login
 
 COOKIES = [
     {"name": "id", "value": "s3cret", "domain": ".a.test", "path": "/", "secure": True, "httpOnly": True},
@@ -44,7 +44,7 @@ def test_each_form_gives_the_same_cookies(tmp_path, content):
 @pytest.mark.parametrize("codec", ["utf-8", "gbk"])
 def test_local_storage_is_read_and_never_shown(tmp_path, codec):
     login = read(tmp_path, STORAGE_STATE.encode(codec))
-    assert login.local_storage == {"https://a.test": {"token": "天涯"}}
+    assert login.storage == {"https://a.test": {"localStorage": {"token": "天涯"}}}
     assert repr(login) == "Login()"
 
 
@@ -72,3 +72,42 @@ def test_between_tabs_a_name_may_hold_a_space(tmp_path):
 def test_a_missing_file(tmp_path):
     with pytest.raises(AjaxError, match="No such file"):
         read_login(tmp_path / "missing")
+
+
+PAIRS = 'sid=a1=; prefs={"tea":"green!"}'
+
+
+@pytest.mark.parametrize(
+    ("content", "host"),
+    [
+        (f"Cookie: {PAIRS}\r\n", ""),
+        (f"\ufeff{PAIRS}\n", ""),
+        (f"GET / HTTP/1.1\nHost: a.test\ncookie:\n{PAIRS}\nAccept: */*", ""),
+        (f"curl 'https://a.test/x?y=1' \\\n  -H 'accept: */*' \\\n  -b '{PAIRS}' --compressed", "a.test"),
+        (r"""curl 'https://a.test/' -H $'Cookie: sid=a1=; prefs={"tea":"green\u0021"}'""", "a.test"),
+        ('curl ^"https://a.test/^" ^\r\n  -b ^"sid=a1=; prefs=^{^\\^"tea^\\^":^\\^"green^!^\\^"^}^"', "a.test"),
+    ],
+    ids=["header", "bare", "all headers", "bash", "bash with escapes", "cmd"],
+)
+def test_what_is_pasted_from_a_browser(tmp_path, content, host):
+    cookies = [(it["name"], it["value"], it["domain"]) for it in read(tmp_path, content).cookies]
+    assert cookies == [("sid", "a1=", host), ("prefs", '{"tea":"green!"}', host)]
+
+
+def test_of_a_curl_commands_headers_only_the_keys_are_kept(tmp_path):
+    login = read(tmp_path, "curl https://a.test/api -H 'Authorization: Bearer x' -H 'authority: a.test' -H 'Accept: a'")
+    assert login.headers == {"https://a.test": {"authorization": "Bearer x"}}
+
+
+def test_an_extensions_export(tmp_path):
+    exported = {"name": "a", "value": "1", "domain": "a.test", "hostOnly": False, "secure": True, "storeId": None}
+    exported |= {"sameSite": "no_restriction", "expirationDate": 4102444800.5}
+    [cookie] = map(from_browser, read(tmp_path, json.dumps([exported])).cookies)
+    sent = to_browser(cookie, "a.test")
+    assert (sent["domain"], sent["sameSite"], sent["expires"]) == (".a.test", "None", 4102444800)
+
+
+def test_a_cookie_in_place_of_a_files_name_is_not_shown():
+    with pytest.raises(AjaxError, match="give the name of a file") as error:
+        read_login("sid=s3cret")
+    assert "s3cret" not in str(error.value)

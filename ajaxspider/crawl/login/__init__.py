@@ -1,0 +1,1 @@
+"""Keeps a crawl logged in."""
