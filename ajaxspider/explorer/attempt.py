@@ -29,7 +29,7 @@ from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.explorer.session.routes import Routes, links_to_folds, shows
 from ajaxspider.explorer.session.steps import take_steps
-from ajaxspider.guard.links import LinkPage
+from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
 from ajaxspider.page.exploration import Exploration, Link
 from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped

@@ -10,7 +10,11 @@ _NAME = re.compile(rf"(?:^|[\W_]|use|set|site|user|ui)(?:{_SETTING})(?:$|[\W_]|a
 _ENDPOINT = re.compile(rf"(?:set|switch|change|toggle|choose)[-_/]?(?:{_SETTING})|(?:{_SETTING})[-_/]?switch", re.I)
 # Only the codes that are no common word or abbreviation, unless a region follows.
 _LANGUAGE = re.compile(r"[a-z]{2}[-_](?:[A-Z]{2}|Han[st])|(?i:(?:en|fr|de|es|zh|ja|ko|ru|pt|nl|pl)(?:[-_]\w\w)?|big5)")
+_LANGUAGE_NAME = re.compile(r"[a-z]+(?:ish|ese|ian|man|nch|tch|ean|bic)|deutsch|eng|ch[st]|big5|[^\x00-\x7f]+", re.I)
 _LAYOUT = re.compile(r"(?:\w*[-_])?(?:mode|view|style|display)=(?:list|grid|tiles|compact|excerpt|split|unified)", re.I)
+# These may as well filter a list, of toys by their theme or of projects by their language. The value tells.
+_SUBJECT = re.compile(r"theme|lang(?:uage)?", re.I)
+_CHOICE = re.compile(r"(?!go$)[a-z]{2}(?:[-_]\w+)?|\d*|.*(?:dark|light|night|auto|default|classic|contrast).*", re.I)
 _WORD = re.compile(r"[^\W\d_][^\W\d]{1,19}(?:-[^\W\d]{2,10})?")
 _ANSWERS = frozenset({"yes", "true", "ok", "on", "agree", "agreed", "accept", "accepted"})  # these open a gate
 
@@ -31,7 +35,7 @@ def switch_in(url: str, page_url: str) -> str | None:
         return address.siblings
     if address.path in ("/", page.path):
         for name, value in address.parameters:
-            if (name, value) not in page.parameters and is_setting(name, value):
+            if (name, value) not in page.parameters and is_setting(name, value) and not _filters(name, value):
                 return f"?{name}=*"
     return None
 
@@ -47,6 +51,10 @@ def is_setting(name: str, value: str) -> bool:
         or _LANGUAGE.fullmatch(value)
         or _LAYOUT.fullmatch(f"{name}={value}")
     )
+
+
+def _filters(name: str, value: str) -> bool:
+    return bool(_SUBJECT.fullmatch(name)) and not (_CHOICE.fullmatch(value) or _LANGUAGE_NAME.fullmatch(value))
 
 
 def is_set_by(url: str, name: str, value: str) -> bool:

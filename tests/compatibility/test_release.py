@@ -70,7 +70,9 @@ def test_every_name_of_the_release_is_still_there(release):
     today = names()
     released = json.loads((release / "names.json").read_text("utf-8"))
     gone = {group: sorted(set(members) - set(today[group])) for group, members in released.items()}
-    assert {group: members for group, members in gone.items() if members} == {}
+    assert {group: members for group, members in gone.items() if members} == {
+        "stats": ["ajax/visitor_requests"]  # CHANGELOG.md says so
+    }
 
 
 def test_an_upgrade_keeps_every_value(old_store):

@@ -31,6 +31,9 @@ class Meaning:
 
 _ELLIPSIS = re.compile(r"[.•·]{2,}|[…⋯]+")
 _LANGUAGE = re.compile(r"(?<![a-z])((href)?lang(uages?)?|locales?|i18n)(?![a-z])", re.IGNORECASE)
+_LANGUAGE_CODE = re.compile(
+    r"(?<![a-z])(en|de|fr|es|it|pt|nl|pl|cs|sv|da|fi|tr|ru|uk|ar|ja|ko|zh|vi|hreflang)(?![a-z])", re.IGNORECASE
+)
 _COPYING = re.compile(r"clipboard|(?<![a-z])copy(?![a-z])", re.IGNORECASE)
 LAST_TIER = 5
 ROLES: dict[Role, Meaning] = {
@@ -97,6 +100,9 @@ class Roles:
         """Any two signs tell: a language's own name, markup that speaks of languages, a place in the site's menus."""
         is_named = self._words["languages"].starts(self._words.plain(control.label or control.name))
         is_marked = _LANGUAGE.search(control.hints) is not None
+        # Code samples have languages too. Such a label is a word, and neither it nor the markup has a language's code.
+        is_sample = self._words.has_words(control.label) and control.aria not in ("popup", "expander")
+        is_marked &= is_named or not is_sample or bool(_LANGUAGE_CODE.search(f"{control.label} {control.hints}"))
         return control.event != "scroll" and is_named + is_marked + control.landmark >= 2
 
     def switches_theme(self, control: Control, kind: Kind) -> bool:

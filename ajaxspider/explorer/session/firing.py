@@ -3,9 +3,10 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import count
 
 from ajaxspider.browser.agent import call
-from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.observation import Observation, TextChange
 from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action
 from ajaxspider.explorer.planning.learning import SiteStats
@@ -35,7 +36,23 @@ class Firing:
         self._reload = reload
 
     async def perform(self, action: Action) -> Observation | None:
-        """None if its control is not on the page."""
+        """None if its control is not on the page. After a dry run, the page is led back and it is fired again."""
+        dry_run, was_on, earlier = self._page.dry_run, self._replay.is_on, TextChange()
+        try:
+            for runs in count():
+                with dry_run.permitted(runs):
+                    seen = await self._perform(action)
+                if not await dry_run.conclude():
+                    return seen and replace(seen, text=earlier.then(seen.text))
+                earlier = earlier.then(seen.text) if seen else earlier
+                self._replay.is_on = True
+                if not await self.go_back(action):
+                    break
+        finally:
+            self._replay.is_on = was_on
+        return None
+
+    async def _perform(self, action: Action) -> Observation | None:
         seen = await self._fire(action)
         if seen is None or seen.dom.missing:
             return None
