@@ -13,7 +13,7 @@ SPIDER_LOADER_CLASS = "ajaxspider.TaskLoader"
 COMMANDS_MODULE = "ajaxspider.commands"
 SCHEDULER = "ajaxspider.FrontierScheduler"
 
-USER_AGENT = "ajaxspider/0.1 (a read-only crawler built on Scrapy)"
+USER_AGENT = "ajaxspider/0.2 (a read-only crawler built on Scrapy)"
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 1
 CONCURRENT_REQUESTS_PER_DOMAIN = 2

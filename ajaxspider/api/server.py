@@ -51,6 +51,8 @@ class Answering(Spider):
     async def start(self) -> AsyncIterator[Request]:
         self._open: dict[int, str] = {}  # the unanswered questions, with their hosts
         self._paused: dict[str, float] = {}
+        self._scheduled: set[int] = set()
+        self.crawler.signals.connect(self._note_scheduled, signals.request_scheduled)
         self.crawler.signals.connect(self._note_pause, signals.response_downloaded)
         lines: asyncio.Queue[bytes] = asyncio.Queue()
         threading.Thread(target=self._listen, args=(asyncio.get_running_loop(), lines), daemon=True).start()
@@ -62,6 +64,12 @@ class Answering(Spider):
             self._refuse_paused()
             if question.number in self._open:
                 yield request
+            if question.number not in self._scheduled:  # no errback hears of one that a spider middleware drops
+                limit = self.settings.getint("URLLENGTH_LIMIT")
+                why = (
+                    f"it is longer than URLLENGTH_LIMIT ({limit})" if 0 < limit < len(request.url) else "it was dropped"
+                )
+                self._answer(Answer(question.number, error=why))
         self._closing = asyncio.ensure_future(self.crawler.stop_async())
 
     def parse(self, response: Response) -> None:
@@ -70,7 +78,9 @@ class Answering(Spider):
             self._answer(Answer(number, msgspec.Raw(msgspec.json.encode(response.exploration))))
         else:
             kind = header(response, "Content-Type") or "no type"
-            self._answer(Answer(number, error=f"it is not an HTML page ({kind}); AJAX_FILES reads PDF, Word and Excel"))
+            self._answer(
+                Answer(number, error=f"it is not an HTML page ({kind}); AJAX_FILES reads PDF and Office files")
+            )
 
     def failed(self, failure: Any) -> None:
         response = getattr(failure.value, "response", None)
@@ -83,6 +93,9 @@ class Answering(Spider):
             for line in self.incoming:
                 loop.call_soon_threadsafe(lines.put_nowait, line)
             loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+    def _note_scheduled(self, request: Request) -> None:
+        self._scheduled.add(request.meta.get("question", -1))
 
     def _note_pause(self, response: Response, request: Request) -> None:
         if response.status in (429, 503) and (asked := header(response, "Retry-After")):
@@ -101,6 +114,7 @@ class Answering(Spider):
     def _answer(self, answer: Answer) -> None:
         if answer.number in self._open:
             del self._open[answer.number]
+            self._scheduled.discard(answer.number)
             with suppress(OSError):  # the caller has gone
                 send(self.outgoing, answer)
 

@@ -5,6 +5,7 @@ The names here are programmers', and are the same in every language, so no word 
 
 import re
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,7 @@ from ajaxspider.page.http import PageRequest
 from ajaxspider.politeness.secrets import is_cursor_name, is_secret_name, masked
 from ajaxspider.words.phrases import name_parts
 
+MAX_NAME = 500  # characters; PostgreSQL indexes the name, and takes no more than about 2,700 bytes
 LONGEST_NAME = 80
 # Parameters whose value is a verb, known by the last word of their name: action, _action, bbp_action.
 VERB_NAMES = frozenset({"action", "subaction", "act", "do", "op", "cmd", "command", "operation", "verb"})
@@ -38,7 +40,10 @@ class Operation(NamedTuple):
 
     def __str__(self) -> str:
         parameters = [f"{name}={value}" for name, value in self.dispatch] + [f"{name}=*" for name in self.names]
-        return masked(f"{self.method} {self.address} {' '.join(parameters)}".rstrip())
+        name = masked(f"{self.method} {self.address} {' '.join(parameters)}".rstrip())
+        if len(name) > MAX_NAME:
+            return f"{name[:MAX_NAME]}… {blake2b(name.encode(errors='replace'), digest_size=8).hexdigest()}"
+        return name
 
     @property
     def calls(self) -> list[str]:

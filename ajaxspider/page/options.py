@@ -193,5 +193,5 @@ def check_pattern(pattern: str | None) -> None:
     try:
         if pattern is not None:
             re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"{pattern!r} is not a regular expression ({error})") from None

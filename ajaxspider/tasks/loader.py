@@ -1,6 +1,8 @@
 """Lists task files among a project's spiders. A file is read only when its spider starts."""
 
 import warnings
+import zipfile
+from collections.abc import Iterable
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -21,9 +23,10 @@ class TaskLoader(SpiderLoader):
             folders.append(files("ajaxspider.tasks"))
         named = settings.get("AJAX_TASKS_DIR")
         own = Path(closest_scrapy_cfg()).parent / Path(named or TASKS_DIR).expanduser()
+        folders += (deployed := _in_eggs(settings.getlist("SPIDER_MODULES"), str(named or TASKS_DIR)))
         if own.is_dir():
             folders.append(own)
-        elif named:
+        elif named and not deployed:
             warnings.warn(f"AJAX_TASKS_DIR is {own}, which is not a folder", stacklevel=1)
         self.tasks = {
             file.name[: -len(".toml")]: (folder, file.name)
@@ -45,3 +48,10 @@ class TaskLoader(SpiderLoader):
 
     def list(self) -> list[str]:
         return [*super().list(), *self.tasks]
+
+
+def _in_eggs(modules: Iterable[str], name: str) -> list[Traversable]:
+    """The folder of that name in the egg that Scrapyd runs a project from."""
+    packages = (files(module.partition(".")[0]) for module in modules)
+    folders = (zipfile.Path(it.root, f"{name}/") for it in packages if isinstance(it, zipfile.Path))
+    return [folder for folder in folders if folder.exists()]

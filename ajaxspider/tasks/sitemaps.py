@@ -2,6 +2,8 @@
 
 import re
 import zlib
+from contextlib import suppress
+from urllib.parse import urljoin
 
 from lxml import etree
 from scrapy.utils.gz import gunzip
@@ -25,12 +27,20 @@ def read_sitemap(body: bytes) -> tuple[dict[str, str], list[str]]:
     if not text.startswith("<") and (urls := LISTED_URL.findall(text.replace("\r", "\n"))):
         return dict.fromkeys(urls, ""), []
     xml = BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) or "<empty/>"
-    root = etree.fromstring(xml.encode(), etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8"))
-    kind = None if root is None else root.tag.rpartition("}")[2]
+    parser, parsed = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8"), None
+    with suppress(etree.XMLSyntaxError):
+        parsed = etree.fromstring(xml.encode(), parser)
+    root = etree.Element("empty") if parsed is None else parsed
+    kind = str(root.tag).rpartition("}")[2]
     if kind == "sitemapindex":
         return {}, list(_addresses(root, "{*}sitemap/{*}loc"))
     if kind not in PAGES:
         raise AjaxError("it is not an XML sitemap, an RSS or Atom feed, or a list of URLs")
+    if kind == "rss":
+        for item in root.iterfind(".//{*}item"):
+            guid = item.find("{*}guid")
+            if not item.findtext("link") and guid is not None and guid.get("isPermaLink", "true").lower() == "true":
+                guid.tag = "link"
     return _addresses(root, PAGES[kind]), []
 
 
@@ -49,5 +59,13 @@ def _unpacked(body: bytes) -> bytes:
 def _addresses(root: etree._Element, path: str) -> dict[str, str]:
     """Atom's other links lead to an entry's editor, its comments' feed or its media."""
     links = (link for link in root.iterfind(path) if link.get("rel", "alternate") == "alternate")
-    found = (((link.text or "").strip() or link.get("href"), link.getparent().findtext("{*}lastmod")) for link in links)
+    found = ((_address_of(link), link.getparent().findtext("{*}lastmod")) for link in links)
     return {address: (changed or "").strip() for address, changed in found if address}
+
+
+def _address_of(link: etree._Element) -> str:
+    """With each xml:base around it applied."""
+    address: str = (link.text or "").strip() or link.get("href") or ""
+    with suppress(ValueError):
+        return urljoin(link.base or "", address) if address else ""
+    return address

@@ -81,6 +81,7 @@ def test_a_script_reads_many_times_with_one_browser_at_the_hosts_pace_and_leaves
         ("/private", "robots.txt"),
         ("/picture", r"not an HTML page \(image/png\)"),
         ("/busy", "asks for a pause of 3[56]"),
+        pytest.param("/" + "long" * 600, "longer than URLLENGTH_LIMIT", id="long"),
     ],
 )
 def test_a_page_that_cannot_be_read_raises_one_line(server, path, message):

@@ -64,13 +64,13 @@ def source(tmp_path):
 
 class Scrapyd:
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.project = folder, "ajaxspider"
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
 
     def ask(self, service, **form):
-        data = urlencode(form | {"project": "ajaxspider"}, doseq=True)
+        data = urlencode(form | {"project": self.project}, doseq=True)
         with urlopen(f"{self.url}{service}.json?{data}", data=None if service.startswith("list") else b"") as response:
             return json.load(response)
 
@@ -132,6 +132,30 @@ def test_scrapyd_runs_spiders_and_tasks_from_the_egg_and_resumes_after_cancel(so
     assert "ERROR" not in scrapyd.log_when_done(scrapyd.schedule("tianya_blog", ajax="off"))
     assert sorted(post["post_id"] for post in records(store, "PostItem")) == sorted(Tianya().posts)
     assert set(before) <= set(rows(store, visits)), "finished pages were crawled again"
+
+
+@pytest.mark.services
+@pytest.mark.browser
+def test_a_users_own_project_deploys_with_its_tasks_as_the_manual_says(scrapyd, tmp_path, server):
+    section = (ROOT / "docs/deployment.md").read_text().partition("### Your own project")[2]
+    settings, setup = re.findall(r"```python\n(.*?)```", section, re.DOTALL)[:2]
+    run(sys.executable, "-m", "scrapy", "startproject", "myproject", cwd=tmp_path)
+    folder, scrapyd.project = tmp_path / "myproject", "myproject"
+    with (folder / "myproject/settings.py").open("a") as file:
+        file.write(settings.replace("~", str(tmp_path)))
+    (folder / "setup.py").write_text(setup)
+    config = (folder / "scrapy.cfg").read_text()
+    (folder / "scrapy.cfg").write_text(config.replace("#url = http://localhost:6800/", f"url = {scrapyd.url}"))
+    (folder / "tasks").mkdir()
+    (folder / "tasks/notes.toml").write_text("start_file = 'urls.txt'")
+    (folder / "tasks/urls.txt").write_text(server.url)
+    server["/"] = page("<button onclick=\"this.outerHTML = '<p>behind' + ' a click</p>'\">More</button>")
+    run(sys.executable, "-m", "scrapyd_client.deploy", cwd=folder)
+    shutil.rmtree(folder)
+    assert scrapyd.ask("listspiders")["spiders"] == ["notes"]
+    assert "ERROR" not in scrapyd.log_when_done(scrapyd.schedule("notes"))
+    store = f"AJAX_STORE=sqlite:///{tmp_path}/crawls/myproject.db"
+    assert "behind a click" in run(sys.executable, "-m", "ajaxspider", "export", "-s", store, cwd=tmp_path)
 
 
 def check_the_ways_out(scrapyd, job, log):

@@ -176,6 +176,15 @@ def test_what_is_no_sitemap_is_refused(body):
         read_sitemap(body)
 
 
+def test_a_feeds_base_and_permalinks():
+    entry = '<entry xml:base="2026/"><link href="tea"/></entry>'
+    atom = f'<feed xmlns="http://www.w3.org/2005/Atom" xml:base="http://a/blog/">{entry}</feed>'
+    guids = '<item><guid>http://a/1</guid></item><item><guid isPermaLink="false">x-2</guid></item>'
+    rss = f"<rss><channel>{guids}<item><link>http://a/3</link><guid>http://a/?p=3</guid></item></channel></rss>"
+    assert [*read_sitemap(atom.encode())[0]] == ["http://a/blog/2026/tea"]
+    assert [*read_sitemap(rss.encode())[0]] == ["http://a/1", "http://a/3"]
+
+
 def test_a_bare_ampersand_spoils_no_url_of_a_sitemap():
     written = ["http://a/?a=1&b=2", "http://a/?a=1&amp;b=3", "<![CDATA[http://a/?a=1&b=4]]>"]
     assert [*read_sitemap(sitemap("urlset", "url", *written).encode())[0]] == [

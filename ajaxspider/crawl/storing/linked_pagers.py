@@ -72,4 +72,4 @@ def without(states: list[StoredState], lines: set[str]) -> list[StoredState]:
 
 def shape_of(url: str) -> str:
     """The address without its last figure, which is the page's number."""
-    return re.sub(r"\d+(?=\D*$)", "0", url)
+    return re.sub(r"\d+", "0", url[::-1], count=1)[::-1]
