@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.compatibility.test_release import RELEASE
+from tests.compatibility.test_release import RELEASES
 from tests.support.filling import Stored
 
 # Root may write anywhere, unless it gives that right up.
@@ -20,7 +20,7 @@ def test_it_is_searched_and_exported_untouched(project, tmp_path, kind):
     folder.mkdir()
     scratch.mkdir()
     if kind == "older":
-        shutil.unpack_archive(RELEASE / "sqlite.zip", folder)
+        shutil.unpack_archive(RELEASES[0] / "sqlite.zip", folder)
     else:
         stored = Stored(f"sqlite:///{tmp_path}/store.db")
         stored.page("http://a.test/", "天涯的第二页")
