@@ -18,6 +18,7 @@ from tests.compatibility.blog import CACHED, POSTS, QUEUED, SAID, SPIDER, crawl_
 from tests.compatibility.names import names
 from tests.support.databases import opened, query
 from tests.support.filling import command, json_rows  # noqa: F401
+from tests.support.running import ROOT
 
 pytest_plugins = ["tests.support.databases"]
 
@@ -66,13 +67,12 @@ def asked(server):
     return sorted(seen.path for seen in server.seen if seen.path != "/robots.txt")
 
 
-def test_every_name_of_the_release_is_still_there(release):
+def test_every_name_of_the_release_is_still_there_or_in_the_changelog(release):
     today = names()
     released = json.loads((release / "names.json").read_text("utf-8"))
-    gone = {group: sorted(set(members) - set(today[group])) for group, members in released.items()}
-    assert {group: members for group, members in gone.items() if members} == {
-        "stats": ["ajax/visitor_requests"]  # CHANGELOG.md says so
-    }
+    gone = {name for group, members in released.items() for name in set(members) - set(today[group])}
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    assert [name for name in gone if f"`{name}`" not in changelog] == []
 
 
 def test_an_upgrade_keeps_every_value(old_store):

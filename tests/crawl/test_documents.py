@@ -98,7 +98,7 @@ def test_a_refused_link_is_recorded_with_its_page(site):
     query = "SELECT pages.url, guard, reason, control, request FROM refusals JOIN pages ON pages.id = page_id"
     home = site.server.url
     assert rows(site.store, query) == [
-        (f"{home}/", "read_only", "its address says 'logout'", 'link "Read"', f"GET {home}/logout")
+        (f"{home}/", "read_only", "its address says 'logout' (write-word)", 'link "Read"', f"GET {home}/logout")
     ]
 
 
