@@ -37,7 +37,10 @@ class Call:
     def says_read(self, endpoints: Endpoints) -> bool:
         """It is named get, list, search or the like."""
         if names := self.operation.calls:
-            return all(endpoints.meaning(name, True) == "read" for name in names)
+            said = {name: endpoints.meaning(name, True) for name in names}
+            # Beside a function such as getRows, a name that says nothing is that of its module.
+            is_function = any(meaning == "read" and len(name_parts(name)) > 1 for name, meaning in said.items())
+            return {*said.values()} <= ({"read", "noun", ""} if is_function else {"read"})
         return not self.operation.has_handle and endpoints.says_read(self.url, self.fields)
 
 
@@ -149,7 +152,15 @@ class RequestFacts:
 
     @cached_property
     def unknown_verbs(self) -> Fields:
-        return [(name, verb) for name, verb in self.verbs if not self.endpoints.is_reading_word(verb)]
+        """Beside a reading word, a noun names a module: op=feeds&method=view."""
+        others = [(name, verb) for name, verb in self.verbs if not self.endpoints.is_reading_word(verb)]
+        return [it for it in others if len(others) == len(self.verbs) or not self.endpoints.is_noun(it[1])]
+
+    @property
+    def asks_to_show(self) -> bool:
+        """Its verb is "view" or "show". That is as good as a reading control, once it is known to be no count."""
+        shows = (verb.lower() in self.controls.words["show_endpoints"] for _, verb in self.verbs)
+        return any(shows) and not self.unknown_verbs
 
     @cached_property
     def action_word(self) -> str | None:
@@ -230,11 +241,11 @@ class RequestFacts:
 
     @property
     def promises_text(self) -> bool:
-        """The same, but a bare figure may be a count of likes, unless the request asks for that page."""
+        """The same, or it asks to show. A bare figure may count likes, unless the request asks for that page."""
         if self.control and self.role == "number" and not self.is_paged:
             said = (*segments(self.call.url), *(value for _, value in self.call.fields))
             return self.control.label.strip() in said
-        return self.is_view_change
+        return self.is_view_change or self.asks_to_show
 
     @property
     def control_may_write(self) -> bool:
@@ -330,7 +341,7 @@ class RequestFacts:
         """Whether the page shows the answer as it would show that of a read, and not of a write."""
         if self.need is None or self.use not in ("more", "rows", "text"):
             return False
-        if self.use == "more" or not self.is_post:
+        if self.use == "more" or self.asks_to_show or not self.is_post:
             return True
         if not self.promises_text:  # after a write, a page may well show a new list
             return self.use == "text" and self.is_card

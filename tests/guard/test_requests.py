@@ -9,6 +9,8 @@ import pytest
 from ajaxspider.guard.controls import CONTROL_RULES
 from ajaxspider.guard.frames import FRAME_RULES
 from ajaxspider.guard.links import LINK_RULES
+from ajaxspider.guard.needs import Need
+from ajaxspider.guard.readonly import PageEvidence
 from ajaxspider.guard.receipts import is_receipt
 from ajaxspider.guard.requests import REQUEST_RULES
 from ajaxspider.guard.rules import Rules
@@ -201,3 +203,19 @@ def test_the_manual_has_each_rule_with_its_verdict_and_in_order():
     manual = (Path(__file__).parents[2] / "docs/read-only.md").read_text("utf-8").partition("## Word lists")[0]
     rules = (*CONTROL_RULES, *LINK_RULES, *REQUEST_RULES, *FRAME_RULES)
     assert re.findall(r"^\| `([a-z-]+)` \| (\w+) \|", manual, re.M) == [(it.name, it.decision.title()) for it in rules]
+
+
+@pytest.mark.parametrize(
+    ("body", "use", "goes"),
+    [
+        ("op=feeds&method=view&feed=7", "unclear", True),
+        ("op=feeds&method=view&feed=7", "ignored", False),
+        ("op=rpc&method=getAllCounters", "ignored", True),
+        ("op=rpc&method=kuittaa&ids=7", "unclear", False),
+        ("op=kuittaa&method=get&id=7", "unclear", False),
+    ],
+)
+def test_a_function_that_is_named_to_show_needs_no_reading_control(guard, body, use, goes):
+    guard.memory.has_login = True
+    judgement = guard.judge_request(request("POST /backend.php", body), UNKNOWN, PageEvidence(), Need(use))
+    assert judgement.verdict.allows is goes
