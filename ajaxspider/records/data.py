@@ -11,7 +11,7 @@ from typing import Any
 from ajaxspider.page.elements import Element, element_text
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import Markup, width
-from ajaxspider.records.posts import Post
+from ajaxspider.records.posts.reading import Post
 
 Object = dict[str, Any]
 

@@ -7,18 +7,18 @@ from typing import NamedTuple
 from ajaxspider.page.elements import Element
 from ajaxspider.page.exploration import State
 from ajaxspider.records.data import Object, declared_posts, object_lists, posts_in, scalars
-from ajaxspider.records.details import Details
-from ajaxspider.records.layout import Layout
-from ajaxspider.records.lists import ListSearch
 from ajaxspider.records.markup import Markup, letters
-from ajaxspider.records.page_posts import PagePosts
-from ajaxspider.records.page_rows import PageRows
-from ajaxspider.records.posts import Post, read_posts
+from ajaxspider.records.posts.layout import Layout
+from ajaxspider.records.posts.merging import PagePosts
+from ajaxspider.records.posts.reading import Post, read_posts
+from ajaxspider.records.posts.threads import Thread, ThreadSearch
 from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.repeats import dated_elements
-from ajaxspider.records.rows import Keys, Row
-from ajaxspider.records.tables import table_rows
-from ajaxspider.records.threads import Thread, ThreadSearch
+from ajaxspider.records.rows.details import Details
+from ajaxspider.records.rows.grids import table_rows
+from ajaxspider.records.rows.lists import ListSearch
+from ajaxspider.records.rows.merging import PageRows
+from ajaxspider.records.rows.row import Keys, Row
 from ajaxspider.records.visit import Visit
 
 

@@ -9,8 +9,8 @@ from parsel.csstranslator import css2xpath
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.finder import Seen
+from ajaxspider.records.posts.threads import Thread
 from ajaxspider.records.repeats import dated_elements
-from ajaxspider.records.threads import Thread
 
 SAMPLE = 20  # records on which a field's selector is tried
 _BEFORE = "preceding-sibling::*"

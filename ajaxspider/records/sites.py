@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from ajaxspider.page.exploration import State
 from ajaxspider.records.finder import PageRecords
-from ajaxspider.records.layout import Layout
+from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.record import FoundRecord
 
 MAX_LAYOUTS = 20  # of one site

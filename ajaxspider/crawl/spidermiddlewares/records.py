@@ -16,7 +16,7 @@ from ajaxspider.crawl import internals
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.services import Services
 from ajaxspider.errors import AjaxError
-from ajaxspider.records.layout import Layout
+from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.sites import Page, SiteRecords
 from ajaxspider.site.tables import digest

@@ -10,7 +10,7 @@ from itertools import chain
 
 from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
 from ajaxspider.records.record import FoundRecord
-from ajaxspider.records.rows import DETAILS, Row
+from ajaxspider.records.rows.row import DETAILS, Row
 from ajaxspider.records.visit import Visit
 
 MAX_COMPARED = 20  # rows with the same first field, among which one that grew is looked for

@@ -9,8 +9,10 @@ from statistics import fmean
 from msgspec import Struct
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.bodies import BodyChoice
-from ajaxspider.records.bylines import (
+from ajaxspider.records.dates import find_date
+from ajaxspider.records.markup import HEADINGS, flat_text, is_button, names_of, own_text, width
+from ajaxspider.records.posts.bodies import BodyChoice
+from ajaxspider.records.posts.bylines import (
     AUTHOR_NAMES,
     PROFILE,
     address_of,
@@ -20,8 +22,6 @@ from ajaxspider.records.bylines import (
     name_in,
     other_author_slots,
 )
-from ajaxspider.records.dates import find_date
-from ajaxspider.records.markup import HEADINGS, flat_text, is_button, names_of, own_text, width
 from ajaxspider.records.repeats import Block, is_dated
 from ajaxspider.records.slots import Overlay, Path, Places, Slot, step_name
 

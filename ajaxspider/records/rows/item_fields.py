@@ -5,7 +5,7 @@ import re
 from ajaxspider.page.elements import element_text
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import HEADINGS, Markup
-from ajaxspider.records.rows import DETAILS, Column, Keys, Row, buttons_among, make_rows
+from ajaxspider.records.rows.row import DETAILS, Column, Keys, Row, buttons_among, make_rows
 from ajaxspider.records.slots import Overlay, Slot
 
 _LABEL = re.compile(r"([^\W\d][^:：\d]{0,19})[:：]\s*(?!//)")

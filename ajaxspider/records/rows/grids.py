@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ajaxspider.page.elements import Element, element_text
 from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, width
-from ajaxspider.records.rows import DETAILS, Column, Keys, Row, buttons_among, make_rows
+from ajaxspider.records.rows.row import DETAILS, Column, Keys, Row, buttons_among, make_rows
 
 MAX_COLUMNS = 200
 

@@ -9,9 +9,9 @@ from collections.abc import Container
 from math import sqrt
 
 from ajaxspider.page.elements import Element, element_text
-from ajaxspider.records.bylines import AUTHOR_NAMES
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import FIGURES, HEADINGS, flat_text, is_button, names_of, width
+from ajaxspider.records.posts.bylines import AUTHOR_NAMES
 from ajaxspider.records.repeats import is_dated
 from ajaxspider.records.slots import VARYING, Overlay, Slot
 

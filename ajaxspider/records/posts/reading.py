@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.bodies import body_text
 from ajaxspider.records.dates import find_date
-from ajaxspider.records.layout import Layout
 from ajaxspider.records.markup import Markup, flat_text, names_of
+from ajaxspider.records.posts.bodies import body_text
+from ajaxspider.records.posts.layout import Layout
+from ajaxspider.records.posts.threads import Thread
 from ajaxspider.records.repeats import date_in, dated_elements, is_dated
 from ajaxspider.records.slots import Places
-from ajaxspider.records.threads import Thread
 
 _ID = re.compile(r"(?:post|comment|reply|message|answer|msg|pid|[pcr](?![a-z]))[a-z_-]*(\d+)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"data-(?:post|comment|reply|message|answer|[pcr])?[-_]?id")

@@ -12,7 +12,7 @@ from itertools import chain
 
 from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
 from ajaxspider.records.markup import letters
-from ajaxspider.records.posts import Post
+from ajaxspider.records.posts.reading import Post
 from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.visit import Visit
 

@@ -5,7 +5,7 @@ import re
 from ajaxspider.page.elements import Element, element_text
 from ajaxspider.page.exploration import State
 from ajaxspider.records.markup import Markup, flat_text, is_button, letters, names_of
-from ajaxspider.records.rows import DETAILS, Row
+from ajaxspider.records.rows.row import DETAILS, Row
 
 _DIALOG_NAMES = re.compile(r"dialog|modal|drawer|popup|layer|detail")
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.bylines import AUTHOR_NAMES, PROFILE
-from ajaxspider.records.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.markup import Markup, is_in_landmark, names_of
+from ajaxspider.records.posts.bylines import AUTHOR_NAMES, PROFILE
+from ajaxspider.records.posts.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.repeats import MAX_SIBLINGS, Block, is_dated, repeated_blocks
 from ajaxspider.records.slots import Places, step_name
 

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.dates import find_date
-from ajaxspider.records.item_fields import item_rows, link_around
 from ajaxspider.records.markup import HEADINGS, Markup, flat_text, is_landmark, width
 from ajaxspider.records.repeats import shape_of, with_siblings
-from ajaxspider.records.rows import Keys, Row
+from ajaxspider.records.rows.item_fields import item_rows, link_around
+from ajaxspider.records.rows.row import Keys, Row
 from ajaxspider.records.slots import Overlay, Slot
 
 LEAST_ITEMS = 3

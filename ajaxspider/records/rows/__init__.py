@@ -1,0 +1,1 @@
+"""Finds the rows of tables and the entries of lists."""
