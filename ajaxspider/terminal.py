@@ -1,5 +1,6 @@
 """Printing for people: crawled text made harmless, and a line that is redrawn in place."""
 
+import json
 import logging
 import os
 import re
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
     Give the result to rich as ``Text(...)``: a plain string would be read as markup.
     """
     return UNSAFE.sub("\ufffd", SPACE.sub(" ", text))
+
+
+def toml_text(text: str) -> str:
+    """JSON's strings are TOML's too."""
+    return json.dumps(UNSAFE.sub(" ", text), ensure_ascii=False)
 
 
 def counted(number: int, noun: str) -> str:

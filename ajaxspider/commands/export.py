@@ -12,6 +12,7 @@ from scrapy.exceptions import UsageError
 
 from ajaxspider.commands.base import StoreCommand, refuse_arguments, tell
 from ajaxspider.commands.selecting import add_selection, selection_of
+from ajaxspider.commands.tabling import add_task, open_tables
 from ajaxspider.errors import AjaxError
 from ajaxspider.terminal import counted
 
@@ -40,7 +41,8 @@ class Command(StoreCommand, ScrapyCommand):
 
     def long_desc(self) -> str:
         return (
-            "Export what was crawled. For example, scrapy export -o pages.csv; scrapy export --type post --added; "
+            "Export what was crawled. For example, scrapy export -o pages.csv; scrapy export --tables -o site.xlsx; "
+            "scrapy export --type post --added; "
             "scrapy export --main --format markdown -o notes (a folder with a file for each page)."
         )
 
@@ -55,6 +57,14 @@ class Command(StoreCommand, ScrapyCommand):
             help="a row for each page, with its states joined (default); for each state; or for each record",
         )
         parser.add_argument("--type", help="only records of this type; implies --per record")
+        parser.add_argument("--table", metavar="NAME", help="one of the tables that scrapy tables shows")
+        parser.add_argument(
+            "--tables", action="store_true", help="all tables, as the sheets of a workbook or in a folder"
+        )
+        parser.add_argument(
+            "--as-written", action="store_true", help="a table's amounts and dates as the site wrote them"
+        )
+        add_task(parser)
         parser.add_argument("--main", action="store_true", help="leave out menus, footers and hidden interface text")
         parser.add_argument("--added", action="store_true", help="only what the latest run added")
         parser.add_argument("--raw", action="store_true", help="CSV for programs, with no apostrophes or split cells")
@@ -63,16 +73,37 @@ class Command(StoreCommand, ScrapyCommand):
     def execute(self, args: list[str], opts: Namespace) -> None:
         refuse_arguments(args)
         path = None if opts.output in (None, "-") else Path(opts.output).expanduser()
+        check_table_options(opts, path)
         opts.per = opts.per or ("record" if opts.type else "page")
-        opts.format = opts.format or format_of(path)
+        opts.format = opts.format or ("csv" if opts.tables and path and not path.suffix else format_of(path))
         check_options(opts, path)
         if path:
             self.check_output(path)
+        if opts.table is not None or opts.tables:
+            self.export_tables(opts, path)
+            return
         with self.reading() as connection:
             check_contents(connection, opts)
             write(connection, opts, path, self.counting(rows_of(connection, opts)))
         if path or not self.exported:
             tell(f"Exported {counted(self.exported, opts.per)}" + (f" to {path}" if path else ""))
+
+    def export_tables(self, opts: Namespace, path: Path | None) -> None:
+        from ajaxspider.export.table_files import write_table, write_tables
+
+        assert self.settings is not None
+        with self.reading() as connection, open_tables(connection, self.settings, opts) as tables:
+            if not tables:
+                raise AjaxError("No tables were found: leave out --table and --tables to export the pages' text")
+            if opts.tables and path:
+                write_tables(path, tables, opts.format, opts.raw, opts.as_written)
+                tell(f"Exported {counted(len(tables), 'table')} to {path}")
+            elif opts.table not in tables:
+                raise AjaxError(f"There is no table {opts.table!r}; there are {', '.join(tables)}")
+            else:
+                write_table(path, table := tables[opts.table], opts.format, opts.raw, opts.as_written)
+                if path:
+                    tell(f"Exported {counted(table.size, 'row')} to {path}")
 
     def counting(self, rows: "Iterator[Row]") -> "Iterator[Row]":
         for row in rows:
@@ -89,6 +120,29 @@ def format_of(path: Path | None) -> str:
     return SUFFIXES[path.suffix.lower()]
 
 
+def check_table_options(opts: Namespace, path: Path | None) -> None:
+    is_table = opts.table is not None or opts.tables
+    is_one_file = path and path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".xlsx"
+    refuse(
+        {
+            "give --table or --tables, not both": opts.table is not None and opts.tables,
+            "a table has its own rows: leave out --per, --type and --main": is_table
+            and (opts.per or opts.type or opts.main),
+            "a table is of the whole site: leave out --added, --since and --until": is_table
+            and (opts.added or opts.since or opts.until),
+            "--as-written and --task go with --table or --tables": (opts.as_written or opts.task) and not is_table,
+            "--tables needs a workbook or a folder: add -o site.xlsx or -o FOLDER": opts.tables
+            and (not path or is_one_file),
+        }
+    )
+
+
+def refuse(mistakes: dict[str, object]) -> None:
+    for message, is_made in mistakes.items():
+        if is_made:
+            raise UsageError(message, print_help=False)
+
+
 def check_options(opts: Namespace, path: Path | None) -> None:
     mistakes = {
         "--type goes with --per record": opts.type and opts.per != "record",
@@ -96,29 +150,19 @@ def check_options(opts: Namespace, path: Path | None) -> None:
         "--raw goes with CSV": opts.raw and opts.format != "csv",
         f"{opts.format} needs a file: add -o PATH": opts.format in ("xlsx", "parquet") and not path,
     }
-    for message, is_made in mistakes.items():
-        if is_made:
-            raise UsageError(message, print_help=False)
+    refuse(mistakes)
     if opts.format == "parquet" and not find_spec("pyarrow"):
         raise AjaxError("Parquet needs pyarrow: pip install 'ajaxspider[parquet]'")
 
 
 def write(connection: "Connection", opts: Namespace, path: Path | None, rows: "Iterator[Row]") -> None:
-    from ajaxspider.export import files, formats, tables
+    from ajaxspider.export import files, formats, table_files, tables
     from ajaxspider.store.reading import runs_so_far
 
-    columns = columns_of(connection, opts) if opts.format in TABLES else []
-    if opts.format == "jsonl":
-        files.write(path, formats.json_lines(rows))
-    elif opts.format == "csv":
-        files.write(path, (formats.raw_csv_lines if opts.raw else formats.csv_lines)(rows, columns))
-    elif path and opts.format == "xlsx":
-        with files.replacing(path) as file:
-            tables.write_xlsx(file, rows, columns)
-    elif path and opts.format == "parquet":
-        kinds = tables.column_kinds(rows_of(connection, Namespace(**vars(opts) | {"main": False})), columns)
-        with files.replacing(path) as file:
-            tables.write_parquet(file, rows, kinds)
+    if opts.format != "markdown":
+        sheet = tables.Sheet(rows, columns_of(connection, opts) if opts.format in TABLES else [])
+        again = rows_of(connection, Namespace(**vars(opts) | {"main": False})) if opts.format == "parquet" else ()
+        table_files.write_rows(path, sheet, again, opts.format, opts.raw)
     elif path and path.suffix.lower() != ".md":
         period = f" {opts.since} {opts.until}" if opts.since or opts.until else ""
         files.write_folder(path, rows, period + (f" {runs_so_far(connection)}" if opts.added else ""))

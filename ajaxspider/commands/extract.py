@@ -1,18 +1,14 @@
 """scrapy extract: makes records from the pages that a crawl stored, with no request."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
-from scrapy.spiderloader import get_spider_loader
 
 from ajaxspider.commands.base import StoreCommand, refuse_arguments, tell
+from ajaxspider.commands.tabling import task_called
 from ajaxspider.errors import AjaxError
 from ajaxspider.terminal import counted, printable
-
-if TYPE_CHECKING:
-    from ajaxspider.tasks.format import Record
 
 
 class Command(StoreCommand, ScrapyCommand):
@@ -27,7 +23,7 @@ class Command(StoreCommand, ScrapyCommand):
     def long_desc(self) -> str:
         return (
             "Make a task's records again from the pages that its crawl stored. With -s AJAX_RECORDS=True, also find "
-            "posts and rows with no selectors, in the crawl of a task or of any other spider."
+            "items, posts and rows with no selectors, in the crawl of a task or of any other spider."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
@@ -44,7 +40,8 @@ class Command(StoreCommand, ScrapyCommand):
         if not args:
             raise UsageError
         name, finds = args[0], self._finds_records()
-        entries = self._entries(name)
+        assert self.settings is not None
+        entries = task.records if (task := task_called(self.settings, name)) else ()
         if not entries and not finds:
             raise AjaxError(f"{name!r} is no task with [[records]]. To find records without, add -s AJAX_RECORDS=True")
         with self.reading() as connection:
@@ -69,15 +66,3 @@ class Command(StoreCommand, ScrapyCommand):
             return self.settings.getbool("AJAX_RECORDS")
         except ValueError:
             raise AjaxError("AJAX_RECORDS must be True or False") from None
-
-    def _entries(self, name: str) -> tuple["Record", ...]:
-        from ajaxspider.inputs.files import read_text
-        from ajaxspider.tasks.format import parse_task
-        from ajaxspider.tasks.spider import naming
-
-        assert self.settings is not None
-        if not (place := getattr(get_spider_loader(self.settings), "tasks", {}).get(name)):
-            return ()
-        folder, file_name = place
-        with naming(folder / file_name):
-            return parse_task(read_text(folder / file_name, max_megabytes=1)).records

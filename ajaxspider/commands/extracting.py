@@ -1,26 +1,29 @@
 """Makes records from a store's snapshots, and puts them in the place of those that were made before."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import closing
 
-from sqlalchemy import Connection
+from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.storing import rows
+from ajaxspider.crawl.storing.found import page_of
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import Exploration
-from ajaxspider.records.sites import Page, SiteRecords
-from ajaxspider.store.database import cause_of, display_url, open_store, writing
-from ajaxspider.store.reading import Selection
-from ajaxspider.store.records import Record, replace_records
+from ajaxspider.records.finder import SiteRecords
+from ajaxspider.store.database import cause_of, display_url, open_store
+from ajaxspider.store.reading import Selection, reading
+from ajaxspider.store.records import Record
+from ajaxspider.store.replacing import Replacement
 from ajaxspider.store.snapshots import StoredPage, stored_pages
 from ajaxspider.tasks import format
 from ajaxspider.tasks.records import Extractor
 
 
 class Extraction:
-    """One run of scrapy extract. It is one transaction, so a failure leaves the records as they were."""
+    """One run of scrapy extract. It writes only when all pages are read, so a mistake changes nothing."""
 
     def __init__(self, entries: Iterable[format.Record], finds_records: bool) -> None:
         self.pages = self.changed = 0
@@ -31,13 +34,8 @@ class Extraction:
     def run(self, store_url: str, crawl_ids: Iterable[int]) -> None:
         engine = open_store(store_url)
         try:
-            with writing(engine) as connection:
-                for crawl_id in crawl_ids:
-                    # Filled as records are made: a selector that matches nothing deletes nothing.
-                    types: set[str] = set()
-                    self.changed += replace_records(
-                        connection, crawl_id, types, self._made(connection, crawl_id, types)
-                    )
+            for crawl_id in crawl_ids:
+                self._extract(store_url, engine, crawl_id)
         except DBAPIError as error:
             raise AjaxError(f"Cannot write to the store {display_url(store_url)}: {cause_of(error)}") from None
         finally:
@@ -48,20 +46,19 @@ class Extraction:
     def warnings(self) -> list[str]:
         return [warning for extractor in self._extractors for warning in extractor.warnings()]
 
-    def _made(self, connection: Connection, crawl_id: int, types: set[str]) -> Iterator[Record]:
-        finder = SiteRecords()
-        seen: set[int] = set()
-        for page in stored_pages(connection, Selection(crawl_ids=(crawl_id,))):
-            self.pages += 1
-            made = self._selected(page)
-            if self._finds_records:
-                batches = finder.read(Page(page.states, page.visited, page.search))
-                made += [rows.record(found) for batch in batches for found in batch]
-            for record in made:
-                types.add(record.type)
-                self.counts[record.type] += (key := hash((record.type, record.key))) not in seen
-                seen.add(key)
-                yield record
+    def _extract(self, store_url: str, engine: Engine, crawl_id: int) -> None:
+        with closing(SiteRecords()) as site:
+            replacement = Replacement(engine, crawl_id, site.spool, self._finds_records)
+            with reading(store_url) as connection:
+                for page in stored_pages(connection, Selection(crawl_ids=(crawl_id,))):
+                    self.pages += 1
+                    self.counts.update(record.type for record in self._selected(page) if replacement.add(record))
+                    if self._finds_records:
+                        site.add(page_of(connection, page))
+            self.counts.update(it.type for it in map(rows.record, site.records()) if replacement.add(it))
+            replacement.compare()
+            self.changed += replacement.write()
+            replacement.finish()
 
     def _selected(self, page: StoredPage) -> list[Record]:
         """States overlap, so a record comes again. The longest stands, as that one was unfolded."""

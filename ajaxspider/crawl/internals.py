@@ -4,7 +4,7 @@ import asyncio
 import logging
 import traceback
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from http.cookiejar import Cookie
@@ -115,6 +115,25 @@ def watch_downloads(crawler: Crawler, ended: Callable[[Request, object], None]) 
         return result
 
     downloader.fetch = lambda request, *spider: fetch(request, *spider).addBoth(report, request)
+
+
+def before_pipelines_close(crawler: Crawler, work: Callable[[], Awaitable[None]]) -> None:
+    """Do work when the last response is scraped and items can still be processed, however the crawl ends."""
+    pipelines: Any = crawler.engine.scraper.itemproc
+    close = pipelines.close_spider_async
+
+    async def work_and_close() -> Any:
+        try:
+            await work()
+        finally:
+            await close()
+
+    pipelines.close_spider_async = work_and_close
+
+
+async def process_item(crawler: Crawler, item: object) -> None:
+    """Send an item that comes from no response through the pipelines, and on to the feeds."""
+    await crawler.engine.scraper.start_itemproc_async(item, response=None)
 
 
 @contextmanager

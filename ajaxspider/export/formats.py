@@ -16,6 +16,7 @@ Row = dict[str, Any]
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 in the system's code page
 MAX_CELL = 32_000  # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into the rows below
 FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[-=+@－＝＋＠]")
+NEGATIVE = re.compile(r"-[0-9]+(?:[.,][0-9]+)*%?")  # a number, which a spreadsheet does not run
 
 
 class Markdown(str):
@@ -36,7 +37,11 @@ def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
     """A cell that is too long for Excel goes on in further rows, which the last column numbers."""
     yield BYTE_ORDER_MARK
     lines = chain([[*columns, "_part"]], (part for row in rows for part in parts_of(row, columns)))
-    yield from _csv([f"'{it}" if isinstance(it, str) and FORMULA.match(it) else it for it in cells] for cells in lines)
+    yield from _csv(list(map(_harmless, cells)) for cells in lines)
+
+
+def _harmless(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) and not NEGATIVE.fullmatch(cell) else cell
 
 
 def raw_csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
@@ -86,6 +91,16 @@ def markdown(row: Row) -> str:
     body = text if isinstance(text, Markdown) else escaped(text)
     facts = (f"- {one_line(name.lstrip('_'))}: {fact(text)}\n" for name, text in fields.items())
     return f"# {one_line(heading)}\n\n{''.join(facts)}\n" + (f"{body}\n\n" if body else "")
+
+
+def markdown_table(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
+    def line(cells: Iterable[Any]) -> str:
+        return (
+            "| " + " | ".join(re.sub(r"(?<!\\)((?:\\\\)*)\|", r"\1\\|", one_line(as_text(it))) for it in cells) + " |\n"
+        )
+
+    yield line(columns) + "| --- " * len(columns) + "|\n"
+    yield from (line(row.get(column) for column in columns) for row in rows)
 
 
 def fact(text: str) -> str:

@@ -1,1 +1,1 @@
-"""Finds posts and rows in a page with no selectors. The way in is finder.py."""
+"""Finds the things of a site with no selectors, as records and as tables. The way in is finder.py."""

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from ajaxspider.page.exploration import State
 from ajaxspider.records.data import object_lists
-from ajaxspider.records.rows.merging import is_passing
+from ajaxspider.records.values import is_passing
 from ajaxspider.terminal import counted, printable
 
 EMPTY: tuple[Any, ...] = (None, "", [])

@@ -1,4 +1,4 @@
-"""Finds dates in text, and reads them against the time of the visit.
+"""Finds dates in text, and reads them against the time of the visit. A date that can be read in two ways is None.
 
 A pattern finds them, because every short text of a page is tried and dateparser takes a millisecond for each. The time
 of day is read apart from the day, so that one call of dateparser serves all the posts of that day.
@@ -7,35 +7,46 @@ of day is read apart from the day, so that one call of dateparser serves all the
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta, timezone
 from functools import cache, lru_cache
 
+Orders = frozenset[str]  # the ways in which a date of three figures may be meant
+
+ANY_ORDER: Orders = frozenset({"DMY", "MDY", "YMD"})
+YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko", "hu", "lt")
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "pl", "sv", "tr", "ru", "uk", "id")
 CJK_LANGUAGES = ("zh", "zh-Hant", "ja", "ko")
 MAX_LENGTH = 120  # a longer text is prose, even if it mentions a date
 
+# After bare minutes, "-11:30" is the end of a span of time and no zone.
 _CLOCK = r"""(?P<before>[上下中]午|[早晚]上|凌晨|午[前後]|오[전후])?\s?
     (?P<hour>[012]?\d)[:：h时時](?P<minute>[0-5]\d)分?
-    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?(?P<zone>Z|\s?[+-]\d\d:?(?:00|30|45))?"""
+    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?
+    (?P<zone>Z\b | \s?\(?(?:UTC|GMT)(?:\s?[+-]\d\d?(?::?\d\d)?)?\b\)? | \s?\+\d\d:?(?:00|30|45) | \s?-\d\d(?:00|30)
+        | (?:(?<=:\d\d:\d\d)|(?<=T\d\d:\d\d)|(?<=\d\d\d))\s?-\d\d:(?:00|30)(?!:))?"""
 _ANY_CLOCK = re.sub(r"\?P<\w+>", "?:", _CLOCK)
 _JOINT = r"[\s,，T@|·-]{0,3}(?:(?:at|um|à|a\ las|às|alle|om|on|в)\s)?"
 _AMOUNT = r"(?:\d{1,3}\s?|(?:an?|one|a\ few|eine[mr]?|une?|uma?|una)\s)[^\W\d]{1,10}\.?"
+_CHINESE_NUMBER = "[一两兩二三四五六七八九十几]{1,3}"
+# Words such as 刚刚 and 昨天 are also parts of names and sentences, so they count only where they stand apart.
+_APART = r"(?:(?<![^\W\d])|(?<=[于於]))"
 _RELATIVE = rf"""
-    (?:\d{{1,3}}|[半一两兩二三四五六七八九十几])\s?[个個ヶか]?
-        (?:秒钟?|分[钟鐘]?|小[时時]|時間|[天日周週月年]|週間|星期)之?前
-    | \d{{1,3}}\s?(?:초|분|시간|일|주|개월|년)\s?전 | 刚刚|剛剛|刚才|たった今
+    (?:(?:\d{{1,3}}|半|{_CHINESE_NUMBER})\s?[个個ヶか]?
+        (?:秒钟?|分[钟鐘]?|小[时時]|時間|[天日周週月年]|週間|星期)\s?){{1,2}}之?前
+    | \d{{1,3}}\s?(?:초|분|시간|일|주|개월|년)\s?전 | {_APART}(?:刚刚|剛剛|刚才|たった今)(?!\w)
     | \b(?:{_AMOUNT},?\s){{1,2}}(?:ago|her|fa|geleden|temu|sedan|önce|atrás|назад|тому)\b
     | \b(?:vor|il\ y\ a|hace|há)\s{_AMOUNT} | \bjust\ now\b"""
 _NAMED_DAY = r"[今昨前][天日]|\b(?:today|yesterday|heute|gestern|aujourd'hui|hier|hoy|ayer|hoje|ontem|сегодня|вчера)\b"
 _WEEKDAY = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|(?:周|星期)[一二三四五六日天]"
 _YEAR_FIRST = r"((?:19|20)\d\d)\s?[-/.年년]\s?([01]?\d)\s?[-/.月월]\s?([0-3]?\d)(?!\d)\s?[日号일]?"
 _YEARLESS = r"([01]?\d)\s?[-/月]\s?([0-3]?\d)\s?[日号]?"
-_YEAR_LAST = r"([0-3]?\d)[-/.]([0-3]?\d)[-/.](?:19|20)?\d\d"
+_THREE_FIGURES = r"(\d\d?)([-/.])([0-3]?\d)[-/.]((?:19|20)?\d\d)"
 _SHORT_AGE = r"\d{1,2}\s?(?:[smhdwy]|mo|mins?|hrs?)"  # too like other things to count inside a longer text
 
-_NUMERALS = str.maketrans(dict(zip("一二两兩三四五六七八九几", "122234567893", strict=True)) | {"十": "10"})
+_NUMERALS = str.maketrans("一二两兩三四五六七八九几", "122234567893")
 _FLAGS = re.IGNORECASE | re.VERBOSE
 CLOCK = re.compile(rf"(?<!\d){_CLOCK}", _FLAGS)
+_FIGURES = re.compile(rf"(?<![\d./-]){_THREE_FIGURES}(?!\d)")
 _DRIFTING = re.compile(f"{_RELATIVE}|{_NAMED_DAY}|{_WEEKDAY}|^{_SHORT_AGE}$", _FLAGS)
 _MAY_BE_DATE = re.compile(r"\d|[前刚剛今昨]|ago|now|day|^(?:vor|il y a|hace|há) |heute|gestern", re.IGNORECASE)
 _LOOSE_ENDS = re.compile(rf"^{_JOINT}|(?:\s(?:at|um|à|a\ las|às|alle|om|в))?[\s,，T@|·-]*$", re.VERBOSE)
@@ -51,13 +62,14 @@ def _pattern() -> re.Pattern[str]:
     month = f"(?:{'|'.join(sorted(name for name in names if len(name) > 2))})\\b\\.?"
     english = f"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in months)}|sept)\\b\\.?"
     year = r"(?:,?[\s-](?:de\s)?(?:(?:19|20)\d\d|'?\d\d(?![:\dh]))\b)"
-    day = rf"""(?<![\d.])(?:{_YEAR_FIRST} | {_YEAR_LAST}(?!\.?\d) | \d\d?\s?月\s?\d\d?\s?[日号]
+    day = rf"""(?<![\d.])(?:{_YEAR_FIRST} | {_THREE_FIGURES}(?!\.?\d) | \d\d?\s?月\s?\d\d?\s?[日号]
             | [0-3]?\d(?:st|nd|rd|th|er|\.)?[\s-](?:de\s|of\s)?{month}{year}?)
         | \b{english}\s(?:[0-3]?\d(?:st|nd|rd|th)?\b{year}?|(?:19|20)\d\d\b)"""
     needs_clock = rf"(?<![\d.]){_YEARLESS}(?=\s)|{_NAMED_DAY}|{_WEEKDAY}"
     whole = rf"^(?:{_NAMED_DAY}|{_SHORT_AGE}|[01]\d-[0-3]\d)$"
     return re.compile(
-        rf"""(?:{_ANY_CLOCK}{_JOINT})?(?:{day})(?:{_JOINT}{_ANY_CLOCK})?
+        rf"""\b{english}\s+[0-3]?\d\s{_ANY_CLOCK}\s(?:[a-z]{{3}}\s)?(?:19|20)\d\d\b
+        | (?:{_ANY_CLOCK}{_JOINT})?(?:{day})(?:{_JOINT}{_ANY_CLOCK})?
         | (?:{needs_clock}){_JOINT}{_ANY_CLOCK} | {_RELATIVE} | {whole}""",
         _FLAGS,
     )
@@ -84,30 +96,76 @@ def without_ages(text: str, mark: str) -> str:
     return _DRIFTING.sub(mark, text)
 
 
-def is_day_first(dates: Iterable[str], language: str) -> bool:
-    """How a page means 03/04/2020: as its other dates show, or else as its language has it."""
-    numeric = [found for written in dates if (found := re.search(rf"(?<!\d){_YEAR_LAST}", written))]
-    for found in numeric:
-        if max(int(found[1]), int(found[2])) > 12:
-            return int(found[1]) > 12
-    return any("." in found[0] for found in numeric) or language.lower() not in ("", "en", "en-us")
+def is_duration(written: str) -> bool:
+    """Beside a post, "20 min" is its age. Anywhere else it is a length of time."""
+    return re.fullmatch(_SHORT_AGE, written, _FLAGS) is not None
 
 
-def read_date(written: str, visited: datetime, day_first: bool = False) -> str | None:
-    """ISO 8601, with a time of day and a zone only if they were written. An age counts back from ``visited``."""
+def orders_of(dates: Iterable[str]) -> Orders:
+    """The orders in which all these dates can be read. Empty if they contradict each other."""
+    orders = ANY_ORDER
+    for written in dates:
+        # Dots have an order of their own, and versions have dots too.
+        if (found := _FIGURES.search(written)) and found[2] != "." and (readings := _readings(*found.groups())):
+            orders = orders.intersection(readings)
+    return orders
+
+
+def customary(language: str) -> Orders:
+    """How a language has it. English has it both ways, unless the country is named."""
+    language = language.lower().replace("_", "-")
+    if language.startswith(YEAR_FIRST_LANGUAGES):
+        return frozenset({"YMD"})
+    if language in ("", "en", "en-ca"):
+        return ANY_ORDER - {"YMD"} if language else ANY_ORDER
+    return frozenset({"MDY" if language in ("en-us", "en-ph") else "DMY"})
+
+
+def narrowed(*evidence: Orders) -> Orders:
+    """What is left when each is believed as far as those before it allow."""
+    orders = ANY_ORDER
+    for allowed in evidence:
+        orders = orders & allowed or orders
+    return orders
+
+
+def read_date(written: str, visited: datetime, orders: Orders = ANY_ORDER, is_past: bool = True) -> str | None:
+    """ISO 8601, with a time of day and a zone only if they were written. An age counts back from ``visited``.
+
+    A date with no year is read only if it ``is_past``, as a post's is.
+    """
     now = visited.replace(second=0, microsecond=0, tzinfo=None)
     if not (clock := CLOCK.search(written)):
         if re.search(f"{_RELATIVE}|^{_SHORT_AGE}$", written, _FLAGS):
-            moment = _parse(written, now, day_first)
+            moment = _parse(written, now)
             return moment.isoformat(timespec="seconds") if moment else None
-        day = _day(written, now.date(), day_first)
+        day = _day(written, now.date(), orders, is_past)
         return day.isoformat() if day else None
     rest = _LOOSE_ENDS.sub("", written[: clock.start()] + written[clock.end() :].lower())
-    if not (day := _day(rest, now.date(), day_first)):
+    if not (day := _day(rest, now.date(), orders, is_past)):
         return None
     with suppress(ValueError):  # such as 29:00
-        return datetime.fromisoformat(f"{day}T{_time(clock)}{(clock['zone'] or '').strip().upper()}").isoformat()
+        return datetime.combine(day, _time(clock), _zone(clock["zone"])).isoformat()
     return None
+
+
+def in_zone_of(moment: str, shown: str) -> str:
+    """A moment from the page's data, in the zone in which the page showed its time of day."""
+    exact, clock = datetime.fromisoformat(moment), CLOCK.search(shown)
+    if (offset := exact.utcoffset()) is None or not clock:
+        return moment
+    with suppress(ValueError):
+        wall = _time(clock)
+        minutes = 60 * (wall.hour - exact.hour) + wall.minute - exact.minute + offset.total_seconds() / 60
+        if not minutes % 30:
+            return exact.astimezone(timezone(timedelta(minutes=(minutes + 600) % 1440 - 600))).isoformat()
+    return moment
+
+
+def _zone(written: str | None) -> timezone | None:
+    if not (found := re.search(r"([+-])(\d\d?):?(\d\d)?\)?$", written or "")):
+        return timezone(timedelta()) if written else None
+    return timezone(timedelta(hours=int(found[1] + found[2]), minutes=int(found[1] + (found[3] or "0"))))
 
 
 def _time(clock: re.Match[str]) -> time:
@@ -120,31 +178,61 @@ def _time(clock: re.Match[str]) -> time:
 
 
 @lru_cache(maxsize=8192)
-def _day(written: str, today: date, day_first: bool) -> date | None:
+def _readings(first: str, separator: str, second: str, third: str) -> dict[str, date]:
+    """Nobody writes the month first with dots."""
+    ways = {"DMY": (third, second, first), "MDY": (third, first, second), "YMD": (first, second, third)}
+    readings = {}
+    for order, (year, month, day) in ways.items():
+        if len(year) > 1 and (order, separator) != ("MDY", "."):
+            with suppress(ValueError):
+                full = int(year) if len(year) == 4 else datetime.strptime(year, "%y").year
+                readings[order] = date(full, int(month), int(day))
+    return readings
+
+
+@lru_cache(maxsize=8192)
+def _day(written: str, today: date, orders: Orders, is_past: bool) -> date | None:
+    latest = today + timedelta(days=1)  # the site's zone may be ahead
+    if found := _FIGURES.fullmatch(written):
+        readings = _readings(*found.groups())
+        # The year comes first between slashes or dots only where the language or other dates say so.
+        allowed = orders if found[2] == "-" or len(orders) == 1 else orders - {"YMD"}
+        days = {day for order, day in readings.items() if order in allowed} or set(readings.values())
+        if is_past and len(days) > 1:
+            days = {day for day in days if day <= latest}
+        return days.pop() if len(days) == 1 else None
     try:
         if found := re.fullmatch(_YEAR_FIRST, written):
             return date(*map(int, found.groups()))
         if found := re.fullmatch(_YEARLESS, written):  # dateparser takes the month for a year
             month, day = map(int, found.groups())
-            return date(today.year - ((month, day - 1) > (today.month, today.day)), month, day)
+            if "/" in written and month != day <= 12 and "DMY" in orders:
+                month, day = (day, month) if len(orders) == 1 else (0, 0)
+            return date(latest.year - ((month, day) > (latest.month, latest.day)), month, day) if is_past else None
     except ValueError:
         return None
-    moment = _parse(written, datetime.combine(today, time.max), day_first)
+    figures = len(re.findall(r"\d+", written))
+    has_year = re.search(r"\d{4}", written) or (figures > 1 and "月" not in written)
+    if not drifts(written) and ((has_year and figures < 2) or not (has_year or is_past)):
+        return None  # a whole month, or a day of an unknown year
+    moment = _parse(written, datetime.combine(today, time.max))
     return moment.date() if moment else None
 
 
 @lru_cache(maxsize=1024)
-def _parse(written: str, now: datetime, day_first: bool) -> datetime | None:
+def _parse(written: str, now: datetime) -> datetime | None:
     from dateparser.date import DateDataParser
 
-    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "past"}
-    if not drifts(written):
-        settings["PREFER_DAY_OF_MONTH"] = "first"
-    if re.fullmatch(_YEAR_LAST, written):
-        settings["DATE_ORDER"] = "DMY" if day_first else "MDY"
     languages = CJK_LANGUAGES if max(written, default="") >= "\u2e80" else LANGUAGES
+    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "past"}
     parser = DateDataParser(list(languages), use_given_order=True, settings=settings)
     with suppress(OverflowError, ValueError):
-        moment: datetime | None = parser.get_date_data(written.replace("a few", "3").translate(_NUMERALS)).date_obj
-        return moment
+        in_figures = re.sub(_CHINESE_NUMBER, _as_figures, written.replace("a few", "3"))
+        moment: datetime | None = parser.get_date_data(in_figures).date_obj
+        return moment and moment.replace(tzinfo=None)
     return None
+
+
+def _as_figures(number: re.Match[str]) -> str:
+    tens, ten, ones = number[0].translate(_NUMERALS).partition("十")
+    return f"{tens or 1}{ones or 0}" if ten else tens

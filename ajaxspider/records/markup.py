@@ -2,13 +2,13 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from urllib.parse import urljoin
 
 from lxml import etree
 
-from ajaxspider.page.elements import Element
-from ajaxspider.page.markup import parsed
+from ajaxspider.page.elements import Element, as_read, page_tree
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -16,29 +16,32 @@ FIGURES = re.compile(r"\d[\d.,]*")
 
 _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
+_LAZY_SOURCE = re.compile(r"(?:data-|_)?(?:[\w-]+src|original|lazy(?:load)?|echo|file)|data-(?:src|url|img)|_src")
+_BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*["']?([^"')]+)""")
 _AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})
 _AROUND_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "tablist"})
 _AROUND_NAMES = re.compile(
     r"(?:^|\s)(?:(?:site|main|top)[-_]?)?(?:nav|navbar|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
+    r"|consent|cookie[-_]?(?:banner|bar|notice|law|dialog)"
 )
 
 
 class Markup:
-    """One state's elements, without those that show no text."""
+    """One state's elements, as a reader sees them."""
 
     def __init__(self, html: str, url: str) -> None:
-        # A parser of its own, since lxml's serve one thread at a time.
-        root = parsed(html)
-        self.root: Element = etree.Element("html") if root is None else root
-        self.language: str = self.root.get("lang") or ""
+        self.root: Element = page_tree(html)
+        self.title = " ".join(self.root.findtext("head/title", "").split())
+        self.language: str = self.root.get("lang") or ("zh" if re.search("[\u4e00-\u9fff]", self.title) else "")
         self.json_ld = [it.text or "" for it in self.root.iter("script") if it.get("type") == "application/ld+json"]
-        self._base = url
+        self.base = url
         if (base := self.root.find("head/base[@href]")) is not None:
-            self._base = self.absolute(base.get("href")) or url
+            self.base = self.absolute(base.get("href")) or url
         etree.strip_elements(self.root, *_NO_TEXT, with_tail=False)
         # An application that was not run may offer its content to readers without scripts.
         if self.root.find(".//noscript") is not None and self.root.xpath(_HAS_OWN_TEXT):
             etree.strip_elements(self.root, "noscript", with_tail=False)
+        as_read(self.root)
 
     @cached_property
     def positions(self) -> dict[Element, int]:
@@ -49,9 +52,30 @@ class Markup:
         """None unless it is the address of another document."""
         if address and not is_placeholder(address):
             with suppress(ValueError):
-                url = urljoin(self._base, address.strip())
+                url = urljoin(self.base, address.strip())
                 return url if url.startswith(("http:", "https:", "mailto:", "tel:", "ftp:")) else None
         return None
+
+    def image_in(self, element: Element) -> str | None:
+        """The address of its picture. One that is loaded lazily has it in another attribute, and a stand-in as src."""
+        if element.tag != "img":
+            found = _BACKGROUND.search(style) if (style := element.get("style")) else None
+            return self.absolute(found[1]) if found else None
+        lazy = [value for name, value in element.items() if _LAZY_SOURCE.fullmatch(name) and re.search("[/.]", value)]
+        sets = [element.get(name, "").strip().partition(" ")[0].rstrip(",") for name in ("data-srcset", "srcset")]
+        return next(filter(None, map(self.absolute, [*lazy, sets[0], element.get("src"), sets[1]])), None)
+
+
+def whole_text(element: Element, shown: str) -> str:
+    """A text that is cut off may be whole in a tooltip."""
+    if not shown.endswith(("..", "…")):
+        return shown
+    start = shown.rstrip(".… ")
+    for holder in (element, *islice(element.iterancestors(), 2), *islice(element.iterdescendants(), 3)):
+        for line in holder.get("title", "").splitlines():
+            if start and start in (line := " ".join(line.split())):
+                return str(line[line.index(start) :])
+    return shown
 
 
 def is_placeholder(address: str) -> bool:
@@ -60,10 +84,9 @@ def is_placeholder(address: str) -> bool:
 
 
 def is_button(element: Element) -> bool:
-    tag = element.tag
-    return (
-        tag == "button" or element.get("role") == "button" or (tag == "a" and is_placeholder(element.get("href", "-")))
-    )
+    if element.tag == "a":
+        return is_placeholder(element.get("href", "-" if element.get("name") or not element.keys() else ""))
+    return bool(element.tag == "button" or element.get("role") == "button")
 
 
 def flat_text(element: Element) -> str:
@@ -83,6 +106,17 @@ def own_text(element: Element) -> str:
 def names_of(element: Element) -> str:
     """What the site's developers called it."""
     return f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".lower()
+
+
+def name_of(element: Element) -> str:
+    """Its first class, or else its id, without figures. Later classes and figures mostly tell a state."""
+    name = element.get("class", "").strip().partition(" ")[0] or element.get("id")
+    return _without_figures(name) if name and element.tag not in ("html", "body") else ""
+
+
+@lru_cache(maxsize=4096)
+def _without_figures(name: str) -> str:
+    return re.sub(r"[\d/\[\]~\s]+", "", name)[:40]
 
 
 def block_of(element: Element) -> Element:

@@ -8,10 +8,12 @@ from itertools import pairwise
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.dates import find_date
-from ajaxspider.records.markup import FIGURES, block_of
+from ajaxspider.records.markup import FIGURES, block_of, own_text
+from ajaxspider.records.prose import has_blocks
 
 MAX_LEVELS = 14  # between a date and the edge of its post
 MAX_SOURCE = 500  # characters of a text that may be a date, with the indentation around it
+MAX_BESIDE = 60  # characters around a date, such as a name
 MAX_SIBLINGS = 6  # that make one post together
 
 
@@ -24,12 +26,11 @@ class Block:
 
 
 def date_in(element: Element) -> str | None:
-    """The date that the element's own text gives, as written."""
-    if (text := element.text) and len(text) < MAX_SOURCE and (found := _date_in(text)):
-        return found
-    for child in element:
-        if (text := child.tail) and len(text) < MAX_SOURCE and (found := _date_in(text)):
-            return found
+    """The date that the element's own text gives, as written. One in the middle of a paragraph is not meant."""
+    for text in (element.text, *(child.tail for child in element)):
+        if text and len(text) < MAX_SOURCE and (found := _date_in(text)):
+            is_paragraph = len(element) > 0 and len(own_text(element)) > len(found) + MAX_BESIDE
+            return None if is_paragraph and element.find("br") is None and not has_blocks(element) else found
     return None
 
 
@@ -37,7 +38,7 @@ def date_in(element: Element) -> str | None:
 def _date_in(source: str) -> str | None:
     """Most texts of a page stand on the site's other pages too."""
     text = " ".join(source.split())
-    return found if (found := find_date(text)) and len(text) - len(found) <= 60 else None
+    return found if (found := find_date(text)) and len(text) - len(found) <= MAX_BESIDE else None
 
 
 def is_dated(element: Element) -> bool:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from parsel.csstranslator import css2xpath
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.finder import Seen
+from ajaxspider.records.pages import Seen
 from ajaxspider.records.posts.threads import Thread
 from ajaxspider.records.repeats import dated_elements
+from ajaxspider.records.rows.row import Row
+from ajaxspider.records.template import Template
 
 SAMPLE = 20  # records on which a field's selector is tried
 _BEFORE = "preceding-sibling::*"
@@ -30,9 +32,9 @@ class Selectors(NamedTuple):
 def selectors_for(seen: Iterable[Seen]) -> list[Selectors]:
     """One entry for each list, from the state that shows most of it."""
     best: dict[object, tuple[str, Cells]] = {}
-    for threads, lists in seen:
+    for threads, listings in seen:
         found = [("post", _cells_of(thread)) for thread in threads]
-        found += [("row", {row.elements[0]: row.cells for row in rows if row.cells}) for rows in lists]
+        found += [("row", _cells_in(it.rows)) for it in listings if not it.looks_like_labels]
         for kind, cells in found:
             first = next(iter(cells), None)
             key = None if first is None else (kind, _steps(first)[0], *cells[first])
@@ -55,11 +57,28 @@ def _cells_of(thread: Thread) -> Cells:
     return cells
 
 
+def _cells_in(rows: list[Row]) -> Cells:
+    template, cells = Template([row.leaves for row in rows], is_page=False), {}
+    for row in rows:
+        own = {name: row.cells[it.path] for name, it in template.read(row.leaves).items() if it.path in row.cells}
+        for name, element in own.items():
+            if name.endswith("_url") and element.tag != "img":
+                own[name] = next(iter(element.xpath("ancestor-or-self::a[@href] | .//a[@href] | .//img")), element)
+        if own:
+            cells[row.elements[0]] = own
+    return cells
+
+
 def _steps(element: Element) -> list[str]:
     """The ways to name one element, the most telling first."""
     ids = [f"#{name}" for name in [element.get("id", "")] if _NAME.fullmatch(name)]
     classes = [f".{name}" for name in element.get("class", "").split() if _NAME.fullmatch(name)]
     return [*classes[:3], *ids, element.tag if _NAME.fullmatch(element.tag) else "*"]
+
+
+def _may_be_implied(element: Element) -> bool:
+    """A browser adds a <tbody> that the served markup lacks, and a task must match both."""
+    return bool(element.tag == "tbody") and not element.get("class") and not element.get("id")
 
 
 def _candidates(element: Element, ancestors: list[Element]) -> Iterator[str]:
@@ -68,7 +87,8 @@ def _candidates(element: Element, ancestors: list[Element]) -> Iterator[str]:
         own = [f"{step}:has(td)" for step in own]
     yield from own
     for distance, above in enumerate(ancestors[:5]):
-        yield from (f"{outer}{' ' if distance else ' > '}{inner}" for outer in _steps(above) for inner in own)
+        if not _may_be_implied(above):
+            yield from (f"{outer}{' ' if distance else ' > '}{inner}" for outer in _steps(above) for inner in own)
     place = 1 + len(list(element.itersiblings(element.tag, preceding=True)))
     yield f"{own[-1]}:nth-of-type({place})" if own[-1] != "*" else f"*:nth-child({len(element.xpath(_BEFORE)) + 1})"
 
@@ -80,7 +100,9 @@ def _record_candidates(first: Element, roots: list[Element]) -> Iterator[str]:
     # A record of several siblings comes at every so many.
     places = [place for place, sibling in enumerate(first.xpath("../*")[:50], 1) if sibling in roots[:2]]
     if len(places) == 2:
-        yield f"{_steps(first.getparent())[0]} > {own}:nth-child({places[1] - places[0]}n+{places[0]})"
+        parent = first.getparent()
+        around = _steps(parent.getparent())[0] if _may_be_implied(parent) else f"{_steps(parent)[0]} >"
+        yield f"{around} {own}:nth-child({places[1] - places[0]}n+{places[0]})"
 
 
 def _record_css(roots: list[Element]) -> str:
@@ -127,6 +149,7 @@ def _way(root: Element, cell: Element, from_end: bool = False) -> str:
             steps.append(f"{'following' if distance > 0 else 'preceding'}-sibling::*[{abs(distance)}]")
             break
         before = len(list(cell.itersiblings(cell.tag, preceding=not from_end)))
-        steps.append(f"{cell.tag}[last()-{before}]".replace("-0]", "]") if from_end else f"{cell.tag}[{before + 1}]")
+        step = f"{cell.tag}[last()-{before}]".replace("-0]", "]") if from_end else f"{cell.tag}[{before + 1}]"
+        steps.append("" if _may_be_implied(cell) and steps else step)
         cell = cell.getparent()
     return "/".join([".", *reversed(steps)])

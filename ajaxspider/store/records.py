@@ -3,20 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from itertools import islice
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Text, bindparam, func, literal, select
+from sqlalchemy import Connection, Text, bindparam, literal, select
 
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.store import bulk
 from ajaxspider.store.bulk import NOW
-from ajaxspider.store.schema import crawls, pages, records, snapshots, states
+from ajaxspider.store.schema import crawls, records
 from ajaxspider.store.volatile import has_drifting_date, is_same_data
-
-BATCH = 2000
 
 
 @dataclass
@@ -51,7 +47,7 @@ class RecordWriter:
 
     def write(self, connection: Connection, found: Sequence[Record]) -> int:
         """Store a batch, and count the records that are new or changed."""
-        latest = {bulk.digest(f"{record.type}\n{record.key}"): record for record in found}
+        latest = {digest_of(record): record for record in found}
         stored = self.stored_data(connection, latest)
         stored |= self.stored_data(connection, self.take_over(connection, latest, stored))
         rows, changed = [], []
@@ -91,27 +87,5 @@ class RecordWriter:
         return [row["new_digest"] for row in renamed]
 
 
-def replace_records(connection: Connection, crawl_id: int, types: Collection[str], found: Iterable[Record]) -> int:
-    """Store records that were made from the snapshots, and count those that are new or changed.
-
-    Other records of these types go, if their ``url`` has a snapshot that they could have come from. Those that are
-    older than the snapshots stay, since nothing else holds their text.
-    """
-    began, writer, count = datetime.now(UTC), RecordWriter(connection.dialect.name, crawl_id), 0
-    remaining = iter(found)
-    while batch := list(islice(remaining, BATCH)):
-        count += writer.write(connection, batch)
-    taken: dict[str, datetime] = {}
-    for url, source in ((states.c.url, pages.join(states)), (pages.c.url, pages)):
-        query = select(url, func.min(snapshots.c.taken_at)).select_from(source.join(snapshots)).group_by(url)
-        taken |= {row[0]: row[1] for row in connection.execute(query.where(pages.c.crawl_id == crawl_id))}
-    left = select(*records.c["id", "data", "last_seen"]).where(
-        records.c.crawl_id == crawl_id, records.c.type.in_(types), records.c.last_seen < began
-    )
-    stale = [
-        {"id": row.id}
-        for row in connection.execute(left)
-        if (time := taken.get(str(row.data.get("url")))) and time <= row.last_seen
-    ]
-    bulk.run(connection, records.delete().where(bulk.among(connection.dialect.name, records.c.id)), stale)
-    return count
+def digest_of(record: Record) -> str:
+    return bulk.digest(f"{record.type}\n{record.key}")

@@ -55,6 +55,7 @@ class StoredPage:
     visited: datetime
     states: list[State]
     search: dict[str, str]
+    crawl_id: int
 
 
 def line_of(state: State, first_state: int = 0) -> bytes:
@@ -150,7 +151,15 @@ class SnapshotReader:
 
 def stored_pages(connection: Connection, selection: Selection) -> Iterator[StoredPage]:
     """Oldest first. A page comes more than once if it was stored in instalments, or last seen only in part."""
-    query = select(snapshots.c.id, snapshots.c.taken_at, pages.c.url, pages.c.search).join_from(snapshots, pages)
+    query = select(snapshots.c.id, snapshots.c.taken_at, *pages.c["url", "search", "crawl_id"]).join_from(
+        snapshots, pages
+    )
     reader = SnapshotReader(connection)
-    for row in connection.execute(query.where(selection.of_pages()).order_by(snapshots.c.taken_at)).all():
-        yield StoredPage(row.url, row.taken_at, list(reader.states(row.id)), row.search or {})
+    for row in connection.execute(
+        query.where(selection.of_pages()).order_by(snapshots.c.taken_at, snapshots.c.id)
+    ).all():
+        yield StoredPage(row.url, row.taken_at, list(reader.states(row.id)), row.search or {}, row.crawl_id)
+
+
+def has_snapshots(connection: Connection) -> bool:
+    return connection.scalar(select(snapshots.c.id).limit(1)) is not None

@@ -14,6 +14,7 @@ from parsel import Selector
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.options import Options, check_pattern
+from ajaxspider.records.tables.edits import Edit
 
 Positive = Annotated[int, Meta(ge=1)]
 LISTS = ("start_urls", "sitemaps", "hosts", "allow", "deny", "browser_urls", "records")
@@ -48,7 +49,23 @@ class Query(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Field(Query):
+    """A label or a regular expression looks in what the selector matches, or without one in the whole record."""
+
     all: bool = False
+    label: Annotated[str, Meta(min_length=1)] | None = None
+    regex: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.has_selector or (self.label is None and self.regex is None):
+            super().__post_init__()
+        if self.regex is not None:
+            check_pattern(self.regex)
+        if self.label is not None and self.json is not None:
+            raise ValueError("a label is looked for in the markup, so it does not go with json")
+
+    @property
+    def has_selector(self) -> bool:
+        return (self.css, self.xpath, self.json) != (None, None, None)
 
 
 class Record(Query):
@@ -86,6 +103,7 @@ class Task(Struct, forbid_unknown_fields=True):
     browser_urls: tuple[str, ...] = ()
     ajax: str | bool | dict[str, Any] = {}
     records: tuple[Record, ...] = ()
+    tables: dict[str, dict[str, Edit]] = {}
     files: bool | None = None
     files_dir: str | None = None
     login: dict[str, Any] | None = None
@@ -141,7 +159,7 @@ def check_placement(values: dict[str, Any]) -> None:
 def explain(error: msgspec.ValidationError) -> str:
     message, _, place = str(error).partition(" - at `$.")
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-        known = {*Task.__struct_fields__, *Record.__struct_fields__, *Field.__struct_fields__}
+        known = {*Task.__struct_fields__, *Record.__struct_fields__, *Field.__struct_fields__, *Edit.__struct_fields__}
         message = f"unknown key {unknown[1]!r}{suggest(unknown[1], sorted(known - {unknown[1]}))}"
     return f"{place.rstrip('`')}: {message}" if place else message
 

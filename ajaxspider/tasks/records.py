@@ -1,11 +1,13 @@
 """Turns a task's record definitions into items."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 import jmespath
 from jmespath.exceptions import JMESPathTypeError
+from lxml import etree
 from parsel import Selector
 from scrapy import Field as ItemField
 from scrapy import Item
@@ -14,6 +16,7 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.records import checks
 from ajaxspider.records.checks import EMPTY
+from ajaxspider.records.labels import values_beside
 from ajaxspider.spiders.fields import field_text
 from ajaxspider.tasks.format import Field, Query, Record
 
@@ -52,6 +55,8 @@ class Extractor:
 
 
 def _as_written(query: Query) -> checks.Query:
+    if isinstance(query, Field) and not query.has_selector:
+        return checks.Query("text", query.label or query.regex or "")
     language = "css" if query.css else "xpath" if query.xpath else "json"
     return checks.Query(language, getattr(query, language))
 
@@ -83,5 +88,12 @@ def _matches(query: Query, element: Selector, data: tuple[Any, ...]) -> list[Any
 
 
 def value_of(field: Field, element: Selector, data: tuple[Any, ...]) -> Any:
-    values = [field_text(match) if isinstance(match, Selector) else match for match in select(field, element, data)]
+    matches = select(field, element, data) if field.has_selector else [element]
+    if field.label is not None:
+        roots = [match.root for match in matches if isinstance(match, Selector) and etree.iselement(match.root)]
+        matches = [text for root in roots for text in values_beside(field.label, root)]
+    values = [field_text(match) if isinstance(match, Selector) else match for match in matches]
+    if field.regex is not None:
+        found = (match for value in values for match in re.finditer(field.regex, str(value)))
+        values = [(match[1] if match.re.groups else match[0]) or "" for match in found]
     return values if field.all else next((value for value in values if value != ""), None)

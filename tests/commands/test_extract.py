@@ -73,3 +73,16 @@ def test_nothing_to_extract_is_an_error_that_says_what_to_do(crawled, name, sayi
     write_task(crawled, "other", "div")
     failed = run(crawled, "extract", name)
     assert (failed.code, saying in failed.log, "Traceback" in failed.log) == (1, True, False)
+
+
+def test_a_crawl_that_is_stopped_early_still_yields_its_records(project, server):
+    server["/*"] = lambda seen: document(f"{no_classes(conversation())}<a href={seen.path}{len(seen.path)}x>On</a>")
+    stopped = project.crawl(server.url, "-a", "ajax=off", AJAX_RECORDS=True, CLOSESPIDER_PAGECOUNT=2)
+    posts = [item["id"] for item in stopped.items if item.get("kind") == "post"]
+    assert len(posts) == len(set(posts)) == len(records(project.store, "post")) > 0
+
+
+def test_a_crawl_without_snapshots_finds_records_too(project, server):
+    server["/"] = document(no_classes(conversation()))
+    project.crawl(server.url, "-a", "ajax=off", AJAX_RECORDS=True, AJAX_SNAPSHOTS=False)
+    assert stored(project, "post", "body") == sorted((post.body,) for post in conversation())

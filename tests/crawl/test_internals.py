@@ -31,6 +31,8 @@ class Probe(scrapy.Spider):
         await internals.scrape(crawler, response.replace(body="again"), request.replace(callback=self.note))
         facts["scrape"] = self.scraped
 
+        internals.before_pipelines_close(crawler, lambda: internals.process_item(crawler, {"last": True}))
+
         woken = asyncio.Event()
         def polled():
             woken.set()
@@ -109,6 +111,10 @@ def run(tmp_path_factory):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_call_still_does_its_job(run, name):
     assert run.items[0][name] == EXPECTED[name]
+
+
+def test_an_item_is_processed_just_before_the_pipelines_close(run):
+    assert run.items[1:] == [{"last": True}]
 
 
 def test_fail_is_one_line_and_a_failed_exit(run):

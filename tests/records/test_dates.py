@@ -1,6 +1,6 @@
 import pytest
 
-from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
+from ajaxspider.records.dates import customary, drifts, find_date, in_zone_of, narrowed, orders_of, read_date
 from tests.records.finding import VISITED
 
 
@@ -37,6 +37,15 @@ from tests.records.finding import VISITED
         ("il y a 2 jours", "2026-03-03T12:00:00"),
         ("5 июля 2018", "2018-07-05"),
         ("3時間前", "2026-03-05T09:00:00"),
+        ("Mar 03 08:30:00 +0800 2020", "2020-03-03T08:30:00+08:00"),
+        ("十五分钟前", "2026-03-05T11:45:00"),
+        ("二十分钟前", "2026-03-05T11:40:00"),
+        ("1小时30分钟前", "2026-03-05T10:30:00"),
+        ("2025-04-01 09:00 UTC", "2025-04-01T09:00:00+00:00"),
+        ("3 Mar 2020 10:00 GMT+8", "2020-03-03T10:00:00+08:00"),
+        ("2025-04-01T09:00-05:00", "2025-04-01T09:00:00-05:00"),
+        ("04.03.2020", "2020-03-04"),
+        ("May 2020", None),
         ("2026-02-31", None),
         ("2026-03-01 29:00", None),
     ],
@@ -46,7 +55,9 @@ def test_a_date_is_found_whole_and_read_against_the_visit(written, iso):
     assert read_date(written, VISITED) == iso
 
 
-@pytest.mark.parametrize("text", ["顶[66]", "version 1.2.3", "192.168.10.11", "Page 2 of 30", "13800138000", "3 cats"])
+@pytest.mark.parametrize(
+    "text", ["顶[66]", "version 1.2.3", "192.168.10.11", "Page 2 of 30", "13800138000", "3 cats", "高刚刚", "刚刚好"]
+)
 def test_other_figures_are_no_date(text):
     assert find_date(text) is None
 
@@ -54,15 +65,37 @@ def test_other_figures_are_no_date(text):
 @pytest.mark.parametrize(
     ("dates", "language", "iso"),
     [
-        ([], "en", "2020-03-04"),
+        ([], "en", None),
+        ([], "en-US", "2020-03-04"),
         ([], "en-GB", "2020-04-03"),
         (["25/04/2020"], "en", "2020-04-03"),
         (["04/25/2020"], "fr", "2020-03-04"),
     ],
 )
-def test_the_page_tells_whether_the_day_comes_first(dates, language, iso):
-    assert read_date("03/04/2020", VISITED, is_day_first(["03/04/2020", *dates], language)) == iso
+def test_the_site_tells_whether_the_day_comes_first(dates, language, iso):
+    assert read_date("03/04/2020", VISITED, narrowed(orders_of(dates), customary(language))) == iso
 
 
 def test_only_relative_dates_drift():
     assert [drifts(it) for it in ("1小时前", "昨天 08:30", "2d", "2026-03-01", "3月1日")] == [True] * 3 + [False] * 2
+
+
+def test_a_year_of_two_digits_is_where_the_language_puts_it():
+    assert [read_date("24-12-01", VISITED, customary(it)) for it in ("zh-CN", "nl", "")] == [
+        "2024-12-01",
+        "2001-12-24",
+        None,
+    ]
+
+
+def test_the_end_of_a_span_of_time_is_no_zone():
+    assert read_date(find_date("2025-04-01 09:00-11:30"), VISITED) == "2025-04-01T09:00:00"
+
+
+@pytest.mark.parametrize("written", ["3月9日", "9 March", "03-09"])
+def test_a_date_that_may_lie_ahead_needs_its_year(written):
+    assert read_date(written, VISITED, is_past=False) is None
+
+
+def test_a_timestamp_takes_the_zone_in_which_the_page_shows_it():
+    assert in_zone_of("2026-03-01T20:30:15+00:00", "3月2日 04:30") == "2026-03-02T04:30:15+08:00"

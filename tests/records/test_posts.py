@@ -4,8 +4,7 @@ from datetime import timedelta
 import pytest
 
 from ajaxspider.records.finder import find_records
-from ajaxspider.records.sites import Page, SiteRecords
-from tests.records.finding import VISITED, found, states_of
+from tests.records.finding import VISITED, found, site_records, states_of
 from tests.records.templates import TEMPLATES, VOICES, Said, conversation, document, each, hashed_classes, no_classes
 
 
@@ -34,11 +33,8 @@ def test_each_post_has_its_author_date_and_body_and_nothing_else(name, voice, si
 def test_a_sites_other_page_teaches_where_a_lone_post_is(name, is_lone_first):
     lone = [Said(9001, "独行客", "2026-3-1 09:00", "这一页只有我一个人留言。")]
     threads = [(1, lone), (2, conversation())][:: 1 if is_lone_first else -1]
-    site, records = SiteRecords(), []
-    for number, posts in threads:
-        states = states_of(document(TEMPLATES[name](posts)), url=f"http://site.test/t/{number}")
-        records += [record for batch in site.read(Page(states, VISITED, {})) for record in batch]
-    assert said(it for it in records if it.url.endswith("/1") and it.kind == "post") == said(lone)
+    records = site_records("post", {f"/t/{number}": document(TEMPLATES[name](posts)) for number, posts in threads})
+    assert said(it for it in records if it.url.endswith("/1")) == said(lone)
 
 
 @pytest.mark.parametrize("name", ["discuz", "blog_comments", "reviews"])
@@ -64,10 +60,8 @@ def test_a_layout_is_learned_again_when_the_site_has_changed():
     before = hashed_classes(conversation())
     entry = """<div class="css-1a"><div class="css-k2"><div class="css-h7">{author}</div><div>{date}</div>
       <div class="css-p0">{body}</div><div class="css-z4"><span>回复</span></div></div></div>"""
-    site = SiteRecords()
-    for number, html in enumerate((before, each(conversation(), entry))):
-        page = Page(states_of(html, url=f"http://site.test/t/{number}"), VISITED, {})
-        assert [it.date_text for batch in site.read(page) for it in batch] == [it.date for it in conversation()]
+    records = site_records("post", {"/t/0": before, "/t/1": each(conversation(), entry).replace("2026", "2025")})
+    assert [it.date_text[4:] for it in records] == [it.date[4:] for it in conversation()] * 2
 
 
 @pytest.mark.parametrize("name", TEMPLATES)

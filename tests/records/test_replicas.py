@@ -1,15 +1,17 @@
 """Found posts against all that the replicas hold."""
 
 from collections import Counter
+from contextlib import closing
 from datetime import datetime
 from itertools import pairwise
 
 import pytest
 
+from ajaxspider.crawl.storing.found import page_of
 from ajaxspider.demo.netease import Netease
 from ajaxspider.demo.server import Replica
 from ajaxspider.demo.tianya import Tianya
-from ajaxspider.records.sites import Page, SiteRecords
+from ajaxspider.records.finder import SiteRecords
 from ajaxspider.store.reading import Selection, reading
 from ajaxspider.store.snapshots import stored_pages
 from tests.support.tianya import tianya_crawl  # noqa: F401
@@ -35,10 +37,10 @@ def test_tianyas_comments_are_found_in_its_stored_pages(tianya_crawl):  # noqa: 
     for comment in (comment for post in Tianya().posts.values() for comment in post.comments):
         wanted.append((comment.author, iso(comment.date), comment.text + comment.folded, None))
         wanted += [(reply.author, iso(reply.date), reply.text, comment.text) for reply in comment.replies]
-    finder = SiteRecords()
-    with reading(tianya_crawl.store) as connection:
-        pages = [Page(it.states, it.visited, it.search) for it in stored_pages(connection, Selection())]
-    records = [record for page in pages for batch in finder.read(page) for record in batch]
+    with reading(tianya_crawl.store) as connection, closing(SiteRecords()) as site:
+        for page in stored_pages(connection, Selection()):
+            site.add(page_of(connection, page))
+        records = list(site.records())
     assert_found(wanted, [vars(record) for record in records if record.kind == "post"])
 
 

@@ -50,9 +50,10 @@ def test_spanning_cells_fill_their_places():
     ]
 
 
-def test_a_table_of_labels_and_values_is_one_row():
+def test_a_table_of_labels_and_values_is_one_item():
     html = "<table><tr><th>文号<td>12号<th>日期<td>2026-03-01<tr><th>标题<td colspan=3>通知</table>"
-    [row] = found("row", html)
+    assert found("row", html) == []
+    [row] = found("item", html)
     assert (row.fields, row.date) == ({"文号": "12号", "日期": "2026-03-01", "标题": "通知"}, "2026-03-01")
 
 

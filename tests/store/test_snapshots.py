@@ -1,12 +1,14 @@
 """The markup and data that the store keeps."""
 
 import random
+from contextlib import closing
 
 from ajaxspider import Event, Link, State
 from ajaxspider.page.sanitizing import sanitized
-from ajaxspider.store.database import writing
+from ajaxspider.records.spool import Spool
 from ajaxspider.store.reading import Selection
-from ajaxspider.store.records import Record, replace_records
+from ajaxspider.store.records import Record
+from ajaxspider.store.replacing import Replacement
 from ajaxspider.store.snapshots import stored_pages
 from tests.support.databases import query
 from tests.support.filling import each_store, stored  # noqa: F401
@@ -84,10 +86,11 @@ def test_extracting_again_drops_only_what_the_snapshots_could_have_given(each_st
     each_store.record("comment", "wrong", url=URL)
     each_store.record("comment", "no snapshot", url=f"{URL}/2")
     each_store.record("user", "another type", url=URL)
-    with writing(each_store.engine) as connection:
-        assert (
-            replace_records(connection, each_store.crawl_id, ["comment"], [Record("comment", "right", {"url": URL})])
-            == 1
-        )
+    with closing(Spool()) as spool:
+        replacement = Replacement(each_store.engine, each_store.crawl_id, spool, finds_records=False)
+        replacement.add(Record("comment", "right", {"url": URL}))
+        replacement.compare()
+        assert replacement.write() == 1
+        replacement.finish()
     kept = {key for (key,) in query(each_store.url, "SELECT key FROM records")}
     assert kept == {"deleted from the site since", "no snapshot", "another type", "right"}

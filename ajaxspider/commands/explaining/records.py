@@ -1,6 +1,5 @@
 """The records that are seen on a page, and a task file that would store them."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,10 +7,11 @@ from datetime import datetime
 
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.politeness.urls import without_login
-from ajaxspider.records.finder import PageRecords
+from ajaxspider.records.finder import find_records
+from ajaxspider.records.pages import Lessons, Page, PageReader
 from ajaxspider.records.record import FoundRecord
 from ajaxspider.records.selectors import Selectors, selectors_for
-from ajaxspider.terminal import UNSAFE, counted, printable
+from ajaxspider.terminal import counted, printable, toml_text
 
 EXAMPLES = 3  # of each kind
 MAX_LINE = 110
@@ -20,9 +20,13 @@ TYPES = {"post": "comment", "row": "entry"}  # unlike the kinds, so that a store
 
 def records_and_task(exploration: Exploration) -> tuple[list[FoundRecord], str]:
     """The task is empty if there is nothing that a selector could reach."""
-    page = PageRecords(datetime.now(), exploration.search)
-    entries = selectors_for(map(page.read, exploration.states))
-    return page.records(), "\n".join(_task(exploration.url, entries)) if entries else ""
+    if not exploration.states:
+        return [], ""
+    page = Page(exploration.states, datetime.now(), exploration.search)
+    entries = selectors_for(map(PageReader(page, Lessons()).read, page.states))
+    return find_records(page.states, page.visited, page.search), "\n".join(
+        _task(exploration.url, entries)
+    ) if entries else ""
 
 
 def examples(records: list[FoundRecord]) -> Iterator[str]:
@@ -40,18 +44,13 @@ def examples(records: list[FoundRecord]) -> Iterator[str]:
 
 
 def _task(url: str, entries: list[Selectors]) -> Iterator[str]:
-    yield f"start_urls = [{_quoted(without_login(url))}]"
+    yield f"start_urls = [{toml_text(without_login(url))}]"
     numbers: Counter[str] = Counter()
     for entry in entries:
         numbers[entry.kind] += 1
         name = TYPES[entry.kind] + (f"_{numbers[entry.kind]}" if numbers[entry.kind] > 1 else "")
-        yield from ("", "[[records]]", f"name = {_quoted(name)}", f"css = {_quoted(entry.css)}")
+        yield from ("", "[[records]]", f"name = {toml_text(name)}", f"css = {toml_text(entry.css)}")
         for field, query in entry.fields.items():
-            key = field if re.fullmatch(r"[\w-]+", field, re.ASCII) else _quoted(field)
-            value = _quoted(query["css"]) if "css" in query else f"{{ xpath = {_quoted(query['xpath'])} }}"
+            key = field if re.fullmatch(r"[\w-]+", field, re.ASCII) else toml_text(field)
+            value = toml_text(query["css"]) if "css" in query else f"{{ xpath = {toml_text(query['xpath'])} }}"
             yield f"fields.{key} = {value}"
-
-
-def _quoted(text: str) -> str:
-    """JSON's strings are TOML's too."""
-    return json.dumps(UNSAFE.sub(" ", text), ensure_ascii=False)

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from itertools import combinations, groupby
 
 from ajaxspider.page.exploration import Event
-from ajaxspider.records.dates import find_date, is_day_first, read_date
+from ajaxspider.records.dates import find_date, narrowed, orders_of, read_date
 from ajaxspider.store.history import StoredState
 from ajaxspider.store.volatile import KnownLines, stable
 
@@ -83,10 +83,10 @@ def dates_in(states: Iterable[StoredState]) -> list[str]:
         for line in state.text.split("\n")
         if (date := next(filter(None, map(find_date, line.split(" | "))), None))
     ]
-    day_first = is_day_first((date for date, _ in written), "")
+    orders = narrowed(orders_of(date for date, _ in written))
     sample = written[:: len(written) // MAX_DATES + 1]
     # The states of one visit are stored moments apart, which must not order two rows of "an hour ago".
-    times = (read_date(date, seen.astimezone().replace(minute=0), day_first) for date, seen in sample)
+    times = (read_date(date, seen.astimezone().replace(minute=0), orders) for date, seen in sample)
     return [time for time in times if time]
 
 

@@ -6,22 +6,29 @@ from statistics import fmean
 
 from ajaxspider.page.elements import Element
 from ajaxspider.page.text import BLOCK_TAGS
+from ajaxspider.records.addresses import PROFILE
 from ajaxspider.records.dates import CLOCK, find_date
-from ajaxspider.records.markup import FIGURES, flat_text, is_placeholder, names_of, own_text, width
+from ajaxspider.records.markup import FIGURES, HEADINGS, flat_text, is_placeholder, names_of, own_text, width
 from ajaxspider.records.repeats import is_dated
 from ajaxspider.records.slots import Overlay, Slot
 
 MAX_NAME = 60  # in letters
 
 AUTHOR_NAMES = re.compile(r"author|user(?![-_]?(?:title|rank|stat|content))|nick|(?<![a-z])u?name|poster|creator")
-PROFILE = re.compile(r"user|memb|mitglied|profil|people|author|space|uid|/u/|/@|/home/", re.IGNORECASE)
+SAYS = re.compile(
+    r"\b(?:says|said|wrote|posted|commented|replied|reviewed|schrieb|a écrit)\b|发表于|發表於|回复于|评论于", re.I
+)
+_ADDRESSED = re.compile(r"(?:repl\w+ to|in response to|answer\w* to|antwort an|回[复覆]了?|@|»|→|▸)\W{0,3}$", re.I)
 _NOT_AUTHOR_NAMES = re.compile(r"title|rank|level|badge|location|subject|group|role|count|avatar")
 _OTHER_DATE = re.compile(
-    r"join|regist|since|seit|inscri|edit|bearbeitet|modif|last|注册|註冊|最后|最後|编辑|編輯|加入", re.I
+    r"join|regist|since|seit|inscri|edit|bearbeitet|modif|last|stay|visit|bought|purchas|travel|experience"
+    r"|注册|註冊|最后|最後|编辑|編輯|加入|入住|购买|出行",
+    re.IGNORECASE,
 )
+_POSTED = re.compile(r"post|review|writ|wrote|publi|comment|发表|發表|发布|评论|点评", re.IGNORECASE)
 _SINCE = re.compile(r"[^\W\d]+\.? (?:19|20)\d\d")
 _SENTENCE = re.compile(r"[，。！？；]|[,!?;:] |[!?]$")
-_BEFORE_NAME = re.compile(r"^(?:(?:(?:posted|written) )?(?:by|von|par):?\s|(?:作者|楼主|用户|网友)[:：]\s*)", re.I)
+_BEFORE_NAME = re.compile(r"^(?:(?:(?:\w+ed|written) )?(?:by|von|par):?\s|(?:作者|楼主|用户|网友)[:：]\s*)", re.I)
 _AFTER_NAME = re.compile(
     r"(?:\s(?:says|said|wrote|posted|commented|replied|on|at|说道?|时间|日期|于)|\s?(?:发[表布]|回复|评论)(?:于|时间|日期))*"
     r"[\s:：|·•,，»–—(（-]*$"
@@ -35,7 +42,7 @@ _NO_NAME = re.compile(
 
 def as_name(text: str) -> str:
     """The name in a short text such as "by Ann on 3 May", or "" if it cannot be one."""
-    if date := find_date(text):
+    if (date := find_date(text)) and (date != text.strip() or re.search(r"\d|\s", date)):  # one may be called 前天
         text = text.partition(date)[0]
     if width(text) > 2 * MAX_NAME:
         return ""
@@ -58,6 +65,7 @@ def date_slot(overlay: Overlay) -> Slot | None:
             3 * len(marks) / overlay.size
             + 0.5 * len(set(texts.values())) / overlay.size
             + fmean("datetime" in marks[n].attrib or bool(CLOCK.search(text)) for n, text in texts.items())
+            + 0.5 * fmean(_POSTED.search(text) is not None for text in texts.values())
             - 1.5 * fmean(_tells_of_other_date(line.elements[n], marks[n], text) for n, text in texts.items())
             - fmean(len(text) > 150 for text in texts.values())
         )
@@ -84,6 +92,7 @@ def name_in(element: Element) -> str:
 
 def author_slot(overlay: Overlay, date: Slot | None) -> Slot | None:
     written = [slot for slot in overlay.slots if len(slot.texts) >= 0.3 * overlay.size or _wraps_name(slot)]
+    written = [slot for slot in written if not slot.texts or not all(find_date(it) == it for it in slot.texts.values())]
     scores = {
         slot: score - position / len(written)
         for position, slot in enumerate(written)
@@ -110,7 +119,7 @@ def _author_score(slot: Slot, size: int, date: Slot | None, is_first: bool) -> f
     classes = [names_of(element) for element in around]
     address = address_of(slot)
     is_named = any(map(AUTHOR_NAMES.search, classes))
-    is_profile = bool(address and PROFILE.search(address))
+    is_person = bool(address and PROFILE.search(address))
     is_by_date = date is not None and date.holds(slot)
     is_next_to_date = date is not None and slot.line.parent is date.parent
     if not (is_named or address is not None or is_by_date or is_next_to_date or is_first):
@@ -118,17 +127,27 @@ def _author_score(slot: Slot, size: int, date: Slot | None, is_first: bool) -> f
     is_label = len(names) > 1 and len({FIGURES.sub("", name) for name in names}) == 1
     return (
         3 * len(names) / size
-        + 1.5 * is_profile
+        + 1.5 * is_person
         + 0.7 * (address is not None)
         + (1.5 if AUTHOR_NAMES.search(classes[0]) else 1.0 * is_named)
         + 0.7 * is_by_date
         + 0.3 * is_first
+        - 4 * fmean(map(_is_addressed, slot.elements.values()))
+        - 2 * (slot.line.example.tag in HEADINGS and not is_person and not AUTHOR_NAMES.search(classes[0]))
         - 1.5 * bool(_NOT_AUTHOR_NAMES.search(classes[0]))
         - (1.8 if len(set(names)) == 1 else 0.8) * is_label
         - 2 * fmean(bool(_SENTENCE.search(name)) for name in names)
         - 2 * fmean(width(name) == 1 or bool(_SINCE.fullmatch(name)) for name in names)
-        - 1.5 * bool(address and "#" in address and not is_profile and not is_placeholder(address))
+        - 1.5 * bool(address and "#" in address and not is_person and not is_placeholder(address))
     )
+
+
+def _is_addressed(element: Element) -> bool:
+    """Whether the words before it say that this is the person replied to."""
+    previous = element.getprevious()
+    before = element.getparent().text if previous is None else (previous.tail or "").strip() or flat_text(previous)
+    is_after_name = previous is not None or not _ADDRESSED.match((before or "").strip())
+    return is_after_name and _ADDRESSED.search((before or "").strip()[-30:]) is not None
 
 
 def address_of(slot: Slot) -> str | None:

@@ -9,12 +9,14 @@ from statistics import fmean
 from msgspec import Struct
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.dates import find_date
+from ajaxspider.records.addresses import PROFILE, is_profile
+from ajaxspider.records.amounts import is_price
+from ajaxspider.records.dates import CLOCK, drifts, find_date
 from ajaxspider.records.markup import HEADINGS, flat_text, is_button, names_of, own_text, width
 from ajaxspider.records.posts.bodies import BodyChoice
 from ajaxspider.records.posts.bylines import (
     AUTHOR_NAMES,
-    PROFILE,
+    SAYS,
     address_of,
     author_slot,
     date_slot,
@@ -46,7 +48,11 @@ class Layout(Struct, frozen=True):
     dropped: frozenset[Path]  # in the body's element, but no part of the body
     before: int  # siblings of the root that belong to its block
     after: int
-    is_sure: bool
+    size: int  # of the sample from which it was learned
+
+    @property
+    def is_sure(self) -> bool:
+        return self.size >= SURE
 
     @property
     def key(self) -> str:
@@ -88,6 +94,8 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
     regularity = overlay.regularity(without=body.slot)
     if not body.score or regularity < LEAST_REGULARITY:
         return None
+    if not any(map(str.isalpha, "".join(map(flat_text, body.slot.elements.values())))) and overlay.size > 2:
+        return None
     if _is_data_table(blocks[0], date, body.slot) or _is_index(overlay, author, body):
         return None
     first = blocks[0]
@@ -101,7 +109,7 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
         dropped=frozenset(slot.path for slot in body.dropped()),
         before=before,
         after=len(first.elements) - before - 1,
-        is_sure=overlay.size >= SURE,
+        size=min(overlay.size, SURE),
     )
     score = min(body.score, MAX_SCORE) * regularity
     return layout, score / 2 if date and is_other_date(date) else score
@@ -109,20 +117,31 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
 
 def _is_data_table(block: Block, date: Slot | None, body: Slot) -> bool:
     """Whether it is a row with a cell for each value. A post in a table has its date in the cell of its body."""
-    is_row = block.root.tag == "tr" and len(block.root) > 2 and len(block.elements) == 1
+    is_row = block.root.tag == "tr" and len(block.root) > (2 if len(block.elements) == 1 else 3)
     return is_row and (date is None or date.path[:2] != body.path[:2])
 
 
 def _is_by_people(overlay: Overlay, author: Slot, date: Slot | None) -> bool:
-    """Events, jobs and releases have a name, a date and a text too. Posts must show one more sign."""
-    root = overlay.blocks[0].root
-    if _is_marked_as_person(author) or POST_NAMES.search(names_of(root)):
+    """Events, offers and citations have a name, a date and a text too. Posts must show one more sign."""
+    if 2 * sum(POST_NAMES.search(names_of(block.root)) is not None for block in overlay.blocks) > overlay.size:
+        return True
+    if any(len(it.texts) > 0.7 * overlay.size and all(map(is_price, it.texts.values())) for it in overlay.slots):
+        return False
+    if _is_marked_as_person(author):
         return True
     if any(_TOOLS.fullmatch(text) for slot in overlay.slots for text in islice(slot.texts.values(), 2)):
         return True
     if any(slot.tag in HEADINGS and overlay.share(slot) > 0.7 and not slot.holds(date) for slot in overlay.slots):
         return False
+    lines = [flat_text(it) for it in date.elements.values()] if date else []
+    if 2 * sum(len(line) < 120 and SAYS.search(line) is not None for line in lines) > len(lines):
+        return True
     has_avatars = any(slot.tag == "img" and overlay.share(slot) > 0.7 for slot in overlay.slots)
+    if has_avatars and not any(slot.tag == "a" and not is_button(slot.example) for slot in overlay.slots):
+        return True
+    # Without such signs, only a time of day or an age shows that something was posted.
+    if 2 * sum(bool(CLOCK.search(written := find_date(line) or "")) or drifts(written) for line in lines) <= len(lines):
+        return False
     has_regulars = len(set(author.texts.values())) < len(author.texts)
     return has_regulars or (date is not None and date.holds(author)) or (address_of(author) is None and has_avatars)
 
@@ -132,7 +151,10 @@ def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:
     if POST_NAMES.search(names_of(overlay.blocks[0].root)) and body.score > 6:
         return False  # a review may have a title too
     if overlay.size == 1:
-        return False
+        titles = overlay.blocks[0].root.xpath(".//*[self::h2 or self::h3]/a[not(contains(@href, '#'))]")
+        return not POST_NAMES.search(names_of(overlay.blocks[0].root)) and any(
+            width(flat_text(it)) > 25 for it in titles
+        )
     for slot in overlay.slots:
         if slot.tag != "a" or overlay.share(slot) < 0.7 or (slot.holds(author) and _is_marked_as_person(author)):
             continue
@@ -150,4 +172,5 @@ def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:
 
 def _is_marked_as_person(author: Slot) -> bool:
     names = " ".join(name for name, _ in author.path[-3:]).lower()
-    return bool(AUTHOR_NAMES.search(names.replace("name", "")) or PROFILE.search(address_of(author) or ""))
+    links = [link for it in author.elements.values() for link in it.xpath("ancestor-or-self::a/@href")]
+    return bool(AUTHOR_NAMES.search(names.replace("name", ""))) or 2 * sum(map(is_profile, links)) > len(links)

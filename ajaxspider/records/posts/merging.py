@@ -1,33 +1,26 @@
-"""Keeps each post of a page once, however many states and sources show it, and gives it its identity.
-
-An identity leaves out the date, since a site writes "3 days ago" today and "3 May" next week.
-"""
+"""Keeps each post of a page once, however many states and sources show it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from datetime import datetime
+from collections import defaultdict
 from difflib import SequenceMatcher
 from itertools import chain
 
-from ajaxspider.records.dates import drifts, find_date, is_day_first, read_date
+from ajaxspider.records.dates import drifts
 from ajaxspider.records.markup import letters
 from ajaxspider.records.posts.reading import Post
-from ajaxspider.records.record import FoundRecord
-from ajaxspider.records.visit import Visit
 
 OPENING = 16  # letters by which a folded post is looked up
 MAX_COMPARED = 50
 LEAST_SITE_ID = 4  # characters; a shorter id may be a floor number, which each thread has
 
-_FOLD = re.compile(r"\s*(?:\.{3}|…+).{0,12}$")
+_FOLD = re.compile(r"\s{0,3}(?:\.{3}|…{1,6}).{0,12}$")
 
 
 class PagePosts:
     """The posts of one page."""
 
     def __init__(self) -> None:
-        self._urls: dict[Post, str] = {}
+        self._posts: list[Post] = []
         self._by_text: defaultdict[str, list[Post]] = defaultdict(list)
         self._by_opening: defaultdict[tuple[str | None, str], list[Post]] = defaultdict(list)
         self._by_author: defaultdict[str | None, list[Post]] = defaultdict(list)
@@ -62,6 +55,7 @@ class PagePosts:
                 known.exact_date = post.exact_date
             known.parent_id = post.parent_id or known.parent_id
             known.fields |= post.fields
+            known.site_id = known.site_id or post.site_id
             if _FOLD.search(known.body) and letters(post.body).startswith(letters(_FOLD.sub("", known.body))):
                 self._unfold(known, post.body)
             self._by_id.setdefault(post.site_id, known)
@@ -87,30 +81,20 @@ class PagePosts:
             self._by_text[letters(body)].append(post)
 
     def _keep(self, post: Post, url: str) -> Post:
-        self._urls[post] = url
+        post.url = url
+        self._posts.append(post)
         self._by_text[letters(post.body)].append(post)
         self._by_opening[post.author, _opening(post)].append(post)
         self._by_author[post.author].append(post)
         self._by_id.setdefault(post.site_id, post)
         return post
 
-    def records(self, visit: Visit) -> Iterator[FoundRecord]:
-        day_first = is_day_first((post.date_text for post in self._urls if post.date_text), visit.language)
-        dates = {post: _iso_date(post, visit.time, day_first) for post in self._urls}
-        ids: dict[Post, str] = {}
-        twins: Counter[object] = Counter()
-        for post in sorted(dates, key=lambda post: dates[post] or ""):  # so that a new twin gets the new number
-            has_id = len(post.site_id or "") >= LEAST_SITE_ID
-            key = (post.author, post.site_id, _opening(post)) if has_id else (post.author, letters(post.body))
-            twins[key] += 1
-            ids[post] = visit.identity("post", key, twins[key], is_sitewide=has_id)
-        for post, url in self._urls.items():
+    def posts(self) -> list[Post]:
+        """Each with the post that it answers, if the page has that."""
+        for post in self._posts:
             parent = (self._by_id.get(post.parent_id) if post.parent_id else None) or post.parent
-            reply_to = ids.get(parent) if parent and parent is not post else None
-            fields = post.fields | visit.search
-            yield FoundRecord(
-                "post", url, post.author, dates[post], post.date_text, post.body, fields, ids[post], reply_to
-            )
+            post.parent = parent if parent is not post else None
+        return self._posts
 
 
 def _opening(post: Post) -> str:
@@ -138,8 +122,3 @@ def _resembles(shown: Post, data: Post) -> bool:
     one, other = letters(shown.body)[:200], letters(data.body)[:200]
     shared = sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
     return shared >= 0.8 * min(len(one), len(other))
-
-
-def _iso_date(post: Post, visited: datetime, day_first: bool) -> str | None:
-    written = (find_date(it) or it for it in (post.exact_date, post.date_text) if it)
-    return next(filter(None, (read_date(it, visited, day_first) for it in written)), None)

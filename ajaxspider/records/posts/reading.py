@@ -15,6 +15,7 @@ from ajaxspider.records.slots import Places
 
 _ID = re.compile(r"(?:post|comment|reply|message|answer|msg|pid|[pcr](?![a-z]))[a-z_-]*(\d+)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"data-(?:post|comment|reply|message|answer|[pcr])?[-_]?id")
+_OTHER_ID_ATTRIBUTE = re.compile(r"data-(?!u|author|member|t|article|news|parent|root)[\w-]{1,8}id")
 _ANCHOR = re.compile(r"#\D*(\d+)$")
 _ANSWERS = re.compile(r"reply(?:ing)?[-_ ]?to|parent|回复\s?\S|@", re.IGNORECASE)
 _SEPARATORS = re.compile(r"^[:：]\s*|\s+[–—·|-]$")
@@ -32,6 +33,7 @@ class Post:
     parent: "Post | None" = None
     parent_id: str | None = None  # the site's id of the post that it answers, which may be in another state
     fields: dict[str, Any] = field(default_factory=dict)
+    url: str = ""  # of the state that first showed it
     group: int | None = None  # equal for the posts of one list, in which two that read alike are still two
 
 
@@ -74,7 +76,7 @@ def _dates(line: Element | None) -> tuple[str | None, str | None]:
     """As it is shown, and as a datetime attribute or a tooltip has it."""
     if line is None or not (marks := dated_elements(line)):
         return None, None
-    mark = marks[0]
+    mark = next((it for it in marks if re.search(r"\d", it.get("datetime") or date_in(it) or "")), marks[0])
     shown = date_in(mark) or flat_text(mark)
     # The time of day may stand in an element of its own.
     whole = find_date(" ".join(" ".join(line.itertext()).split()))
@@ -99,7 +101,8 @@ def _site_id(own: list[Element]) -> str | None:
                 return found[1]
             if name.startswith("data-") and value and _ID_ATTRIBUTE.fullmatch(name):
                 return str(value)
-    return None
+    others = (value for name, value in own[0].items() if _OTHER_ID_ATTRIBUTE.fullmatch(name) and value)
+    return next(others, None)
 
 
 def _answered_id(own: list[Element], body: Element | None, own_id: str) -> str | None:

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from ajaxspider.page.elements import Element
+from ajaxspider.records.addresses import PROFILE
 from ajaxspider.records.markup import Markup, is_in_landmark, names_of
-from ajaxspider.records.posts.bylines import AUTHOR_NAMES, PROFILE
+from ajaxspider.records.posts.bylines import AUTHOR_NAMES
 from ajaxspider.records.posts.layout import POST_NAMES, Layout, learn_layout
 from ajaxspider.records.repeats import MAX_SIBLINGS, Block, is_dated, repeated_blocks
 from ajaxspider.records.slots import Places, step_name
@@ -86,7 +87,7 @@ class ThreadSearch:
 
     def run(self, known: Iterable[Layout]) -> list[Thread]:
         layouts = [layout for layout in known if self._dates or not layout.date]
-        self._add_known((layout for layout in layouts if layout.is_sure), is_foreign=True)
+        self._add_known(filter(self._is_better_known, layouts), is_foreign=True)
         self._add_repeated([date for date in self._dates if not self._is_taken(date) and not _is_quoted(date)])
         self._add_known([thread.layout for thread in self._threads if thread.is_learned], is_foreign=False)
         self._add_known((layout for layout in layouts if not layout.is_sure), is_foreign=True)
@@ -96,6 +97,10 @@ class ThreadSearch:
         if self._threads:
             self._add_opening()
         return self._threads
+
+    def _is_better_known(self, layout: Layout) -> bool:
+        """Whether it was learned from more posts than this page has to learn from."""
+        return layout.is_sure or (layout.size > 2 and layout.size > len(list(layout.blocks_in(self._markup.root))))
 
     def _add(self, thread: Thread) -> None:
         self._threads.append(thread)

@@ -1,12 +1,15 @@
 """Reads the rows of tables, and of grids that say by their roles that they are tables."""
 
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections import Counter, defaultdict
+from itertools import pairwise, takewhile
 
-from ajaxspider.page.elements import Element, element_text
-from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, width
-from ajaxspider.records.rows.row import DETAILS, Column, Keys, Row, buttons_among, make_rows
+from ajaxspider.page.elements import Element, element_text, strikes
+from ajaxspider.records.amounts import amount_in
+from ajaxspider.records.labels import label_in
+from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, whole_text, width
+from ajaxspider.records.outline import Leaf, Outliner
+from ajaxspider.records.rows.row import Listing, Row, are_unlike, buttons_among
 
 MAX_COLUMNS = 200
 
@@ -16,26 +19,61 @@ _CELLS = ".//*[@role='cell' or @role='gridcell' or @role='columnheader' or @role
 Cells = list[Element]
 
 
-def table_rows(markup: Markup, taken: set[Element], keys: Keys) -> Iterator[tuple[Element, list[Row]]]:
-    """Each table of data that is outside the taken elements, with its rows."""
+def read_grids(markup: Markup, taken: set[Element]) -> tuple[list[Listing], set[Element]]:
+    """The tables of data outside the taken elements. Also the tables that are used up, such as headers."""
+    found: dict[Element, Listing] = {}
+    used: set[Element] = set()
     lone_headers: list[str] = []
     for table in markup.root.xpath(_TABLES):
         if table in taken or not taken.isdisjoint(table.iterancestors()) or is_in_landmark(table):
             continue
         lines = _lines(table)
-        grid = _spread([cells for cells in lines.values() if len(cells) > 1])
+        full = _full_lines(lines)
+        grid = _spread([lines[line] for line in full])
         if not grid or not taken.isdisjoint(lines) or _lays_out_page(grid, taken):
             continue
         count = _count_headers(grid)
         headers = _headers(grid[:count])
         if count == len(grid):  # a header that stays in view is a table of its own, above the rows
             lone_headers = headers
-        elif not count and (pairs := _as_pairs(grid)):
-            yield table, [Row(pairs, [table])]
-        elif not _is_calendar(grid[count:]):
+            used.add(table)
+        elif _is_calendar(grid[count:]):
+            used.add(table)
+        elif count or not _has_terms(grid):
             headers = headers or (lone_headers if 0 <= len(lone_headers) - len(grid[0]) <= 1 else [])
-            if headers or len(grid) > 2:
-                yield table, _rows(markup, lines, grid[count:], headers, keys)
+            if (headers or _is_regular(grid)) and (rows := _rows(markup, lines, full[count:], grid[count:], headers)):
+                found[table] = Listing(" | ".join(headers) or f"{len(grid[0])} columns", rows)
+                if not any(map(_is_header, grid[0])) and headers is not lone_headers and _may_be_labels(grid):
+                    _offer_as_labels(found[table], full[:count], grid)
+                else:
+                    used.add(table)
+    # Several tables of one row under the same headers are parts of cards.
+    counts = Counter(it.shape for it in found.values() if len(it.rows) == 1)
+    longer = {it.shape for it in found.values() if len(it.rows) > 1}
+    parts = {table for table, it in found.items() if counts[it.shape] > 2 and it.shape not in longer}
+    return _without_fixed_columns([it for table, it in found.items() if table not in parts]), used - parts
+
+
+def _without_fixed_columns(listings: list[Listing]) -> list[Listing]:
+    """Columns that stay in view are drawn once more, as a table of their own above the whole one."""
+    kept: defaultdict[int, list[Listing]] = defaultdict(list)  # by their number of rows
+    for listing in sorted(listings, key=lambda it: -len(it.rows[0].leaves)):
+        others = kept[len(listing.rows)]
+        pairs = (zip(listing.rows, other.rows, strict=True) for other in others[:20])
+        if not any(all(set(own.texts) <= set(whole.texts) for own, whole in rows) for rows in pairs):
+            others.append(listing)
+    return [listing for listing in listings if listing in kept[len(listing.rows)]]
+
+
+def _full_lines(lines: dict[Element, Cells]) -> list[Element]:
+    """Without the lines of one wide cell, which are titles or folds. One beside cells that span down to it stays."""
+    full, reach = [], 0
+    for line, cells in lines.items():
+        if len(cells) > 1 or (reach > 0 and cells):
+            full.append(line)
+            reach = max(reach, *(_span(cell, "rowspan") for cell in cells))
+        reach -= 1
+    return full
 
 
 def _lines(table: Element) -> dict[Element, Cells]:
@@ -79,31 +117,64 @@ def _count_headers(grid: list[Cells]) -> int:
     if count or len(grid) < 2 or any(map(_is_header, grid[0])):
         return count
     labels = [flat_text(cell) for cell in grid[0]]
-    if any(width(label) > 40 or re.search(r"\d|[:：]$", label) for label in labels) or any(map(_has_link, grid[0])):
+    if any(width(label) > 40 or label.endswith((":", "：")) for label in labels) or any(map(_has_link, grid[0])):
         return 0
-    is_bold = all(cell.find(".//b") is not None or cell.find(".//strong") is not None for cell in grid[0])
-    return int(
-        is_bold or all(any(re.search(r"\d", flat_text(it)) or _has_link(it) for it in line) for line in grid[1:4])
-    )
+    # A header that is merged downwards has more headers beside it.
+    depth = min(max(_span(cell, "rowspan") for cell in grid[0]), len(grid) - 1)
+    depth = depth if any(_span(cell, "colspan") > 1 for cell in grid[0]) else 1
+    if all(map(_is_bold, grid[0])) and not all(map(_is_bold, grid[depth])):
+        return depth
+    if any(re.search(r"\d", label) for label in labels):
+        return 0
+    below = grid[depth : depth + 3]
+    return depth * all(any(re.search(r"\d", flat_text(it)) or _has_link(it) for it in line) for line in below)
+
+
+def _is_bold(cell: Element) -> bool:
+    return "".join(map(flat_text, cell.iter("b", "strong"))).replace(" ", "") == flat_text(cell).replace(" ", "")
 
 
 def _headers(lines: list[Cells]) -> list[str]:
-    return [" ".join(filter(None, map(flat_text, dict.fromkeys(cells)))) for cells in zip(*lines, strict=False)]
+    columns = (map(element_text, dict.fromkeys(cells)) for cells in zip(*lines, strict=False))
+    return [" ".join(filter(None, map(label_in, texts))) for texts in columns]
 
 
-def _as_pairs(grid: list[Cells]) -> dict[str, str]:
-    """A table that describes one thing has a label before each value."""
-    pairs = {}
-    for line in grid:
-        cells = list(dict.fromkeys(line))
-        if len(cells) % 2:
-            return {}
-        for label, value in zip(cells[::2], cells[1::2], strict=True):
-            name = flat_text(label)
-            if _has_link(label) or not (label.tag == "th" or name.endswith((":", "："))):
-                return {}
-            pairs[name.rstrip(":： ")] = element_text(value)
-    return {name: text for name, text in pairs.items() if name and text}
+def _pairs(grid: list[Cells]) -> list[tuple[Element, Element]]:
+    """A table that describes one thing has a label before each value. Empty if this one cannot be such."""
+    lines = [list(dict.fromkeys(line)) for line in grid]
+    if any(len(cells) % 2 for cells in lines):
+        return []
+    return [pair for cells in lines for pair in zip(cells[::2], cells[1::2], strict=True) if flat_text(pair[0])]
+
+
+def _has_terms(grid: list[Cells]) -> bool:
+    """Whether the markup or colons say that it has labels and values. The page's outline reads those."""
+    pairs = _pairs(grid)
+    terms = [it for it, _ in pairs if it.tag == "th" or flat_text(it).endswith((":", "："))]
+    return 2 * len(terms) > len(pairs) and not all(map(_has_link, terms))
+
+
+def _may_be_labels(grid: list[Cells]) -> bool:
+    labels = [flat_text(label) for label, _ in _pairs(grid) if not _has_link(label)]
+    words = [text for text in labels if width(text) <= 48 and any(map(str.isalpha, text))]
+    return len(set(words)) > 0.8 * len(_pairs(grid)) > 0
+
+
+def _offer_as_labels(listing: Listing, header_lines: list[Element], grid: list[Cells]) -> None:
+    pairs = _pairs(grid)
+    are_bold = all(_is_bold(label) and not _is_bold(value) for label, value in pairs if flat_text(value))
+    listing.may_be_labels = True
+    listing.looks_like_labels = are_bold or are_unlike([flat_text(value) for _, value in pairs[len(grid[0]) // 2 :]])
+    listing.rows[0].elements += header_lines
+
+
+def _is_regular(grid: list[Cells]) -> bool:
+    """With no headers, a table whose cells each hold several values, or whose lines take turns, lays out a list."""
+    lines = grid[:20]
+    takes_turns = sum(len(set(one)) != len(set(other)) for one, other in pairwise(lines)) > 0.7 * len(lines)
+    has_cards = all(any(len(cell.xpath(".//*[normalize-space(text())]")) > 1 for cell in line) for line in lines[1:4])
+    varies = any(len({flat_text(cell) for cell in cells}) > len(lines) / 2 for cells in zip(*lines, strict=False))
+    return len(grid) > 2 and varies and not takes_turns and not (has_cards and not _may_be_labels(grid))
 
 
 def _is_calendar(grid: list[Cells]) -> bool:
@@ -111,7 +182,11 @@ def _is_calendar(grid: list[Cells]) -> bool:
 
 
 def _link_in(cell: Element) -> Element | None:
-    links = [link for link in cell.iter("a") if link.get("href")] if len(cell) else []
+    links = (
+        [link for link in cell.iter("a") if link.get("href", "#")[:1] != "#" or "/" in link.get("href", "")]
+        if len(cell)
+        else []
+    )
     return max(links, key=lambda link: len(flat_text(link)), default=None)
 
 
@@ -119,23 +194,51 @@ def _has_link(cell: Element) -> bool:
     return _link_in(cell) is not None
 
 
-def _rows(markup: Markup, lines: dict[Element, Cells], grid: list[Cells], headers: list[str], keys: Keys) -> list[Row]:
-    names = [*headers, *[""] * MAX_COLUMNS][: max(map(len, grid))]
-    columns = [Column(name, f"column_{number}") for number, name in enumerate(names, 1)]
-    details = Column(DETAILS)
-    own = [[line] for line, cells in lines.items() if len(cells) > 1][-len(grid) :]
-    buttons = buttons_among((elements[0] for elements in own), len(grid))
-    for number, cells in enumerate(grid):
-        for position, (column, cell) in enumerate(zip(columns, cells, strict=False)):
-            if position and cell is cells[position - 1]:
-                continue
-            if text := element_text(cell, buttons):
-                column.texts[number], column.cells[number] = text, cell
-            if (anchor := _link_in(cell)) is not None and (link := markup.absolute(anchor.get("href"))):
-                column.links[number], column.anchors[number] = link, anchor
+def _rows(
+    markup: Markup, lines: dict[Element, Cells], own: list[Element], grid: list[Cells], headers: list[str]
+) -> list[Row]:
+    buttons = buttons_among(own, len(grid))
+    rows = []
+    for line, cells in zip(own, grid, strict=True):
+        row = Row([], [line])
+        for number, cell in enumerate(cells):
+            if not number or cell is not cells[number - 1]:
+                label = headers[number] if number < len(headers) else ""
+                leaves = _leaves(markup, cell, Leaf(f"column_{number + 1}", label=label), buttons)
+                row.leaves += leaves
+                row.cells |= {leaf.path: cell for leaf in leaves}
         # A fold is a line of one wide cell, right under its row.
-        below = own[number][0].getnext()
-        if len(lines.get(below, ())) == 1 and lines[below][0].tag != "th" and (text := element_text(lines[below][0])):
-            details.texts[number] = text
-            own[number].append(below)
-    return make_rows([*columns, details], own, keys)
+        below = lines.get(line.getnext(), ())
+        if len(below) == 1 and below[0].tag != "th" and _span(below[0], "colspan") > 1:
+            row.elements.append(line.getnext())
+            row.leaves += Outliner(markup, buttons, is_page=False).read(below, "fold", within="details")
+        # A long table may repeat its header.
+        if row.texts and any(leaf.text != leaf.label for leaf in row.leaves):
+            rows.append(row)
+    return rows[:-1] if rows and _is_pager(rows[-1]) else rows
+
+
+def _is_pager(row: Row) -> bool:
+    words = re.findall(r"\w+", " ".join(row.texts))
+    numbers = [int(word) for word in words if word.isdecimal() and len(word) < 6]
+    are_linked = len(row.elements[0].findall(".//a")) >= len(numbers) - 1
+    return are_linked and len(numbers) > max(1, len(words) - 3) and all(b == a + 1 for a, b in pairwise(numbers[:3]))
+
+
+def _leaves(markup: Markup, cell: Element, leaf: Leaf, buttons: set[Element]) -> list[Leaf]:
+    """A cell is one value, but for its picture and a price that is struck out."""
+    if not len(cell):
+        leaf.text = whole_text(cell, element_text(cell))
+        return [leaf] if leaf.text else []
+    struck = [it for it in cell.iterdescendants() if strikes(it) and amount_in(flat_text(it))][:1]
+    footnotes = cell.xpath(".//sup[a[starts-with(@href, '#')]]")
+    anchor = _link_in(cell)
+    text = element_text(cell, {*struck, *footnotes, *buttons.intersection(cell.iter())}) or element_text(cell, buttons)
+    leaf.text = whole_text(cell if anchor is None else anchor, text)
+    leaf.link = "" if anchor is None else markup.absolute(anchor.get("href")) or ""
+    leaf.exact = str(cell.xpath("string(.//@datetime)"))
+    leaves = [leaf] if leaf.text or leaf.link else []
+    leaves += [Leaf(f"{leaf.path}/del", flat_text(it), "struck") for it in struck]
+    if not leaf.text and (image := next(filter(None, map(markup.image_in, cell.iter("img"))), None)):
+        leaves.append(Leaf(f"{leaf.path}/@src", "", "image", image, leaf.label))
+    return leaves

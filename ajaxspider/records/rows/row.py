@@ -1,78 +1,56 @@
-"""A row as one state shows it, and the naming of its columns."""
+"""A row as a page shows it, and the list that it is in."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from ajaxspider.page.elements import Element
-from ajaxspider.records.data import Object, scalars
+from ajaxspider.records.labels import label_in
 from ajaxspider.records.markup import flat_text, is_button
+from ajaxspider.records.outline import Leaf
 
-DETAILS = "details"  # the field for what a row's dialog or fold shows
 
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Row:
-    """A row of a table or an item of a list."""
+    """A row of a table or an entry of a list."""
 
-    fields: dict[str, str]
+    leaves: list[Leaf]
     elements: list[Element] = field(default_factory=list)
-    cells: dict[str, Element] = field(default_factory=dict)  # where each field was read
+    cells: dict[str, Element] = field(default_factory=dict)  # where each leaf was read, by its path
+    url: str = ""  # of the state that first showed it
+
+    @property
+    def texts(self) -> list[str]:
+        return [leaf.text for leaf in self.leaves if leaf.text]
 
 
-@dataclass(eq=False)
-class Column:
-    """One field of all the rows of a list, by each row's number."""
+@dataclass(eq=False, slots=True)
+class Listing:
+    """The rows of one table or list."""
 
-    header: str = ""
-    guess: str = ""  # a name for when neither a header nor the data gives one
-    texts: dict[int, str] = field(default_factory=dict)
-    links: dict[int, str] = field(default_factory=dict)
-    cells: dict[int, Element] = field(default_factory=dict)
-    anchors: dict[int, Element] = field(default_factory=dict)
+    shape: str  # its headers, or the tags and classes of the list and its entries
+    rows: list[Row]
+    may_be_labels: bool = False  # its rows may be the labels and values of the page's subject
+    looks_like_labels: bool = False  # likely so, if there is no other page to tell by
+    lesson: str = ""  # by which a list of its kind is known when it has only one entry
+    total: int | None = None  # of rows, as the site states it
 
+    def is_sheet_of(self, labels: set[str]) -> bool:
+        """Whether its rows are fields with these labels."""
+        firsts = (label_in(re.split("[:：]", row.texts[0])[0]) for row in self.rows if row.texts)
+        return self.may_be_labels and 2 * sum(first in labels for first in firsts) >= len(self.rows)
 
-class Keys:
-    """Tells under which key of the page's JSON the texts of a column stand."""
-
-    def __init__(self, lists: list[list[Object]]) -> None:
-        self._lists = lists
-
-    @cached_property
-    def _by_value(self) -> dict[str, dict[str, None]]:
-        keys: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for objects in self._lists:
-            for entry in objects:
-                for key, value in scalars(entry):
-                    keys[" ".join(str(value).split())][key] = None
-        return keys
-
-    def of(self, texts: Iterable[str]) -> str:
-        texts = list(texts)
-        counts = Counter(key for text in texts for key in self._by_value.get(text, ()))
-        key, count = counts.most_common(1)[0] if counts else ("", 0)
-        return key if 2 * count > len(texts) else ""
+    def features(self) -> frozenset[str]:
+        """What most of its rows have. Lists of one template share most of it."""
+        counts = Counter(it for row in self.rows[:20] for it in {leaf.label or leaf.kind for leaf in row.leaves})
+        return frozenset(name for name, count in counts.items() if 2 * count >= min(len(self.rows), 20)) | {self.shape}
 
 
-def make_rows(columns: list[Column], elements: list[list[Element]], keys: Keys) -> list[Row]:
-    rows = [Row({}, own) for own in elements]
-    taken: Counter[str] = Counter()
-    for column in columns:
-        if not column.texts and not column.links:
-            continue
-        name = column.header or keys.of(column.texts.values()) or column.guess
-        taken[name] += 1
-        name += f"_{taken[name]}" if taken[name] > 1 else ""
-        for number, text in column.texts.items():
-            rows[number].fields[name] = text
-        for number, link in column.links.items():
-            rows[number].fields[f"{name}_url"] = link
-        for number in column.cells.keys() & column.texts.keys():
-            rows[number].cells[name] = column.cells[number]
-        for number in column.anchors.keys() & column.links.keys():
-            rows[number].cells[f"{name}_url"] = column.anchors[number]
-    return [row for row in rows if row.fields]
+def are_unlike(values: list[str]) -> bool:
+    """Whether they are values of different properties, such as a colour, a weight and a date, and not one column."""
+    forms = Counter(re.sub(r"[\d.,]+", "9", text) if re.search(r"\d", text) else "" for text in values)
+    return bool(values) and max(forms.values()) < 0.75 * len(values)
 
 
 def buttons_among(elements: Iterable[Element], rows: int) -> set[Element]:
@@ -81,5 +59,7 @@ def buttons_among(elements: Iterable[Element], rows: int) -> set[Element]:
     counts = Counter(labels.values())
     are_titles = sum(count == 1 for count in counts.values()) > rows / 2
     return {
-        it for it, label in labels.items() if counts[label] > 1 or not are_titles or (rows, it.tag) == (1, "button")
+        it
+        for it, label in labels.items()
+        if label and (counts[label] > 1 or not are_titles or (rows, it.tag) == (1, "button"))
     }

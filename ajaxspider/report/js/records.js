@@ -1,4 +1,4 @@
-// The table of records, one type at a time.
+// The site's tables, one at a time.
 
 /** @param {RecordTable[]} tables */
 function setUpRecords(tables) {
@@ -9,11 +9,11 @@ function setUpRecords(tables) {
   const drawRow = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
 
   function draw() {
-    const { count, columns, rows } = tables[choice.selectedIndex];
+    const { count, columns, rows, completeness } = tables[choice.selectedIndex];
     const wanted = filter.value.trim().toLowerCase();
     const matching = rows.filter((cells) => !wanted || cells.some((cell) => cell.toLowerCase().includes(wanted)));
     const rest = `the first ${figure(rows.length)} of ${figure(count)}; scrapy export has them all`;
-    byId("record-count").textContent = rows.length < count ? rest : "";
+    byId("record-count").textContent = [completeness, rows.length < count ? rest : ""].filter(Boolean).join("; ");
     byId("record-head").replaceChildren(drawRow("th", columns));
     byId("record-rows").replaceChildren();
     appendRows(byId("record-rows"), matching, (cells) => drawRow("td", cells));

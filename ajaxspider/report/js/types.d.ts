@@ -6,7 +6,7 @@ interface EdgeView { source: number; target: number; action: string }
 interface PageView { facts: string[]; states: StateView[]; edges: EdgeView[] }
 interface Entry { subject: string; detail: string; page: number | null; count: number }
 interface Group { title: string; next_step: string; count: number; entries: Entry[] }
-interface RecordTable { type: string; count: number; columns: string[]; rows: string[][] }
+interface RecordTable { type: string; count: number; columns: string[]; rows: string[][]; completeness: string; }
 
 interface Overview {
   crawls: string[];

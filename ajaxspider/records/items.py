@@ -1,0 +1,154 @@
+"""Makes an item of each page that has a subject of its own, by laying the pages of each template over each other."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from ajaxspider.records.addresses import address_shape, ids_in, page_key
+from ajaxspider.records.clusters import Clusters
+from ajaxspider.records.markup import letters
+from ajaxspider.records.naming import Field
+from ajaxspider.records.objects import ID
+from ajaxspider.records.pages import Reading
+from ajaxspider.records.record import digest
+from ajaxspider.records.spool import Shelf, Spool
+from ajaxspider.records.template import MAX_FIELDS, Template
+from ajaxspider.records.things import Source, Thing
+from ajaxspider.records.views import Views
+
+SAMPLE = 80  # pages that are laid over each other
+LEAST_LIKENESS = 0.5
+
+
+@dataclass(slots=True)
+class _Candidate:
+    thing: Thing
+    is_subject: bool  # by its own page. One that a list leads to is a thing in any case.
+    fields: dict[str, Field] | None  # of a page with no other to compare
+
+
+class Items:
+    """The subjects of all the pages of all sites."""
+
+    def __init__(self, spool: Spool, views: Views) -> None:
+        self._spool = spool
+        self._views = views
+        self._groups: list[tuple[Source, Shelf[_Candidate]]] = []
+        self._labels: Shelf[tuple[set[str], bool]] = spool.shelf()  # and whether the page has a subject
+        self._by_name: Shelf[str] = spool.shelf()  # addresses, by title and by id
+
+    def read_site(self, host: str, readings: Shelf[Reading]) -> None:
+        furniture = _furniture(readings)
+        clusters: Clusters[Shelf[Reading]] = Clusters(self._spool.shelf, LEAST_LIKENESS)
+        for reading in readings:
+            visit = reading.visit
+            # A thing's other addresses would count as other things that have the same values.
+            if page_key(self._views.home(visit.url)) == page_key(visit.url):
+                features = _features(reading, furniture)
+                clusters.of(features, address_shape(visit.url)).put(_key(reading), reading)
+        lone = Source("item", host, self._spool.shelf(), is_mixed=True), self._spool.shelf()
+        for pages in clusters.all:
+            samples = {_key(it): it for it in pages.sample(SAMPLE)}
+            if len(samples) > 1:
+                template = Template([it.outline for it in samples.values()], is_page=True)
+                self._groups.append((Source("item", host, self._spool.shelf(), template.fields), self._spool.shelf()))
+                offers = Counter(url for it in samples.values() for url in it.visit.files)
+                shared = {url for url, count in offers.items() if count > max(2, 0.8 * len(samples))}
+                self._read(pages, template, *self._groups[-1], shared)
+            else:
+                [reading] = samples.values()
+                reading.outline[:] = [it for it in reading.outline if it.span or (it.kind, it.text) not in furniture]
+                self._read([reading], Template([reading.outline], is_page=True), *lone, set())
+        self._groups.append(lone)
+
+    def labels_on(self, url: str) -> set[str]:
+        """Those of the fields of the page's subject."""
+        return (self._labels.get(page_key(self._views.home(url))) or (set(), False))[0]
+
+    def is_subject(self, url: str) -> bool:
+        return (self._labels.get(page_key(self._views.home(url))) or (set(), False))[1]
+
+    def page_of(self, title: str, own_id: str) -> str | None:
+        """The address of the one page with this title, for a row that opens it by a script."""
+        for key in (f"{letters(title)} {own_id}", letters(title)):
+            if len(urls := set(self._by_name.all(key, limit=8))) == 1:
+                return urls.pop()
+        return None
+
+    def sources(self, listed: Shelf[None]) -> Iterator[Source]:
+        """``listed`` has the keys of the pages that are the own pages of rows."""
+        for source, candidates in self._groups:
+            sample = list(candidates.sample(SAMPLE))
+            votes = sum(it.is_subject or page_key(it.thing.url) in listed for it in sample)
+            for *_, candidate in candidates.groups():
+                is_subject = candidate.is_subject if source.is_mixed else 2 * votes > len(sample)
+                if is_subject or page_key(candidate.thing.url) in listed:
+                    source.add(candidate.thing)
+                    room = max(0, MAX_FIELDS - len(source.fields))
+                    source.fields = dict(islice((candidate.fields or {}).items(), room)) | source.fields
+            if source.things.size:
+                yield source
+
+    def _read(
+        self, readings: Iterable[Reading], template: Template, source: Source, out: Shelf[_Candidate], shared: set[str]
+    ) -> None:
+        """``shared`` are the files that the template offers on every page."""
+        for reading in readings:
+            visit, cells = reading.visit, template.read(reading.outline)
+            source.language = source.language or visit.language
+            if not cells:
+                continue
+            labels = template.labels_in(reading.outline) if any(it.may_be_labels for it in reading.listings) else set()
+            files = [url for url in visit.files if url not in shared]
+            thing = Thing(digest("item", _key(reading)), visit.url, visit.time, cells, visit.search, files=files)
+            fields = {name: it for name, it in template.fields.items() if name in cells or f"{name}_url" in cells}
+            is_subject = _is_subject(reading, thing, fields, labels, template.size)
+            self._labels.put(page_key(visit.url), (labels, is_subject))
+            out.put(thing.id, _Candidate(thing, is_subject, fields if source.is_mixed else None))
+            if title := next((cells[name].text for name in cells if _means(fields, name, "title")), None):
+                ids = ids_in(visit.url) | ({cells[ID].text} if ID in cells else set())
+                for key in (letters(title), *(f"{letters(title)} {it}" for it in ids)):
+                    self._by_name.put(key, visit.url)
+
+
+def _means(fields: dict[str, Field], name: str, meaning: str) -> bool:
+    return name in fields and fields[name].meaning == meaning
+
+
+def _key(reading: Reading) -> str:
+    search = reading.visit.search
+    return page_key(reading.visit.url) + (str(sorted(search.items())) if search else "")
+
+
+def _furniture(readings: Shelf[Reading]) -> set[tuple[str, str]]:
+    """The texts that most of a site's pages have in one place."""
+    counts: Counter[tuple[str, str]] = Counter()
+    pages = set()
+    for reading in readings.sample(SAMPLE):
+        if (content := digest([leaf.text for leaf in reading.outline])) not in pages:
+            pages.add(content)
+            counts.update({(leaf.kind, leaf.text) for leaf in reading.outline if leaf.text and leaf.role != "declared"})
+    return {place for place, count in counts.items() if count > max(1, len(pages) / 2)}
+
+
+def _features(reading: Reading, furniture: set[tuple[str, str]]) -> frozenset[str]:
+    """Its posts and lists count little, since one page of a template has comments and the next has none."""
+    own = (leaf for leaf in reading.outline if leaf.within != "prose" and (leaf.kind, leaf.text) not in furniture)
+    longest = max(reading.listings, key=lambda it: len(it.rows), default=None)
+    return frozenset(leaf.kind for leaf in own if leaf.text) | {longest.shape if longest else ""}
+
+
+def _is_subject(reading: Reading, thing: Thing, fields: dict[str, Field], labels: set[str], pages: int) -> bool:
+    """A page that is mostly a list has no subject, whatever its heading says."""
+    meanings = {it.meaning for it in fields.values()}
+    texts = [cell.text for name, cell in thing.cells.items() if not name.endswith("_url")]
+    if any(leaf.role == "declared" and leaf.key in ("price", "sku") for leaf in reading.outline):
+        return True
+    if {"title", "price"} <= meanings or (reading.posts and "title" in meanings and pages > 1):
+        return True
+    rows = [row for it in reading.listings if not it.is_sheet_of(labels) for row in it.rows]
+    listed = sum(len(text) for row in rows for text in row.texts)
+    has_facts = sum(bool(it.label) for it in fields.values()) > 2
+    has_facts |= any(it.is_sheet_of(labels) for it in reading.listings)
+    return len(texts) > 1 and sum(map(len, texts)) * (5 if has_facts else 1) > listed

@@ -1,0 +1,228 @@
+"""Reads the states of one page: its posts, its lists, and the outline of its own subject."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ajaxspider.page.elements import Element
+from ajaxspider.page.exploration import State
+from ajaxspider.politeness.urls import without_anchor
+from ajaxspider.records.addresses import is_same_page
+from ajaxspider.records.data import Object, declared_posts, posts_in, scalars
+from ajaxspider.records.markup import Markup, flat_text, letters
+from ajaxspider.records.objects import Objects
+from ajaxspider.records.outline import Leaf
+from ajaxspider.records.posts.layout import Layout
+from ajaxspider.records.posts.merging import PagePosts
+from ajaxspider.records.posts.reading import Post, read_posts
+from ajaxspider.records.posts.threads import Thread, ThreadSearch
+from ajaxspider.records.repeats import dated_elements
+from ajaxspider.records.rows.details import Details
+from ajaxspider.records.rows.grids import read_grids
+from ajaxspider.records.rows.lists import ListSearch
+from ajaxspider.records.rows.merging import PageRows
+from ajaxspider.records.rows.row import Listing, Row
+from ajaxspider.records.subjects import Subject
+from ajaxspider.records.totals import total_in_text
+
+MAX_LAYOUTS = 20  # of one site
+MAX_LISTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """One visit's states."""
+
+    states: Sequence[State]
+    visited: datetime
+    search: Mapping[str, str] = field(default_factory=dict)
+    files: Sequence[str] = ()  # those that it offers
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.states[0].url).netloc
+
+    def routes(self) -> Iterator["Page"]:
+        """An application's other pages are among its states if their addresses do not give them."""
+        groups: list[list[State]] = []
+        for state in self.states:
+            is_route = bool(state.events) and state.events[-1].type != "scroll"
+            if (own := next((it for it in groups[::-1] if is_same_page(it[0].url, state.url)), None)) is not None:
+                own.append(state)
+            elif groups and not is_route:
+                groups[-1].append(state)
+            else:
+                groups.append([state])
+        for number, states in enumerate(groups):
+            yield Page(states, self.visited, self.search, () if number else self.files)
+
+
+@dataclass
+class Lessons:
+    """What a site's pages have taught, by which a post that stands alone and a list of one entry are found."""
+
+    layouts: dict[str, Layout] = field(default_factory=dict)
+    lists: set[str] = field(default_factory=set)
+    _classes: list[list[str]] = field(default_factory=list)  # that each lesson needs, in the order of learning
+
+    def __len__(self) -> int:
+        return len(self._classes)
+
+    def learn(self, layout: Layout) -> None:
+        known = self.layouts.get(layout.key)
+        if layout.size >= known.size if known else len(self.layouts) < MAX_LAYOUTS:
+            self.layouts[layout.key] = layout
+            self._classes += [] if known and known.size == layout.size else [_classes_in(layout.root)]
+
+    def learn_list(self, shape: str) -> None:
+        if shape and shape not in self.lists and len(self.lists) < MAX_LISTS:
+            self.lists.add(shape)
+            self._classes.append(_classes_in(shape))
+
+    def may_apply(self, page: Page, since: int) -> bool:
+        """A quick test of whether the lessons after so many could find more on the page."""
+        html = page.states[-1].html
+        return any(all(name in html for name in names) for names in self._classes[since:])
+
+
+def _classes_in(shape: str) -> list[str]:
+    return re.findall(r"\.([A-Za-z]+)", shape)
+
+
+@dataclass
+class Visit:
+    """What all the records of a page have in common."""
+
+    url: str
+    time: datetime
+    search: dict[str, str]
+    files: list[str]
+    language: str = ""
+    heading: str = ""
+    canonical: str = ""  # the address that it gives as its own
+    first_page: str = ""  # where its pager begins
+
+
+class Reading(NamedTuple):
+    """All that one page says, as plain data."""
+
+    visit: Visit
+    outline: list[Leaf]
+    listings: list[Listing]
+    posts: list[Post]
+
+
+class Seen(NamedTuple):
+    """Where the markup of one state has its records."""
+
+    threads: list[Thread]
+    listings: list[Listing]
+
+
+class PageReader:
+    """Reads the states of one page in their order."""
+
+    def __init__(self, page: Page, lessons: Lessons) -> None:
+        visited = page.visited.astimezone() if page.visited.tzinfo else page.visited
+        self._visit = Visit(without_anchor(page.states[0].url), visited, dict(page.search), list(page.files))
+        self._lessons = lessons
+        self._objects = Objects(self._visit.url)
+        self._posts = PagePosts()
+        self._rows = PageRows()
+        self._details = Details(self._objects)
+        self._subject = Subject()
+        self._data_posts: list[tuple[list[Post], str, bool]] = []
+        self._total: int | None = None
+        self._is_first = True
+
+    def read(self, state: State) -> Seen:
+        markup = Markup(state.html, state.url)
+        if self._is_first:
+            self._describe(markup)
+        threads = self._read_posts(markup, state.url)
+        data = self._objects.add(state.data)
+        taken = {element for thread in threads for places in thread.places for element in places.block.elements}
+        listings, grids = read_grids(markup, taken)
+        in_grids = {element for listing in listings for row in listing.rows for element in row.elements}
+        size = sum(len(text) for listing in listings for row in listing.rows for text in row.texts)
+        listings += ListSearch(markup, self._objects, self._lessons.lists).run(taken | grids | in_grids, size)
+        for listing in listings:
+            self._lessons.learn_list(listing.lesson)
+        row, panel = self._details.find(state, markup, listings) or (None, None)
+        if panel is not None:
+            taken.add(panel)
+            listings = [it for it in listings if not (it.may_be_labels and _is_in(it, panel))]
+        in_data = self._read_data(state, data, has_records=bool(listings or threads))
+        kept = self._rows.add(listings + in_data, state.url)
+        if row in kept:
+            self._details.add(state, markup, kept[row], panel)
+        self._subject.add(state, markup, taken, grids, listings)
+        if listings:
+            self._total = max(self._total or 0, total_in_text(state.text) or 0) or None
+        return Seen(threads, listings)
+
+    def reading(self) -> Reading:
+        self._details.finish()
+        # Last, since data may be fetched some states before it is shown.
+        for posts, url, is_shown in self._data_posts:
+            self._posts.add_data(posts, url, is_shown)
+        self._data_posts.clear()
+        listings = self._rows.listings()
+        for listing in listings:
+            totals = [self._objects.complete(row.leaves) for row in listing.rows if not listing.looks_like_labels]
+            listing.total = max(filter(None, totals), default=None)
+        if longest := max(listings, key=lambda it: len(it.rows), default=None):
+            longest.total = longest.total or self._total
+        return Reading(self._visit, self._subject.outline(self._objects), listings, self._posts.posts())
+
+    def _describe(self, markup: Markup) -> None:
+        self._is_first = False
+        visit, root = self._visit, markup.root
+        visit.language = markup.language
+        heading = " ".join(map(flat_text, root.iter("h1"))) or markup.title
+        visit.heading = re.sub(r"(?i)\W*(?:(?:page|seite|página)\s?\d+(?: of \d+)?|第\s?\d+\s?[页頁])\W*", "", heading)
+        visit.canonical = markup.absolute(root.xpath("string(head/link[@rel='canonical']/@href)")) or ""
+        visit.first_page = markup.absolute(root.xpath("string(//a[normalize-space()='1']/@href)")) or ""
+
+    def _read_posts(self, markup: Markup, url: str) -> list[Thread]:
+        threads = ThreadSearch(markup, dated_elements(markup.root)).run(self._lessons.layouts.values())
+        for thread in threads:
+            if thread.is_learned:
+                self._lessons.learn(thread.layout)
+        if threads:
+            self._posts.add_shown(read_posts(threads, markup), url)
+        if declared := declared_posts(markup):
+            self._data_posts.append((declared, url, True))
+        return threads
+
+    def _read_data(self, state: State, lists: list[list[Object]], has_records: bool) -> list[Listing]:
+        """Notes the posts in the state's JSON, and returns its rows if the markup gave none."""
+        shown = letters(state.text) if lists else ""
+        best: list[Object] = []
+        for objects in lists:
+            if posts := posts_in(objects):
+                self._data_posts.append((posts, state.url, any(letters(post.body)[:40] in shown for post in posts)))
+                has_records = True
+            elif len(objects) > max(1, len(best)) and _is_shown(objects[0], shown):
+                best = objects
+        rows = [Row([Leaf(key, str(value), key=key) for key, value in scalars(entry)]) for entry in best]
+        return [Listing("data", [row for row in rows if row.leaves])] if rows and not has_records else []
+
+
+def read_page(page: Page, lessons: Lessons) -> Reading:
+    reader = PageReader(page, lessons)
+    for state in page.states:
+        reader.read(state)
+    return reader.reading()
+
+
+def _is_in(listing: Listing, panel: Element) -> bool:
+    return panel in listing.rows[0].elements[0].iterancestors()
+
+
+def _is_shown(entry: Object, shown: str) -> bool:
+    texts = [text for _, value in scalars(entry) if isinstance(value, str) and (text := letters(value))]
+    return 2 * sum(len(text) for text in texts if text in shown) > sum(map(len, texts))

@@ -1,0 +1,161 @@
+"""Makes one thing of the posts that show it, on whichever pages, and reads its date by the site's evidence.
+
+An identity leaves out the date, since a site writes "3 days ago" today and "3 May" next week.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from ajaxspider.records.addresses import is_under, page_key
+from ajaxspider.records.dates import (
+    ANY_ORDER,
+    Orders,
+    customary,
+    drifts,
+    find_date,
+    in_zone_of,
+    narrowed,
+    orders_of,
+    read_date,
+)
+from ajaxspider.records.markup import letters
+from ajaxspider.records.pages import Reading
+from ajaxspider.records.posts.merging import LEAST_SITE_ID, OPENING
+from ajaxspider.records.posts.reading import Post
+from ajaxspider.records.record import digest
+from ajaxspider.records.spool import Shelf, Spool
+from ajaxspider.records.template import Cell
+from ajaxspider.records.things import Source, Thing
+from ajaxspider.records.views import Views
+
+MAX_COMPARED = 30  # posts with the same words, among which the same post is looked for
+
+
+@dataclass(slots=True)
+class _Sighting:
+    page: int
+    number: int
+    parent: int | None  # the number of the post that it answers
+    post: Post
+    home: str
+    date: str | None
+    time: datetime
+    search: dict[str, str]
+    id: str = ""
+
+    @property
+    def site_id(self) -> str:
+        own = self.post.site_id or ""
+        return own if len(own) >= LEAST_SITE_ID else ""
+
+    @property
+    def fixed_date(self) -> str:
+        """Without the dates that depend on the time of the visit."""
+        is_age = drifts(self.post.date_text or "") and not self.post.exact_date
+        return "" if is_age or not self.date else self.date[:16]
+
+
+def post_orders(readings: Shelf[Reading]) -> Orders:
+    return orders_of(post.date_text for reading in readings for post in reading.posts if post.date_text)
+
+
+def post_source(host: str, readings: Shelf[Reading], spool: Spool, views: Views, orders: Orders = ANY_ORDER) -> Source:
+    by_words: Shelf[_Sighting] = spool.shelf()
+    for it in _sightings(readings, views, orders):
+        by_words.put(digest(letters(it.post.body), sorted(it.search.items())), it)
+    by_key: Shelf[list[_Sighting]] = spool.shelf()
+    for group in by_words.groups():
+        twins: Counter[object] = Counter()
+        for same in sorted(_posts_in(group), key=lambda it: it[0].date or ""):  # a new twin gets the new number
+            first = next((it for it in same if it.site_id), same[0])
+            key: tuple[object, ...] = (host, first.site_id, first.post.author)
+            if not first.site_id:
+                twins[key := (page_key(first.home), first.post.author, letters(first.post.body))] += 1
+                key = (*key, twins[key])
+            same[0].id = digest("post", key, sorted(first.search.items()))
+            by_key.put(same[0].id, same)
+    return _source(host, by_key, spool)
+
+
+def _sightings(readings: Shelf[Reading], views: Views, site_orders: Orders) -> Iterator[_Sighting]:
+    for page, (visit, _, _, posts) in enumerate(readings):
+        own = orders_of(post.date_text for post in posts if post.date_text)
+        orders = narrowed(own, site_orders, customary(visit.language))
+        numbers = {post: number for number, post in enumerate(posts)}
+        home = views.home(visit.url) if posts else ""
+        for post, number in numbers.items():
+            parent, post.parent = numbers.get(post.parent) if post.parent else None, None
+            date = _iso_date(post, visit.time, orders)
+            yield _Sighting(page, number, parent, post, home, date, visit.time, visit.search)
+
+
+def _iso_date(post: Post, visited: datetime, orders: Orders) -> str | None:
+    written = (find_date(it) or it for it in (post.exact_date, post.date_text) if it)
+    date = next(filter(None, (read_date(it, visited, orders) for it in written)), None)
+    return in_zone_of(date, post.date_text) if date and post.date_text else date
+
+
+def _posts_in(group: list[_Sighting]) -> list[list[_Sighting]]:
+    """The sightings have the same words. Each list of them is one post, and begins with that on its own page."""
+    posts: list[list[_Sighting]] = []
+    by_author: dict[str | None, list[list[_Sighting]]] = {}
+    for it in sorted(group, key=lambda it: (not it.post.author, len(it.home), it.home, len(it.post.url))):
+        others = by_author.setdefault(it.post.author, []) if it.post.author else posts
+        same = next((own for own in others[-MAX_COMPARED:] if own[-1].page != it.page and _is_same(own[0], it)), None)
+        if same:
+            same.append(it)
+        else:
+            posts.append([it])
+            if others is not posts:
+                others.append(posts[-1])
+    return posts
+
+
+def _is_same(one: _Sighting, other: _Sighting) -> bool:
+    """One person may say the same under two products on one day, but hardly in one minute."""
+    if one.page == other.page:
+        return False
+    if one.site_id and other.site_id:
+        return one.site_id == other.site_id
+    short, long = sorted((one.fixed_date, other.fixed_date), key=len)
+    if not long.startswith(short):
+        return False
+    is_exact = "T" in short and (len(letters(one.post.body)) > OPENING or bool(one.site_id or other.site_id))
+    return is_exact or is_under(other.home, one.home)
+
+
+def _source(host: str, by_key: Shelf[list[_Sighting]], spool: Spool) -> Source:
+    """A post with an id may have been edited, or cut short on one page. An id that two posts have is a floor's."""
+    ids: Shelf[str] = spool.shelf()
+    chosen: Shelf[tuple[str, _Sighting, _Sighting]] = spool.shelf()
+    for versions in by_key.groups():
+        by_post: dict[str, list[_Sighting]] = {}
+        for same in versions:
+            first = versions[0][0]
+            is_same = same[0].fixed_date == first.fixed_date != "" or page_key(same[0].home) == page_key(first.home)
+            by_post.setdefault("" if is_same else page_key(same[0].home), []).extend(same)
+        for place, sightings in by_post.items():
+            own_id = digest(versions[0][0].id, place)
+            for it in sightings:
+                ids.put(f"{it.page} {it.number}", own_id)
+            best = max(sightings, key=lambda it: (page_key(it.home) == page_key(sightings[0].home), it.time))
+            chosen.put("", (own_id, best, sightings[0]))
+    in_order: Shelf[Thing] = spool.shelf()
+    for own_id, best, first in chosen:
+        post = best.post
+        answered = None if best.parent is None else ids.get(f"{best.page} {best.parent}")
+        texts = {"author": post.author, "text": post.body, "id": post.site_id or first.post.site_id}
+        cells = {
+            name: Cell(str(it)) for name, it in (post.fields | texts | {"reply_to": answered}).items() if it or it == 0
+        }
+        cells["date"] = Cell(post.date_text or "", best.date or "")
+        url = first.post.url
+        in_order.put(
+            f"{first.page:09} {first.number:09}", Thing(own_id, url, best.time, cells, best.search, first.home)
+        )
+    source = Source("post", host, spool.shelf(), name="posts")
+    for thing in in_order.by_key():
+        source.things.put(thing.id, thing)
+    return source

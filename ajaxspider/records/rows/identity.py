@@ -1,0 +1,258 @@
+"""Makes one thing of the rows that show it, on whichever pages. Two rows are one if they have one key, or all agree."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from ajaxspider.records.addresses import page_key
+from ajaxspider.records.amounts import amount_in
+from ajaxspider.records.clusters import Clusters
+from ajaxspider.records.items import Items
+from ajaxspider.records.objects import ID
+from ajaxspider.records.pages import Reading, Visit
+from ajaxspider.records.record import digest
+from ajaxspider.records.rows.row import Listing
+from ajaxspider.records.spool import Shelf, Spool
+from ajaxspider.records.template import DETAILS, Cell, Template
+from ajaxspider.records.things import Source, Thing
+from ajaxspider.records.values import COUNTER, agree, date_of, is_age, is_count
+from ajaxspider.records.views import Views
+
+SAMPLE = 300  # rows that are laid over each other
+KEY_SAMPLE = 5000  # rows in which a key must be unique
+LEAST_LIKENESS = 0.6
+LEAST_UNIQUE = 0.9  # for a link or an id; some rows change while a site is crawled
+
+T = TypeVar("T")
+
+_OPENED = "opened"  # in the place of a field's name: the page that a row opens by a script
+
+
+class _Shown(NamedTuple):
+    visit: Visit
+    series: str
+    listing: Listing
+
+
+@dataclass(slots=True)
+class _Sighting:
+    thing: Thing
+    visit: int  # the number of the list among those of its shape
+    scope: str  # rows with no key of the site's are the same only in one scope
+    opened: str = ""
+    steady: tuple[tuple[str, str], ...] = ()
+
+    def value(self, name: str) -> str:
+        text = self.opened if name == _OPENED else self.thing.cells.get(name, Cell("")).text
+        return page_key(text) if text and (name == _OPENED or name.endswith("_url")) else text
+
+
+@dataclass
+class _Totals:
+    """What the pages of each list state, and how many rows were seen of it."""
+
+    stated: dict[str, int] = field(default_factory=dict)
+    seen: Counter[str] = field(default_factory=Counter)
+
+    def of(self, rows: int) -> int | None:
+        """The whole list may be known beside parts of it, or only parts that do not overlap, such as categories."""
+        if not self.stated:
+            return None
+        if (largest := max(self.stated.values())) >= rows:
+            return largest
+        is_whole = sum(self.seen[scope] for scope in self.stated) == rows
+        return total if is_whole and (total := sum(self.stated.values())) >= rows else None
+
+
+class Rows:
+    """Settles the lists of each site."""
+
+    def __init__(self, spool: Spool, views: Views, items: Items) -> None:
+        self._spool = spool
+        self._views = views
+        self._items = items
+
+    def sources(self, host: str, readings: Shelf[Reading]) -> Iterator[Source]:
+        clusters: Clusters[Shelf[_Shown]] = Clusters(self._spool.shelf, LEAST_LIKENESS)
+        for reading in readings:
+            visit = reading.visit
+            for listing in reading.listings:
+                is_sheet = listing.may_be_labels and listing.is_sheet_of(self._items.labels_on(visit.url))
+                if not is_sheet and not _are_files(listing, visit, self._items):
+                    clusters.of(listing.features()).put("", _Shown(visit, self._views.series(visit), listing))
+        shapes: Counter[str] = Counter()
+        for lists in clusters.all:
+            shape = next(iter(lists)).listing.shape
+            shapes[shape] += 1
+            source = self._source(host, lists, f"{host} {shape} {shapes[shape]}", readings.size)
+            if source.things.size:
+                yield source
+
+    def _source(self, host: str, lists: Shelf[_Shown], name: str, pages: int) -> Source:
+        rows = (row.leaves for it in lists.sample(SAMPLE // 10) for row in _spread(it.listing.rows, SAMPLE))
+        distinct = {digest([(leaf.text, leaf.link) for leaf in leaves]): leaves for leaves in rows}
+        template = Template(_spread(list(distinct.values()), SAMPLE), is_page=False)
+        source = Source("row", host, self._spool.shelf(), template.fields)
+        sightings, totals = self._sightings(lists, template, source)
+        sample = list(islice(sightings, KEY_SAMPLE))
+        passing = _passing(sample)
+        for it in sample:
+            _steady(it, passing)
+        own_page, key, is_sitewide = _keys(sample, template)
+        # One row on each page of a template is more facts of the page's subject.
+        is_part = len(sample) == lists.size > 1 and all(self._items.is_subject(it.thing.url) for it in sample[:50])
+        source.is_furniture = lists.size > max(2, pages / 2) and 3 * len({it.steady for it in sample}) < len(sample)
+        alike: Shelf[_Sighting] = self._spool.shelf()
+        for it in sightings:
+            _steady(it, passing)
+            scope = "" if is_sitewide and it.value(key) else it.scope
+            alike.put(digest(name, sorted(it.thing.search.items()), scope, it.value(key) or it.steady), it)
+        for group in alike.groups():
+            first = group[0]
+            scope = "" if is_sitewide and first.value(key) else first.scope
+            base = (name, sorted(first.thing.search.items()), scope, first.value(key) or first.steady)
+            for number, same in enumerate(things := _things_in(group, key)):
+                thing = _merged(same)
+                link = same[-1].opened if own_page == _OPENED else thing.cells.get(own_page, Cell("")).text
+                link = link or (thing.url if is_part else "")
+                thing.id = digest("row", *base, number)
+                thing.link, thing.shares_link = link and self._views.home(link), len(things) > 1
+                source.add(thing)
+                totals.seen.update({it.scope for it in same} & totals.stated.keys())
+        source.stated = totals.of(source.things.size)
+        return source
+
+    def _sightings(self, lists: Shelf[_Shown], template: Template, source: Source) -> tuple[Shelf[_Sighting], _Totals]:
+        sightings: Shelf[_Sighting] = self._spool.shelf()
+        totals = _Totals()
+        copies: Shelf[tuple[str, str]] = self._spool.shelf()
+        for it in lists:
+            copies.put(_content(it.listing), (it.series, it.visit.heading))
+        title = next((name for name, it in template.fields.items() if it.meaning == "title"), None)
+        for number, (visit, scope, listing) in enumerate(lists):
+            source.language = source.language or visit.language
+            # The very same list under one heading, or on many pages, is one list under several addresses.
+            first, *others = copies.all(_content(listing), limit=3)
+            if len(others) > 1 or first[1] == visit.heading:
+                scope = first[0]
+            if listing.total:
+                totals.stated[scope] = listing.total
+            for row in listing.rows:
+                if cells := template.read(row.leaves):
+                    thing = Thing("", row.url, visit.time, cells, visit.search, heading=visit.heading)
+                    names = [title] if title else list(cells)[:3]
+                    texts = [cells[name].text for name in names if name in cells]
+                    found = (self._items.page_of(text, cells.get(ID, Cell("")).text) for text in texts)
+                    opened = next((url for url in found if url and page_key(url) != page_key(visit.url)), "")
+                    sightings.put("", _Sighting(thing, number, scope, opened))
+        return sightings, totals
+
+
+def _spread(values: list[T], size: int) -> list[T]:
+    return values[:: len(values) // size + 1]
+
+
+def _content(listing: Listing) -> str:
+    return digest([row.texts for row in listing.rows])
+
+
+def _are_files(listing: Listing, visit: Visit, items: Items) -> bool:
+    """Whether it only lists the attachments of the page's subject."""
+    files = set(map(page_key, visit.files))
+    is_of_files = all(any(leaf.link and page_key(leaf.link) in files for leaf in row.leaves) for row in listing.rows)
+    return is_of_files and items.is_subject(visit.url)
+
+
+def _passing(sample: list[_Sighting]) -> set[str]:
+    """The fields that may differ between two sights of one thing: ages, counters, and a row's number in its list."""
+    columns: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+    for it in sample:
+        for name, cell in it.thing.cells.items():
+            columns[name].append((it.visit, cell.text))
+    passing = {DETAILS}
+    for name, cells in columns.items():
+        texts = [text for _, text in cells[:200]]
+        is_figure = all(amount_in(text) and not date_of(text) for text in texts) and name != ID
+        first = [text.rstrip(".") for visit, text in cells if visit == cells[0][0]]
+        is_numbering = first == [str(number + 1) for number in range(len(first))] and len(columns) > 2 and name != ID
+        is_counter = all(map(is_count, texts)) or (is_figure and COUNTER.search(name))
+        if any(map(is_age, texts)) or is_counter or (is_numbering and _differ_without(name, sample)):
+            passing.add(name)
+    return passing if len(passing.intersection(columns)) < len(columns) else set()
+
+
+def _differ_without(name: str, sample: list[_Sighting]) -> bool:
+    rests = {(it.visit, *(cell.text for other, cell in it.thing.cells.items() if other != name)) for it in sample}
+    return len(rests) == len(sample)
+
+
+def _steady(sighting: _Sighting, passing: set[str]) -> None:
+    cells = sighting.thing.cells.items()
+    is_own = [(name, cell) for name, cell in cells if name not in passing and not cell.is_detail]
+    sighting.steady = tuple((name, cell.text) for name, cell in is_own)
+
+
+def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
+    """The field that leads to a row's own page, the field that is its key, and whether that holds on the whole site.
+
+    A customer's link is no key of orders, since rows that differ have the same.
+    """
+
+    def is_unique(name: str, least: float, in_scope: bool = False) -> bool:
+        filled = [it for it in sample if it.value(name)]
+        values = {(it.value(name), it.scope * in_scope) for it in filled}
+        rows = {(it.steady, it.scope * in_scope) for it in filled}
+        is_full = len(filled) >= (0.5 if name == _OPENED else least) * len(sample)
+        return bool(filled) and is_full and len(values) >= least * len(rows)
+
+    fields = sorted(template.fields.values(), key=lambda it: it.meaning != "title")
+    links = [f"{it.name}_url" for it in fields if it.has_link and it.example.role != "image" and it.meaning != "author"]
+    own_page = next((name for name in (*links[:3], _OPENED) if is_unique(name, LEAST_UNIQUE)), "")
+    for name in (own_page, ID) if own_page != _OPENED else (ID, own_page):
+        if name and is_unique(name, LEAST_UNIQUE):
+            return own_page, name, True
+    # An amount may be unique by chance, and a row stays the same when it changes.
+    steady = dict(sample[0].steady) if sample else {}
+    names = [name for name, text in steady.items() if not amount_in(text) or re.fullmatch(r"\D*\d{4,}", text)]
+    names = [name for name in names if not name.endswith("_url")][:3]
+    return own_page, next((name for name in names if is_unique(name, 1, in_scope=True)), ""), False
+
+
+def _things_in(group: list[_Sighting], key: str) -> list[list[_Sighting]]:
+    """Rows with one key are still two things if they stand in one list, or differ in most of their other values."""
+    things: list[list[_Sighting]] = []
+    taken: Counter[int] = Counter()
+    for it in group:
+        if not key:  # alike in all, and so told apart only by their number in a list
+            same = things[taken[it.visit]] if taken[it.visit] < len(things) else None
+            taken[it.visit] += 1
+        else:
+            same = next((other for other in things[-20:] if _is_same(other[-1], it, key)), None)
+        if same is None:
+            things.append([it])
+        else:
+            same.append(it)
+    return things
+
+
+def _is_same(one: _Sighting, other: _Sighting, key: str) -> bool:
+    own = dict(one.steady)
+    shared = [(own[name], text) for name, text in other.steady if name in own and name not in (key, key[:-4])]
+    differing = sum(not agree(*pair) for pair in shared)
+    if one.visit == other.visit:
+        return not differing and key.endswith("_url")  # a pinned row stands in its place too
+    return differing < max(2, len(shared) / 2 + 0.5) or one.thing.url == other.thing.url
+
+
+def _merged(sightings: list[_Sighting]) -> Thing:
+    """The latest values, under the plainest address. A dialog may have been opened on another visit."""
+    thing = sightings[-1].thing
+    for earlier in reversed(sightings[:-1]):
+        thing.cells |= {
+            name: it for name, it in earlier.thing.cells.items() if it.is_detail and name not in thing.cells
+        }
+    thing.url = min((it.thing.url for it in sightings), key=len)
+    return thing

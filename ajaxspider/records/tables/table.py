@@ -1,0 +1,201 @@
+"""A table: a row for each thing, with typed columns."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.records.spool import Shelf, Spool
+from ajaxspider.records.tables.columns import Merged, merged_columns
+from ajaxspider.records.tables.edits import Edit
+from ajaxspider.records.tables.joining import Group, Sighting
+from ajaxspider.records.tables.types import Evidence, Reader, Type, is_nothing
+from ajaxspider.records.template import DETAILS
+from ajaxspider.records.values import date_of
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: Type
+    place: int  # among the values of a stored row
+    part: Literal["value", "unit", "text"] = "value"
+    reader: Reader | None = None
+
+
+class _Value(NamedTuple):
+    text: Any  # as it is written
+    date: str | None = None
+
+
+class Table:
+    """Its rows stay on disk, and can be read any number of times while the site's records are open."""
+
+    def __init__(self, name: str, group: Group, spool: Spool, edits: Mapping[str, Edit]) -> None:
+        self.name = name
+        self.unread = 0  # rows whose own page was not read, though others' were
+        self._group = group
+        self._merged = merged_columns(group)
+        self._rows: Shelf[tuple[str, dict[int, _Value]]] = spool.shelf()
+        self._evidence = [Evidence() for _ in self._merged]
+        self._extras: dict[str, int] = {}  # the columns that no field gives, and their places
+        self._headings: set[str] = set()
+        for sightings in group.sightings.groups():
+            self._add(sightings)
+        self.size = self._rows.size
+        totals = [source.stated for source in group.sources if source.stated]
+        self.stated = max(totals) if totals and max(totals) >= self.size else None
+        self.found = self._columns({})  # as they are without the user's edits
+        self.columns = self._edited(edits) if edits else self.found
+
+    @property
+    def completeness(self) -> str:
+        """In words."""
+        stated = f"{self.size:,} of the {self.stated:,} that the site states" if self.stated else ""
+        unread = f"the pages of {self.unread:,} were not read" if self.unread else ""
+        return "; ".join(filter(None, (stated or "the site states no total", unread)))
+
+    def rows(self, as_written: bool = False) -> Iterator[Row]:
+        return (row for _, row in self.keyed_rows(as_written))
+
+    def keyed_rows(self, as_written: bool = False) -> Iterator[tuple[str, Row]]:
+        """A thing has the same key in every run."""
+        for key, values in self._rows:
+            yield key, {it.name: _cell(it, values.get(it.place), as_written) for it in self.columns_for(as_written)}
+
+    def columns_for(self, as_written: bool) -> list[Column]:
+        if not as_written:
+            return self.columns
+        own = (it for it in self.columns if it.part == "value")
+        return [replace(it, type="text") if it.type in ("number", "date") else it for it in own]
+
+    def _add(self, sightings: list[Sighting]) -> None:
+        sources = self._group.sources
+        pages = [thing for number, thing in sightings if sources[number].kind == "item"]
+        first = pages[0] if pages else sightings[0][1]
+        # A page is believed before a list, and the later of the two before the earlier.
+        sightings = sorted(sightings[:2], key=lambda it: it[1].time, reverse=True) + sightings[2:]
+        values: dict[int, _Value] = {}
+        for place, column in enumerate(self._merged):
+            if found := column.cell_in(sightings):
+                (number, name), thing, cell = found
+                source = sources[number]
+                date = cell.exact or None if source.kind == "post" else source.date_in(name, cell, thing.time)
+                if cell.text or date:
+                    values[place] = _Value(cell.text or date, date)
+                    self._evidence[place].add(date or cell.text if source.kind == "post" else cell.text, bool(date))
+        extras: Row = {"url": first.link or first.url, "files": first.files, **first.search}
+        if sources[0].kind == "post":
+            extras["key"] = first.id
+        elif not pages and not first.link:
+            extras["page_title"] = first.heading
+            self._headings |= {first.heading} if len(self._headings) < 2 else set()
+        for name, value in extras.items():
+            if value:
+                values[self._extras.setdefault(name, -1 - len(self._extras))] = _Value(value)
+        self.unread += not pages and any(source.kind == "item" and not source.is_mixed for source in sources)
+        self._rows.put("", (first.id if not first.link or first.shares_link or pages else first.link, values))
+
+    def _columns(self, types: Mapping[int, Type]) -> list[Column]:
+        extras = [Column(name, "list" if name == "files" else "text", place) for name, place in self._extras.items()]
+        columns = [replace(it, type="url") for it in extras if it.name == "url"]
+        for place, merged in enumerate(self._merged):
+            if not (merged.name == DETAILS and self._says_nothing_new(place)):
+                columns += self._typed(place, merged, types.get(place))
+        columns += [it for it in extras if it.name != "url" and (it.name != "page_title" or len(self._headings) > 1)]
+        labels = {merged.label for merged in self._merged} - {"url", "files"}
+        taken: set[str] = set()
+        for position, column in sorted(enumerate(columns), key=lambda it: it[1].place >= 0 and not self._label(it[1])):
+            name, number = column.name, 1
+            while name in taken or (number > 1 and name in labels):
+                link = "_url" * column.name.endswith("_url")
+                stem = re.sub(r"_\d+$", "", column.name.removesuffix(link))
+                name = f"{stem}_{(number := number + 1)}{link}"
+            taken.add(name)
+            columns[position] = replace(column, name=name)
+        return columns
+
+    def _label(self, column: Column) -> str:
+        return self._merged[column.place].label if column.part == "value" else ""
+
+    def _typed(self, place: int, merged: Merged, forced: Type | None) -> list[Column]:
+        """The column, its unit if it has one, and its text if some values say more than a number or a date does."""
+        evidence, name = self._evidence[place], merged.name
+        is_words = merged.meaning in ("title", "author", "text") or name == "reply_to"
+        kind = forced or ("url" if name.endswith("_url") else evidence.type(name, bool(merged.label), is_words))
+        if kind not in ("number", "date"):
+            return [Column(name, kind, place)]
+        language = next((source.language for source in self._group.sources if source.language), "")
+        reader = evidence.reader(language, is_forced=forced is not None)
+        if kind == "number" and merged.is_guessed and not merged.meaning and reader.words:
+            name = reader.words[0].strip(":： ") or name
+        columns = [Column(name, kind, place, reader=reader)]
+        units: set[str | None] = set()
+        is_lossy = False
+        for value in (values[place] for _, values in self._rows if place in values):
+            if not is_nothing(value.text):
+                is_lossy |= _cell(columns[0], value) is None or (kind == "date" and _has_more(value.text))
+            if kind == "number" and len(units) < 20:
+                units.add(_unit(reader, value.text))
+        if units - {None}:
+            is_currency = evidence.is_money and units <= {None, *evidence.units}
+            columns.append(Column(f"{name}_{'currency' if is_currency else 'unit'}", "text", place, "unit", reader))
+        return [*columns, Column(f"{name}_text", "text", place, "text")] if is_lossy else columns
+
+    def _says_nothing_new(self, place: int) -> bool:
+        """Whether the details have only the dialog's title, and what the row's other columns have."""
+        rests = set()
+        for _, values in self._rows:
+            others = {value.text for other, value in values.items() if other != place and other >= 0}
+            lines = values.get(place, _Value("")).text.split("\n")
+            rests.add(tuple(line for line in lines if line and line not in others))
+            if len(rests - {()}) > 1:
+                return False
+        return self._evidence[place].filled > 1
+
+    def _edited(self, edits: Mapping[str, Edit]) -> list[Column]:
+        """An edit of a column that this crawl lacks does nothing, since a site may drop a field for a while."""
+        found = {it.name: it for it in self.found}
+        own = {(found[name].place, found[name].part): edit for name, edit in edits.items() if name in found}
+        types = {
+            place: edit.type for (place, part), edit in own.items() if edit.type and part == "value" and place >= 0
+        }
+        types = {place: kind for place, kind in types.items() if not self._has_type(place, kind)}
+        names = {it.place: it.name for it in self.found if it.part == "value"}
+        columns = []
+        for column in self._columns(types):
+            main, edit = own.get((column.place, "value"), Edit()), own.get((column.place, column.part), Edit())
+            base = main.name or names[column.place]
+            name = base if column.part == "value" else f"{base}_{column.name.rpartition('_')[2]}"
+            if not (edit.drop or main.drop):
+                columns.append(replace(column, name=edit.name or name))
+        if twice := next((it.name for it in columns if sum(it.name == other.name for other in columns) > 1), None):
+            raise AjaxError(f"The table {self.name!r} would have two columns called {twice!r}: rename one")
+        return columns
+
+    def _has_type(self, place: int, kind: str) -> bool:
+        return any((it.place, it.part, it.type) == (place, "value", kind) for it in self.found)
+
+
+def _cell(column: Column, value: _Value | None, as_written: bool = False) -> Any:
+    if value is None:
+        return [] if column.type == "list" else None
+    if column.part == "unit" and column.reader:
+        return _unit(column.reader, value.text)
+    if column.type == "number" and column.reader and not as_written:
+        return column.reader.number(value.text)
+    return value.date if column.type == "date" and not as_written else value.text
+
+
+def _unit(reader: Reader, text: str) -> str | None:
+    """With what follows it, as in "元/月"."""
+    amount = reader.amount(text)
+    return f"{amount.unit}{amount.suffix.strip(')]）】')}" or None if amount else None
+
+
+def _has_more(text: str) -> bool:
+    """Such as the end of a span of time."""
+    return re.search(r"\d", text.replace(date_of(text) or text, "")) is not None

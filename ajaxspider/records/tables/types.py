@@ -1,0 +1,112 @@
+"""Gives a column its type by all its values taken together. A value that does not fit is null, and keeps its text."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from ajaxspider.records.amounts import Amount, amount_in, customary_mark, decimal_marks
+from ajaxspider.records.values import date_of
+
+Type = Literal["text", "number", "date", "url", "list"]
+
+LEAST_FIT = 0.8
+MAX_COUNTED = 50  # different words around figures, or in their place
+MAX_DIGITS = 10  # more, with no separator, are a telephone number or a code
+
+_ID_NAME = re.compile(
+    r"(?:^|[\W_])(?i:id|no|nr|number|nummer|sku|code|ref|zip|postcode|plz|phone|tel|isbn|ean|upc|gtin\d*|mpn)\W*$"
+    r"|[a-z]I[dD]$|[编編货学工序文证账型单案]号|[代编]码|邮编|电话|手机|番号|#"
+)
+_NOTHING = re.compile(r"[\W_]*|n/?a|none|null|无|暂无", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the values of a column of numbers."""
+
+    marks: str
+    words: tuple[str, str] | None  # that stand around each figure. None if any may, as around a price.
+
+    def amount(self, text: str) -> Amount | None:
+        amount = _amount(text)
+        fits = amount and (self.words is None or _words(amount) in (self.words, ("", "")))
+        return amount if fits else None
+
+    def number(self, text: str) -> int | float | None:
+        return amount.value(self.marks) if (amount := self.amount(text)) else None
+
+
+class Evidence:
+    """What the values of one column are like."""
+
+    def __init__(self) -> None:
+        self.filled = self.dates = self.read_dates = 0
+        self.marks = ".,"
+        self.units: Counter[str] = Counter()
+        self._words: Counter[tuple[str, str]] = Counter()
+        self._others: Counter[str] = Counter()  # values with no figure, such as "on request"
+        self._multiples = self._codes = 0
+
+    def add(self, text: str, is_read_as_date: bool) -> None:
+        if is_nothing(text):
+            return
+        self.filled += 1
+        if date_of(text):
+            self.dates += 1
+            self.read_dates += is_read_as_date
+        elif amount := _amount(text):
+            self.marks = "".join(mark for mark in decimal_marks([amount.figure]) if mark in self.marks)
+            self.units[amount.unit] += 1
+            self._multiples += bool(amount.multiple)
+            digits = amount.figure.lstrip("-")
+            self._codes += bool(re.match(r"0\d", digits) or (digits.isdecimal() and len(digits) > MAX_DIGITS))
+            _count(self._words, _words(amount))
+        elif not re.search(r"\d", text):
+            _count(self._others, text[:40])
+
+    @property
+    def is_money(self) -> bool:
+        return 2 * sum(count for unit, count in self.units.items() if unit not in ("", "%")) > self.units.total()
+
+    def reader(self, language: str, is_forced: bool) -> Reader:
+        marks = self.marks if len(self.marks) == 1 else customary_mark(language)
+        words = self._words.most_common(1)[0][0] if self._words else ("", "")
+        return Reader(marks, None if self.is_money or is_forced else words)
+
+    def type(self, name: str, is_labelled: bool, is_words: bool) -> Type:
+        """``is_words`` for a title, an author or a text, which are no numbers whatever they hold."""
+        if not self.filled or is_words:
+            return "text"
+        wanted = LEAST_FIT * (self.filled - (self._others.total() if len(self._others) <= 3 else 0))
+        if self.dates >= max(wanted, self.filled / 3) and 2 * self.read_dates >= self.dates:
+            return "date"
+        if not self._words or (not self.is_money and (self._codes or _ID_NAME.search(name))):
+            return "text"
+        words, count = self._words.most_common(1)[0]
+        fitting = self.units.total() if self.is_money else count + self._words["", ""] * any(words)
+        # Beside a label, the words are part of the value, as in "3 years" or "Room 12". Without one they are the label.
+        has_room = self.is_money or not any(words) or self._multiples or (not is_labelled and count > 1)
+        return "number" if has_room and fitting >= max(wanted, self.filled / 3) else "text"
+
+
+def is_nothing(text: str) -> bool:
+    return len(text) < 5 and _NOTHING.fullmatch(text) is not None
+
+
+def _amount(text: str) -> Amount | None:
+    """A figure that is glued to Latin letters before it is a code."""
+    amount = amount_in(text)
+    if not amount or len((amount.prefix + amount.suffix).encode()) > 24:
+        return None
+    return amount if amount.unit or not re.search(r"[A-Za-z][-_]?\d", text) else None
+
+
+def _words(amount: Amount) -> tuple[str, str]:
+    """The beginning of a suffix is enough, so that a plural is the same."""
+    return amount.prefix.strip("([（【"), amount.suffix.strip(")]）】").removesuffix("s")[:4]
+
+
+def _count(counts: Counter, value: object) -> None:  # type: ignore[type-arg]
+    if value in counts or len(counts) < MAX_COUNTED:
+        counts[value] += 1

@@ -1,0 +1,32 @@
+"""Finds how many rows a site says that a list has."""
+
+import re
+from typing import Any
+
+_KEY = re.compile(r"total(?:count|rows|items|records?|results|elements|num|size)?|recordsfiltered|count|numfound")
+_FIGURE = r"(\d{1,3}(?:[,.]\d{3})+|\d{1,9})"
+_IN_TEXT = re.compile(
+    rf"""(?:[共全][计計有]?|检索到|找到)\s?{_FIGURE}\s?[条條件]
+    | \btotal:?\s{_FIGURE}\b(?![.,]\d|\s?(?:pages|[€$£]))
+    | \d\s?(?:-|–|to|bis|à|a)\s?[\d,.]+\s(?:of|von|sur|de|di)\s{_FIGURE}
+    | (?<![\d,.]){_FIGURE}\s(?:results|Ergebnisse|Treffer|résultats|resultados|risultati)\b
+        (?!\s(?:per|pro|par|por)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def total_in_data(document: Any, depth: int = 0) -> int | None:
+    """A figure beside the list, and not in it. The outermost stands."""
+    if not isinstance(document, dict) or depth > 4:
+        return None
+    own = [it for key, it in document.items() if _KEY.fullmatch(str(key).lower().replace("_", ""))]
+    figures = [int(it) for it in own if type(it) in (int, str) and re.fullmatch("[0-9]{1,9}", str(it))]
+    inner = (total_in_data(it, depth + 1) for it in document.values())
+    return max(figures) if figures else next((total for total in inner if total is not None), None)
+
+
+def total_in_text(text: str) -> int | None:
+    """None if it names several, since those are of a list's rows and each speaks of another page."""
+    found = [match for line in text.split("\n") if len(line) < 200 and (match := _IN_TEXT.search(line))]
+    totals = {int(re.sub(r"\D", "", "".join(match.groups("")))) for match in found}
+    return totals.pop() if len(totals) == 1 else None

@@ -1,0 +1,79 @@
+"""A column's type is told by all its values, and a value is right or null."""
+
+import pytest
+
+from ajaxspider.errors import AjaxError
+from ajaxspider.records.tables.edits import Edit
+from tests.records.finding import tables_of
+
+
+def rows_of(values, header="Value", lang="", **options):
+    lines = "".join(f"<tr><td>Thing {'abcdefgh'[n]}<td>{value}" for n, value in enumerate(values))
+    [rows] = tables_of({"/": f"<html lang='{lang}'><table><tr><th>Name<th>{header}{lines}</table>"}, **options).values()
+    return rows
+
+
+def column(values, header="Value", lang="", name=None):
+    return [row[name or header] for row in rows_of(values, header, lang)]
+
+
+@pytest.mark.parametrize(
+    ("written", "lang", "values"),
+    [
+        (["1,234", "12.5", "-3"], "", [1234, 12.5, -3]),
+        (["1,234", "12,5", "−3"], "", [1.234, 12.5, -3]),
+        (["1.234", "5.678"], "de", [1234, 5678]),
+        (["1.234", "5.678"], "en", [1.234, 5.678]),
+        (["1 234,50 €", "99 €"], "fr", [1234.5, 99]),
+        (["CHF 1'200.50", "CHF 12"], "", [1200.5, 12]),
+        (["₹1,20,000", "₹900"], "", [120000, 900]),
+        (["1.2万", "3亿", "860", "10万+"], "zh", [12000, 300000000, 860, 100000]),
+        (["7.5%", "—", "12%"], "", [7.5, None, 12]),
+        (["2026年3月1日", "2026年12月9日 08:30"], "zh", ["2026-03-01", "2026-12-09T08:30:00"]),
+        (["03/04/2025", "25/04/2025"], "en-US", ["2025-04-03", "2025-04-25"]),
+        (["3 小时前", "12月9日"], "zh", ["2026-03-05T09:00:00", "2025-12-09"]),
+    ],
+)
+def test_amounts_and_dates_are_read_by_the_columns_evidence(written, lang, values):
+    assert column(written, lang=lang) == values
+
+
+@pytest.mark.parametrize(
+    ("written", "header"),
+    [
+        (["007", "123"], "Value"),
+        (["13800138000", "13900139000"], "Value"),
+        (["10115", "80331"], "Zip"),
+        (["1234", "5678"], "货号"),
+        (["A-12", "A-13"], "Value"),
+        (["3 years", "5 years"], "Value"),
+        (["20 min", "35 min"], "Value"),
+        (["1.2.3", "1.10.0"], "Value"),
+        (["03/04/2025", "05/06/2025"], "Value"),
+        (["3月9日", "4月1日"], "Value"),
+        (["$10 - $20", "$30 - $40"], "Value"),
+    ],
+)
+def test_ids_and_what_cannot_be_told_stay_text(written, header):
+    assert column(written, header) == written
+
+
+def test_a_value_that_does_not_fit_is_null_and_keeps_its_text():
+    rows = rows_of(["45元/月", "面议", "1.2万元/年"], "租金")
+    assert [(row["租金"], row["租金_unit"], row["租金_text"]) for row in rows] == [
+        (45, "元/月", "45元/月"),
+        (None, None, "面议"),
+        (12000, "元/年", "1.2万元/年"),
+    ]
+
+
+def test_the_text_as_written_is_at_hand():
+    assert [row["Value"] for row in rows_of(["¥1.2万", "¥860"], as_written=True)] == ["¥1.2万", "¥860"]
+
+
+def test_columns_are_renamed_dropped_and_retyped():
+    edits = {"rows": {"Value": Edit(name="minutes", type="number"), "url": Edit(drop=True)}}
+    assert rows_of(["20 min", "35 min"], edits=edits)[0] == {"Name": "Thing a", "minutes": 20, "minutes_unit": "min"}
+    assert rows_of(["20", "35"], edits={"rows": {"Value": Edit(type="text")}})[0]["Value"] == "20"
+    with pytest.raises(AjaxError, match="two columns called 'Name'"):
+        rows_of(["20", "35"], edits={"rows": {"Value": Edit(name="Name")}})
