@@ -13,7 +13,8 @@ from typing import BinaryIO
 from urllib.parse import unquote
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.export.formats import Row, markdown
+from ajaxspider.export.formats import Row
+from ajaxspider.export.front_matter import document
 from ajaxspider.terminal import is_terminal, printable
 
 MAX_STEM_BYTES = 120
@@ -32,10 +33,11 @@ def write_folder(folder: Path, rows: Iterable[Row], period: str = "") -> None:
     copies: Counter[str] = Counter()
     for row in rows:
         identity = " ".join(str(row.get(name)) for name in IDENTITY) + period
+        identity += f" {row['chunk']}" if "headings" in row and "chunk" in row else ""
         name = file_name(str(row.get("url") or row.get("_type")), identity)
         # Explorations of one URL are told apart by their order.
         copies[name] += 1
-        write_file(folder / (name if copies[name] == 1 else f"{name[:-3]}-{copies[name]}.md"), [markdown(row)])
+        write_file(folder / (name if copies[name] == 1 else f"{name[:-3]}-{copies[name]}.md"), [document(row)])
 
 
 def file_name(url: str, identity: str) -> str:

@@ -43,16 +43,16 @@ def state_rows(connection: Connection, selection: Selection, texts: Texts) -> It
         more = extras_of(connection, page, page.page_url, with_files)
         for part in parts:
             if part.state_index in shown:
-                place = {"text": shown[part.state_index], "state": part.state_index, "page_url": masked(part.page_url)}
-                yield (
-                    row_of(STATE_COLUMNS, part._asdict() | place | {"url": masked(part.url)})
-                    | more
-                    | texts.hidden([part])
-                )
+                place = {"state": part.state_index, "page_url": masked(part.page_url), "url": masked(part.url)}
+                row = row_of(STATE_COLUMNS, part._asdict() | place)
+                yield row | shown[part.state_index] | more | texts.hidden([part])
 
 
-def page_rows(connection: Connection, selection: Selection, texts: Texts) -> Iterator[Row]:
-    """With a period, a page's text is the lines that first appeared in it, even if older ones moved between states."""
+def page_rows(connection: Connection, selection: Selection, texts: Texts, chunk_size: int = 0) -> Iterator[Row]:
+    """With a period, a page's text is the lines that first appeared in it, even if older ones moved between states.
+
+    With a ``chunk_size``, a page has a row for each of its chunks.
+    """
     table, order = (passages, passages.c.id) if selection.has_period else (states, states.c.state_index)
     columns = pages.c["url", "title", "stop_reason", "first_seen", "last_seen"]
     hidden = states.c.hidden_text if table is states else literal("").label("hidden_text")
@@ -61,10 +61,13 @@ def page_rows(connection: Connection, selection: Selection, texts: Texts) -> Ite
     with_files = has_files(connection)
     for parts in by_page(stream(connection, query)):
         page = parts[0]
-        text = texts.of_page(page, {part.position: part.text for part in parts}, has_markup=table is states)
-        if text or not selection.has_period:
-            row = row_of(PAGE_COLUMNS, page._asdict() | {"url": masked(page.url), "text": text})
-            yield row | extras_of(connection, page, page.url, with_files) | texts.hidden(parts)
+        own = {part.position: part.text for part in parts}
+        row = row_of(PAGE_COLUMNS, page._asdict() | {"url": masked(page.url), "text": ""})
+        more = extras_of(connection, page, page.url, with_files)
+        if chunk_size:
+            yield from (row | chunk | more for chunk in texts.of_chunks(page, own, table is states, chunk_size))
+        elif (fields := texts.of_page(page, own, has_markup=table is states))["text"] or not selection.has_period:
+            yield row | fields | more | texts.hidden(parts)
 
 
 def by_page(parts: Iterable[Any]) -> Iterator[list[Any]]:
@@ -75,6 +78,11 @@ def extras_of(connection: Connection, page: Any, url: str, with_files: bool) -> 
     """The fields that a row has only where they hold something."""
     search = {"search": page.search} if page.search else {}
     return search | (ties_of(connection, page.crawl_id, url) if with_files else {})
+
+
+def own_columns(per: str, main: bool) -> list[str]:
+    columns = [*(STATE_COLUMNS if per == "state" else PAGE_COLUMNS), *(("author", "date") if main else ())]
+    return [*columns, "chunk", "headings"] if per == "chunk" else columns
 
 
 def extra_columns(connection: Connection, selection: Selection) -> list[str]:

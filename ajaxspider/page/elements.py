@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -11,7 +12,7 @@ from ajaxspider.page.dom import BY_TAG, Node
 from ajaxspider.page.folds import POINTERS, Folds
 from ajaxspider.page.markup import parsed
 from ajaxspider.page.styles import with_views
-from ajaxspider.page.text import SILENT_TAGS, number_items, shown_value, text_of
+from ajaxspider.page.text import LONGEST_EXPONENT, SILENT_TAGS, number_items, shown_value, text_of
 from ajaxspider.page.view import (
     ATTRIBUTE,
     FOLDED,
@@ -87,9 +88,13 @@ def as_read(root: Element) -> None:
     for element in [*root.iter("sup", "sub"), *marked]:
         is_raised = element.tag == "sup" or RAISED in view_of(element)
         if is_raised or element.tag == "sub" or LOWERED in view_of(element):
-            holders = [it for it in element.iter() if (it.text or "").strip()]
-            if len(holders) == 1 and holders[0].text.strip() == "".join(element.itertext()).strip():
-                holders[0].text = shifted(holders[0].text, is_raised)
+            parts = list(islice(element.iter(), LONGEST_EXPONENT))
+            text = "".join(element.itertext()) if len(parts) < LONGEST_EXPONENT else ""
+            if len(text.strip()) <= LONGEST_EXPONENT and (written := shifted(text, is_raised)) != text:
+                holder = next((part for part in parts if (part.text or "").strip()), element)
+                for part in parts:
+                    part.text, part.tail = None, part.tail if part is element else None
+                holder.text = written
     for image in root.iter("img"):
         image.text = picture_text(image) or None
 

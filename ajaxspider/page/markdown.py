@@ -4,29 +4,26 @@ A state's text holds only the lines that were new in it, and its markup the whol
 the markup, and the block that shows it is written. A line that is not found there is written as plain text.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from ajaxspider.page.blocks import Block, Container, blocks_of
+from ajaxspider.page.elements import page_tree
 from ajaxspider.page.exploration import State
 from ajaxspider.page.markdown_text import escaped
 from ajaxspider.page.text import squeeze
 
-_MARKER = re.compile(r"^\w+(?:\. |、)")
-
 
 @dataclass(slots=True)
 class PlacedLine:
-    """A line of a page's text, and the blocks that show it. An image between two lines is a line with no text."""
+    """A line of a page's text, and the blocks that show it. An image or a drawn formula is a line with no text."""
 
     state: int
     text: str
     blocks: list[Block] = field(default_factory=list)
-    is_image: bool = False
 
 
 def to_markdown(states: Iterable[State]) -> str:
@@ -34,13 +31,19 @@ def to_markdown(states: Iterable[State]) -> str:
     return written(placed_lines({state.index: state.text for state in states}, states))
 
 
-def placed_lines(texts: Mapping[int, str], markups: Iterable[State]) -> list[PlacedLine]:
+def blocks_in(state: State) -> list[Block]:
+    return blocks_of(page_tree(state.html), state.url)
+
+
+def placed_lines(
+    texts: Mapping[int, str], markups: Iterable[State], read: Callable[[State], list[Block]] = blocks_in
+) -> list[PlacedLine]:
     """``texts`` are by state index. Several ``markups`` may have one index: the first that has a line places it."""
     lines = {index: [PlacedLine(index, line) for line in text.split("\n")] for index, text in texts.items() if text}
     images: set[str] = set()
     for state in markups:
         if any(not line.blocks and line.text.strip() for line in lines.get(state.index, ())):
-            lines[state.index] = _Finder(blocks_of(state.html, state.url)).place(lines[state.index], images)
+            lines[state.index] = _Finder(read(state)).place(lines[state.index], images)
     return [line for of_state in lines.values() for line in of_state]
 
 
@@ -63,16 +66,14 @@ class _Finder:
         placed, cursor, state = [], 0, lines[0].state
         for line in lines:
             key = squeeze(line.text)
-            if key not in self._whole and (unnumbered := squeeze(_MARKER.sub("", line.text))) in self._whole:
-                key = unnumbered
             if key and not line.blocks and (start := self._find(key, cursor)) >= 0:
                 cursor = start + len(key)
                 first, end = bisect_right(self._starts, start) - 1, bisect_left(self._starts, cursor)
                 line.blocks = [block for block in self._blocks[first:end] if squeeze(block.text)]
                 while images and images[-1][0] < first:
-                    placed.append(PlacedLine(state, "", [images.pop()[1]], is_image=True))
+                    placed.append(PlacedLine(state, "", [images.pop()[1]]))
             placed.append(line)
-        return placed + [PlacedLine(state, "", [block], is_image=True) for _, block in reversed(images)]
+        return placed + [PlacedLine(state, "", [block]) for _, block in reversed(images)]
 
     def _find(self, key: str, cursor: int) -> int:
         is_inside_block = self._starts[bisect_left(self._starts, cursor)] != cursor
@@ -86,12 +87,18 @@ class _Finder:
 
 
 def written(lines: Iterable[PlacedLine]) -> str:
+    return joined(blocks_once(lines))
+
+
+def joined(blocks: Iterable[Block]) -> str:
     parts: list[str] = []
     previous: Block | None = None
     opened: set[Container] = set()
-    for block in _blocks_once(lines):
+    for block in blocks:
         markdown, joint = block.markdown, _joint(previous, block)
         if block.kind == "header":
+            if previous and previous.kind == "header" and previous.header == block.header:
+                continue  # a header of several rows is written as one
             markdown = block.header
         elif block.kind == "row" and joint != "\n":
             markdown = f"{block.header}\n{markdown}"
@@ -99,28 +106,32 @@ def written(lines: Iterable[PlacedLine]) -> str:
         rest = "".join(map(_indent, block.containers))
         if joint == "\n\n" and previous:
             shared = (each for each in block.containers if each in previous.containers)
-            is_next_item = block.containers and previous.containers and block.containers[-1] not in opened
-            is_tight = is_next_item and block.containers[-1].marker != "> " and previous.kind == "text"
-            joint = (
-                "\n"
-                if is_tight and previous.containers[0].marker != "> "
-                else f"\n{''.join(map(_indent, shared)).rstrip()}\n"
-            )
+            joint = "\n" if _is_tight(previous, block, opened) else f"\n{''.join(map(_indent, shared)).rstrip()}\n"
         opened.update(block.containers)
         parts += [joint, first, markdown.replace("\n", f"\n{rest}")]
         previous = block
     return "".join(parts)
 
 
-def _blocks_once(lines: Iterable[PlacedLine]) -> Iterator[Block]:
+def blocks_once(lines: Iterable[PlacedLine]) -> Iterator[Block]:
     given: set[Block] = set()
     for line in lines:
         if not line.blocks and squeeze(line.text):
-            yield Block("text", escaped(line.text), line.text, paragraph=-1)
+            yield Block("text", escaped(line.text), line.text, line.text, paragraph=-1)
         for block in line.blocks:
-            if block not in given:
+            if block.markdown and block not in given:
                 given.add(block)
                 yield block
+
+
+def _is_tight(previous: Block, block: Block, opened: set[Container]) -> bool:
+    """Whether a list's item may follow the line before it at once. Only a list from 1 can interrupt a paragraph."""
+    new = [each for each in block.containers if each not in opened]
+    if not (new and previous.containers) or previous.kind != "text":
+        return False
+    if "> " in (new[-1].marker, previous.containers[0].marker):
+        return False
+    return len(block.containers) - len(new) < len(previous.containers) or new[0].marker in ("- ", "1. ")
 
 
 def _joint(previous: Block | None, block: Block) -> str:

@@ -6,19 +6,26 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote, urljoin
 
+from ajaxspider.page.formulas import Formula
+from ajaxspider.page.text import one_line
+
 INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]")
 BLOCK_MARKUP = re.compile(r"^[ \t]*(?:(?=[-+=])|\d+(?=[.)]))")
 _UNSAFE_IN_ADDRESS = re.compile(r"""[\s\x00-\x1f\x7f()<>\[\]\\|`"]""")
-_SPACE = re.compile(r"\s+")
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
+_ACTS_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w+;)|\*(?=\S)|~(?=~)")
 
 
 class Piece(NamedTuple):
-    """A stretch of text, or an image with its alt text."""
+    """A stretch of text, a formula, or an image with its alt text."""
 
     text: str
     link: str = ""
     is_code: bool = False
     image: str = ""
+    is_struck: bool = False
+    formula: Formula | None = None
+    source: str = ""  # what a state's text has in its place
 
 
 def escaped(text: str) -> str:
@@ -45,10 +52,14 @@ def inline(pieces: Iterable[Piece], in_table: bool = False) -> str:
     line = ""
     for link, group in groupby(pieces, key=lambda piece: piece.link):
         label = ""
-        for (is_code, image), run in groupby(group, key=lambda piece: (piece.is_code, piece.image)):
-            text = _SPACE.sub(" ", "".join(piece.text for piece in run))
-            if image:
+        for (is_code, image, is_struck, formula), run in groupby(group, key=lambda piece: piece[2:6]):
+            text = re.sub(r"\s+", " ", one_line("".join(piece.text for piece in run)))
+            if formula:
+                label += " " * (label.endswith("$") and bool(formula.tex)) + _math(formula, in_table)
+            elif image:
                 label += f"![{_plain(text.strip())}]({image})"
+            elif is_struck and text.strip():
+                label += f" ~~{_plain(text.strip())}~~ "
             else:
                 label += _code_span(text, in_table) if is_code and text.strip() else _plain(text)
         if link and label.strip():
@@ -62,9 +73,28 @@ def inline(pieces: Iterable[Piece], in_table: bool = False) -> str:
     return BLOCK_MARKUP.sub(r"\g<0>\\", re.sub("  +", " ", line).strip())
 
 
-def fenced(code: str) -> str:
+def plain(pieces: Iterable[Piece]) -> str:
+    """One line with no markup, but for the dollars around a formula and the tildes around what is struck out."""
+    line = ""
+    for (is_struck, formula), run in groupby(pieces, key=lambda piece: (piece.is_struck, piece.formula)):
+        text = _math(formula, False) if formula else "".join(piece.text for piece in run if not piece.image)
+        line += f" ~~{text.strip()}~~ " if is_struck and text.strip() else text
+    return one_line(line).strip()
+
+
+def fenced(code: str, language: str = "") -> str:
     fence = _ticks(code, 3)
-    return "\n".join([fence, *code.splitlines(), fence])
+    return "\n".join([fence + language, *code.splitlines(), fence])
+
+
+def _math(formula: Formula, in_table: bool) -> str:
+    """TeX ignores spaces, so they can part whatever a renderer without formulas would take for a tag or a link."""
+    tex = " ".join(_TEX_COMMENT.sub("", formula.tex).split())
+    tex = _ACTS_IN_TEX.sub(r"\g<0> ", tex).replace("`", "'").replace("\\$", "$").replace("$", "\\$")
+    if in_table:
+        tex = tex.replace("\\|", "\\Vert ").replace("|", "\\vert ")
+    dollars = "$$" if formula.is_displayed and not in_table else "$"
+    return f"{dollars}{tex.strip().rstrip(chr(92))}{dollars}" if tex else ""
 
 
 def _plain(text: str) -> str:

@@ -29,7 +29,7 @@ def sanitized(state: State) -> State:
 
 
 def sanitized_html(html: str, is_page: bool = False) -> str:
-    """JSON-LD stays, since it describes the content. Styles, drawings and embedded images go, to save room."""
+    """JSON-LD and formulas stay, since they are content. Styles, drawings and embedded images go, to save room."""
     if (root := page_tree(html) if is_page and html else parsed(html)) is None:
         return ""
     for element in list(root.iter("script", "style", "input", "meta")):
@@ -74,7 +74,7 @@ def _without_tokens(hints: str) -> str:
 def _is_unwanted(element: Any) -> bool:
     kind, name = (element.get("type") or "").strip().lower(), element.get("name") or ""
     if element.tag == "script":
-        return kind != "application/ld+json"
+        return kind != "application/ld+json" and not kind.startswith("math/tex")
     return element.tag == "style" or kind in ("hidden", "password") or _is_secret(name)
 
 

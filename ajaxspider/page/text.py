@@ -33,6 +33,11 @@ def squeeze(text: str) -> str:
     return "".join(text.split()).replace("|", "")
 
 
+def one_line(text: str) -> str:
+    """Text with single spaces, as a browser lays it out."""
+    return _SPACES.sub(" ", _BREAK_IN_CHINESE.sub("", text) if "\n" in text else text)
+
+
 def shown_value(attributes: Mapping[str, str]) -> str | None:
     """The text of an <input> that only displays a value. mirror.js does the same for a rendered page."""
     is_fixed = "readonly" in attributes or "disabled" in attributes
@@ -198,9 +203,7 @@ def _end_line(run: list[str], block: Node, pieces: list[Node | str]) -> None:
     if _is_preformatted(block):
         pieces.append(text.rstrip().lstrip("\r\n"))
         return
-    if "\n" in text:
-        text = _BREAK_IN_CHINESE.sub("", text)
-    pieces.append(_SPACES.sub(" ", text).strip() if "  " in text or not text.isprintable() else text.strip())
+    pieces.append(one_line(text).strip() if "  " in text or not text.isprintable() else text.strip())
 
 
 def _is_preformatted(block: Node) -> bool:

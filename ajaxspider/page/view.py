@@ -10,6 +10,7 @@ HIDDEN = "hidden"  # no reader can bring it up
 FOLDED = "folded"  # not shown now, but a reader can bring it up
 UNSURE = "unsure"  # beside HIDDEN: it may be a fold, which only trying the page's controls can tell
 TOOLTIP = "tooltip"  # comes up beside the line that it stands in
+ADDED = "added"  # an action brought its text
 STRUCK = "struck"
 RAISED = "raised"
 LOWERED = "lowered"

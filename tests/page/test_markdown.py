@@ -34,7 +34,7 @@ def served(html):
         ("<p>Run <code>a`b</code><pre>if x:\n\n    ```</pre>", "Run `` a`b ``\n\n````\nif x:\n\n    ```\n````"),
         (
             "<table><tr><th>A<th>B<tr><td rowspan=2>a|b<td><a href=/>1</a><tr><td>2<br>3</table>",
-            "| A | B |\n| --- | --- |\n| a\\|b | [1](http://a.test/) |\n|  | 2 3 |",
+            "| A | B |\n| --- | --- |\n| a\\|b | [1](http://a.test/) |\n| a\\|b | 2 3 |",
         ),
         ("<table><tr><td>menu<td><h1>Title</h1><p>text</table>", "menu\n\n# Title\n\ntext"),
         ("<div>" * 1500 + "deep", "deep"),

@@ -14,6 +14,7 @@ from ajaxspider.explorer.states.new_text import NewText, ticks
 from ajaxspider.page.dom import Line, html_pieces
 from ajaxspider.page.exploration import Edge, Event, Link, SharedState, State, extended
 from ajaxspider.page.text import lines_of
+from ajaxspider.page.view import ADDED
 from ajaxspider.politeness.urls import without_anchor
 from ajaxspider.words.vocabulary import Words
 
@@ -230,9 +231,13 @@ class StateBuilder:
         elif not self._is_filed:
             self._open.events = extended(self._open.events, self._event)
         self._is_filed = True
+        is_added = self._event is not None and self._has_text  # to what the state showed without this action
         self._has_text |= bool(lines)
         for line in lines:
             line.unsaved = True
+            if is_added and ADDED not in line.owner.view and line.owner.tag not in ("html", "body"):
+                line.owner.view = f"{ADDED} {line.owner.view}".strip()
+                line.owner.forget_html()
             self._new_text.state_of.setdefault(line.text, self._open.index)
         self._known_links.update(link.url for link in links)
         self._links.setdefault(self._open.index, []).extend(links)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ajaxspider.page.dom import BLOCK, INLINE, Node
 from ajaxspider.page.folds import POINTERS, Folds
 from ajaxspider.page.text import BLOCK_TAGS
-from ajaxspider.page.view import FOLDED, HIDDEN, LAYOUTS, SPOKEN, TOOLTIP, UNSEEN
+from ajaxspider.page.view import ADDED, FOLDED, HIDDEN, LAYOUTS, SPOKEN, TOOLTIP, UNSEEN
 
 _POINTER = re.compile(" (?:" + "|".join(f'{it}="' + "#" * (it == "href") for it in POINTERS) + ')([^"]*)')
 _ABSENCE = re.compile(f"{UNSEEN}|{SPOKEN}")
@@ -29,7 +29,7 @@ class Views:
 
     def view_of(self, node: Node, reported: str, folds: Folds, was_shown: bool = False) -> str:
         """The node's words, with its layout last."""
-        view = reported
+        view = f"{ADDED} {reported}" if ADDED in node.view else reported
         if was_shown:
             view = _ABSENCE.sub(FOLDED, view) + f" {TOOLTIP}" * (TOOLTIP in node.view and TOOLTIP not in view)
         elif UNSEEN in view or SPOKEN in view:
