@@ -8,11 +8,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from ajaxspider.browser.builtins import with_natives
 from ajaxspider.page.changes import Edit, NewNode
 from ajaxspider.page.control import Control
 
 BINDING = "__ajaxspiderSend"  # the function through which sockets.js calls Python
-CAPTURED = "Map, Set, WeakMap, WeakSet, Promise, Proxy, URL, Event, Node, Element, Object"
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -61,8 +61,7 @@ decode_report = msgspec.json.Decoder(Report).decode
 @cache
 def agent_source() -> str:
     """The modules as one script. A browser can run only a plain script ahead of a page's own."""
-    body = _joined("agent")
-    return f'(({CAPTURED}) => {{"use strict";\nif (window.__ajaxspider) return;\n{body}}})({CAPTURED})'
+    return f"if (!window.__ajaxspider) {with_natives(_joined('agent'))}"
 
 
 @cache

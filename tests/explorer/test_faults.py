@@ -219,6 +219,10 @@ def test_a_service_worker_takes_nothing_over(visit):
             "setTimeout = requestAnimationFrame = getComputedStyle = () => 0; Date = null",
             "EventTarget.prototype.dispatchEvent = HTMLElement.prototype.click = () => {}",
             "var Event = {observe() {}}, Node = {}, Text = 1, Element = {}, URL = '/x'",
+            "Array.prototype.entries = function () { return this }; Array.prototype.find = Object.values = () => {}",
+            "for (const name of ['push', 'map', 'filter', 'includes']) delete Array.prototype[name]",
+            "String.prototype.replace = String.prototype.startsWith = Object.keys = Function.prototype.bind = null",
+            "var Document = {}, Response = 1, NodeFilter = null, Number = {}, Math = {}",
         ]
     ],
 )
@@ -226,7 +230,7 @@ def test_overwritten_builtins(visit, script):
     assert_ends(visit, "exhausted", "served", "first", "middle", "last")
 
 
-@visits(between_two_folds("", "Array.prototype.push = Array.prototype.map = String.prototype.replace = null"))
+@visits(between_two_folds("", "Array.prototype[Symbol.iterator] = function* () { throw new Error() }"))
 def test_wrecked_builtins_give_a_warning_and_the_served_text(visit):
     assert_ends(visit, "incomplete", "served")
 
