@@ -57,10 +57,12 @@ class Patterns:
         is_same = news.label is not None and news.label == self._labels.get(step)
         self._labels[step] = news.label
         gains = {_area(link.url): is_gain, step: not is_same, _views(link): not news.is_copy}
+        if link.is_view or link.is_series:
+            gains[_own(link.url)] = is_gain
         if is_gain or (link.is_from_repeat and not (link.is_view or link.is_series)):
             gains[_folder(link.url)] = is_gain
         if news.has_wording and link.is_from_repeat:  # a list of bare links earns its place by their pages
-            gains[_area(link.referrer)] = True
+            gains[_area(link.referrer)] = gains[_own(link.referrer)] = True
         return self._count(gains)
 
     def _count(self, gains: dict[str, bool]) -> list[str]:
@@ -73,15 +75,17 @@ class Patterns:
         if aliases := self._aliases(link):
             yield aliases, thresholds.VIEW_MISSES
             return
-        if link.is_from_repeat and link.is_series:
-            yield _area(link.url), thresholds.SERIES_MISSES
-        elif link.is_from_repeat and link.is_view:
-            yield _area(link.url), thresholds.VIEW_MISSES
-        elif link.is_from_repeat:
+        own = _own(link.url)
+        has_missed = self._backoff.misses(own) > 0  # until then, what its siblings did is not held against a path
+        if link.is_from_repeat and (link.is_series or link.is_view):
+            yield own, thresholds.SERIES_MISSES if link.is_series else thresholds.VIEW_MISSES
+        if link.is_from_repeat and not link.is_series and (has_missed or not link.is_view):
             yield _area(link.url), thresholds.PAGE_MISSES
+        if link.is_from_repeat and not (link.is_series or link.is_view):
             yield _folder(link.url), thresholds.PAGE_MISSES  # paths that grow are in a new area each time
         yield _step(link), thresholds.VIEW_MISSES
-        yield _views(link), thresholds.PAGE_MISSES
+        if has_missed:
+            yield _views(link), thresholds.PAGE_MISSES
 
     def _aliases(self, link: FollowedLink) -> str:
         """Their pattern, if the link is one more spelling of a visited page."""
@@ -90,8 +94,14 @@ class Patterns:
         return f"{address.siblings} (aliases)" if is_alias else ""
 
 
+def _own(url: str) -> str:
+    """The path without its ids, and ``?…`` for all its views."""
+    address = address_of(url)
+    return "/" + "/".join(address.segments) + "?…" * bool(address.parameters)
+
+
 def _area(url: str) -> str:
-    """``/post/*`` for a page, and ``/post/*?…`` for all its views."""
+    """The same with its siblings, such as ``/post/*`` and ``/post/*?…``."""
     address = address_of(url)
     return address.siblings + "?…" * bool(address.parameters)
 
@@ -105,10 +115,15 @@ def _step(link: FollowedLink) -> str:
     """What the link changes in its page's address, as in ``/post/*/print`` or ``/post/*?view=paper``."""
     address, shared, changed = address_of(link.url), set(address_of(link.referrer).path.split("/")), _changed(link)
     first, *others = address.path.strip("/").split("/")
-    path = address.siblings if link.is_view else "/".join(["", first, *("*" if it in shared else it for it in others)])
+    path = address.siblings if link.is_view else "/".join(["", first, *(_starred(it, shared) for it in others)])
     step = path + "?" * bool(changed) + "&".join(f"{name}={value}" for name, value in changed)
     is_plain = all(_CHOICE.fullmatch(value) for _, value in changed) and masked(step) == step
     return f"{step} (copies)" if is_plain and (link.is_view or "*" in path) else ""
+
+
+def _starred(segment: str, shared: set[str]) -> str:
+    stem, dot, extension = segment.rpartition(".")
+    return "*" if segment in shared else f"*{dot}{extension}" if stem and stem in shared else segment
 
 
 def _views(link: FollowedLink) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from ajaxspider.site import thresholds
 from ajaxspider.site.addresses import Address, FollowedLink, address_of
 from ajaxspider.site.lines import MAX_LENGTH, counts_up, stable, wording
 from ajaxspider.site.repeats import MAX_LINES, Repeats
@@ -25,7 +26,7 @@ class News:
     is_gain: bool = False  # it states something that no page did, if only a figure
     has_wording: bool = False  # more than figures, or a view's label
     # For a page that is no gain, as against the page that links to it:
-    is_copy: bool = False  # it has no line more
+    is_copy: bool = False  # it has no line more, or it is a view with another choice of known rows
     label: int | None = None  # the hash of its further lines, if it repeats that page's own text
 
 
@@ -76,17 +77,20 @@ class Seen:
         if referrer and link.is_view and not link.is_series:
             dropped = len(set(referrer.wordings) - {hash(wording(form)) for pair in own.items() for form in pair})
         has_words = any(character.isalpha() for line in worded for character in line)
-        is_mainly_new = bool(fresh) and 2 * len(fresh) >= dropped
+        is_mainly_new = bool(fresh) and thresholds.LABEL_LINES * len(fresh) >= dropped
         if has_words or is_mainly_new or not referrer:
             return News(has_wording=has_words and is_mainly_new, is_gain=has_words or is_mainly_new)
         before = set(referrer.lines)
         more = frozenset(part for line, part in own.items() if part and hash(line) not in before)
-        return News(is_copy=not more, label=hash(more) if referrer.own_line in page.lines else None)
+        is_copy = not more or dropped > thresholds.LABEL_LINES
+        return News(is_copy=is_copy, label=hash(more) if referrer.own_line in page.lines else None)
 
     def add_served(self, url: str, lines: Iterable[str]) -> int:
         """How many wordings of a document no other was served with. It is a guess at a page that waits for a tab."""
         address = address_of(url)
-        return sum(self._is_first(("served", wording(_own_part(stable(line), address)))) for line in lines)
+        unseen = (line for line in map(stable, lines) if self._is_first(("served", wording(line))))
+        parts = ((line, _own_part(line, address)) for line in unseen)
+        return sum(part == line or self._is_first(("served part", wording(part))) for line, part in parts)
 
     def note_second_visit(self, before: Sequence[str], after: Sequence[str]) -> None:
         """Figures that differ between two visits of one URL change by themselves, as clocks and counters do."""

@@ -207,6 +207,22 @@ def test_each_list_gets_its_own_filters_tried():
     assert {word(path, "closed") for path in lists} <= crawl.lines
 
 
+def test_a_filter_with_a_value_for_each_row_ends_and_one_that_chooses_among_a_few_figures_does_not():
+    names = [word(number) for number in range(90)]
+
+    def answer(path, query):
+        if path == "/":
+            return [], ["/list", "/towns"]
+        links = [f"{path}?name={name}" for name in names]
+        if path == "/list":
+            return [f"Rows with {query['name']}", query["name"]] if query else names, links
+        return ["Towns", f"Schools: {random.Random(query.get('name', '')).randrange(3)}"], links
+
+    crawl = Crawl(answer)
+    assert crawl.made("/list?") < 50
+    assert crawl.made("/towns?") == 90
+
+
 def test_plain_and_fruitful_links_go_first():
     crawl = Crawl(posts(30, lambda name: [f"/post/{name}/paper"]))
     rank = Patterns(crawl.site).rank

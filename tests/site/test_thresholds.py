@@ -15,7 +15,7 @@ from ajaxspider.site.addresses import FollowedLink
 from ajaxspider.site.memory import Site
 from ajaxspider.site.patterns import Patterns
 from ajaxspider.site.repeats import Repeats
-from ajaxspider.site.seen import News
+from ajaxspider.site.seen import News, Seen
 from ajaxspider.site.templates import Inputs, Parts
 from ajaxspider.site.trust import Trust
 from tests.explorer.planning.test_across_pages import firings, menu, shows
@@ -43,6 +43,15 @@ def pages_that_make_furniture(of):
     for number in range(of):
         repeats.add_page(str(number), [f"on {pages}" for pages in range(number + 1, min(of, 50) + 1)])
     return first(lambda pages: pages > of or repeats.is_repeated(f"on {pages}"))
+
+
+def rows_that_a_view_may_drop():
+    def is_gain(dropped):
+        seen, url = Seen(), "http://a.test/list"
+        seen.add(FollowedLink(url), url, ["Seats: 1", *map(letters, range(dropped))])
+        return seen.add(FollowedLink(f"{url}?by=x", url), f"{url}?by=x", ["Seats: 7"]).is_gain
+
+    return first(lambda dropped: not is_gain(dropped)) - 1
 
 
 def samples_before_trust():
@@ -122,6 +131,7 @@ CASES = {
     "VIEW_MISSES": (lambda: repeats_visited(lambda number: f"/list?by={letters(number)}", "/list?by=date"), 8),
     "PAGE_MISSES": (lambda: repeats_visited(lambda number: f"/post/{letters(number)}", "/tags"), 20),
     "SERIES_MISSES": (lambda: repeats_visited(lambda number: f"/year/{number}", "/year/1"), 60),
+    "LABEL_LINES": (rows_that_a_view_may_drop, 2),
     "FURNITURE_PAGES": (lambda: pages_that_make_furniture(of=4), 3),
     "FURNITURE_SHARE": (lambda: pages_that_make_furniture(of=20), 10),
     "SECTION_PAGES": (lambda: pages_that_make_furniture(of=200), 20),

@@ -18,6 +18,7 @@ from ajaxspider.crawl.download.cookies import CookieBridge
 from ajaxspider.crawl.download.documents import document_of
 from ajaxspider.crawl.flag import SEARCH
 from ajaxspider.crawl.learning.groups import AGAIN
+from ajaxspider.crawl.learning.links import followed_link
 from ajaxspider.crawl.learning.probes import PROBE
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.ladder import Ladder
@@ -137,7 +138,9 @@ class Renderer:
 
         def held_up() -> None:
             if new_lines and PROBE not in request.meta and response.status == 200:
-                hand_on_links(self._crawler, page, response)
+                # A view's new lines may be mere labels, and its links then lead to ever more views.
+                if not ((link := followed_link(request)) and link.is_view and not link.is_series):
+                    hand_on_links(self._crawler, page, response)
                 if not last:  # or the served text would count as a change to what a browser gave
                     asyncio.get_running_loop().call_later(LONG_WAIT_SECONDS, store_if_waiting)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
 
 from ajaxspider.explorer.observation import Observation
+from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.learning import PageStats
@@ -69,6 +70,8 @@ class Requeuer:
         if (seen.replaced or has_chosen) and not seen.network.refused:
             self._requeue(action, seen, appeared, has_chosen)
         if choice and choice.control.choice and action.key in self._lookups and not action.streak:
+            differs = seen.yielded or asked_anew or seen.dom.found_page
+            self._stats.tally.add((action.key, choice.control.group), "differs" if differs else "same")
             self._requeue_form(choice, action, seen, asked_anew)
         if control.choice:
             self._retry_choices(action, seen)
@@ -178,11 +181,13 @@ class Requeuer:
         """A choice that shows nothing by itself may be waiting for the button after it."""
         present = self._controls.present
         buttons = [key for key in self._lookups if present[key].node > choice.control.node]
-        if buttons:
-            lookup = self._make_action(min(buttons, key=lambda key: present[key].node), choice)
-            lookup.previous, lookup.is_urgent = choice, True
-            self._queue.add([lookup])
-        return bool(buttons)
+        button = min(buttons, key=lambda key: present[key].node, default=None)
+        if button is None or budgets.LOOKUPS.is_spent(self._stats.tally, (button, choice.control.group)):
+            return False
+        lookup = self._make_action(button, choice)
+        lookup.previous, lookup.is_urgent = choice, True
+        self._queue.add([lookup])
+        return True
 
     def _requeue_scrollers(self, cause: Action, seen: Observation) -> None:
         """New text may be scrolled through. If it took the place of a list that was being scrolled, that is parked."""

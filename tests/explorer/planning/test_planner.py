@@ -118,6 +118,13 @@ def test_sorting_is_given_up_for_the_whole_site():
     assert len(fired) == 4 + 2  # with two probes
 
 
+def test_a_button_that_ignores_the_select_before_it_is_not_pressed_for_each_option():
+    options = [Control(n, "select", "option", "option", f"Option {n}", aria="tab", choice=True) for n in range(30)]
+    fired = Page(*options, button(40, "Export", form="choices")).explore(lambda *_: observed())
+    assert len(set(fired)) == 31
+    assert fired.count("Export") < 7
+
+
 def test_short_lists_do_not_cut_a_long_one_short():
     site = SiteStats()
     for _ in range(10):  # the second click asks for the last page again
