@@ -137,6 +137,12 @@ class AjaxSpider(Spider):
             self.logger.debug("Skipped the malformed link %r", link.url)
             return None
 
+    def _queued_refusal(self, request: Request) -> str | None:
+        """Why a link whose turn has come is not to be followed. A resumed crawl may not know all its hosts yet."""
+        if 0 < self.settings.getint("DEPTH_LIMIT") < request.meta.get("depth", 0):
+            return "too_deep"
+        return Scope(frozenset(), self.scope.allow, self.scope.deny).refusal(request.url)
+
     def _learn_host(self, response: Response) -> None:
         """Take in the host that a start URL redirects to. A resumed crawl learns it from the links that waited."""
         meta = response.meta

@@ -135,6 +135,13 @@ class TaskSpider(AjaxSpider):
             request.meta["ajax"] = "off"
         return request
 
+    def _queued_refusal(self, request: Request) -> str | None:
+        link, depth = request.meta["ajax_link"], self.task.link_depth
+        is_file = isinstance(link, Link) and names_a_file(link)
+        if depth is not None and request.meta.get("_ajax_steps", 0) > depth + is_file:
+            return "too_deep"
+        return super()._queued_refusal(request)
+
     def _follow(self, response: AjaxResponse) -> Iterator[Request]:
         # Counted here because DEPTH_LIMIT has no way to say "no links", and would count sitemaps as steps.
         steps = response.meta.get("_ajax_steps", 0)

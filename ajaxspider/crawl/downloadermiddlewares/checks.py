@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 class AjaxMiddleware:
-    """Drops requests with a bad flag or a private address, and links that turn out to lead to files."""
+    """Drops requests with a bad flag or a private address, and links that are out of scope or lead to files."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -39,6 +39,9 @@ class AjaxMiddleware:
         except AjaxError as error:
             logger.error("Not downloading %s: %s", request, error)
             raise NotDownloaded(str(error)) from None
+        if reason := self._now_out_of_scope(request):
+            drop(self._crawler, request, reason)
+            raise IgnoreRequest("The link was queued under other rules")
         is_guarded = options is not None or "ajax_link" in request.meta or FOR_ROBOTS in request.meta
         if is_guarded and FROM_PUBLIC in request.meta:
             await self._check_address(request)
@@ -57,6 +60,11 @@ class AjaxMiddleware:
         again = request.replace(dont_filter=True)
         self._put_back.add(again)
         return again
+
+    def _now_out_of_scope(self, request: Request) -> str | None:
+        """A resumed crawl may have another ``deny``, ``allow`` or depth than the one that queued the link."""
+        judge = getattr(self._crawler.spider, "_queued_refusal", None)
+        return judge(request) if judge and "ajax_link" in request.meta and "redirect_urls" not in request.meta else None
 
     async def _check_address(self, request: Request) -> None:
         # The environment's proxy is set only further down the middlewares, and it changes who resolves the name.
