@@ -30,8 +30,8 @@ def test_figures_times_and_order_are_content(project, server, seed):
     assert missing(site, reference, server) == missing(site, run, server) == set()
     assert losses(run, reference).silent == set()
     assert requests < most - 50
-    assert "Incomplete    nothing known, but see what was skipped\n  Not visited" in run.log
-    assert "Incomplete    nothing\n" in reference.log
+    assert "Complete?     Not certain" in run.log
+    assert "Complete?     Yes" in reference.log
 
 
 @pytest.mark.browser

@@ -24,6 +24,15 @@ logger = logging.getLogger(__name__)
 REDRAW_SECONDS = 0.25
 TURN_SECONDS = 2
 RATE_SECONDS = 30  # the rate is an average over at least this long
+# The rows of other components that tell of text which the crawl may lack.
+LEFT_OUT = ("Held back", "Needs input", "Not let in", "Shut out")
+REASONS = {
+    "read_only": "that may write",
+    "rule": "by your rules",
+    "robots": "by robots.txt",
+    "private": "at private addresses",
+    "offsite": "on other sites",
+}
 
 Stats = dict[str, Any]
 
@@ -143,14 +152,13 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
     ending = "finished in" if reason == "finished" else f"stopped ({reason}) after"
     work = ", ".join(counted(stats.get(f"ajax/{noun}s", 0), noun) for noun in ("page", "state", "action"))
     stored = {noun: stats.get(f"ajax/stored/{noun}s", 0) for noun in ("page", "state", "record")}
-    cut_off = {reason: count for reason, count in under(stats, "ajax/stop/").items() if reason not in COMPLETE}
-    unfinished = {**cut_off, "failed": failures(stats), "waiting": stats.get("ajax/frontier/waiting", 0)}
     store = stats.get("ajax/store")
     program = egg_command() or "scrapy"
     option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store or program != "scrapy" else ""
     more = dict(more or {})
     skipped = {label: text for label, text in skipped_rows(stats, more.pop("Not visited", "")).items() if text}
     rows = {
+        "Complete?": completeness(stats, [*skipped, *(label for label in LEFT_OUT if more.get(label))]),
         "Stored": store
         and (", ".join(counted(count, noun) for noun, count in stored.items() if count) or "nothing new"),
         "This run": "; ".join(
@@ -159,10 +167,10 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
             if (counts := under(stats, f"ajax/run/{kind}/"))
         ),
         "In": store,
-        "Incomplete": tally(unfinished) or ("nothing known, but see what was skipped" if skipped else "nothing"),
+        "Incomplete": tally(unfinished(stats)),
         **skipped,
-        "Refused": tally(under(stats, "ajax/refused/") | {"accepted": 0}),
-        "Not followed": tally(under(stats, "ajax/dropped/") | {"duplicate": 0}),
+        "Left alone": tally(in_words(under(stats, "ajax/refused/") | {"accepted": 0})),
+        "Not followed": tally(in_words(under(stats, "ajax/dropped/") | {"duplicate": 0})),
         **more,
         "Next": store
         and (
@@ -175,6 +183,31 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
         for number, line in enumerate(text.split("\n") if text else ())
     )
     return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
+
+
+def unfinished(stats: Stats) -> dict[str, int]:
+    cut_off = {reason: count for reason, count in under(stats, "ajax/stop/").items() if reason not in COMPLETE}
+    queued = stats.get("scheduler/enqueued", 0) - stats.get("scheduler/dequeued", 0)
+    return {**cut_off, "failed": failures(stats), "waiting": stats.get("ajax/frontier/waiting", queued)}
+
+
+def completeness(stats: Stats, left_out: list[str]) -> str:
+    """The answer to "did I get everything?". ``left_out`` has the labels of the rows that tell of skipped work."""
+    counts = unfinished(stats)
+    if waiting := counts.pop("waiting"):
+        onward = "; the same command goes on with them" * ("ajax/frontier/waiting" in stats)
+        return f"No: {counted(waiting, 'URL')} still to visit{onward}"
+    if pages := sum(counts.values()):
+        return f"No: {counted(pages, 'page')} not read to the end; -s AJAX_RUN=retry tries again"
+    if stats.get("finish_reason", "finished") != "finished":
+        return "No: it was stopped"
+    if left_out := left_out + ["Files"] * bool(stats.get("ajax/files/left")):
+        return "Not certain: no page was cut short, but see " + ", ".join(f'"{it}"' for it in left_out)
+    return "Yes, as far as its pages tell"
+
+
+def in_words(counts: dict[str, int]) -> dict[str, int]:
+    return {REASONS.get(reason, reason): count for reason, count in counts.items()}
 
 
 def skipped_rows(stats: Stats, parked: str) -> dict[str, str]:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import pytest
+
 from ajaxspider.crawl.extensions.progress import progress_line, summary
 
 STATS = {
@@ -55,13 +57,35 @@ def test_the_line_without_the_frontier():
 def test_the_summary():
     assert summary("blog", STATS, 65, name_store=True).splitlines() == [
         "Crawl of blog stopped (shutdown) after 0:01:05: 1,200 pages, 3,400 states, 1 action",
+        "  Complete?     No: 7 URLs still to visit; the same command goes on with them",
         "  Stored        1,200 pages, 3,390 states",
         "  In            sqlite:////my data/a.db",
         "  Incomplete    7 waiting, 3 timeout, 1 failed",
-        "  Refused       40 read_only",
-        "  Not followed  2 robots",
+        "  Left alone    40 that may write",
+        "  Not followed  2 by robots.txt",
         "  Next          scrapy report -s 'AJAX_STORE=sqlite:////my data/a.db'",
     ]
+
+
+@pytest.mark.parametrize(
+    ("stats", "more", "answer"),
+    [
+        ({}, {"Held back": ""}, "Yes"),
+        ({"ajax/stop/timeout": 1}, {}, "No: 1 page not read to the end"),
+        ({"finish_reason": "closespider_timeout"}, {}, "No: it was stopped"),
+        (
+            {"ajax/skipped/browser": 4},
+            {},
+            'Not certain: no page was cut short, but see "Not rendered"',
+        ),
+        ({"ajax/skipped/controls": 4}, {}, "Not certain"),
+        ({}, {"Not visited": "3 URLs"}, "Not certain"),
+        ({}, {"Held back": "GET /renew"}, "Not certain"),
+    ],
+)
+def test_the_summary_opens_with_whether_anything_may_be_missing(stats, more, answer):
+    lines = summary("blog", {"ajax/stop/exhausted": 9} | stats, 1, False, more).splitlines()
+    assert lines[1].startswith(f"  Complete?     {answer}")
 
 
 def test_a_log_gets_periodic_lines_and_ends_with_the_summary(project):
@@ -91,5 +115,5 @@ def test_a_terminal_gets_a_live_line_that_makes_way_for_the_log(project):
     assert process.returncode == 0
     assert re.search(r"\x1b\[Kcounting: 2 pages done, 0 waiting[^\n\r]*\r\x1b\[K\r[^\r]*between the lines", text)
     assert "pages done" not in text.partition("Crawl of counting finished in")[2]
-    assert "Incomplete    nothing" in text
+    assert "Complete?     Yes" in text
     assert "Dumping Scrapy stats" not in text

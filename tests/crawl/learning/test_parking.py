@@ -37,7 +37,7 @@ def test_parked_urls_are_shown_and_the_switch_crawls_them(project, server):
     assert parked > POSTS / 2
     assert query(project.store, "SELECT count(*) FROM clean_urls WHERE fate = 'parked'") == [(parked,)]
     assert f"Not visited   {parked} URLs, parked because" in run.log
-    assert "Incomplete    nothing\n" not in run.log
+    assert "Complete?     Not certain" in run.log
     assert f"as {server.url}/post/" in run.log
     assert run.text.count("Text of") == POSTS + views(server, "view")
 
