@@ -55,7 +55,6 @@ class Site:
         self.feeding_endpoints: Table[bool] = table("endpoints that feed text")
         self.switches: Table[bool] = table("switches")  # the links that have tried to change a setting
         self.recipes: Table[Any] = table("recipes")  # of the API engine, as JSON
-        self.post_layouts: Table[Any] = table("post_layouts")  # as JSON
 
     def merge(self, topic: Topic, key: str, stored: Entry) -> None:
         """Take in what the store holds. A topic that this release does not keep is left there."""

@@ -172,6 +172,7 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
         "Left alone": tally(in_words(under(stats, "ajax/refused/") | {"accepted": 0})),
         "Not followed": tally(in_words(under(stats, "ajax/dropped/") | {"duplicate": 0})),
         **more,
+        "Tables": store and (stats.get("ajax/pages") or stored["state"]) and f"{program} tables{option}",
         "Next": store
         and (
             f"{program} report{option}" if stats.get("ajax/pages") or stored["state"] else f"{program} status{option}"
