@@ -21,7 +21,7 @@ MAX_PATTERNS = 2000
 
 
 class Hold(NamedTuple):
-    """A refusal, with the accept rule that would release what was refused and its like."""
+    """A refusal, with the accept rule that would release it and similar requests."""
 
     reason: str
     pattern: str  # for people: host/post.php?action=trash
@@ -55,7 +55,7 @@ class CrawlMemory:
         self.fruitful: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)  # the operations that have brought text
         self.needs: LRUCache[Operation, Need] = LRUCache(MAX_PATTERNS)  # what dry runs have shown
         self.refused_addresses: LRUCache[tuple[str, str], str] = LRUCache(MAX_ADDRESSES)  # by address and label
-        self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the spider itself asks for their like
+        self.open_patterns: LRUCache[str, bool] = LRUCache(MAX_PATTERNS)  # the verbs that the spider itself asks for
         self.row_actions: LRUCache[Operation, bool] = LRUCache(MAX_PATTERNS)
         self.held: LRUCache[Hold, int] = LRUCache(MAX_PATTERNS)
         self.accepted: LRUCache[str, str] = LRUCache(MAX_PATTERNS)  # the answer to a notice, by its page

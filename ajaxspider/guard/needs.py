@@ -14,6 +14,8 @@ Use = Literal[
     "ignored",  # it reads nothing of the answer, or only whether all went well
     "unclear",  # it keeps the answer or works on it, and shows nothing; or no dry run could be made
 ]
+SHOWN: tuple[Use, ...] = ("more", "rows", "text")
+UNSHOWN: tuple[Use, ...] = ("unclear", "waits", "note", "ignored")  # from the most that a page may make of it
 
 # The fields by which an answer says that all went well, and the values that are tried in turn for each.
 FLAGS = ("ok", "success", "isSuccess", "Success", "succeed")
@@ -27,6 +29,7 @@ class Need(NamedTuple):
     use: Use = "unclear"
     is_whole: bool = False  # the action's text came without the answer
     is_bare: bool = False  # without the answer, the page has next to no text
+    receipt: bytes = b"{}"  # an answer that the page takes for success
 
 
 UNKNOWN = Need()

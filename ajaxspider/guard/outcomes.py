@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ajaxspider.guard.calls import Call
 from ajaxspider.guard.link_page import ids_in
 from ajaxspider.guard.memory import PossibleWrite
 from ajaxspider.guard.parameters import graphql_operations
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.receipts import is_receipt
-from ajaxspider.guard.request_facts import Call
 from ajaxspider.page.control import Control
 from ajaxspider.page.http import Exchange
 from ajaxspider.politeness.secrets import masked

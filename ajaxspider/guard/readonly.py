@@ -4,20 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ajaxspider.guard.calls import Call
 from ajaxspider.guard.controls import ControlCheck
 from ajaxspider.guard.endpoints import Endpoints
+from ajaxspider.guard.entries import is_entry
 from ajaxspider.guard.frames import FRAME_RULES, FrameFacts
+from ajaxspider.guard.link_facts import LinkFacts, verb_pattern
 from ajaxspider.guard.link_page import LinkPage, link_operation, route_of
-from ajaxspider.guard.links import LINK_RULES, LinkFacts, verb_pattern
+from ajaxspider.guard.links import LINK_RULES
 from ajaxspider.guard.memory import CrawlMemory, Hold, hold
-from ajaxspider.guard.needs import Need
+from ajaxspider.guard.needs import UNKNOWN, Need
 from ajaxspider.guard.operations import LONGEST_NAME, Operation
 from ajaxspider.guard.parameters import Fields
 from ajaxspider.guard.protocols import messages_in, opens_graphql
-from ajaxspider.guard.request_facts import Call, RequestFacts
+from ajaxspider.guard.request_facts import RequestFacts
 from ajaxspider.guard.requests import REQUEST_RULES
 from ajaxspider.guard.tokens import PageSecrets
 from ajaxspider.guard.verdicts import Verdict, decide
+from ajaxspider.guard.weighing import is_needed
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
@@ -31,7 +35,7 @@ class Judgement(NamedTuple):
     verdict: Verdict
     release: Hold | None = None  # where evidence was all that it lacked, or the page may have needed it
     is_needed: bool | None = None  # whether the refusal costs content, if that is known
-    lets_page_go_on: bool = False  # the page is to take it for done, since what follows may be content
+    receipt: bytes | None = None  # for a page that is to take it for done, since what follows may be content
 
 
 @dataclass
@@ -126,12 +130,13 @@ class Guard:
         # Where a POST names no function, its control may be all that tells it from a write.
         label = (control.label or control.name) if control and facts.is_post and not calls else ""
         release = hold(verdict.reason, request.url, facts.verbs, names, label=label, calls=calls)
-        is_dropped = verdict.decision == "drop"
+        is_spared = verdict.decision == "drop" or (verdict.rule == "write-word" and control is None)
+        goes_on = is_spared and facts.is_view_change and facts.role != "number" and request.kind == "data"
         return Judgement(
             verdict,
             None if verdict.decision == "refuse" and not facts.is_view_change else release,
-            None if verdict.decision == "refuse" else facts.is_needed,
-            is_dropped and facts.is_view_change and facts.role != "number",
+            None if verdict.decision == "refuse" else is_needed(facts),
+            (facts.need or UNKNOWN).receipt if goes_on else None,
         )
 
     def judge_frame(self, url: str, frame: bytes, control: Control | None, page: PageEvidence) -> Judgement:
@@ -145,9 +150,9 @@ class Guard:
                 calls = frame_calls(frame)
                 label = (control.label or control.name) if control and not calls else ""
                 release = hold(verdict.reason, url, [], label=label, calls=calls)
-                is_needed = True if control is None and verdict.decision == "hold" else None
+                is_missed = True if control is None and verdict.decision == "hold" else None
                 return Judgement(
-                    verdict, release if verdict.decision == "hold" or facts.is_view_change else None, is_needed
+                    verdict, release if verdict.decision == "hold" or facts.is_view_change else None, is_missed
                 )
             if control is None and len(page.inputs) < MAX_INPUTS:
                 page.inputs.update(name for name, _ in message.fields)
@@ -165,7 +170,7 @@ class Guard:
         if not control.href:
             return ""
         facts = self.link_facts(Link(control.href, control.label, control.hints), page.links())
-        return "".join(facts.route[-1:]) if facts.is_suspect and facts.is_entry else ""
+        return "".join(facts.route[-1:]) if facts.is_suspect and is_entry(facts) else ""
 
 
 def calls_in(request: PageRequest) -> str:

@@ -1,4 +1,4 @@
-"""What is known of a request that a page wants to send: its parts, its cause, and what the page does without it."""
+"""What is known of a request that a page wants to send: what it says, and what caused it."""
 
 import re
 from collections.abc import Mapping
@@ -6,42 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from ajaxspider.guard.calls import Call
 from ajaxspider.guard.controls import ControlCheck
-from ajaxspider.guard.endpoints import ITEM_NUMBER, LOGOUT, WRITES, Endpoints, is_static_file, segments
+from ajaxspider.guard.endpoints import ITEM_NUMBER, LOGOUT, WRITES, Endpoints, segments
 from ajaxspider.guard.needs import Need, Use
-from ajaxspider.guard.operations import IDENTITY, Operation, operation_of
-from ajaxspider.guard.parameters import Fields, fields_of, graphql_operations
+from ajaxspider.guard.operations import IDENTITY, Operation
+from ajaxspider.guard.parameters import Fields, graphql_operations
 from ajaxspider.guard.tokens import PageSecrets, secret_in
 from ajaxspider.page.control import Control
 from ajaxspider.page.http import PageRequest
-from ajaxspider.politeness.domains import site_of
 from ajaxspider.words.phrases import name_parts
 
 OVERRIDE_HEADERS = frozenset({"x-http-method-override", "x-http-method", "x-method-override"})
 POSTBACK_STATE = frozenset({"__VIEWSTATE", "__EVENTTARGET"})
-
-
-@dataclass(frozen=True)
-class Call:
-    """A request, taken apart."""
-
-    url: str
-    fields: Fields
-    operation: Operation
-
-    @classmethod
-    def of(cls, request: PageRequest) -> "Call":
-        fields = fields_of(request)
-        return cls(request.url, fields, operation_of(request, fields))
-
-    def says_read(self, endpoints: Endpoints) -> bool:
-        """It is named get, list, search or the like."""
-        if names := self.operation.calls:
-            said = {name: endpoints.meaning(name, True) for name in names}
-            # Beside a function such as getRows, a name that says nothing is that of its module.
-            is_function = any(meaning == "read" and len(name_parts(name)) > 1 for name, meaning in said.items())
-            return {*said.values()} <= ({"read", "noun", ""} if is_function else {"read"})
-        return not self.operation.has_handle and endpoints.says_read(self.url, self.fields)
 
 
 @dataclass(frozen=True)
@@ -188,6 +165,14 @@ class RequestFacts:
         return secret_in(self.call.url, self.call.fields, self.secrets, self.has_login)
 
     @property
+    def asks_for_a_page(self) -> bool:
+        """A script asks for HTML, or a form asks for its own page again and has no token, as one that writes has."""
+        if self.request.kind == "data":
+            return self.request.header("accept").startswith("text/html")
+        is_own = urlsplit(self.call.url).path == urlsplit(self.page_url).path
+        return is_own and secret_in(self.call.url, self.call.fields, self.secrets, self.has_login) is None
+
+    @property
     def is_typed(self) -> bool:
         control = self.control
         has_text = self.endpoints.values(self.call.fields, "text_fields")
@@ -302,78 +287,9 @@ class RequestFacts:
             return False
         return self.endpoints.without(earlier, "paging_fields") == self._unpaged and earlier != self.call.fields
 
-    # What the page does without it
-
-    @property
-    def is_plain_get(self) -> bool:
-        """With a login, a GET for data is in doubt when it may act on an item or save a choice."""
-        if self.is_post:
-            return False
-        if not self.has_login or self.request.kind != "data" or self.says_read or is_static_file(self.call.url):
-            return True
-        if self.control is None:
-            return self.action_word is None
-        return not (self.is_choice or self.action_word or (self.has_figure and not self.is_paged))
-
-    @property
-    def is_plain_post(self) -> bool:
-        """With no login: the next page of a list, and what a page asks for as it loads, unless it is about one item."""
-        if self.has_login or not self.promises_text or self.may_count_a_view:
-            return False
-        if self.is_paged or self.control is not None:
-            return self.is_paged
-        return not (self.has_figure and site_of(self.call.url) == site_of(self.page_url))
-
     @property
     def use(self) -> Use | None:
         return self.need.use if self.need else None
-
-    @property
-    def is_needless(self) -> bool:
-        if self.use == "waits":  # with no login it can only set what the next request gets, unless it is a score
-            return self.has_login or self.role == "number" or not self.promises_text
-        if self.use == "note":
-            return self.has_login or self.role == "number" or self.may_count_a_view
-        return self.use == "ignored" or (self.need is not None and self.use == "unclear" and self.need.is_whole)
-
-    @property
-    def is_shown(self) -> bool:
-        """Whether the page shows the answer as it would show that of a read, and not of a write."""
-        if self.need is None or self.use not in ("more", "rows", "text"):
-            return False
-        if self.use == "more" or self.asks_to_show or not self.is_post:
-            return True
-        if not self.promises_text:  # after a write, a page may well show a new list
-            return self.use == "text" and self.is_card
-        return self.use == "rows" or not (self.has_login and (self.is_choice or self.need.is_whole))
-
-    @property
-    def is_awaited(self) -> bool:
-        """The page waits for an answer whose use cannot be seen, and nothing marks the request as an action."""
-        control = self.control
-        if self.need is None or self.use not in ("unclear", "waits", "note"):
-            return False
-        if not self.is_post:
-            return self.action_word is None or self.need.is_bare
-        if not self.promises_text or (self.may_count_a_view and not self.verbs):
-            return False
-        if not self.has_login or self.need.is_bare or (self.verbs and not self.unknown_verbs):
-            return True
-        if self.is_paged:
-            return not self.unknown_verbs or control is None or self.controls.turns_pages(control)
-        if control is None:
-            return not self.names_an_item
-        is_item = self.has_figure if self.role in ("next", "number", "back") else self.names_an_item
-        return not (is_item or self.is_choice or self.unknown_verbs)
-
-    @property
-    def is_needed(self) -> bool | None:
-        """Whether it would have brought content. None leaves that to the audit, which knows how the action ended."""
-        if self.use == "ignored":
-            return False
-        if self.control is None:
-            return self.use not in ("note", "waits")
-        return True if self.use in ("more", "rows") or (self.use == "text" and self.promises_text) else None
 
     @cached_property
     def _unpaged(self) -> Fields:

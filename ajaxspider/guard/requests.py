@@ -1,5 +1,6 @@
 """Judges what a page sends. A request that could write goes only if the page needs its answer."""
 
+from ajaxspider.guard import weighing
 from ajaxspider.guard.parameters import is_upload
 from ajaxspider.guard.request_facts import RequestFacts
 from ajaxspider.guard.verdicts import GuardRule, always
@@ -24,11 +25,6 @@ def _is_retry(it: RequestFacts) -> bool:
     return it.was_refused and (it.has_login or it.control is None or it.control.event == "scroll")
 
 
-def _is_worth_a_dry_run(it: RequestFacts) -> bool:
-    """An icon's POST would not be sent whatever the page did with the answer."""
-    return it.need is None and (not it.is_post or it.promises_text or it.is_card or not it.is_icon)
-
-
 REQUEST_RULES: tuple[GuardRule[RequestFacts], ...] = (
     # Its form
     GuardRule("beacon", "refuse", lambda it: it.request.kind == "beacon", "it is a beacon"),
@@ -50,7 +46,7 @@ REQUEST_RULES: tuple[GuardRule[RequestFacts], ...] = (
     GuardRule("item-action", "hold", _orders_an_action, "it says {!r} of an item"),
     GuardRule("score", "refuse", lambda it: it.is_post and it.is_score, "it sends a score"),
     # Its cause
-    GuardRule("plain-get", "allow", lambda it: it.is_plain_get),
+    GuardRule("plain-get", "allow", weighing.is_plain_get),
     GuardRule(
         "doubtful-control",
         "refuse",
@@ -62,11 +58,11 @@ REQUEST_RULES: tuple[GuardRule[RequestFacts], ...] = (
     GuardRule("typed", "refuse", lambda it: it.is_typed, "it carries typed input"),
     GuardRule("named-read", "allow", lambda it: it.says_read),
     GuardRule("row-choice", "hold", lambda it: it.sets_its_row, "a choice may change its row"),
-    GuardRule("plain-post", "allow", lambda it: it.is_plain_post),
+    GuardRule("plain-post", "allow", weighing.is_plain_post),
     # What the page does with its answer
-    GuardRule("dry-run", "try", _is_worth_a_dry_run),
-    GuardRule("needless", "drop", lambda it: it.is_needless, "the page does not need its answer"),
-    GuardRule("shown", "allow", lambda it: it.is_shown),
-    GuardRule("awaited", "allow", lambda it: it.is_awaited),
+    GuardRule("dry-run", "try", weighing.is_worth_a_dry_run),
+    GuardRule("needless", "drop", weighing.is_needless, "the page does not need its answer"),
+    GuardRule("shown", "allow", weighing.is_shown),
+    GuardRule("awaited", "allow", weighing.is_awaited),
     GuardRule("no-evidence", "hold", always, "nothing shows that it only reads"),
 )

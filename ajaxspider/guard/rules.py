@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from ajaxspider.guard.controls import LONGEST_ORDER
+from ajaxspider.guard.entries import is_entry
 from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.needs import UNKNOWN
 from ajaxspider.guard.readonly import Guard, Judgement, PageEvidence, calls_in, frame_calls
@@ -26,7 +27,7 @@ class Denial(NamedTuple):
     rule: str = ""  # the accept rule that would release it
     decision: Decision = "refuse"
     is_needed: bool | None = None
-    lets_page_go_on: bool = False
+    receipt: bytes | None = None
 
 
 JUDGED_AS_LINK = None, "its address is judged as a link"
@@ -78,7 +79,7 @@ class Rules:
         link = Link(control.href, control.label, control.hints)
         if not verdict.allows:
             facts = guard.link_facts(link, self.evidence.links())
-            if verdict.rule != "write-label" or not (facts.is_entry or facts.names_a_page):
+            if verdict.rule != "write-label" or not (is_entry(facts) or facts.names_a_page):
                 self._bar_address(control, verdict.reason)
                 return "read_only", str(verdict)
         elif guard.controls.reads(control) or rule_for_link(link, [self._options]) == "accept":
@@ -164,7 +165,7 @@ def rule_for_link(link: Link, ruling: Sequence[Options]) -> Literal["accept", "r
 
 
 def _denial(guard: Guard, judgement: Judgement) -> Denial | None:
-    verdict, release, is_needed, lets_page_go_on = judgement
+    verdict, release, is_needed, receipt = judgement
     if verdict.allows:
         return None
     # With no login, the summary would otherwise list every button that likes or votes.
@@ -172,7 +173,7 @@ def _denial(guard: Guard, judgement: Judgement) -> Denial | None:
     if release and verdict.decision == "hold" and is_listed:
         guard.memory.note_hold(release)
     rule = release.rule if release else ""
-    return Denial("read_only", str(verdict), rule, verdict.decision, is_needed, lets_page_go_on)
+    return Denial("read_only", str(verdict), rule, verdict.decision, is_needed, receipt)
 
 
 def _covers_link(rule: Rule, link: Link) -> bool:

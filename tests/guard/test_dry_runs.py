@@ -43,7 +43,7 @@ def numbered(seen):
             "<label><input type=radio name=a value=1>Oui</label><label><input type=radio name=a value=2>Non</label>",
             "onchange = ({target}) => post('/api/w', {choix: target.value}).catch(() => {})",
         ),
-        site("a count of views, as the page loads", "", "xhr('/api/w/17/zaehler', '')"),
+        site("a count of views, as the page loads", "", "xhr('/api/w', 'seite=/')"),
         site(
             "an answer that is put aside for a click",
             "<button>Show more</button><p id=out>",

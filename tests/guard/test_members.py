@@ -16,6 +16,7 @@ LESSONS = "<p id=out></p><button>下一节</button>"
 SHOW = (
     "let n = 0; const show = async () => { out.textContent = await get('/api/r?n=' + n); $('button').hidden = n == 2 };"
 )
+FRAME = page("<p id=out>", TOOLS + "post('/api/r/9').then((a) => out.append(a.data.sisalto)); send('/api/w/9')")
 YEARS = "<select><option>2026<option>2025</select><ul></ul>"
 
 
@@ -55,6 +56,29 @@ def lesson(seen):
             """post('/api/r1').then(({data}) => { localStorage.key1 = data.sisalto; return post('/api/r2', {id: 101}) })
               .then(({data}) => out.textContent = data.sisalto)""",
             LETTER,
+            ["got letter"],
+        ),
+        site(
+            "a read and a mark that are awaited together",
+            "<p id=out>",
+            """Promise.all([post('/api/r', {id: 1}), post('/api/w', {id: 1})])
+              .then(([a]) => out.textContent = a.data.sisalto.trim())""",
+            LETTER,
+            ["got letter"],
+        ),
+        site(
+            "a tab that is read, and saved as the last",
+            "<button role=tab>Gastos</button><p id=out>",
+            """$('button').onclick = () => { xhr('/api/w', 'k=gastos', (text) => window.last = text);
+              post('/api/r', {empresaId: 4}).then((a) => out.textContent = a.data.sisalto) }""",
+            LETTER,
+            ["got letter"],
+        ),
+        site(
+            "a letter in a frame",
+            "<iframe src=/api/r/frame></iframe>",
+            "",
+            lambda seen: LETTER if seen.method == "POST" else FRAME,
             ["got letter"],
         ),
         site(

@@ -219,3 +219,13 @@ def test_a_function_that_is_named_to_show_needs_no_reading_control(guard, body, 
     guard.memory.has_login = True
     judgement = guard.judge_request(request("POST /backend.php", body), UNKNOWN, PageEvidence(), Need(use))
     assert judgement.verdict.allows is goes
+
+
+@pytest.mark.parametrize(
+    ("line", "body", "goes"),
+    [("POST /liste", "seite=2", True), ("POST /liste", "seite=2&_csrf=abc", False), ("POST /fertig", "seite=2", False)],
+)
+def test_with_a_login_a_pagers_form_may_ask_for_its_own_page(guard, line, body, goes):
+    rules = rules_of(guard, login=True)
+    rules.evidence.url = lambda: "http://site.test/liste"
+    assert (rules.request_refusal(request(line, body, "document"), NEXT) is None) is goes

@@ -20,8 +20,8 @@ const MAX_FIELDS = 2000;
 // Promises, frameworks and error handlers ask for these, and must not find them.
 const ABSENT = /^(then|err(ors?)?|exception|nodeType|window|jquery|_is\w*|__.*|\$.*|@@.*)$/;
 
-/** @param {StandIn} standIn @param {string} name @param {boolean} inList @returns {any} */
-export function makeField(standIn, name = "", inList = false, depth = 0) {
+/** @param {StandIn} standIn @returns {any} */
+export function makeField(standIn, name = "", inList = false, isItem = false, depth = 0) {
   const field = { name, inList, isUsed: false };
   const text = `${standIn.mark}n${standIn.fields.push(field) - 1}z`;
   if (depth >= DEEPEST || standIn.fields.length > MAX_FIELDS) return text;
@@ -33,10 +33,15 @@ export function makeField(standIn, name = "", inList = false, depth = 0) {
   const asText = () => used(text);
   /** @type {Map<PropertyKey, unknown>} */
   const children = new Map();
+  // A renderer takes any list apart by itself, so an item counts only if the page goes through it or into it.
+  let isListed = false;
   const child = (/** @type {string} */ key) => {
     if (!children.has(key)) {
-      const isItem = key === "0";
-      children.set(key, makeField(standIn, isItem ? name : key, inList || isItem, depth + 1));
+      const made =
+        key === "0"
+          ? makeField(standIn, name, inList || isListed, true, depth + 1)
+          : makeField(standIn, key, inList || isItem, false, depth + 1);
+      children.set(key, made);
     }
     return children.get(key);
   };
@@ -45,6 +50,7 @@ export function makeField(standIn, name = "", inList = false, depth = 0) {
     get(list, key) {
       if (children.has(key)) return children.get(key);
       if (key === Symbol.toPrimitive || key === "toString" || key === "toJSON") return asText;
+      isListed ||= key === Symbol.iterator || key === "map" || key === "forEach" || key === "join";
       if (typeof key === "symbol" || key === "constructor") return Reflect.get(list, key);
       if (ABSENT.test(key) || /^[1-9]\d*$/.test(key)) return undefined;
       if (!inList && depth < 2 && Object.hasOwn(standIn.statuses, key)) {

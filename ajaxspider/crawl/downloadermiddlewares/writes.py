@@ -1,4 +1,4 @@
-"""The downloader middleware that notices a link which acted, and keeps its like from being sent."""
+"""The downloader middleware that notices a link which acted, and keeps similar ones from being sent."""
 
 import asyncio
 from contextlib import suppress

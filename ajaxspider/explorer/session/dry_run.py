@@ -8,8 +8,9 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -20,16 +21,30 @@ from ajaxspider.explorer.session.messenger import Messenger
 from ajaxspider.explorer.session.policy import Policy, made_up_reply, settles_in_time
 from ajaxspider.explorer.session.recording import Recording
 from ajaxspider.explorer.session.transfer import Transfer
-from ajaxspider.guard.needs import CODES, GUESSES, UNKNOWN, Handling, Need, Shown, statuses, statuses_in, use_of
+from ajaxspider.guard.calls import Call
+from ajaxspider.guard.needs import (
+    CODES,
+    GUESSES,
+    SHOWN,
+    UNKNOWN,
+    UNSHOWN,
+    Handling,
+    Need,
+    Shown,
+    Use,
+    statuses,
+    statuses_in,
+    use_of,
+)
 from ajaxspider.guard.operations import Operation
 from ajaxspider.guard.receipts import is_receipt
-from ajaxspider.guard.request_facts import Call
 from ajaxspider.page.http import Exchange, PageReply
 
 MARK = "zqxdry"  # dryrun.js has the same
 MAX_DRY_RUNS = 8  # for one load or action, since one answer may lead to the next request
 BARE_PAGE = 100  # characters
 ANSWERS_RECALLED = 50  # for the statuses that the site uses
+LONGEST_WAIT = 10  # seconds
 _numbers = count(1)
 
 
@@ -49,13 +64,28 @@ class _Tried:
     operation: Operation
     mark: str
     known: dict[str, object]
+    statuses: dict[str, object]
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
     is_whole: bool = False
+
+
+class _Reaction(NamedTuple):
+    """What a page made of a stand-in with one set of statuses."""
+
+    use: Use
+    fetched: list[str]
+    added: list[str]
+    followers: int
 
 
 class DryRun:
     """One page's dry runs. They are made only inside ``permitted``, whose caller can do the step again."""
 
-    def __init__(self, tab: Tab, policy: Policy, recording: Recording, messenger: Messenger) -> None:
+    def __init__(
+        self, tab: Tab, policy: Policy, recording: Recording, messenger: Messenger, release: Callable[[], object]
+    ) -> None:
+        """``release`` ends the wait of the requests that are held until the page has settled."""
+        self._release = release
         self.is_answered = False  # the page has had a stand-in, so nothing that it does now is the site's own doing
         self._tab = tab
         self._policy = policy
@@ -64,7 +94,7 @@ class DryRun:
         self._is_permitted = False
         self._tried: list[_Tried] = []
         self._followers: list[Exchange] = []
-        self._reactions: dict[Operation, list[tuple[object, ...]]] = {}  # to each status that was guessed
+        self._reactions: dict[Operation, list[tuple[_Reaction, _Tried]]] = {}  # to each status that was guessed
 
     @property
     def has_begun(self) -> bool:
@@ -96,64 +126,81 @@ class DryRun:
         exchange, operation = transfer.exchange, Call.of(transfer.exchange.request).operation
         real = (it.data for it in self._recording.exchanges[-ANSWERS_RECALLED:] if it.reply and it.reply.status == 200)
         known = {name: value for data in real for name, value in statuses_in(data).items()}
-        self._tried.append(tried := _Tried(exchange, transfer.frame, operation, f"{MARK}{next(_numbers)}", known))
+        guess = min(len(self._reactions.get(operation, ())), len(GUESSES) - 1)
+        tried = _Tried(exchange, transfer.frame, operation, f"{MARK}{next(_numbers)}", known, statuses(known, guess))
+        self._tried.append(tried)
         if await settles_in_time(until_settled) and exchange.control:
             others = [it for it in self._recording.current if it.is_read and it.reply and it.reply.body]
             has_come = any(not is_receipt(it) and not self._policy.only_tracks(it.request) for it in others)
             tried.is_whole = has_come or await self._policy.came_without(exchange.control)
         await self._messenger.ask(transfer.frame, "beginDryRun")
         self.is_answered = True
-        guess = min(len(self._reactions.get(operation, ())), len(GUESSES) - 1)
-        body = json.dumps({tried.mark: statuses(known, guess)}).encode()
+        tried.answered.set()
+        body = json.dumps({tried.mark: tried.statuses}).encode()
         return made_up_reply(exchange.request, body, ("Content-Language", tried.mark))
 
     async def conclude(self) -> bool:
         """Tell the guard what was found. Returns whether a dry run was made, so that the step has to be done again."""
         if not self._tried:
             return False
+        for tried in self._tried:  # one of a subframe may be waiting still
+            self._release()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(tried.answered.wait(), LONGEST_WAIT)
         findings = {frame: await self._findings(frame) for frame in {it.frame for it in self._tried}}
-        for tried in self._tried:
+        needs = [(it, self._need(it, findings[it.frame])) for it in self._tried]
+        has_text = any(need and need.use in SHOWN for _, need in needs)
+        for tried, need in needs:
             tried.exchange.background = True  # it was no request of the real page
-            found = findings[tried.frame]
-            if need := self._need(tried, found) if found else UNKNOWN:
-                self._policy.note_need(tried.operation, need)
+            if need:
+                is_whole = need.is_whole or bool(has_text and tried.exchange.control and need.use not in SHOWN)
+                self._policy.note_need(tried.operation, need._replace(is_whole=is_whole))
         self._tried, self._followers, self.is_answered = [], [], False
         return True
 
     async def _findings(self, frame: Frame) -> Findings | None:
         found = await self._ask(frame)
-        if found and not found.shown and any(it.is_kept and not it.used for it in found.answers):
+        shown = {it.mark for it in found.shown} if found else ()
+        if found and any(it.is_kept and not it.used and it.mark not in shown for it in found.answers):
             # What survives a garbage collection has been put aside for later.
             with suppress(ProtocolError, TimeoutError):
-                await asyncio.wait_for(self._tab.connection.call("HeapProfiler.collectGarbage", {}, frame.session), 5)
+                await asyncio.wait_for(
+                    self._tab.connection.call("HeapProfiler.collectGarbage", {}, frame.session), LONGEST_WAIT
+                )
                 found = await self._ask(frame)
         return found
 
     async def _ask(self, frame: Frame) -> Findings | None:
-        text = await self._messenger.ask(frame, "dryRunFindings", seconds=10)
+        text = await self._messenger.ask(frame, "dryRunFindings", seconds=LONGEST_WAIT)
         with suppress(msgspec.DecodeError, TypeError):
             return msgspec.json.decode(text, type=Findings)
         return None
 
-    def _need(self, tried: _Tried, found: Findings) -> Need | None:
+    def _need(self, tried: _Tried, found: Findings | None) -> Need | None:
         """None if the page may have taken the stand-in for an error, and another status is to be tried."""
+        if found is None or not tried.answered.is_set():
+            return UNKNOWN
         handling = next((it for it in found.answers if it.mark == tried.mark), None)
         use = use_of(handling, [it for it in found.shown if it.mark == tried.mark], bool(self._followers))
-        # An answer may come on a socket or a stream, and a worker's doings cannot be seen.
-        if use in ("ignored", "waits") and ("live" in self._messenger.conditions or self._tab.workers):
+        if use in ("ignored", "waits") and self._may_work_unseen():
             use = "unclear"
-        if handling and use not in ("more", "rows", "text") and {*handling.fetched} & {*CODES} - tried.known.keys():
+        accepted = tried
+        if handling and use not in SHOWN and {*handling.fetched} & {*CODES} - tried.known.keys():
             reactions = self._reactions.setdefault(tried.operation, [])
-            reactions.append((use, handling.fetched, found.added, len(self._followers)))
-            if reactions[0] == reactions[-1]:
-                return None if len(reactions) < len(GUESSES) else Need("unclear", tried.is_whole, _is_bare(found))
-            # The page took one of the two for success, and in neither case did it show more than a note.
-            use = "unclear" if any(it[0] == "unclear" for it in reactions) else use
-        return Need(use, tried.is_whole, _is_bare(found))
+            reactions.append((_Reaction(use, handling.fetched, found.added, len(self._followers)), tried))
+            if reactions[0][0] != reactions[-1][0]:  # it took one of the two for success: that of which it made more
+                reaction, accepted = min(reactions[0], reactions[-1], key=lambda it: UNSHOWN.index(it[0].use))
+                use = reaction.use
+            elif len(reactions) < len(GUESSES):
+                return None
+            else:
+                use = "unclear"
+        return Need(use, tried.is_whole, found.characters_before < BARE_PAGE, json.dumps(accepted.statuses).encode())
 
-
-def _is_bare(found: Findings) -> bool:
-    return found.characters_before < BARE_PAGE
+    def _may_work_unseen(self) -> bool:
+        """An answer may come on a channel, go to a worker, or set the cookie for want of which a read was denied."""
+        is_denied = any(it.reply and it.reply.status in (401, 403) for it in self._recording.current)
+        return is_denied or "live" in self._messenger.conditions or bool(self._tab.workers)
 
 
 def _carries(exchange: Exchange, mark: str) -> bool:

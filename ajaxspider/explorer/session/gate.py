@@ -52,7 +52,7 @@ class Gate:
         self.prefetches = Prefetches(self.recording)
         self.messenger = Messenger(tab, clock)
         self.channels = Channels(self.messenger, self.recording, clock, patient)
-        self.dry_run = DryRun(tab, policy, self.recording, self.messenger)
+        self.dry_run = DryRun(tab, policy, self.recording, self.messenger, self.release_held)
         self.last_unseen_answer = float("-inf")  # when a script, or a request of a subframe, was last answered
         self._sockets = SocketRelay(
             tab, network, navigation, policy, self.recording, self.messenger, self.channels, self.dry_run, clock

@@ -89,8 +89,8 @@ class Policy:
         if denial.decision == "try":
             return False
         exchange.is_needed = denial.is_needed
-        if denial.lets_page_go_on:
-            raise _Denied(denial, made_up_reply(request, b"{}"))
+        if denial.receipt:
+            raise _Denied(denial, made_up_reply(request, denial.receipt))
         is_awaited = request.kind == "data" and not exchange.background and not self.only_tracks(request)
         if until_settled and control and is_awaited and denial.decision != "drop":
             # What the page shows by now is its own. What it shows after the failure is about the failure.
