@@ -15,6 +15,7 @@ from ajaxspider.page.options import parse_options
 from ajaxspider.spiders.arguments import parse_url
 
 if TYPE_CHECKING:
+    from ajaxspider.content.main_text import MainText
     from ajaxspider.records.record import FoundRecord
 
 
@@ -33,6 +34,13 @@ class Page(Exploration, frozen=True):
         from ajaxspider.page.markdown import to_markdown
 
         return to_markdown(self.states)
+
+    @property
+    def main(self) -> "MainText":
+        """Its own content as ``text`` and ``markdown``, with ``title``, ``author`` and ``date``."""
+        from ajaxspider.content.main_text import main_text_of
+
+        return main_text_of(self.states, self.visited)
 
     @property
     def records(self) -> "list[FoundRecord]":

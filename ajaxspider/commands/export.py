@@ -53,9 +53,10 @@ class Command(StoreCommand, ScrapyCommand):
         parser.add_argument("--format", choices=FORMATS, help="by default that of the file's suffix, or else jsonl")
         parser.add_argument(
             "--per",
-            choices=("page", "state", "record"),
-            help="a row for each page, with its states joined (default); for each state; or for each record",
+            choices=("page", "state", "chunk", "record"),
+            help="a row for each page, with its states joined (default), or for each state, chunk or record",
         )
+        parser.add_argument("--chunk-size", type=int, metavar="N", help="characters in a chunk (default 2000)")
         parser.add_argument("--type", help="only records of this type; implies --per record")
         parser.add_argument("--table", metavar="NAME", help="one of the tables that scrapy tables shows")
         parser.add_argument(
@@ -65,7 +66,7 @@ class Command(StoreCommand, ScrapyCommand):
             "--as-written", action="store_true", help="a table's amounts and dates as the site wrote them"
         )
         add_task(parser)
-        parser.add_argument("--main", action="store_true", help="leave out menus, footers and hidden interface text")
+        parser.add_argument("--main", action="store_true", help="only a page's own content, with its author and date")
         parser.add_argument("--added", action="store_true", help="only what the latest run added")
         parser.add_argument("--raw", action="store_true", help="CSV for programs, with no apostrophes or split cells")
         add_selection(parser)
@@ -74,7 +75,7 @@ class Command(StoreCommand, ScrapyCommand):
         refuse_arguments(args)
         path = None if opts.output in (None, "-") else Path(opts.output).expanduser()
         check_table_options(opts, path)
-        opts.per = opts.per or ("record" if opts.type else "page")
+        opts.per = opts.per or ("record" if opts.type else "page" if opts.chunk_size is None else "chunk")
         opts.format = opts.format or ("csv" if opts.tables and path and not path.suffix else format_of(path))
         check_options(opts, path)
         if path:
@@ -147,6 +148,8 @@ def check_options(opts: Namespace, path: Path | None) -> None:
     mistakes = {
         "--type goes with --per record": opts.type and opts.per != "record",
         "--main goes with pages and states, and records have no menus": opts.main and opts.per == "record",
+        "--chunk-size goes with --per chunk": opts.chunk_size is not None and opts.per != "chunk",
+        "--chunk-size must be at least 100": opts.chunk_size is not None and opts.chunk_size < 100,
         "--raw goes with CSV": opts.raw and opts.format != "csv",
         f"{opts.format} needs a file: add -o PATH": opts.format in ("xlsx", "parquet") and not path,
     }
@@ -183,6 +186,7 @@ def check_contents(connection: "Connection", opts: Namespace) -> None:
 
 
 def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":
+    from ajaxspider.content.chunks import SIZE
     from ajaxspider.export.rows import page_rows, record_rows, state_rows
     from ajaxspider.export.texts import Texts
     from ajaxspider.store.reading import spread
@@ -192,13 +196,14 @@ def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":
         records = record_rows(connection, selection, opts.type)
         return map(spread, records) if opts.format in TABLES else records
     texts = Texts(connection, selection, opts.main, as_markdown=opts.format == "markdown")
-    return (page_rows if opts.per == "page" else state_rows)(connection, selection, texts)
+    if opts.per == "state":
+        return state_rows(connection, selection, texts)
+    return page_rows(connection, selection, texts, (opts.chunk_size or SIZE) if opts.per == "chunk" else 0)
 
 
 def columns_of(connection: "Connection", opts: Namespace) -> list[str]:
-    from ajaxspider.export.rows import PAGE_COLUMNS, STATE_COLUMNS, extra_columns, record_columns
+    from ajaxspider.export.rows import extra_columns, own_columns, record_columns
 
     if opts.per == "record":
         return record_columns(rows_of(connection, opts))
-    own = PAGE_COLUMNS if opts.per == "page" else STATE_COLUMNS
-    return [*own, *extra_columns(connection, selection_of(connection, opts))]
+    return [*own_columns(opts.per, opts.main), *extra_columns(connection, selection_of(connection, opts))]
