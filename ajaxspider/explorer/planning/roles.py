@@ -74,8 +74,8 @@ class Roles:
     def kind_of(self, control: Control, whole: Kind | None = None) -> Kind:
         """``whole`` is the kind of the control that this one is a part of."""
         role = "other" if control.event == "scroll" else self._words.role(control)
-        if role == "next" and _ELLIPSIS.fullmatch(control.label):
-            role = "number"  # it jumps several pages
+        if role == "next" and self._jumps(control):
+            role = "number"
         elif role == "number":
             self.numbered.add(control.group)
         elif role == "other" and control.label.isdecimal() and control.group in self.numbered:
@@ -83,6 +83,11 @@ class Roles:
         elif role == "other" and whole and meaning(whole).pages and control.event == "click":
             role = "back"  # it most likely does what the whole does, so it can wait until the pages have been read
         return Kind(control.kind, control.event, role)
+
+    def _jumps(self, control: Control) -> bool:
+        """A "next" that skips pages: an ellipsis, or an icon among page numbers that is named "Next 5 pages"."""
+        is_icon = control.group in self.numbered and not self._words.has_words(control.label)
+        return bool(_ELLIPSIS.fullmatch(control.label)) or (is_icon and any(map(str.isdecimal, control.name)))
 
     def is_sure(self, control: Control, kind: Kind) -> bool:
         """Whether its words or a rule make up for weak evidence that it is a control."""

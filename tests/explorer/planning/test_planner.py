@@ -125,6 +125,13 @@ def test_a_button_that_ignores_the_select_before_it_is_not_pressed_for_each_opti
     assert fired.count("Export") < 7
 
 
+def test_a_list_is_finished_by_its_plain_next_before_an_icon_that_skips_pages():
+    numbers = [Control(n, "click", "li", "li", str(n), group="pages") for n in (1, 2)]
+    jump, onward = button(4, "", name="Next 5 pages", group="pages"), button(3, "Next")
+    fired = Page(*numbers, onward, jump).explore(lambda control, times: adds() if times < 9 else observed())
+    assert fired[:9] == ["Next"] * 9
+
+
 def test_short_lists_do_not_cut_a_long_one_short():
     site = SiteStats()
     for _ in range(10):  # the second click asks for the last page again
