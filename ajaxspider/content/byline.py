@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ajaxspider.content.extractor import letters, metadata
+from ajaxspider.content.extractor import letters
 from ajaxspider.content.regions import Part
 from ajaxspider.content.survey import Facts
 from ajaxspider.page.elements import Element
@@ -38,42 +38,20 @@ class Byline(NamedTuple):
     date: str | None = None  # as 2026-03-01
 
 
-def byline_of(
-    root: Element, html: str, facts: Sequence[Facts], heading: int | None, visited: datetime
-) -> tuple[Byline, int | None]:
-    """Also returns the place of the block that shows the title, if any does."""
-    title, author, day = metadata(html)
-    names = [*root.xpath("//meta[@property='og:title']/@content"), root.findtext(".//title") or ""]
-    place = _heading_named(facts, names, heading)
-    if place is None and heading is not None and not (title and 3 * len(facts[heading].text) < len(title)):
-        place = heading
-    start = place if place is not None else next((n for n, it in enumerate(facts) if it.is_extracted), 0) - 1
-    near = facts[start + 1 : start + 1 + REACH]
+def byline_of(root: Element, facts: Sequence[Facts], place: int | None, guess: Byline, visited: datetime) -> Byline:
+    """``place`` is that of the title's block, and ``guess`` is trafilatura's answer."""
+    start = place + 1 if place is not None else next((n for n, it in enumerate(facts) if it.is_extracted), 0)
+    near = facts[start : start + REACH]
     lines = [it.text for it in near if 0 < it.size < LONGEST_BYLINE and not it.part & (Part.RELATED | Part.COMMENTS)]
-    found = Byline(
-        facts[place].text if place is not None else title,
-        _written_author(lines) or (_name_in(author) if author else None),
-        _declared_date(root) or _written_date(lines, visited) or day,
+    title = facts[place].text if place is not None else ""
+    is_label = letters(title).casefold() not in letters(guess.title or "").casefold()  # such as "Blog"
+    written = _written_date(lines)
+    day = None if written and _EITHER_WAY.match(written) else (written and read_date(written, visited)) or guess.date
+    return Byline(
+        guess.title if not title or (is_label and 3 * len(title) < len(guess.title or "")) else title,
+        _written_author(lines) or _name_in(guess.author or ""),
+        _declared_date(root) or (day and day[:10]),
     )
-    return found, place
-
-
-def _heading_named(facts: Sequence[Facts], names: list[str], heading: int | None) -> int | None:
-    """The heading that the document's title is made of. The longest, since the site's name is a part of that too."""
-    titles = [letters(name).casefold() for name in names]
-    candidates = {
-        place: own
-        for place, it in enumerate(facts)
-        if (it.level or not it.is_link) and it.size < LONGEST_BYLINE and not it.is_shared
-        if not it.declared & (Part.NAVIGATION | Part.FOOTER | Part.FOLD)
-        if (own := letters(it.text).casefold())
-        and any(own in title and 5 * len(own) > 2 * len(title) for title in titles)
-    }
-    if heading in candidates and not facts[heading].part & Part.HEADER:
-        return heading
-    if heading is not None and facts[heading].size > 25 and not facts[heading].part & Part.HEADER:
-        return None
-    return max(candidates, key=lambda place: (len(candidates[place]), bool(facts[place].level)), default=None)
 
 
 def _written_author(lines: list[str]) -> str | None:
@@ -105,10 +83,9 @@ def _declared_date(root: Element) -> str | None:
     return None
 
 
-def _written_date(lines: list[str], visited: datetime) -> str | None:
-    """Only a whole date that reads one way counts. That of an update does if there is no other."""
+def _written_date(lines: list[str]) -> str | None:
+    """A whole date that is in no sentence. That of an update counts if there is no other."""
     for line in sorted(lines, key=lambda line: bool(_CHANGED.search(line[:20]))):
-        written = find_date(line)
-        if written and re.search(r"\d{4}", written) and not line.endswith((".", "。")):
-            return None if _EITHER_WAY.match(written) else (read_date(written, visited) or "")[:10] or None
+        if (written := find_date(line)) and re.search(r"\d{4}", written) and not line.endswith((".", "。")):
+            return written
     return None

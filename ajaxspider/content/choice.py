@@ -17,6 +17,7 @@ ARTICLE_SHARE = 0.4  # of a page's text outside its links
 LEAST_TEASERS = 8
 BYLINE = 5  # blocks from the title on
 NEAR_TITLE = 15
+MOST_IN_FOOT = 12  # links
 
 _INTERFACE = Part.NAVIGATION | Part.FOOTER | Part.DIALOG
 _BESIDE = Part.ASIDE | Part.RELATED | Part.COMMENTS
@@ -25,25 +26,25 @@ _PRICE = re.compile(r"[$€£¥￥₹₽₩]\s?\d|\d\s?(?:[€₽元円]|zł|kr\
 
 class Choice(NamedTuple):
     kept: list[bool]  # for each block
-    title: int | None  # its place
     is_article: bool
 
 
-def choose(facts: Sequence[Facts]) -> Choice:
-    page = _Page(facts)
+def choose(facts: Sequence[Facts], title: int | None) -> Choice:
+    """``title`` is the place of the title's block."""
+    page = _Page(facts, title)
     kept, article = page.all_but_the_rest(), page.article()
     if is_article := page.is_article(article, kept):
         kept = article
     if not any(it.text for it, keep in zip(facts, kept, strict=True) if keep):
         kept = page.possible
     opened = [bool(it.declared & Part.OPENED) and it.can_be_opened for it in facts]
-    return Choice([any(pair) for pair in zip(kept, opened, strict=True)], page.title, is_article)
+    return Choice([any(pair) for pair in zip(kept, opened, strict=True)], is_article)
 
 
 class _Page:
-    def __init__(self, facts: Sequence[Facts]) -> None:
+    def __init__(self, facts: Sequence[Facts], title: int | None) -> None:
         self._facts = facts
-        self.title = self._title()
+        self.title = title
         self.possible = [self._is_possible(place, block) for place, block in enumerate(facts)]
         prose = [
             place
@@ -51,6 +52,7 @@ class _Page:
             if it.is_extracted and it.is_prose and it.declared & Part.BODY and self.possible[place] and not it.is_shared
         ]
         self._prose = range(prose[0], prose[-1] + 1) if prose else range(0)
+        self._families = {facts[place].family for place in prose}
 
     def all_but_the_rest(self) -> list[bool]:
         facts, title = self._facts, self.title
@@ -58,12 +60,13 @@ class _Page:
         said = sum(it.unlinked for it, may in zip(facts, self.possible, strict=True) if may and not it.part & _BESIDE)
         # Comments are beside a page's content, unless it has little else.
         beside = _BESIDE & ~Part.COMMENTS if said < 3 * LEAST_ARTICLE else _BESIDE
+        menus = self._menus()
         kept = []
         for place, block in enumerate(facts):
             is_outside = main is not None and not block.declared & Part.MAIN and not self._is_byline(place)
             is_doubtful = bool(block.part & beside) or (title is not None and place < title)
             keep = self._is_field(block) or not (is_outside or (is_doubtful and not block.is_extracted))
-            kept.append(self.possible[place] and (keep or place == title))
+            kept.append(place == title or (keep and self.possible[place] and place not in menus))
         return kept
 
     def article(self) -> list[bool]:
@@ -96,15 +99,16 @@ class _Page:
         has_price = any(it.size < 40 and not it.is_link and _PRICE.search(it.text) for it in near_title)
         return not has_price and teasers < max(LEAST_TEASERS, len(prose) / 2)
 
-    def _title(self) -> int | None:
-        """The page's own first heading. The site's name is often one too, but it is a link or on every page."""
-        places = [
-            place
-            for place, it in enumerate(self._facts)
-            if it.level == 1 and not (it.declared & (_INTERFACE | Part.FOLD) or it.named & Part.DIALOG or it.is_shared)
-            if not (it.part & (Part.HEADER | Part.NAVIGATION) and it.is_link)
-        ]
-        return min(places, key=lambda place: bool(self._facts[place].part & Part.HEADER), default=None)
+    def _menus(self) -> set[int]:
+        """Those that no markup gives away: the links above the title, and a few short ones below the last other text."""
+        facts, title = self._facts, self.title or 0
+        menus = {place for place in range(title) if facts[place].is_link}
+        said = [place for place, it in enumerate(facts) if it.text and not it.is_link and self.possible[place]]
+        last = [place for place in range(said[-1] + 1, len(facts)) if self.possible[place]] if said else []
+        is_list = not said or facts[said[-1]].level or said[-1] == title or len(last) > MOST_IN_FOOT
+        if not is_list and not any(facts[place].declared & (Part.MAIN | Part.ARTICLE) for place in last):
+            menus.update(place for place in last if facts[place].is_labels and not facts[place].offers_file)
+        return menus
 
     def _is_byline(self, place: int) -> bool:
         return self.title is not None and 0 <= place - self.title < BYLINE
@@ -133,18 +137,26 @@ class _Page:
             return (is_plain or block.is_extracted) and not block.is_link
         if not block.declared & Part.BODY:
             is_head = is_after_title and place < self._prose.start
-            is_facts = is_head and block.kind in ("header", "row") and not block.is_link
-            return is_plain and (is_facts or (block.is_extracted and block.is_prose and block.size > PARAGRAPH))
+            is_inside = is_after_title and block.declared & Part.ARTICLE and not block.linked
+            is_facts = (is_head and block.kind in ("header", "row") and not block.is_link) or (
+                is_inside and (block.is_listed or block.kind != "text") and not block.level
+            )
+            return is_plain and bool(is_facts or (block.is_extracted and block.is_prose and block.size > PARAGRAPH))
         is_row = block.kind == "row" and (not block.linked or (place in self._prose and not block.is_link))
         if block.kind == "code" or block.has_header or is_row or not block.text:
             return block.is_extracted or (is_plain and (is_after_title or block.kind == "code"))
         if block.part & Part.TRIMMING and block.size < PARAGRAPH:
             return False
+        if block.offers_file:
+            return is_plain
         if place in self._prose:
-            return block.is_extracted or (is_plain and not block.is_link)
+            is_teaser = block.is_link and not block.is_listed and not block.level and block.text[-1] not in ".。"
+            return not is_teaser and (block.is_extracted or (is_plain and not block.is_link))
         # Around its prose stand the lines that say where it is filed, who edited it and what to read next.
         if block.linked > LINKED / 2 or block.is_shared:
             return False
+        if is_plain and is_after_title and block.family in self._families:
+            return True
         return (block.is_extracted and (block.is_listed or is_plain)) or (
             is_plain and block.is_field and block.is_listed
         )

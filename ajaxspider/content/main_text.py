@@ -9,10 +9,11 @@ from lxml import etree
 
 from ajaxspider.content.byline import Byline, byline_of
 from ajaxspider.content.choice import choose
-from ajaxspider.content.extractor import extracted, votes
+from ajaxspider.content.extractor import extracted, metadata, votes
 from ajaxspider.content.regions import NONE, Part
 from ajaxspider.content.shared import NO_PLACE, Key, Shared, furniture, keys_of
 from ajaxspider.content.survey import LINKED, Facts, linked_share, size_of, survey
+from ajaxspider.content.title import title_place
 from ajaxspider.page.blocks import Block, blocks_of
 from ajaxspider.page.elements import Element, element_text, page_tree, view_of
 from ajaxspider.page.exploration import State
@@ -106,12 +107,12 @@ class _Page:
         opened |= {key[0] for key, block in zip(keys, blocks, strict=True) if _was_added(block.element)}
         for fact, key in zip(facts, keys, strict=True):
             fact.declared |= Part.OPENED if key[0] in opened else NONE
-        choice = choose(facts)
-        byline, title = byline_of(root, html, facts, choice.title, visited)
-        if title is not None:
-            choice.kept[title] = True
+        choice = choose(facts, title := title_place(root, facts))
+        # On any other page, the date that trafilatura finds may be that of a teaser or a review.
+        guess = Byline(*metadata(html))
+        byline = byline_of(root, facts, title, guess if choice.is_article else guess._replace(date=None), visited)
         self._note(blocks, keys, facts, choice.kept)
-        is_dated_article = choice.is_article and byline.date and title is not None
+        is_dated_article = choice.is_article and byline.date and title is not None and facts[title].text == byline.title
         return MainText(byline, heading=blocks[title or 0] if is_dated_article else None)
 
     def _later_blocks(self, state: State) -> list[Block]:

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from ajaxspider.content.regions import NONE, Part, declared_part, named_part
 from ajaxspider.page.blocks import Block
 from ajaxspider.page.elements import Element
+from ajaxspider.page.text import BLOCK_TAGS
 
 MOST = 0.8  # of some text, which an element must hold to be its place
 PARAGRAPH = 100  # the size from which a block is prose, however it ends
 LINKED = 0.6  # the share from which a block is a link
 _SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’」』)）]?$")
+LABEL = 20  # the size of one in a menu
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|rar|wps|csv)[)\]]", re.IGNORECASE)
 _THREAD = re.compile(r"DiscussionForumPosting|QAPage")
 _MENUS = Part.NAVIGATION | Part.HEADER | Part.FOOTER
 _IN_CONTENT = Part.MAIN | Part.ARTICLE
@@ -30,6 +33,9 @@ class Facts:
     is_extracted: bool
     is_listed: bool = False  # an item of a list, or a quotation
     has_header: bool = False  # a row under the names of its columns
+    is_labels: bool = False  # its links are as short as those of a menu
+    offers_file: bool = False
+    family: int = 0  # the same for the paragraphs of one element
     is_shared: bool = False  # the site's other pages have it at the same place
     is_field: bool = False  # they have that place, with other text
 
@@ -63,15 +69,18 @@ def size_of(text: str) -> float:
 
 def survey(root: Element, blocks: Sequence[Block], votes: Sequence[bool], shared: Sequence[bool | None]) -> list[Facts]:
     """``shared`` is None for a block whose place the site's other pages lack."""
+    elements = list(root.iter())  # lxml makes an element anew once nothing holds it
     facts = [
         Facts(it.kind, it.level, it.plain, size_of(it.plain), linked_share(it), NONE, NONE, vote, bool(it.containers))
         for it, vote in zip(blocks, votes, strict=True)
     ]
     for fact, block, is_same in zip(facts, blocks, shared, strict=True):
+        fact.is_labels = fact.size < LABEL * max(1, block.markdown.count("]("))
+        fact.offers_file = bool(block.linked and _FILE.search(block.markdown))
+        fact.family = _family(block.element)
         fact.has_header = bool(block.header.partition("\n")[0].strip("| "))
         fact.is_shared, fact.is_field = bool(is_same), is_same is False
     pairs = [(block.element, fact) for block, fact in zip(blocks, facts, strict=True)]
-    elements = list(root.iter())
     counts = _totals(elements, ((element, 1) for element, _ in pairs))
     # A dialog about cookies can be longer than the page.
     dialogs = _dialogs(element for element in elements if element in counts)
@@ -109,6 +118,12 @@ def survey(root: Element, blocks: Sequence[Block], votes: Sequence[bool], shared
         if is_thread:
             fact.named &= ~Part.COMMENTS
     return facts
+
+
+def _family(element: Element) -> int:
+    block = next((it for it in (element, *element.iterancestors()) if it.tag in BLOCK_TAGS), element)
+    parent = block.getparent()
+    return hash((id(parent), block.tag, block.get("class"))) if block.tag == "p" else id(block)
 
 
 def _dialogs(elements: Iterable[Element]) -> set[Element]:

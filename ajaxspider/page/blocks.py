@@ -54,6 +54,7 @@ class _Context:
     link: str = ""
     is_code: bool = False
     is_struck: bool = False
+    is_button: bool = False
 
 
 def blocks_of(root: Element, url: str) -> list[Block]:
@@ -129,7 +130,7 @@ class _Reader:
                 for part in split_written(text) if self._has_tex and not context.is_code else [text]:
                     piece = Piece("", context.link, context.is_code, is_struck=context.is_struck)
                     piece = piece._replace(text=part) if isinstance(part, str) else Piece("", formula=part)
-                    yield "piece", piece._replace(source=text), context, holder
+                    yield "piece", piece._replace(source=text, is_button=context.is_button), context, holder
                     text = ""
 
     def _as_whole(self, element: Element, context: _Context) -> list[tuple[str, Any]] | None:
@@ -160,6 +161,8 @@ class _Reader:
             context = replace(context, is_struck=True)
         if tag == "a":
             address = element.get("href") or ""
+            if not context.heading and (address == "#" or address.lower().startswith("javascript:")):
+                return replace(context, is_button=True)
             return replace(
                 context, link="" if context.heading and address[:1] == "#" else absolute(self._base, address)
             )
@@ -198,7 +201,7 @@ class _Reader:
             block = Block("text", inline(pieces), plain(pieces), marker + text, holder, context.containers)
             if marker:
                 self._marker, block.plain = "", marker + block.plain.removeprefix(marker)
-            block.linked = sum(len(piece.text.strip()) for piece in pieces if piece.link and not piece.image)
+            block.linked = _linked(pieces)
             if context.heading and block.plain:
                 block.kind, block.level = "heading", context.heading
                 block.markdown = f"{'#' * block.level} {block.markdown}"
@@ -250,8 +253,12 @@ class _Reader:
                 pieces.append(value if event == "piece" else Piece(f" {value or ''}", source=value or ""))
         text = "".join(piece.source for piece in pieces)
         block = Block("text", inline(pieces, in_table=True), plain(pieces), text, cell, context.containers)
-        block.linked = sum(len(piece.text.strip()) for piece in pieces if piece.link and not piece.image)
+        block.linked = _linked(pieces)
         return block
+
+
+def _linked(pieces: list[Piece]) -> int:
+    return sum(len(piece.text.strip()) for piece in pieces if (piece.link or piece.is_button) and not piece.image)
 
 
 def _line(cells: list[str]) -> str:

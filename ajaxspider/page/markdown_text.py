@@ -26,6 +26,7 @@ class Piece(NamedTuple):
     is_struck: bool = False
     formula: Formula | None = None
     source: str = ""  # what a state's text has in its place
+    is_button: bool = False  # a link that only runs a script
 
 
 def escaped(text: str) -> str:

@@ -73,7 +73,7 @@ def test_one_character_that_python_cannot_read_does_not_overrule_a_label(slip):
     assert text == f"<p>{TRADITIONAL * 2}</p><p>{'€' if len(slip) == 2 else chr(0xFFFD)} 100"
 
 
-@pytest.mark.parametrize(("text", "label"), [("文章", "euc-jp"), ("год", "koi8-r"), ("วัน", "tis-620")])
+@pytest.mark.parametrize(("text", "label"), [("東京", "euc-jp"), ("бюдж", "koi8-r"), ("นน", "tis-620")])
 def test_a_few_characters_are_no_evidence_against_a_label(text, label):
     assert read(f"<p>{text}</p>".encode(label), label) == f"<p>{text}</p>"
 
