@@ -45,7 +45,12 @@ class _Page:
     def __init__(self, facts: Sequence[Facts], title: int | None) -> None:
         self._facts = facts
         self.title = title
-        self.possible = [self._is_possible(place, block) for place, block in enumerate(facts)]
+        # A page may hold a second copy of its text, for small screens.
+        shown = {it.text for it in facts if it.is_prose and not it.part & (Part.FOLD | _INTERFACE | _BESIDE)}
+        self.possible = [
+            self._is_possible(place, it) and not (it.declared & Part.FOLD and it.text in shown)
+            for place, it in enumerate(facts)
+        ]
         prose = [
             place
             for place, it in enumerate(facts)
@@ -100,7 +105,7 @@ class _Page:
         return not has_price and teasers < max(LEAST_TEASERS, len(prose) / 2)
 
     def _menus(self) -> set[int]:
-        """Those that no markup gives away: the links above the title, and a few short ones below the last other text."""
+        """Those that no markup gives away: the links above the title, and a few short ones below all other text."""
         facts, title = self._facts, self.title or 0
         menus = {place for place in range(title) if facts[place].is_link}
         said = [place for place, it in enumerate(facts) if it.text and not it.is_link and self.possible[place]]
@@ -141,7 +146,9 @@ class _Page:
             is_facts = (is_head and block.kind in ("header", "row") and not block.is_link) or (
                 is_inside and (block.is_listed or block.kind != "text") and not block.level
             )
-            return is_plain and bool(is_facts or (block.is_extracted and block.is_prose and block.size > PARAGRAPH))
+            goes_on = block.family in self._families or block.declared & Part.FOLD
+            is_lead = place < self._prose.start and block.size > PARAGRAPH
+            return is_plain and bool(is_facts or (block.is_extracted and block.is_prose and (goes_on or is_lead)))
         is_row = block.kind == "row" and (not block.linked or (place in self._prose and not block.is_link))
         if block.kind == "code" or block.has_header or is_row or not block.text:
             return block.is_extracted or (is_plain and (is_after_title or block.kind == "code"))
@@ -155,7 +162,7 @@ class _Page:
         # Around its prose stand the lines that say where it is filed, who edited it and what to read next.
         if block.linked > LINKED / 2 or block.is_shared:
             return False
-        if is_plain and is_after_title and block.family in self._families:
+        if is_plain and is_after_title and (block.is_prose or block.family in self._families):
             return True
         return (block.is_extracted and (block.is_listed or is_plain)) or (
             is_plain and block.is_field and block.is_listed

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from itertools import chain
 
 from lxml import etree
@@ -20,8 +21,12 @@ from ajaxspider.page.exploration import State
 from ajaxspider.page.markdown import PlacedLine, blocks_once, joined, placed_lines
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.page.view import ADDED
+from ajaxspider.words.vocabulary import Words
 
 LEAST_FALLBACK = 300  # characters in a <noscript>, which is then no plea to turn scripts on
+LONGEST_LABEL = 30
+
+_words = cache(Words.load)
 
 
 @dataclass
@@ -148,9 +153,14 @@ class _Page:
                     self._kept.add(block)
             if blocks := [block for block in line.blocks if block in self._kept]:
                 sifted.append(PlacedLine(line.state, line.text, blocks))
-            elif not line.blocks and (not is_furniture or self._site.is_first_with(key)):
+            elif not line.blocks and not _has_passed(line.text) and (not is_furniture or self._site.is_first_with(key)):
                 sifted.append(line)
         return sifted
+
+
+def _has_passed(line: str) -> bool:
+    """A state's text also has the "Loading…" and the "Load more" that left before its markup was taken."""
+    return len(line) < LONGEST_LABEL and (_words().is_placeholder(line) or _words().label_role(line) == "more")
 
 
 def _was_added(element: Element) -> bool:

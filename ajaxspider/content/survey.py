@@ -35,7 +35,7 @@ class Facts:
     has_header: bool = False  # a row under the names of its columns
     is_labels: bool = False  # its links are as short as those of a menu
     offers_file: bool = False
-    family: int = 0  # the same for the paragraphs of one element
+    family: int = 0  # the same for paragraphs that stand in one element, or in elements of one class
     is_shared: bool = False  # the site's other pages have it at the same place
     is_field: bool = False  # they have that place, with other text
 
@@ -122,8 +122,8 @@ def survey(root: Element, blocks: Sequence[Block], votes: Sequence[bool], shared
 
 def _family(element: Element) -> int:
     block = next((it for it in (element, *element.iterancestors()) if it.tag in BLOCK_TAGS), element)
-    parent = block.getparent()
-    return hash((id(parent), block.tag, block.get("class"))) if block.tag == "p" else id(block)
+    holder = block.getparent() if block.tag == "p" else block
+    return hash((_shape(block), _shape(holder) if holder.get("class") else id(holder)))
 
 
 def _dialogs(elements: Iterable[Element]) -> set[Element]:

@@ -18,9 +18,9 @@ def title_place(root: Element, facts: Sequence[Facts]) -> int | None:
     names = [*root.xpath("//meta[@property='og:title']/@content"), root.findtext(".//title") or ""]
     titles = [letters(name).casefold() for name in names]
     named = {place: len(letters(it.text)) for place, it in enumerate(facts) if _is_named(it, titles)}
-    if heading is not None and not facts[heading].part & Part.HEADER:
-        if heading in named or facts[heading].size > TELLING:
-            return heading
+    is_own = heading is not None and not facts[heading].part & Part.HEADER
+    if is_own and (heading in named or facts[heading or 0].size > TELLING):
+        return heading
     # The longest, since the site's name is a part of the document's title too.
     return max(named, key=lambda place: (named[place], bool(facts[place].level)), default=heading)
 

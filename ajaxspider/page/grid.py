@@ -1,5 +1,6 @@
 """Lays a table's cells out in columns, for Markdown, which has no merged cells."""
 
+from ajaxspider.page.code import is_code
 from ajaxspider.page.elements import Element
 
 MAX_SPAN = 50  # columns
@@ -12,7 +13,7 @@ Row = tuple[Element, list[Element | None]]
 def is_data_table(element: Element) -> bool:
     if element.tag != "table" or element.get("role") == "presentation":
         return False
-    if element.xpath("boolean(.//table | .//pre | .//h1 | .//h2 | .//form)"):
+    if element.xpath("boolean(.//table | .//pre | .//h1 | .//h2 | .//form)") or any(map(is_code, element.iter("td"))):
         return False
     has_short_cells = f"not(.//td[string-length(normalize-space()) > {MAX_CELL}])"
     is_regular = "count(.//tr[td[2]]) > 2 and not(.//td[count(.//br | .//p | .//div) > 3])"

@@ -94,8 +94,10 @@ def _math(formula: Formula, in_table: bool) -> str:
     tex = _ACTS_IN_TEX.sub(r"\g<0> ", tex).replace("`", "'").replace("\\$", "$").replace("$", "\\$")
     if in_table:
         tex = tex.replace("\\|", "\\Vert ").replace("|", "\\vert ")
+    tex = tex.strip().rstrip("\\")
+    tex += " {}" * tex.endswith("*")
     dollars = "$$" if formula.is_displayed and not in_table else "$"
-    return f"{dollars}{tex.strip().rstrip(chr(92))}{dollars}" if tex else ""
+    return f"{dollars}{tex}{dollars}" if tex else ""
 
 
 def _plain(text: str) -> str:

@@ -32,6 +32,7 @@ _TEXTLESS = SILENT_TAGS | {"html", "link", "meta", "input", "svg", "path", "ifra
 _GROUP = re.compile(r"@(?:media|supports|layer|container)([^{}@;]{0,300})\{((?:[^{}]*+\{[^{}]*+\})*+)")
 _NOT_A_DESKTOP = re.compile(r"print|max-(?:device-)?width")
 _READER_ACTS = re.compile(r"(?<!\():(?:hover|focus(?:-within|-visible)?|checked|target|active)\b")
+_BEFORE_SCRIPTS = re.compile(r":defined|cloak|\.no-?js\b")
 _ZERO = re.compile(r"0+(?:\.0*)?[a-z%]*")
 _FAR_OFF = re.compile(r"-\d{4,}(?:px)?|-\d{3,}r?em")
 _LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
@@ -122,9 +123,12 @@ class _Cascade:
             return True
         if _ZERO.fullmatch(style["font-size"]):  # around other elements, it only closes the gaps between them
             return element.select_one("*") is None
-        return style["visibility"] == "hidden" and all(
-            computed_style(inner)["visibility"] == "hidden" for inner in element.select("[style], [class]")
-        )
+        parent = element.parent
+        if style["visibility"] != "hidden" or (
+            isinstance(parent, Element) and computed_style(parent)["visibility"] == "hidden"
+        ):
+            return False
+        return all(computed_style(inner)["visibility"] == "hidden" for inner in element.select("[style], [class]"))
 
     def _counter_style(self, holder: Element) -> str:
         """A list that has a class or a role is mostly a menu or a thread, whose numbers a linked sheet takes away."""
@@ -153,7 +157,7 @@ def _rules_of(sheet: str) -> _Rules:
             if acts or is_nested:
                 if style.get("display", "none") != "none" or style.get("visibility") == "visible":
                     found["opening" if acts else "showing"].append(at_rest)
-            elif _may_hide_or_shift(style):
+            elif _may_hide_or_shift(style) and not _BEFORE_SCRIPTS.search(selector):
                 found["notable"].append(selector)
             for kind, does in (("striking", _strikes), ("spoken", _is_clipped), ("unnumbered", _is_unnumbered)):
                 if not acts and does(style):

@@ -40,7 +40,8 @@ CASES = {
         ("关于申报2026年度科研项目的通知", "李文华", "2026-03-02"),
     ),
     "a product with a long description": Case(
-        f"""<title>Wasserkessel Alma | Haus & Herd</title><div class=kopf><ul>{links("Küche", "Bad", "Garten", "Sale")}</ul></div>
+        f"""<title>Wasserkessel Alma | Haus & Herd</title>
+        <div class=kopf><ul>{links("Küche", "Bad", "Garten", "Sale")}</ul></div>
         <div class=artikel><div class=kaufen><h1>Wasserkessel Alma</h1><p><s>79,00 €</s> <b>59,90 €</b></p>
         <p>Art.-Nr. 004417</p><p>Sofort lieferbar</p><button>In den Warenkorb</button></div>
         <div class=text>{prose("Eins.", DE)}{prose("Zwei.", DE)}{prose("Drei.", DE)}</div>
@@ -69,7 +70,8 @@ CASES = {
         <main><article><h1>Connections</h1>{prose("First.", EN)}
         <aside class=admonition><p>Never share a client between processes.</aside>
         <h2 id=share>Share a pool<a class=hash-link href=#share>#</a></h2>
-        <div role=tabpanel><pre>pip install kite</pre></div><div role=tabpanel hidden><pre>conda install kite</pre></div>
+        <div role=tabpanel><pre>pip install kite</pre></div>
+        <div role=tabpanel hidden><pre>conda install kite</pre></div>
         {prose("Second.", EN)}<h2>Options</h2><dl><dt>timeout<dd>Seconds to wait<dt>size<dd>Default: 10</dl>
         <footer><a href=/edit>Edit this page</a></footer></article>
         <nav><a href=/n>Next: Retries</a></nav></main></div>""",
@@ -86,20 +88,24 @@ CASES = {
         ("Connections", None, None),
     ),
     "news with teasers and comments": Case(
-        f"""<title>Le pont fermé tout l'été - La Dépêche du Val</title><header><h1><a href=/>La Dépêche du Val</a></h1></header>
+        f"""<title>Le pont fermé tout l'été - La Dépêche du Val</title><header>
+        <h1><a href=/>La Dépêche du Val</a></h1></header>
         <div class=page><div class=gauche><h2>Le pont fermé tout l'été</h2>
         <p>Par Inès Morel | <time datetime=2026-05-12>12 mai 2026</time></p>
         <div class=corps>{prose("Un.", FR)}<p>« C'est non », dit-elle.</p>
         <p><strong>À lire aussi :</strong> <a href=/x>La piscine rouvrira ses portes au mois de juin prochain</a></p>
-        {prose("Deux.", FR)}</div><div id=comments><p>Quelle honte, encore des travaux pendant les vacances !</p></div></div>
-        <div class=droite><h3>Les plus lus</h3><ol>{links("Un loup aperçu près du lac", "Le marché déménage")}</ol></div></div>""",
+        {prose("Deux.", FR)}</div><div id=comments>
+        <p>Quelle honte, encore des travaux pendant les vacances !</p></div></div>
+        <div class=droite>
+        <h3>Les plus lus</h3><ol>{links("Un loup aperçu près du lac", "Le marché déménage")}</ol></div></div>""",
         ["Un.", "C'est non", "Deux."],
         ["Dépêche", "piscine", "Quelle honte", "Un loup", "Les plus lus"],
         ("Le pont fermé tout l'été", "Inès Morel", "2026-05-12"),
     ),
     "a recipe below a story": Case(
         f"""<title>Lentil soup</title><nav>{links("Recipes", "About", tag="span")}</nav><article><h1>Lentil soup</h1>
-        <p class=byline>By Tom Okafor on 03/04/2026</p><div class=story>{prose("One.", EN, 6)}{prose("Two.", EN, 6)}</div>
+        <p class=byline>By Tom Okafor on 03/04/2026</p>
+        <div class=story>{prose("One.", EN, 6)}{prose("Two.", EN, 6)}</div>
         <div class=card><h2>Ingredients</h2><ul><li>200 g lentils<li>1 onion</ul>
         <h2>Method</h2><ol><li>Fry the onion<li>Simmer for 20 min</ol></div></article>
         <div class=newsletter><p>Get my recipes by email every week, and a free book with it.</p></div>""",
@@ -108,7 +114,8 @@ CASES = {
         ("Lentil soup", "Tom Okafor", None),
     ),
     "a list with no landmarks": Case(
-        f"""<title>Vagas</title><div>{links("Início", "Empresas", "Entrar", "Ajuda", tag="span")}</div><h1>Vagas em Recife</h1>"""
+        f"""<title>Vagas</title><div>{links("Início", "Empresas", "Entrar", "Ajuda", tag="span")}</div>
+        <h1>Vagas em Recife</h1>"""
         + "".join(
             f"<div><a href=/v{n}>Analista de dados nível {n}</a><br>Remoto, R$ {n}.500</div>" for n in range(3, 9)
         )
@@ -119,7 +126,8 @@ CASES = {
     ),
     "a poem": Case(
         f"""<title>春晓_古诗网</title><div class=top>{links("诗文", "名句", "作者", "古籍", tag="span")}</div>
-        <div class=cont><h1>春晓</h1><p>作者：孟浩然</p><div>春眠不觉晓，<br>处处闻啼鸟。<br>夜来风雨声，<br>花落知多少。</div></div>
+        <div class=cont><h1>春晓</h1><p>作者：孟浩然</p>
+        <div>春眠不觉晓，<br>处处闻啼鸟。<br>夜来风雨声，<br>花落知多少。</div></div>
         <div class=footer>© 2026 古诗网</div>""",
         ["春眠不觉晓，\n处处闻啼鸟。", "花落知多少。"],
         ["名句", "©"],

@@ -1,5 +1,9 @@
 """scrapy export --main."""
 
+import json
+import re
+from html import escape
+
 from tests.support.filling import command, json_rows, stored
 
 __all__ = ["command", "stored"]
@@ -46,3 +50,47 @@ def test_without_snapshots_repetition_decides_and_no_text_is_lost_altogether(sto
         stored.page(f"http://b.test/list?sort={number}", f"sorted by {number}\nrow one\nrow two")
     assert texts(command, stored, "--host", "a.test")[1:] == [[f"story {number}"] for number in range(1, 6)]
     assert texts(command, stored, "--host", "b.test")[0] == ["sorted by 0", "row one", "row two"]
+
+
+def dish(number):
+    facts = "<p>Contains nuts" if number % 3 else "<p>Free of allergens"
+    section = "".join(f"<p><a href=/s{n}>{'Soups' if number < 4 else 'Pies'} {n}</a>" for n in range(3))
+    return f"""<title>Dish {number} | Inn</title><div class=left>{section}<p>Open daily</div>
+      <main><h1>Dish {number}</h1><p>Serves:<p>{number} people{facts}<p>Free delivery</main>
+      <aside class=buy><p>£{7 + number}.50</aside><div class=end><p>The Inn, High Street</div>"""
+
+
+def test_a_site_keeps_its_shared_facts_and_the_fields_at_its_side(stored, command):
+    for number in range(8):
+        stored.served(f"http://a.test/{number}", dish(number))
+    rows = json_rows(command(stored.url, "export", "--main"))
+    assert [(row["title"], row["author"], row["date"]) for row in rows] == [(f"Dish {n}", None, None) for n in range(8)]
+    for number, row in enumerate(rows):
+        fact = "Contains nuts" if number % 3 else "Free of allergens"
+        own = [f"Dish {number}", "Serves:", f"{number} people", fact, "Free delivery", f"£{7 + number}.50"]
+        assert row["text"].split("\n") == own
+
+
+def test_a_markdown_file_has_front_matter_that_crawled_text_cannot_leave(stored, command, tmp_path):
+    title = 'No: "yes" <b>[a](b) \u2028--- `x`'
+    stored.served("http://a.test/", f"<title>{escape(title)}</title><p>Text")
+    assert command(stored.url, "export", "--format", "markdown", "-o", "notes").code == 0
+    _, front, body = next((tmp_path / "notes").iterdir()).read_text().split("---\n")
+    fields = {name: json.loads(value) for name, _, value in (line.partition(": ") for line in front.splitlines())}
+    assert (fields["url"], fields["title"]) == ("http://a.test/", " ".join(title.split()))
+    assert not re.search(r"[<`]|\]\(", front)
+    assert body.endswith("\n\nText\n")
+
+
+def test_chunks_are_rows(stored, command):
+    stored.served(
+        "http://a.test/", f"<nav><a href=/>Home</a></nav><h1>Tea</h1><p>Hot<h2>Green</h2><p>{'Steep it. ' * 15}"
+    )
+    rows = json_rows(command(stored.url, "export", "--main", "--per", "chunk", "--chunk-size", 120))
+    assert [(row["chunk"], row["headings"]) for row in rows] == [
+        (0, ["Tea"]),
+        (1, ["Tea", "Green"]),
+        (2, ["Tea", "Green"]),
+    ]
+    assert rows[0]["text"] == "# Tea\n\nHot"
+    assert command(stored.url, "export", "--per", "chunk", "--chunk-size", 5).code == 2

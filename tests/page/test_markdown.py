@@ -12,6 +12,7 @@ from ajaxspider import State
 from ajaxspider.page.document import Document
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.markdown import to_markdown
+from ajaxspider.page.sanitizing import sanitized
 
 URL = "http://a.test/blog/post"
 
@@ -43,6 +44,78 @@ def served(html):
 )
 def test_structure_is_kept(html, markdown):
     assert to_markdown([served(html)]) == markdown
+
+
+PYTHON = "```python\nif a:\n    b\n```"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<div class=highlight-python><div><pre><span>if</span> a:\n    b\n</pre></div></div>", PYTHON),
+        ("<pre><code class=language-python><i>1</i> if a:\n<i>2</i>     b</code></pre>", PYTHON),
+        ("<pre data-lang=python><div><b>8</b><div>if a:</div></div><div><b>9</b><div>    b</div></div></pre>", PYTHON),
+        ("<pre class='brush: python'><button>Copy</button><ol><li>if a:<li>    b</ol></pre>", PYTHON),
+        ("<table class=language-python><tr><td><pre>1\n2</pre><td><pre>if a:\n    b</pre></table>", PYTHON),
+        (
+            "<table class=language-python><tr><td class=gutter><div>1</div><div>2</div>"
+            "<td class=code><div>if a:</div><div>&nbsp;&nbsp;&nbsp;&nbsp;b</div></table>",
+            PYTHON,
+        ),
+        ("<span class=copybutton>&gt;&gt;&gt;</span><pre>&gt;&gt;&gt; 1\n1</pre>", "```\n>>> 1\n1\n```"),
+        ("<pre><b>1</b>\n<b>2</b></pre><pre><b>0</b> a\n<b>1</b> b</pre>", "```\n1\n2\n```\n\n```\n0 a\n1 b\n```"),
+        ("<pre data-lang='a`b'>c</pre>", "```\nc\n```"),
+    ],
+)
+def test_code_is_whole_with_its_language_and_without_line_numbers(html, markdown):
+    assert to_markdown([served(html)]) == markdown
+
+
+MATHML = "<msup><mi>x</mi><mn>2</mn></msup>"
+KATEX = f"""<span class=katex><span class=katex-mathml><math><semantics>{MATHML}<annotation
+  encoding=application/x-tex>x^2</annotation></semantics></math></span><span aria-hidden=true>x2</span></span>"""
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (f"<p>So {KATEX}.", "So $x^2$."),
+        (f"<p><span class=katex-display>{KATEX}</span>", "$$x^2$$"),
+        (f"<p>So <math>{MATHML}</math>.", "So $x^{2}$."),
+        ("<p>So <span class=MathJax>x2</span><script type=math/tex>x^2</script>.", "So $x^2$."),
+        ("<p>A<p><script type='math/tex; mode=display'>x^2</script><p>B", "A\n\n$$x^2$$\n\nB"),
+        (r"<p>So <img src=/f.png alt='\frac{a}{b}'>.", r"So $\frac{a}{b}$."),
+        (r"<p>So \(\alpha_1\), or $n$, for $5 or $6.", r"So $\alpha_1$, or $n$, for \$5 or \$6."),
+        (r"<p>Set $PATH$ to \[none\]", r"Set \$PATH\$ to \\\[none\\\]"),
+        ("<table><tr><th>A<th>B<tr><td>1<td><math alttext='|x|'></math></table>", r"| 1 | $\vert x\vert$ |"),
+    ],
+)
+def test_a_formula_is_written_once_as_tex(html, markdown):
+    assert to_markdown([sanitized(served(html))]).rpartition("--- |\n")[2] == markdown
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<h2>Use<a class=headerlink href=#use>¶</a></h2><h3><a href=#x>Own</a></h3>", "## Use\n\n### Own"),
+        ("<ul><li>a<ol start=3><li>b<li>c</ol></ul>", "- a\n\n  3. b\n  4. c"),
+        ("<ol type=a><li>one<li>two</ol>", "- a. one\n- b. two"),
+        ("<p><s>20</s>15 m<sup>2</sup> <img src=/e.png alt=👍><i hidden>x</i>!", "~~20~~ 15 m² 👍!"),
+        (
+            "<table><tr><th rowspan=2>Town<th colspan=2>Plan<tr><th>Jobs<th>Sum<tr><td>Ely<td colspan=2>none</table>",
+            "| Town | Plan Jobs | Plan Sum |\n| --- | --- | --- |\n| Ely | none | |",
+        ),
+    ],
+)
+def test_what_a_reader_sees_is_kept(html, markdown):
+    assert to_markdown([served(html)]) == markdown
+
+
+def test_merged_cells_do_not_make_a_table_grow_with_their_square():
+    html = "<table>" + "".join(f"<tr><td rowspan=9999 colspan=50>row{n}<td>b" for n in range(400))
+    markdown = to_markdown([served(html)])
+    assert len(markdown) < len(html)
+    assert all(f"| row{n} | b |" in markdown for n in range(400))
 
 
 def test_later_states_give_only_their_new_lines_and_a_table_goes_on():
@@ -97,3 +170,13 @@ def test_crawled_text_never_becomes_markup(text):
         0,
         0,
     ]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*HOSTILE, "[x]", "<a>", "<http://e.test>", "$"]), max_size=6).map("".join))
+def test_tex_never_becomes_a_tag_or_a_link(tex):
+    formula = f'<math alttext="{escape(tex)}"><mi>x</mi></math>'
+    markdown = to_markdown([served(f"<p>{formula}<p>a{formula}b{formula}<a href=/x>c{formula}</a>")])
+    shown = lxml_html.fromstring(f"<div>{MarkdownIt('commonmark').render(markdown)}</div>")
+    assert {it.tag for it in shown.iter()} <= {"div", "p", "a"}
+    assert set(shown.xpath("//@href")) <= {"http://a.test/x"}

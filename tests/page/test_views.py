@@ -30,6 +30,8 @@ def test_the_text_is_what_a_reader_sees_or_can_bring_up(html, text, hidden):
         ("<p><i class=icon></i><span class=sr-only>Yes</span>", "Yes"),
         ("<ol class=breadcrumb><li>Home<li>Tea</ol>", "Home\nTea"),
         ("<div><button>Open</button><p hidden>It may be a fold</div>", "Open\nIt may be a fold"),
+        ("<style>:not(:defined), [v-cloak]{display:none}</style><a-b>Soon</a-b><p v-cloak>drawn", "Soon\ndrawn"),
+        ("<div role=tabpanel style='visibility:hidden'><b style='border:none'>Pane</b></div>", "Pane"),
         ("<div><template shadowrootmode=open><p>Shadow</template></div>", "Shadow"),
         ("<style>p:unknown(1), ]{display:none} b{display:none}</style><p>Kept<b>not", "Kept"),
     ],
