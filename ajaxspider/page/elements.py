@@ -9,7 +9,7 @@ from lxml import etree
 
 from ajaxspider.page.characters import picture_text, shifted
 from ajaxspider.page.dom import BY_TAG, Node
-from ajaxspider.page.folds import POINTERS, Folds
+from ajaxspider.page.folds import Folds, pointers_in
 from ajaxspider.page.markup import parsed
 from ajaxspider.page.styles import with_views
 from ajaxspider.page.text import LONGEST_EXPONENT, SILENT_TAGS, number_items, shown_value, text_of
@@ -31,20 +31,17 @@ Element = Any  # lxml has no types
 
 with_view = etree.XPath(f"descendant-or-self::*[@{ATTRIBUTE}]")
 _HAS_VIEWS = re.compile(rf'(?:<!DOCTYPE html>)?<html[^>]* {ATTRIBUTE}="{PAGE}')
-_POINTERS = etree.XPath(
-    "//@*[" + " or ".join(f"name()='{it}'" for it in POINTERS if it != "href") + "] | //a/@href[starts-with(., '#')]",
-    smart_strings=False,
-)
 _DISPLAYS = {name: display for display, name in enumerate(LAYOUTS)}
 
 
 def page_tree(html: str) -> Element:
     """The root of a whole document. One that was not rendered gets its views from its own markup and styles."""
     has_views = _HAS_VIEWS.match(html)
-    if (root := parsed(html if has_views else with_views(html))) is None:
+    dom = html if has_views else with_views(html)
+    if (root := parsed(dom)) is None:
         return etree.Element("html")
     if not has_views:
-        folds = Folds(lambda: _POINTERS(root))
+        folds = Folds(lambda: pointers_in(dom))
         for element in with_view(root):
             # With no browser to try the controls, what may be a fold is taken for one.
             view = folds.settled(element, element.get(ATTRIBUTE)).replace(f"{HIDDEN} {UNSURE}", FOLDED)

@@ -16,7 +16,6 @@ Element = Any  # of lxml, or a Node
 LONGEST_MESSAGE = 150  # bytes, so that a Chinese character counts for three letters
 LONGEST_LABEL = 80
 NEIGHBOURS = 2  # on either side
-POINTERS = ("aria-controls", "aria-owns", "popovertarget", "data-target", "data-bs-target", "href", "onclick")
 
 _ROLES = frozenset({"tabpanel", "tooltip", "menu", "menubar", "listbox", "group", "tree", "treeitem", "region"})
 _ROWS = frozenset({"li", "tr", "dd", "article"})
@@ -27,10 +26,16 @@ _FOLD_NAMES = re.compile(
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAME = re.compile(r"[\w:.-]+")
+_POINTER = re.compile(r' (?:(?:aria-(?:controls|owns)|popovertarget|data-(?:bs-)?target|onclick)="|href="#)([^"]*)')
+
+
+def pointers_in(html: str) -> list[str]:
+    """The values of the attributes with which a control names what it opens."""
+    return _POINTER.findall(html)
 
 
 class Folds:
-    """Judges the elements of one document at one moment. ``pointers`` gives the values of its POINTERS."""
+    """Judges the elements of one document at one moment. ``pointers`` gives what ``pointers_in`` finds in it."""
 
     def __init__(self, pointers: Callable[[], Iterable[str]]) -> None:
         self._pointers = pointers

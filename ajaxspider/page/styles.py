@@ -6,16 +6,19 @@ Linked style sheets are not fetched. The class names that CSS frameworks share s
 import re
 from contextlib import suppress
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 import turbohtml
+from cachetools import LRUCache, cached
 from turbohtml import Element
-from turbohtml.cssom import StyleDeclaration, StyleSheet, computed_style
+from turbohtml.cssom import ComputedStyle, StyleDeclaration, StyleSheet, computed_style
 
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
 from ajaxspider.page.view import ATTRIBUTE, COUNTED, FOLDED, LOWERED, RAISED, SPOKEN, STRUCK, TOOLTIP, UNSEEN
 
 MAX_MATCHES = 30_000_000  # rules times elements; past this, only the elements' own attributes are read
+RECENT_CHARACTERS = 4_000_000
 
 _HIDING = ("hidden", "hide", "d-none", "is-hidden")
 _SPOKEN = ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text")
@@ -24,7 +27,10 @@ _SHOWN_SOMETIMES = re.compile(r"(?::|\bd-\w\w-|\bd-xxl-)(?:block|flex|grid|inlin
 _STYLED = ",".join(
     [
         "[hidden],dialog:not([open])",
-        *(f"[style*={it} i]" for it in ("none", "hidden", "through", "super", "sub", "font-size", "absolute")),
+        *(
+            f"[style*='{it}' i]"
+            for it in ("display", "hidden", "through", "super", "sub", "font-size:0", "font-size: 0", "absolute")
+        ),
         *(f".{name}" for name in (*_HIDING, *_SPOKEN, *_STRIKING)),
     ]
 )
@@ -37,6 +43,10 @@ _ZERO = re.compile(r"0+(?:\.0*)?[a-z%]*")
 _FAR_OFF = re.compile(r"-\d{4,}(?:px)?|-\d{3,}r?em")
 _LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _BULLETS = frozenset({"none", "disc", "circle", "square"})
+_PROPERTIES = frozenset(
+    """display visibility vertical-align font-size left clip text-decoration text-decoration-line list-style
+    list-style-type""".split()
+)
 _EMPTY = turbohtml.parse("")
 
 
@@ -52,6 +62,8 @@ class _Rules(NamedTuple):
     unnumbered: tuple[str, ...]
 
 
+# A page is read for its text, and soon after for its snapshot and its records.
+@cached(LRUCache(RECENT_CHARACTERS, len), lock=Lock())
 def with_views(source: str) -> str:
     """The document's DOM as HTML in which every tag is closed."""
     document = turbohtml.parse(source, positions=False, scripting=True, allow_declarative_shadow_roots=False)
@@ -102,7 +114,7 @@ class _Cascade:
         names, words = classes.split(), []
         if self._is("spoken", element) or _is_clipped(own) or any(name in names for name in _SPOKEN):
             words.append(SPOKEN)
-        elif self._is_unseen(element, names, own):
+        elif self._is_unseen(element, names, own, style):
             if self._is("opening", element):
                 words += [FOLDED] if element.tag in BLOCK_TAGS else [FOLDED, TOOLTIP]
             elif "display" in own or not (self._is("showing", element) or _SHOWN_SOMETIMES.search(classes)):
@@ -113,8 +125,7 @@ class _Cascade:
             words.append(RAISED if shift == "super" else LOWERED)
         return " ".join(words)
 
-    def _is_unseen(self, element: Element, names: list[str], own: StyleDeclaration) -> bool:
-        style = computed_style(element)
+    def _is_unseen(self, element: Element, names: list[str], own: StyleDeclaration, style: ComputedStyle) -> bool:
         if style["display"] == "none" or (element.tag == "dialog" and element.attr("open") is None):
             return True
         if "display" not in own and (element.attr("hidden") is not None or any(name in names for name in _HIDING)):
@@ -153,6 +164,8 @@ def _rules_of(sheet: str) -> _Rules:
         for rule in StyleSheet(source).rules:
             count += 1
             style, selector = rule.style, rule.selector_text
+            if _PROPERTIES.isdisjoint(style.properties()):
+                continue
             at_rest, acts = _READER_ACTS.subn("", selector)
             if acts or is_nested:
                 if style.get("display", "none") != "none" or style.get("visibility") == "visible":

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 
 from ajaxspider.page.dom import BLOCK, INLINE, Node
-from ajaxspider.page.folds import POINTERS, Folds
+from ajaxspider.page.folds import Folds, pointers_in
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.page.view import ADDED, FOLDED, HIDDEN, LAYOUTS, SPOKEN, TOOLTIP, UNSEEN
 
-_POINTER = re.compile(" (?:" + "|".join(f'{it}="' + "#" * (it == "href") for it in POINTERS) + ')([^"]*)')
 _ABSENCE = re.compile(f"{UNSEEN}|{SPOKEN}")
 
 
@@ -42,6 +41,6 @@ class Views:
         return view.strip() if is_as_tag else f"{view} {LAYOUTS[node.display]}".strip()
 
     def _read_pointers(self) -> set[str]:
-        self._pointers.update(_POINTER.findall("".join(self._unread)))
+        self._pointers.update(pointers_in("".join(self._unread)))
         self._unread.clear()
         return self._pointers
