@@ -200,6 +200,21 @@ records = Table(
     UniqueConstraint("crawl_id", "digest"),
 )
 
+# Each version of a table's row, a record or a page, from a crawl's second run on. store/changes.py has the meanings.
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("crawl_id", "crawls.id"),
+    *required(Integer, "run"),
+    *required(Text, "kind", "name", "key", "digest", "change"),
+    *required(JSON, "data"),
+    Column("old", JSON(none_as_null=True)),
+    *required(JSON, "lists"),
+    *required(Time, "changed_at"),
+    UniqueConstraint("crawl_id", "digest", "run"),
+)
+
 # The frontier of each crawl's latest run. A URL in flight is "waiting" and has a worker.
 clean_urls = Table(
     "clean_urls",

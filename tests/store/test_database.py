@@ -51,7 +51,7 @@ def test_an_older_store_opens_whole_and_is_searchable(empty_store, monkeypatch, 
     assert query(empty_store, "SELECT record_id FROM record_search_queue") == [(1,)]
     with opened(empty_store) as engine:
         assert matches(engine, "天涯") == 1
-    assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(4,)]
+    assert query(empty_store, "SELECT version FROM ajaxspider_version") == [(5,)]
     assert {table: query(empty_store, f"SELECT * FROM {table}")[0][: len(before[table])] for table in before} == before
     assert query(empty_store, "SELECT rendered, whole_characters FROM pages") == [(True, 7)]
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from sqlalchemy import Connection
 
 from ajaxspider.store import schema
-from ajaxspider.store.migrations import version1, version2, version3, version4
+from ajaxspider.store.migrations import version1, version2, version3, version4, version5
 
 # The first step turns version 1 into version 2, and so on. A new store takes every step too.
-STEPS: list[Callable[[Connection], None]] = [version2.upgrade, version3.upgrade, version4.upgrade]
+STEPS: list[Callable[[Connection], None]] = [version2.upgrade, version3.upgrade, version4.upgrade, version5.upgrade]
 
 
 def latest_version() -> int:
