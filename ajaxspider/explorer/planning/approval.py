@@ -62,6 +62,8 @@ class Approval:
             return danger
         if self._is_named(control):
             return None
+        if self._stats.only_opens_again(action):
+            return "a click on its card opens a page, which is queued"
         if self._roles.switches_language(control):
             return "it switches the site's language"
         if self._roles.switches_theme(control, action.kind):

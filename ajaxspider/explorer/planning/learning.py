@@ -57,6 +57,7 @@ class PageStats:
         self.tally = Tally()
         self.has_paged = False
         self._requests: set[str] = set()
+        self._opened_cards: set[str] = set()
 
     def has_fired(self, key: ControlKey) -> bool:
         return self.tally.count(key, "fired") > 0
@@ -90,7 +91,21 @@ class PageStats:
             tally.add(kind, "asked")
         if seen.replaced:
             tally.add(action.key, "replaced")
+        if seen.dom.destinations and (card := _card_of(action)):
+            self._opened_cards.add(card)
+            if not (seen.dom.found_page or seen.text.characters):
+                tally.add(kind, "led again")
         return result
+
+    def only_opens_again(self, action: Action) -> bool:
+        """Whether its card has opened a page, and it is plain text or of a kind that has only opened such pages."""
+        card, tally = _card_of(action), self.tally
+        is_plain = action.control.weak and action.kind.role in ("other", "number")
+        repeats = tally.count(action.kind, "led again") > 0 and not tally.count(action.kind, "new")
+        if not card or not ((is_plain and action.control.context) or repeats):
+            return False
+        is_whole = not action.control.context  # then its label begins as the context of its parts does
+        return card in self._opened_cards or (is_whole and repeats and any(map(card.startswith, self._opened_cards)))
 
     def independent(self, pair: Pair | None) -> bool:
         """Whether the outer control has turned out to make no difference to the inner one."""
@@ -166,6 +181,12 @@ class PageStats:
         if control.href and kind.event == "click" and (leads_away or seen.yielded):
             for scope in (kind, "links"):
                 site.add(scope, "only led away" if leads_away else "in place")
+
+
+def _card_of(action: Action) -> str:
+    """The first words of the card that it is, or is in."""
+    control = action.control
+    return "".join((control.context or control.label).split()) if control.event == "click" and not control.href else ""
 
 
 def _requests_of(seen: Observation) -> list[str]:
