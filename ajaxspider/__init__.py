@@ -14,7 +14,9 @@ from ajaxspider.spiders.base import AjaxSpider
 from ajaxspider.tasks.loader import TaskLoader
 
 if TYPE_CHECKING:
+    from ajaxspider.api.crawling import read_site, read_site_async
     from ajaxspider.api.reading import Page, read, read_async
+    from ajaxspider.api.results import Crawl, Table, open_crawl
     from ajaxspider.crawl.frontier.scheduler import FrontierScheduler
 
 __all__ = [
@@ -25,6 +27,7 @@ __all__ = [
     "AjaxSpider",
     "BrowserCrashed",
     "ControlReport",
+    "Crawl",
     "Edge",
     "Event",
     "Exploration",
@@ -35,17 +38,25 @@ __all__ = [
     "QuietLog",
     "Refusal",
     "State",
+    "Table",
     "TaskLoader",
+    "open_crawl",
     "read",
     "read_async",
+    "read_site",
+    "read_site_async",
 ]
+# The scheduler brings SQLAlchemy, which most commands do not need, and no crawl needs the functions.
+_IMPORTED_ON_USE = {
+    "FrontierScheduler": "crawl.frontier.scheduler",
+    **dict.fromkeys(("Page", "read", "read_async"), "api.reading"),
+    **dict.fromkeys(("read_site", "read_site_async"), "api.crawling"),
+    **dict.fromkeys(("Crawl", "Table", "open_crawl"), "api.results"),
+}
 
 if not TYPE_CHECKING:  # where it would make every misspelt name valid
 
     def __getattr__(name: str) -> Any:
-        """The scheduler brings SQLAlchemy, which most commands do not need, and no crawl needs ``read``."""
-        if name == "FrontierScheduler":
-            return getattr(import_module("ajaxspider.crawl.frontier.scheduler"), name)
-        if name in ("Page", "read", "read_async"):
-            return getattr(import_module("ajaxspider.api.reading"), name)
+        if name in _IMPORTED_ON_USE:
+            return getattr(import_module(f"ajaxspider.{_IMPORTED_ON_USE[name]}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

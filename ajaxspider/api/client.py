@@ -88,11 +88,15 @@ class Client:
         self._idle.start()
 
 
-def submit(url: str, options: Options, settings: Mapping[str, Any]) -> Future[msgspec.Raw]:
+def encoded_settings(settings: Mapping[str, Any]) -> bytes:
     try:
-        key = msgspec.json.encode(dict(settings), enc_hook=os.fspath, order="sorted")
+        return msgspec.json.encode(dict(settings), enc_hook=os.fspath, order="sorted")
     except (TypeError, ValueError):
         raise AjaxError("The settings must be a dict of plain values: name a class by its import path") from None
+
+
+def submit(url: str, options: Options, settings: Mapping[str, Any]) -> Future[msgspec.Raw]:
+    key = encoded_settings(settings)
     with _lock:
         if key not in _clients or not _clients[key].is_open:
             # A loop over settings must not leave a browser open for each.

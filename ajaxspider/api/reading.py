@@ -11,7 +11,7 @@ import msgspec
 from ajaxspider.api.client import submit
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import Exploration
-from ajaxspider.page.options import parse_options
+from ajaxspider.page.options import Options, parse_options
 from ajaxspider.spiders.arguments import parse_url
 
 if TYPE_CHECKING:
@@ -49,6 +49,13 @@ class Page(Exploration, frozen=True):
 
         return find_records(self.states, self.visited, self.search)
 
+    def as_dict(self) -> dict[str, Any]:
+        """Its text, main text and records as plain values, which JSON can hold."""
+        found = self.main
+        main = {name: getattr(found, name) for name in ("title", "author", "date", "text", "markdown")}
+        own = {"url": self.url, "stop_reason": self.stop_reason, "detail": self.detail, "text": self.text}
+        return dict(msgspec.to_builtins(own | {"main": main, "records": self.records}))
+
     def __repr__(self) -> str:
         """A notebook would otherwise print the HTML of every state."""
         return f"<Page {self.url}: {len(self.states)} states, {len(self.text):,} characters, {self.stop_reason}>"
@@ -67,12 +74,16 @@ async def read_async(url: str, *, settings: Mapping[str, Any] | None = None, **o
     return _page(await asyncio.wrap_future(_ask(url, settings, options)))
 
 
-def _ask(url: str, settings: Mapping[str, Any] | None, written: dict[str, Any]) -> Future[msgspec.Raw]:
+def checked_options(url: str, written: dict[str, Any]) -> Options:
     if not isinstance(url, str):
         raise AjaxError(f"The URL must be a string, not a {type(url).__name__}")
     if misplaced := [name for name in written if name.isupper()]:
         raise AjaxError(f"{misplaced[0]} is a setting: pass settings={{{misplaced[0]!r}: ...}}")
-    if (options := parse_options(written)).has_searches:
+    return parse_options(written)
+
+
+def _ask(url: str, settings: Mapping[str, Any] | None, written: dict[str, Any]) -> Future[msgspec.Raw]:
+    if (options := checked_options(url, written)).has_searches:
         raise AjaxError("A step has several values, and read returns one page: call it once for each")
     return submit(parse_url(url), options, settings or {})
 

@@ -135,10 +135,15 @@ def main() -> None:
         send(outgoing, Answer(None, error=errors.message or "the crawl was stopped"))
 
 
-def _settings(own: dict[str, Any]) -> Settings:
+def bundled_settings(ours: dict[str, Any], callers: dict[str, Any]) -> Settings:
     settings = Settings()
     settings.setmodule("ajaxspider.settings", "project")
-    settings.setdict(SETTINGS | {"LOG_ENABLED": "LOG_LEVEL" in own or "LOG_FILE" in own}, "project")
-    settings.setdict(own, "cmdline")
+    settings.setdict(ours | {"LOG_ENABLED": "LOG_LEVEL" in callers or "LOG_FILE" in callers}, "project")
+    settings.setdict(callers, "cmdline")
+    return settings
+
+
+def _settings(callers: dict[str, Any]) -> Settings:
+    settings = bundled_settings(SETTINGS, callers)
     settings["EXTENSIONS"]["ajaxspider.crawl.extensions.progress.Progress"] = None
     return settings
