@@ -47,6 +47,7 @@ COMPONENTS = {
         "ajaxspider.crawl.spidermiddlewares.records.RecordsMiddleware": 951,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
         "ajaxspider.crawl.spidermiddlewares.origin.OriginMiddleware": 20,
+        "ajaxspider.crawl.spidermiddlewares.known_pages.KnownPagesMiddleware": 840,
         "ajaxspider.crawl.spidermiddlewares.offers.OffersMiddleware": 860,
         "ajaxspider.crawl.spidermiddlewares.searches.SearchesMiddleware": 870,
         "ajaxspider.crawl.spidermiddlewares.links.PurificationMiddleware": 850,

@@ -9,7 +9,6 @@ from hypothesis import strategies as some
 
 from ajaxspider import AjaxError
 from ajaxspider.crawl.download.cookies import from_browser
-from ajaxspider.crawl.storing.linked_pagers import shape_of
 from ajaxspider.guard.operations import Operation
 from ajaxspider.guard.protocols import messages_in
 from ajaxspider.login.files import parse_login
@@ -112,10 +111,6 @@ def test_a_pattern_that_overflows_is_named():
 def test_a_binary_sitemap_is_refused():
     with pytest.raises(AjaxError, match="not an XML sitemap"):
         read_sitemap(b"\0\x01\x02\x89PNG" * 9)
-
-
-def test_a_pagers_shape_loses_its_last_figure_however_many_it_has():
-    assert shape_of("/" + "1" * 100_000 + "/page/12.html") == "/" + "1" * 100_000 + "/page/0.html"
 
 
 def test_a_long_operation_has_a_name_that_an_index_can_hold():

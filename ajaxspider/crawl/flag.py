@@ -20,6 +20,8 @@ from ajaxspider.page.options import Options, parse_options
 Flag = bool | str | Mapping[str, Any]
 
 SEARCH = "ajax_search"  # meta key: the values that a request searches for, by name
+DEPTH_UNKNOWN = "_ajax_depth_unknown"  # meta key: the page is asked for because it is stored, and no link led to it
+KNOWN = "_ajax_known"  # meta key: an update asks for a page that the store has
 WANTED_FILE = "_ajax_file"  # meta key: the link leads to a file, which is to be read
 FILE_OUTCOME = "_ajax_file_outcome"  # meta key: the name, path and problem of the file that was read
 

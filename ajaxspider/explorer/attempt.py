@@ -211,7 +211,8 @@ class Attempt:
         goes_on = meaning(action.kind).promises or action.kind.event == "scroll"
         if self._job.caught_up and goes_on and seen.text.lines:
             events = action.events or (action.control.as_event(),)
-            if self._job.caught_up(events, "\n".join(seen.text.lines)):
+            data = [it.data for it in self.gate.recording.exchanges if it.data is not None]
+            if self._job.caught_up(events, "\n".join(seen.text.lines), self.page.builder.lines_seen, data):
                 self._caught_up = True
                 self._planner.drop_pager(action)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.page.document import Document
-from ajaxspider.page.exploration import Event, Exploration
+from ajaxspider.page.exploration import CaughtUp, Exploration
 from ajaxspider.page.http import Answers, Network
 from ajaxspider.page.options import Options
 from ajaxspider.site.memory import Site
@@ -33,8 +33,7 @@ class PageJob:
     site: Site = field(default_factory=Site)
     shares_lessons: bool = True  # controls may be skipped for what they did on the site's other pages
     others_wait: Callable[[], bool] = bool  # whether fresh pages are waiting for a tab
-    # In an update: whether the text that some events gave shows that the rest of their list is stored already.
-    caught_up: Callable[[tuple[Event, ...], str], bool] | None = None
+    caught_up: CaughtUp | None = None
     # For a long page: where an earlier visit stopped, the texts of the states stored so far, and who takes the
     # states of this visit while it lasts.
     way_back: Any = None

@@ -11,6 +11,7 @@ from ajaxspider.export.formats import Row
 from ajaxspider.export.texts import Texts
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.store.files import has_files, ties_of
+from ajaxspider.store.moved import MovedLines
 from ajaxspider.store.reading import Selection, stream
 from ajaxspider.store.schema import files, pages, passages, records, states
 
@@ -59,9 +60,10 @@ def page_rows(connection: Connection, selection: Selection, texts: Texts, chunk_
     query = select(*PAGE, *columns, order.label("position"), table.c.text, hidden).join_from(table, pages)
     query = query.where(selection.of_texts(table.c.first_seen)).order_by(table.c.page_id, order)
     with_files = has_files(connection)
+    moved = MovedLines(connection, selection) if selection.has_period else None
     for parts in by_page(stream(connection, query)):
         page = parts[0]
-        own = {part.position: part.text for part in parts}
+        own = {it.position: text for it in parts if (text := moved.without(it.text, page.id) if moved else it.text)}
         row = row_of(PAGE_COLUMNS, page._asdict() | {"url": masked(page.url), "text": ""})
         more = extras_of(connection, page, page.url, with_files)
         if chunk_size:

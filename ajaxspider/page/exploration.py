@@ -1,5 +1,6 @@
 """What the exploration of a page gives back."""
 
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -41,6 +42,11 @@ class Event(Struct, frozen=True):
     def __str__(self) -> str:
         target = f'"{self.label}"' if self.label else self.selector
         return f"{self.type} {target}" + (f" ×{self.times}" if self.times > 1 else "")
+
+
+# In an update: whether the rest of a list is stored already. It gets the events that turned the list, the text that
+# they gave, and all the lines and data that the page has had.
+CaughtUp = Callable[[tuple[Event, ...], str, Collection[str], Sequence[Any]], bool]
 
 
 def extended(events: tuple[Event, ...], event: Event) -> tuple[Event, ...]:

@@ -12,7 +12,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.utils.defer import deferred_from_coro
 
 from ajaxspider.addon import TOUCH_NOTHING, Addon
-from ajaxspider.crawl.flag import Flag, overlay
+from ajaxspider.crawl.flag import DEPTH_UNKNOWN, Flag, overlay
 from ajaxspider.crawl.internals import fail, scrape
 from ajaxspider.crawl.learning.links import mark_followed
 from ajaxspider.crawl.learning.switches import isolate_switch
@@ -109,6 +109,8 @@ class AjaxSpider(Spider):
 
     def _follow(self, response: AjaxResponse) -> Iterator[Request]:
         depth = response.meta.get("depth", 0)
+        if DEPTH_UNKNOWN in response.meta and self._has_depth_limit():
+            return
         for link in response.state.links:
             # The whole link is the key: one refused for its label may be followed under another.
             # At a lesser depth it is offered again, as DEPTH_LIMIT may now let it through.
@@ -117,11 +119,12 @@ class AjaxSpider(Spider):
                 isolate_switch(request, response.url)
                 yield request
 
+    def _has_depth_limit(self) -> bool:
+        return self.settings.getint("DEPTH_LIMIT") > 0
+
     def _follow_early(self, request: Request, served: AjaxResponse) -> None:
         """Follow the plain links of a page whose exploration takes long."""
-        is_ours = request.callback is None and type(self).parse is AjaxSpider.parse
-        # An update first finds out which pages of a list it needs.
-        if is_ours and self.settings.get("AJAX_RUN") != "update":
+        if request.callback is None and type(self).parse is AjaxSpider.parse:
             deferred_from_coro(scrape(self.crawler, served, request.replace(callback=self._follow_served)))
 
     def _follow_served(self, response: AjaxResponse) -> Iterator[Request]:

@@ -1,11 +1,13 @@
 """Reads what earlier visits left of a page."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, exists, select
+from sqlalchemy import Connection, Row, bindparam, exists, func, select
 
 from ajaxspider.store.schema import crawls, pages, passages, states
+
+FIRST_VISIT = timedelta(seconds=1)  # a page's text may be stored in a later batch than its row
 
 _PAGE = (
     select(pages, (pages.c.last_seen >= crawls.c.started_at).label("in_this_run"))
@@ -19,6 +21,34 @@ class StoredState(NamedTuple):
     text: str
     first_seen: datetime
     last_seen: datetime
+
+
+class KnownPage(NamedTuple):
+    """The times are seconds since 1970."""
+
+    checked: float
+    changed: float  # or was first seen
+    has_changed: bool
+    in_this_run: bool
+    is_left: bool = False
+
+
+def known_pages(connection: Connection, crawl_id: int) -> dict[str, KnownPage]:
+    """Those that a plain request gives, by URL, less those that the site has said are gone."""
+    changed = select(func.max(passages.c.first_seen)).where(passages.c.page_id == pages.c.id).scalar_subquery()
+    query = select(*pages.c["url", "first_seen", "last_seen"], changed.label("changed"), crawls.c.started_at)
+    is_plain = func.coalesce(pages.c.variant, "") == ""
+    is_there = func.coalesce(pages.c.status, 200).not_in((404, 410))
+    known = {}
+    for row in connection.execute(
+        query.join_from(pages, crawls).where(pages.c.crawl_id == crawl_id, is_plain, is_there)
+    ):
+        changed_at = row.changed or row.first_seen
+        has_changed = changed_at - row.first_seen > FIRST_VISIT
+        known[row.url] = KnownPage(
+            row.last_seen.timestamp(), changed_at.timestamp(), has_changed, row.last_seen >= row.started_at
+        )
+    return known
 
 
 def has_pages(connection: Connection, crawl_id: int) -> bool:

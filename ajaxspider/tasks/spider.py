@@ -142,6 +142,9 @@ class TaskSpider(AjaxSpider):
             return "too_deep"
         return super()._queued_refusal(request)
 
+    def _has_depth_limit(self) -> bool:
+        return self.task.link_depth is not None or super()._has_depth_limit()
+
     def _follow(self, response: AjaxResponse) -> Iterator[Request]:
         # Counted here because DEPTH_LIMIT has no way to say "no links", and would count sitemaps as steps.
         steps = response.meta.get("_ajax_steps", 0)

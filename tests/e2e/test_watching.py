@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from hashlib import sha1
 
@@ -84,7 +86,7 @@ def test_only_a_pager_that_is_newest_first_is_left_early(project, server):
 
 
 @pytest.mark.parametrize("newest_first", [True, False])
-def test_a_list_of_linked_pages_is_left_where_it_is_known(project, server, newest_first):
+def test_a_list_of_linked_pages_is_checked_whole_and_its_old_rows_are_no_news(project, server, newest_first):
     posts = list(range(30))
 
     def listing(seen):
@@ -96,19 +98,38 @@ def test_a_list_of_linked_pages_is_left_where_it_is_known(project, server, newes
 
     server["/"] = validated(listing)
     server["/post/*"] = validated(lambda seen: f"<p>The text of {seen.path}.")
-    project.crawl(server.url)
+    project.crawl(server.url, AJAX_PARK=False)  # each post only repeats its address
     posts += [30, 31]
     run, asked = asked_in(server, lambda: project.crawl(server.url, **UPDATE))
-    assert len(asked) == (6 if newest_first else 7 + 32)
+    assert len(asked) == 7 + 32
     assert re.findall(r"text of /post/(\d+)", run.text) in (["30", "31"], ["31", "30"])
-    assert re.search(r"'ajax/not_modified': (3|30)\b", run.log)
+    assert re.search(r"'ajax/not_modified': 30\b", run.log)
+    assert sorted(re.findall(r"Story number (\d+)", exported(project, "--added"))) == ["30", "31"]
     text = exported(project)
     assert all(f"text of /post/{post}." in text and f"Story number {post} " in text for post in posts)
 
 
+def test_a_page_that_no_link_leads_to_is_checked_unless_it_is_quiet(project, server):
+    server["/"], server["/old"] = "<p>Front <a href=/old>Old story</a>", "<p>The old story"
+    project.crawl(server.url)
+    server["/"], server["/old"] = "<p>Front", "<p>The old story<p>A correction"
+    with closing(sqlite3.connect(project.folder / "store.db")) as store, store:
+        store.execute("UPDATE passages SET first_seen = '2020-01-01 00:00:00.000000'")
+    run, asked = asked_in(server, lambda: project.crawl(server.url, AJAX_QUIET_DAYS=7, **UPDATE))
+    assert (asked, bool(re.search("Not checked +1 page: unchanged for long", run.log))) == (["/"], True)
+    project.crawl(server.url, **UPDATE)
+    assert exported(project, "--added") == "A correction"
+
+
 def test_an_unchanged_page_still_leads_on_and_sitemap_dates_spare_requests(project, server):
     today = f"{datetime.now(UTC):%Y-%m-%d}"
-    dates = {"/same": "2020-01-01", "/moved": "2020-01-01", "/today": today}
+    dates = {
+        "/same": "2020-01-01",
+        "/moved": "2020-01-01",
+        "/today": today,
+        "/month": today[:7],
+        "/midnight": f"{today}T00:00:00Z",
+    }
     texts = {path: f"<p>Page {path}" for path in (*dates, "/deep", "/more")} | {"/same": "<a href=/deep>Deep</a>"}
     server["/*"] = lambda seen: texts.get(seen.path)
 
@@ -124,7 +145,7 @@ def test_an_unchanged_page_still_leads_on_and_sitemap_dates_spare_requests(proje
     dates["/moved"], texts["/deep"] = "2020-01-02", "<p>Page /deep<p>news"
     task.write_text(f"start_urls = ['{server.url}/more']\n{task.read_text()}")
     _, asked = asked_in(server, lambda: project.scrapy("crawl", "watch", **UPDATE))
-    assert sorted(asked) == ["/deep", "/map.xml", "/more", "/moved", "/today"]
+    assert sorted(asked) == ["/deep", "/map.xml", "/midnight", "/month", "/more", "/moved", "/today"]
     assert sorted(exported(project, "--added").split("\n")) == ["Page /more", "news"]
     assert rows(project.store, "SELECT run FROM crawls") == [(2,)]
 

@@ -1,5 +1,6 @@
 """Spares the site what an earlier visit already gave, and only that."""
 
+import re
 from datetime import timedelta
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -14,17 +15,17 @@ from ajaxspider.crawl.flag import options_for
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.storing.history import SITEMAP_DATE, LastVisit
-from ajaxspider.crawl.storing.linked_pagers import LinkedPagers
-from ajaxspider.crawl.storing.origin import OLDER_PAGES, UNCHANGED
+from ajaxspider.crawl.storing.origin import UNCHANGED
 from ajaxspider.page.exploration import COMPLETE, Exploration, State
 from ajaxspider.store.snapshots import SnapshotReader
-from ajaxspider.words.vocabulary import Words
 
 CONDITIONS = {"If-None-Match": "etag", "If-Modified-Since": "last_modified"}
+_MOMENT = re.compile(r"[T ](?!00:00(?::00)?(?![\d:]))\d\d:\d\d")  # midnight is how many sites write a day
+_PERIOD = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
 
 class UpdateMiddleware:
-    """With AJAX_RUN=update, asks whether a page has changed, and notes where a list has reached known rows.
+    """With AJAX_RUN=update, asks whether a page has changed.
 
     A page that has not changed is answered from its snapshot, so that the spider finds its links.
     """
@@ -32,7 +33,6 @@ class UpdateMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._history = Services.of(crawler).history
-        self._pagers = LinkedPagers(self._history, Words.load(crawler.settings.getdict("AJAX_WORDS")))
         self._asked: WeakKeyDictionary[Request, AjaxResponse] = WeakKeyDictionary()
 
     @classmethod
@@ -66,11 +66,8 @@ class UpdateMiddleware:
             response = stored
         if UNCHANGED in response.flags:
             self._crawler.stats.inc_value("ajax/not_modified")
-        if isinstance(response, AjaxResponse) and (last := await self._history.last_visit(request)):
-            older = await self._pagers.older_pages(response.exploration, last.page.id) if last.caught_up else None
-            if older:
-                request.meta[OLDER_PAGES] = sorted(older)
-                response.exploration = replace(response.exploration, caught_up=True)
+        elif isinstance(response, AjaxResponse) and response.exploration.caught_up:
+            self._crawler.stats.inc_value("ajax/unchecked/older_rows")
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -104,8 +101,9 @@ def has_same_sitemap_date(last: LastVisit, request: Request) -> bool:
     written = last.page.validators.get("sitemap_date")
     if not written or written != request.meta.get(SITEMAP_DATE):
         return False
-    # A day without a time also covers a change that came later on that day, in whatever zone.
-    return "T" in written or bool(written < f"{last.page.last_seen - timedelta(days=1):%Y-%m-%d}")
+    # A day, a month or a year also covers a change that came later in it, in whatever zone.
+    period, checked = _PERIOD.match(written), f"{last.page.last_seen - timedelta(days=1):%Y-%m-%d}"
+    return bool(_MOMENT.search(written)) or (period is not None and period[0] < checked[: period.end()])
 
 
 class RevalidationMiddleware:

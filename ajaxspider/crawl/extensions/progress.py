@@ -21,6 +21,11 @@ from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
 logger = logging.getLogger(__name__)
 
+UNCHECKED = {
+    "older_rows": "a list's older rows were not read again, so an edit there is found only without AJAX_RUN=update",
+    "quiet": "unchanged for long, and checked within AJAX_QUIET_DAYS",
+    "unlinked": "stored earlier, but no link led there this time",
+}
 REDRAW_SECONDS = 0.25
 TURN_SECONDS = 2
 RATE_SECONDS = 30  # the rate is an average over at least this long
@@ -216,6 +221,11 @@ def skipped_rows(stats: Stats, parked: str) -> dict[str, str]:
     pages, controls = (stats.get(f"ajax/skipped/{name}", 0) for name in ("browser", "controls"))
     return {
         "Not visited": parked,
+        "Not checked": "\n".join(
+            f"{counted(count, 'page')}: {why}"
+            for name, why in UNCHECKED.items()
+            if (count := stats.get(f"ajax/unchecked/{name}"))
+        ),
         "Not rendered": pages
         and f"{counted(pages, 'page')}, because scripts added nothing to samples of their templates; "
         "-a ajax=always renders them",

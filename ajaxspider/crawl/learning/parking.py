@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from ajaxspider.crawl.flag import WANTED_FILE
+from ajaxspider.crawl.flag import KNOWN, WANTED_FILE
 from ajaxspider.crawl.learning.groups import AGAIN, Groups, SetAside
 from ajaxspider.crawl.learning.links import followed_link
 from ajaxspider.crawl.learning.switches import known_switch
@@ -50,7 +50,12 @@ class Parking:
 
         Call it when the link's turn comes and again before its download, since a dozen wait for that together.
         """
-        is_exempt = request in self._probes or request.meta.keys() & {"redirect_urls", "retry_times", WANTED_FILE}
+        is_exempt = request in self._probes or request.meta.keys() & {
+            "redirect_urls",
+            "retry_times",
+            WANTED_FILE,
+            KNOWN,
+        }
         if is_exempt or not _is_first_visit(request) or not (link := followed_link(request)):
             return
         site = self._sites.of(link.url)

@@ -9,7 +9,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from ajaxspider.crawl.response import AjaxResponse
-from ajaxspider.crawl.storing.origin import OLDER_PAGES, PLAIN, UNCHANGED, Origin, variant_of
+from ajaxspider.crawl.storing.origin import PLAIN, UNCHANGED, Origin, variant_of
 from ajaxspider.crawl.storing.target import stores_items
 from ajaxspider.items import PageItem
 
@@ -17,7 +17,7 @@ from ajaxspider.items import PageItem
 class OriginMiddleware:
     """Notes the origin on each PageItem, since a pipeline is not given the response. Feeds do not show it.
 
-    In an update it also drops the items of an unchanged page, and the requests for a list's older pages.
+    In an update it also drops the items of an unchanged page.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -30,13 +30,8 @@ class OriginMiddleware:
         return cls(crawler)
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        older = set(response.request.meta.get(OLDER_PAGES, ())) if response.request else ()
         async for output in result:
-            if isinstance(output, Request):
-                if output.url in older:
-                    self._crawler.stats.inc_value("ajax/dropped/already_stored")
-                    continue
-            elif UNCHANGED in response.flags:
+            if UNCHANGED in response.flags and not isinstance(output, Request):
                 continue
             if isinstance(output, PageItem) and response.request:
                 first_state = response.exploration.first_state if isinstance(response, AjaxResponse) else 0

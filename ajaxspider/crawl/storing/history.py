@@ -10,13 +10,15 @@ from scrapy.http import Response
 from sqlalchemy import Connection, Row
 from sqlalchemy.exc import DBAPIError
 
+from ajaxspider.crawl.storing.counts import stated_counts
 from ajaxspider.crawl.storing.origin import variant_of
 from ajaxspider.crawl.storing.pagers import KnownPagers
 from ajaxspider.crawl.storing.writer import Writer
-from ajaxspider.page.exploration import COMPLETE, Doubt, Event, Exploration
+from ajaxspider.page.exploration import COMPLETE, CaughtUp, Doubt, Exploration
 from ajaxspider.politeness.urls import without_login
 from ajaxspider.store import history
 from ajaxspider.store.pages import PageKey
+from ajaxspider.store.snapshots import SnapshotReader
 
 SITEMAP_DATE = "_ajax_lastmod"  # meta key: the page's date in a sitemap, as written
 MUCH_LESS = 1 / 3
@@ -32,7 +34,7 @@ class LastVisit:
         self.stored = stored  # the texts of the states, where there is a way back
         self.page = page
         self.pagers = pagers
-        self.caught_up: Callable[[tuple[Event, ...], str], bool] | None = pagers.caught_up if pagers else None
+        self.caught_up: CaughtUp | None = pagers.caught_up if pagers else None
         # A new run begins every page again.
         self.way_back: Any = page.way_back[0] if page.way_back and page.in_this_run else None
 
@@ -128,7 +130,10 @@ class History:
         if not (self.is_update and was_finished):
             return LastVisit(page)
         states, ages = history.states_of(connection, page.id), history.line_ages(connection, page.id)
-        return LastVisit(page, (), KnownPagers(states, ages, page.newest_first or ()))
+        first = next(SnapshotReader(connection).states_of(page.id), None)
+        opening = first or (states[0] if states else None)
+        counts = stated_counts(opening.text.split("\n") if opening else (), first.data if first else ())
+        return LastVisit(page, (), KnownPagers(states, ages, page.newest_first or (), counts))
 
 
 def requested_key(request: Request, variant: str) -> PageKey:

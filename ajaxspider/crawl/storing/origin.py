@@ -10,7 +10,6 @@ from ajaxspider.crawl.flag import options_for
 from ajaxspider.items import PageItem
 
 UNCHANGED = "unchanged"  # a response's flag: it was made from the page's snapshot
-OLDER_PAGES = "_ajax_older_pages"  # meta key: the links to a list's later pages, whose rows are stored already
 
 
 class Origin(NamedTuple):

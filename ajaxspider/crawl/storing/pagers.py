@@ -5,10 +5,12 @@ Which end is new is never assumed. It shows in the stored rows' dates, or in whe
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import combinations, groupby
+from typing import Any
 
+from ajaxspider.crawl.storing.counts import Counts, adds_up, stated_counts
 from ajaxspider.page.exploration import Event
 from ajaxspider.records.dates import find_date, narrowed, orders_of, read_date
 from ajaxspider.store.history import StoredState
@@ -25,7 +27,10 @@ KNOWN_TAIL = 0.6
 class KnownPagers:
     """The pagers and "load more" controls of one page, as its earlier visits saw them."""
 
-    def __init__(self, states: list[StoredState], ages: dict[str, datetime], learned: Iterable[str]) -> None:
+    def __init__(
+        self, states: list[StoredState], ages: dict[str, datetime], learned: Iterable[str], counts: Counts
+    ) -> None:
+        self._counts = counts
         self._states = [(path_of(state.events), state) for state in states]
         self._ages = ages
         self._known = KnownLines(line for state in states for line in state.text.split("\n"))
@@ -36,7 +41,7 @@ class KnownPagers:
     def learned(self) -> list[str]:
         return [pager for pager, verdict in self._newest_first.items() if verdict]
 
-    def caught_up(self, events: tuple[Event, ...], text: str) -> bool:
+    def caught_up(self, events: tuple[Event, ...], text: str, shown: Collection[str], data: Sequence[Any]) -> bool:
         """Whether the action that gave this text need not be repeated."""
         lines = text.split("\n")
         if not ends_in_known_rows(lines, self._known):
@@ -47,6 +52,9 @@ class KnownPagers:
             start = [state for steps, state in self._states if steps == path[:-1]][:1]
             self._newest_first[pager] = is_descending(dates_in(own)) or self._grew_at_front(start, own)
         if not self._newest_first[pager]:
+            return False
+        old_text, new_text = "\n".join(state.text for _, state in self._states), "\n".join(shown)
+        if not adds_up(self._counts, stated_counts(shown, data), data, new_text, old_text):
             return False
         # A control with the same label may belong to another list, such as the replies to one comment.
         now = datetime.now(UTC)
