@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 MAX_COMPARED = 200  # templates, those last used
+LEAST_SHARED = 6
 SETTLED = 50  # members, after which a template's features stay as they are
 
 
@@ -39,7 +40,8 @@ class Clusters(Generic[T]):
         def likeness(cluster: _Cluster[T]) -> float:
             shared = len(features & cluster.features)
             share = shared / (len(features) + len(cluster.features) - shared or 1)
-            return share * (2 if shape and shape in cluster.shapes else 1)
+            # A heading alone is no template, unless the addresses are alike too.
+            return share * (1 if not shape else 2 if shape in cluster.shapes else min(1, shared / LEAST_SHARED))
 
         best = max(self._recent, key=likeness, default=None)
         if best is None or likeness(best) < self._least:

@@ -69,7 +69,9 @@ class SiteRecords:
             orders = reduce(and_, (it for source in own for it in source.orders()), post_orders(readings))
             for source in own:
                 source.site_orders = orders
-            posts.append(post_source(host, readings, self.spool, self._views, orders))
+            posts.append(
+                post_source(host, readings, self.spool, lambda url: items.owner(self._views.home(url)), orders)
+            )
         return [*subjects, *(source for source in posts if source.things.size), *lists]
 
     def records(self) -> Iterator[FoundRecord]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from ajaxspider.records.addresses import address_shape, ids_in, page_key
+from ajaxspider.records.addresses import address_shape, ids_in, is_profile, is_under, page_key
 from ajaxspider.records.clusters import Clusters
-from ajaxspider.records.markup import letters
+from ajaxspider.records.markup import letters, width
 from ajaxspider.records.naming import Field
 from ajaxspider.records.objects import ID
 from ajaxspider.records.pages import Reading
@@ -19,6 +19,7 @@ from ajaxspider.records.views import Views
 
 SAMPLE = 80  # pages that are laid over each other
 LEAST_LIKENESS = 0.5
+LEAST_TEXT = 70  # in letters; a title and one shorter line are a message, such as that a basket is empty
 
 
 @dataclass(slots=True)
@@ -36,6 +37,7 @@ class Items:
         self._views = views
         self._groups: list[tuple[Source, Shelf[_Candidate]]] = []
         self._labels: Shelf[tuple[set[str], bool]] = spool.shelf()  # and whether the page has a subject
+        self._titles: Shelf[str] = spool.shelf()
         self._by_name: Shelf[str] = spool.shelf()  # addresses, by title and by id
 
     def read_site(self, host: str, readings: Shelf[Reading]) -> None:
@@ -72,9 +74,16 @@ class Items:
     def page_of(self, title: str, own_id: str) -> str | None:
         """The address of the one page with this title, for a row that opens it by a script."""
         for key in (f"{letters(title)} {own_id}", letters(title)):
-            if len(urls := set(self._by_name.all(key, limit=8))) == 1:
+            if len(urls := set(map(self.owner, self._by_name.all(key, limit=8)))) == 1:
                 return urls.pop()
         return None
+
+    def owner(self, url: str) -> str:
+        """The page of the thing that this page tells more of, as /goods/7/reviews does of /goods/7. Else itself."""
+        others = self._by_name.all(title, limit=20) if (title := self._titles.get(page_key(url))) else []
+        # A front page may have the title of its first thing.
+        owners = [it for it in others if is_under(url, it) and not is_under(it, url) and ids_in(it)]
+        return min(owners, key=len, default=url)
 
     def sources(self, listed: Shelf[None]) -> Iterator[Source]:
         """``listed`` has the keys of the pages that are the own pages of rows."""
@@ -84,6 +93,8 @@ class Items:
             for *_, candidate in candidates.groups():
                 is_subject = candidate.is_subject if source.is_mixed else 2 * votes > len(sample)
                 if is_subject or page_key(candidate.thing.url) in listed:
+                    owner = self.owner(candidate.thing.url)
+                    candidate.thing.link = owner if owner != candidate.thing.url else ""
                     source.add(candidate.thing)
                     room = max(0, MAX_FIELDS - len(source.fields))
                     source.fields = dict(islice((candidate.fields or {}).items(), room)) | source.fields
@@ -107,6 +118,7 @@ class Items:
             self._labels.put(page_key(visit.url), (labels, is_subject))
             out.put(thing.id, _Candidate(thing, is_subject, fields if source.is_mixed else None))
             if title := next((cells[name].text for name in cells if _means(fields, name, "title")), None):
+                self._titles.put(page_key(visit.url), letters(title))
                 ids = ids_in(visit.url) | ({cells[ID].text} if ID in cells else set())
                 for key in (letters(title), *(f"{letters(title)} {it}" for it in ids)):
                     self._by_name.put(key, visit.url)
@@ -145,10 +157,13 @@ def _is_subject(reading: Reading, thing: Thing, fields: dict[str, Field], labels
     texts = [cell.text for name, cell in thing.cells.items() if not name.endswith("_url")]
     if any(leaf.role == "declared" and leaf.key in ("price", "sku") for leaf in reading.outline):
         return True
-    if {"title", "price"} <= meanings or (reading.posts and "title" in meanings and pages > 1):
+    is_thread = reading.posts and "title" in meanings and pages > 1 and not is_profile(thing.url)
+    if {"title", "price"} <= meanings or is_thread:
         return True
     rows = [row for it in reading.listings if not it.is_sheet_of(labels) for row in it.rows]
-    listed = sum(len(text) for row in rows for text in row.texts)
+    listed = sum(width(text) for row in rows for text in row.texts)
     has_facts = sum(bool(it.label) for it in fields.values()) > 2
     has_facts |= any(it.is_sheet_of(labels) for it in reading.listings)
-    return len(texts) > 1 and sum(map(len, texts)) * (5 if has_facts else 1) > listed
+    size = sum(map(width, texts))
+    says_enough = len(texts) > 2 or (len(texts) > 1 and (has_facts or size > LEAST_TEXT))
+    return says_enough and size * (5 if has_facts else 1) > listed

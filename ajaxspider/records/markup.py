@@ -18,6 +18,7 @@ _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
 _LAZY_SOURCE = re.compile(r"(?:data-|_)?(?:[\w-]+src|original|lazy(?:load)?|echo|file)|data-(?:src|url|img)|_src")
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*["']?([^"')]+)""")
+_PAGER_NAMES = re.compile(r"paginat|pager\b", re.IGNORECASE)
 _AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})
 _AROUND_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "tablist"})
 _AROUND_NAMES = re.compile(
@@ -131,6 +132,10 @@ def is_landmark(element: Element) -> bool:
     if element.tag in _AROUND_TAGS or element.get("role") in _AROUND_ROLES:
         return True
     return element.tag not in ("html", "body") and _AROUND_NAMES.search(names_of(element)) is not None
+
+
+def is_pager(element: Element) -> bool:
+    return _PAGER_NAMES.search(element.get("class", "")) is not None and len(flat_text(element)) < 200
 
 
 def is_in_landmark(element: Element) -> bool:

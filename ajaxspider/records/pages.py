@@ -31,6 +31,8 @@ from ajaxspider.records.totals import total_in_text
 MAX_LAYOUTS = 20  # of one site
 MAX_LISTS = 500
 
+_PAGE_NUMBER = re.compile(r"\W*(?:(?:page|seite|página)\s?\d+(?: of \d+)?|第\s?\d+\s?[页頁])\W*", re.IGNORECASE)
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -102,6 +104,7 @@ class Visit:
     files: list[str]
     language: str = ""
     heading: str = ""
+    title: str = ""
     canonical: str = ""  # the address that it gives as its own
     first_page: str = ""  # where its pager begins
 
@@ -181,9 +184,10 @@ class PageReader:
     def _describe(self, markup: Markup) -> None:
         self._is_first = False
         visit, root = self._visit, markup.root
-        visit.language = markup.language
-        heading = " ".join(map(flat_text, root.iter("h1"))) or markup.title
-        visit.heading = re.sub(r"(?i)\W*(?:(?:page|seite|página)\s?\d+(?: of \d+)?|第\s?\d+\s?[页頁])\W*", "", heading)
+        visit.language, visit.title = markup.language, _PAGE_NUMBER.sub("", markup.title)
+        # A heading that leads to the front page is the site's name.
+        headings = root.xpath("//h1[not(.//a[@href='/'] or ancestor::a[@href='/'])]")
+        visit.heading = _PAGE_NUMBER.sub("", " ".join(map(flat_text, headings))) or visit.title
         visit.canonical = markup.absolute(root.xpath("string(head/link[@rel='canonical']/@href)")) or ""
         visit.first_page = markup.absolute(root.xpath("string(//a[normalize-space()='1']/@href)")) or ""
 

@@ -5,7 +5,7 @@ import re
 from ajaxspider.page.elements import Element
 from ajaxspider.page.exploration import State
 from ajaxspider.records.declared import declared_facts
-from ajaxspider.records.markup import Markup, flat_text, is_button, is_landmark, letters
+from ajaxspider.records.markup import Markup, flat_text, is_button, is_landmark, is_pager, letters
 from ajaxspider.records.naming import IN_TITLE
 from ajaxspider.records.objects import Objects
 from ajaxspider.records.outline import Leaf, Outliner, Within
@@ -72,7 +72,9 @@ def _outline(markup: Markup, taken: set[Element], grids: set[Element], listings:
         if is_button(element):
             if len(flat_text(element)) < 60:
                 furniture.add(element)
-        elif element not in around_title and is_landmark(element) and not _is_own_header(element):
+        elif (
+            element not in around_title and (is_landmark(element) or is_pager(element)) and not _is_own_header(element)
+        ):
             furniture.add(element)
     rows = {element for it in listings if not it.may_be_labels for row in it.rows for element in row.elements}
     listed: dict[Element, Within] = {

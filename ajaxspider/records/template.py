@@ -118,6 +118,9 @@ class Template:
                 field.is_fixed &= field.example.role != "declared"
             elif self._is_page and self.size > 1 and field.example.role != "struck":
                 field.is_fixed |= len(field.leaves) < max(2, LEAST_FILL * self.size)
+                # The headings of sections that some pages lack, and a button's link, are the template's too.
+                field.is_fixed |= field.example.role == "heading" and 2 * len(set(texts)) <= len(texts)
+                field.is_fixed |= not field.has_text and field.example.role != "image"
                 field.is_fixed &= not (field.example.role == "prose" and len(field.leaves) < self.size / 2)
         return [field for field in fields if field.has_text or field.has_link]
 

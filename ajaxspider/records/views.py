@@ -19,6 +19,7 @@ class _Known(NamedTuple):
     canonical: str
     first_page: str
     has_text: bool
+    thread: str | None  # its title, if it has posts
 
 
 class Views:
@@ -33,7 +34,8 @@ class Views:
         texts = [leaf.text for leaf in reading.outline if not (is_count(leaf.text) or is_age(leaf.text))]
         has_text = any(leaf.role == "prose" for leaf in reading.outline) and not reading.listings
         content = digest(texts, [post.body for post in reading.posts[:1]])
-        known = _Known(visit.url, letters(visit.heading), content, visit.canonical, visit.first_page, has_text)
+        thread = letters(visit.title) if reading.posts else None
+        known = _Known(visit.url, letters(visit.heading), content, visit.canonical, visit.first_page, has_text, thread)
         self._pages.put(page_key(visit.url), known)
         for key in _likenesses(known):
             if (first := self._alike.get(key)) is None or len(known.url) < len(first.url):
@@ -58,7 +60,8 @@ class Views:
         if named and named[0] and named[0].url == page.url and page.canonical:
             return None
         others = [*map(self._alike.get, _likenesses(page))]
-        others += [it for it in map(self._pages.get, shorter_keys(page.url)) if it and it.content == page.content]
+        shorter = filter(None, map(self._pages.get, shorter_keys(page.url)))
+        others += [it for it in shorter if it.content == page.content or it.thread == page.thread is not None]
         found = [*(it for it in named if it), *(it for it in others if it and len(it.url) <= len(page.url))]
         return next((it for it in found if it.url != page.url and it.heading == page.heading), None)
 

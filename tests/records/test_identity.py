@@ -119,3 +119,12 @@ def test_a_duration_is_no_date():
 def test_citations_are_no_posts():
     line = '<li><a href="http://paper.test/{n}">{name} Times</a>. A long report on matter {n}. Retrieved {date}.</li>'
     assert found("post", f"<ol>{comments(line, ['1 March 2026', '2 May 2025', '9 June 2024'])}</ol>") == []
+
+
+def test_a_profile_that_lists_posts_under_their_titles_repeats_none():
+    dates = [f"2026-03-01 08:3{n}" for n in range(3)]
+    listed = COMMENT.replace("<b class=author>{name}</b>", "<a href='/forum/topic-one/#{n}'>Topic {n}</a>")
+    pages = {"/u/1": comments(listed, dates), "/forum/topic-one/": comments(COMMENT, dates)}
+    assert [(post.url, post.author) for post in site_records("post", pages)] == [
+        (f"{SITE}/forum/topic-one/", name) for name in NAMES
+    ]

@@ -142,6 +142,12 @@ def _author_score(slot: Slot, size: int, date: Slot | None, is_first: bool) -> f
     )
 
 
+def is_title(element: Element) -> bool:
+    """A list of one person's posts has the title of each one's thread in the place of a name, and links to the post."""
+    address = element.xpath("string(ancestor-or-self::a/@href)")
+    return re.search(r".#\D{0,12}\d+$", address) is not None and not PROFILE.search(address)
+
+
 def _is_addressed(element: Element) -> bool:
     """Whether the words before it say that this is the person replied to."""
     previous = element.getprevious()

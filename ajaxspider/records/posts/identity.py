@@ -4,13 +4,12 @@ An identity leaves out the date, since a site writes "3 days ago" today and "3 M
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from ajaxspider.records.addresses import is_under, page_key
+from ajaxspider.records.addresses import is_profile, is_under, page_key
 from ajaxspider.records.dates import (
-    ANY_ORDER,
     Orders,
     customary,
     drifts,
@@ -28,7 +27,6 @@ from ajaxspider.records.record import digest
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.template import Cell
 from ajaxspider.records.things import Source, Thing
-from ajaxspider.records.views import Views
 
 MAX_COMPARED = 30  # posts with the same words, among which the same post is looked for
 
@@ -51,6 +49,11 @@ class _Sighting:
         return own if len(own) >= LEAST_SITE_ID else ""
 
     @property
+    def is_elsewhere(self) -> bool:
+        """Whether this looks like a list of its author's posts."""
+        return not self.post.author or is_profile(self.home)
+
+    @property
     def fixed_date(self) -> str:
         """Without the dates that depend on the time of the visit."""
         is_age = drifts(self.post.date_text or "") and not self.post.exact_date
@@ -61,9 +64,11 @@ def post_orders(readings: Shelf[Reading]) -> Orders:
     return orders_of(post.date_text for reading in readings for post in reading.posts if post.date_text)
 
 
-def post_source(host: str, readings: Shelf[Reading], spool: Spool, views: Views, orders: Orders = ANY_ORDER) -> Source:
+def post_source(
+    host: str, readings: Shelf[Reading], spool: Spool, home_of: Callable[[str], str], orders: Orders
+) -> Source:
     by_words: Shelf[_Sighting] = spool.shelf()
-    for it in _sightings(readings, views, orders):
+    for it in _sightings(readings, home_of, orders):
         by_words.put(digest(letters(it.post.body), sorted(it.search.items())), it)
     by_key: Shelf[list[_Sighting]] = spool.shelf()
     for group in by_words.groups():
@@ -79,12 +84,12 @@ def post_source(host: str, readings: Shelf[Reading], spool: Spool, views: Views,
     return _source(host, by_key, spool)
 
 
-def _sightings(readings: Shelf[Reading], views: Views, site_orders: Orders) -> Iterator[_Sighting]:
+def _sightings(readings: Shelf[Reading], home_of: Callable[[str], str], site_orders: Orders) -> Iterator[_Sighting]:
     for page, (visit, _, _, posts) in enumerate(readings):
         own = orders_of(post.date_text for post in posts if post.date_text)
         orders = narrowed(own, site_orders, customary(visit.language))
         numbers = {post: number for number, post in enumerate(posts)}
-        home = views.home(visit.url) if posts else ""
+        home = home_of(visit.url) if posts else ""
         for post, number in numbers.items():
             parent, post.parent = numbers.get(post.parent) if post.parent else None, None
             date = _iso_date(post, visit.time, orders)
@@ -101,7 +106,7 @@ def _posts_in(group: list[_Sighting]) -> list[list[_Sighting]]:
     """The sightings have the same words. Each list of them is one post, and begins with that on its own page."""
     posts: list[list[_Sighting]] = []
     by_author: dict[str | None, list[list[_Sighting]]] = {}
-    for it in sorted(group, key=lambda it: (not it.post.author, len(it.home), it.home, len(it.post.url))):
+    for it in sorted(group, key=_distance):
         others = by_author.setdefault(it.post.author, []) if it.post.author else posts
         same = next((own for own in others[-MAX_COMPARED:] if own[-1].page != it.page and _is_same(own[0], it)), None)
         if same:
@@ -113,6 +118,11 @@ def _posts_in(group: list[_Sighting]) -> list[list[_Sighting]]:
     return posts
 
 
+def _distance(it: _Sighting) -> tuple[object, ...]:
+    """The least for a post on its own page."""
+    return it.is_elsewhere, not it.site_id, len(it.home), it.home, len(it.post.url)
+
+
 def _is_same(one: _Sighting, other: _Sighting) -> bool:
     """One person may say the same under two products on one day, but hardly in one minute."""
     if one.page == other.page:
@@ -122,8 +132,10 @@ def _is_same(one: _Sighting, other: _Sighting) -> bool:
     short, long = sorted((one.fixed_date, other.fixed_date), key=len)
     if not long.startswith(short):
         return False
-    is_exact = "T" in short and (len(letters(one.post.body)) > OPENING or bool(one.site_id or other.site_id))
-    return is_exact or is_under(other.home, one.home)
+    is_long = len(letters(one.post.body)) > OPENING
+    is_exact = "T" in short and (is_long or other.is_elsewhere or bool(one.site_id or other.site_id))
+    is_listed = is_long and other.is_elsewhere and not one.is_elsewhere
+    return is_exact or is_listed or is_under(other.home, one.home) or is_under(one.home, other.home)
 
 
 def _source(host: str, by_key: Shelf[list[_Sighting]], spool: Spool) -> Source:

@@ -21,6 +21,7 @@ from ajaxspider.records.posts.bylines import (
     author_slot,
     date_slot,
     is_other_date,
+    is_title,
     name_in,
     other_author_slots,
 )
@@ -71,7 +72,7 @@ class Layout(Struct, frozen=True):
         for find in (places.at, places.near):
             for path in self.authors:
                 if (element := find(path)) is not None and (name := name_in(element)):
-                    return name
+                    return None if is_title(element) else name
         return None
 
     def _fits(self, block: Block) -> bool:

@@ -38,7 +38,7 @@ class Build:
                 is_linked = True
             self.has_heading |= tag in HEADINGS
             self.has_picture |= tag == "img"
-            self.choices += tag == "input" and inner.get("type") in ("checkbox", "radio")
+            self.choices += tag == "input" and inner.get("type") not in ("hidden", "button", "submit")
             self.is_page |= tag in ("h1", "main")
             if (text := own_text(inner)) and any(map(str.isalnum, text)):
                 self.texts[place := f"{outer}>{name}", counts[place]] = text

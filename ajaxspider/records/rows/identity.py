@@ -11,6 +11,7 @@ from ajaxspider.records.addresses import page_key
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.clusters import Clusters
 from ajaxspider.records.items import Items
+from ajaxspider.records.markup import letters
 from ajaxspider.records.objects import ID
 from ajaxspider.records.pages import Reading, Visit
 from ajaxspider.records.record import digest
@@ -24,6 +25,7 @@ from ajaxspider.records.views import Views
 SAMPLE = 300  # rows that are laid over each other
 KEY_SAMPLE = 5000  # rows in which a key must be unique
 LEAST_LIKENESS = 0.6
+QUOTED = 16  # letters by which a post is known in a list
 LEAST_UNIQUE = 0.9  # for a link or an id; some rows change while a site is crawled
 
 T = TypeVar("T")
@@ -77,8 +79,11 @@ class Rows:
 
     def sources(self, host: str, readings: Shelf[Reading]) -> Iterator[Source]:
         clusters: Clusters[Shelf[_Shown]] = Clusters(self._spool.shelf, LEAST_LIKENESS)
+        bodies: Shelf[None] = self._spool.shelf()
         for reading in readings:
             visit = reading.visit
+            for post in reading.posts:
+                bodies.put(letters(post.body)[:QUOTED], None)
             for listing in reading.listings:
                 is_sheet = listing.may_be_labels and listing.is_sheet_of(self._items.labels_on(visit.url))
                 if not is_sheet and not _are_files(listing, visit, self._items):
@@ -88,7 +93,7 @@ class Rows:
             shape = next(iter(lists)).listing.shape
             shapes[shape] += 1
             source = self._source(host, lists, f"{host} {shape} {shapes[shape]}", readings.size)
-            if source.things.size:
+            if source.things.size and not (bodies.size and _are_posts(source, bodies)):
                 yield source
 
     def _source(self, host: str, lists: Shelf[_Shown], name: str, pages: int) -> Source:
@@ -98,7 +103,7 @@ class Rows:
         source = Source("row", host, self._spool.shelf(), template.fields)
         sightings, totals = self._sightings(lists, template, source)
         sample = list(islice(sightings, KEY_SAMPLE))
-        passing = _passing(sample)
+        passing = _passing(sample, template)
         for it in sample:
             _steady(it, passing)
         own_page, key, is_sitewide = _keys(sample, template)
@@ -159,6 +164,19 @@ def _content(listing: Listing) -> str:
     return digest([row.texts for row in listing.rows])
 
 
+def _are_posts(source: Source, bodies: Shelf[None]) -> bool:
+    """Whether it only quotes posts that have their own pages, as a profile or a box of the latest comments does."""
+    texts = ([letters(cell.text)[:QUOTED] for cell in thing.cells.values()] for thing in source.things.sample(30))
+    found = [any(len(text) > QUOTED / 2 and text in bodies for text in own) for own in texts]
+    is_index = any(it.meaning == "title" for it in source.fields.values()) and not any(
+        "#" in cell.text
+        for thing in source.things.sample(3)
+        for name, cell in thing.cells.items()
+        if name[-4:] == "_url"
+    )
+    return 2 * sum(found) > len(found) and not is_index
+
+
 def _are_files(listing: Listing, visit: Visit, items: Items) -> bool:
     """Whether it only lists the attachments of the page's subject."""
     files = set(map(page_key, visit.files))
@@ -166,7 +184,7 @@ def _are_files(listing: Listing, visit: Visit, items: Items) -> bool:
     return is_of_files and items.is_subject(visit.url)
 
 
-def _passing(sample: list[_Sighting]) -> set[str]:
+def _passing(sample: list[_Sighting], template: Template) -> set[str]:
     """The fields that may differ between two sights of one thing: ages, counters, and a row's number in its list."""
     columns: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
     for it in sample:
@@ -179,9 +197,21 @@ def _passing(sample: list[_Sighting]) -> set[str]:
         first = [text.rstrip(".") for visit, text in cells if visit == cells[0][0]]
         is_numbering = first == [str(number + 1) for number in range(len(first))] and len(columns) > 2 and name != ID
         is_counter = all(map(is_count, texts)) or (is_figure and COUNTER.search(name))
+        is_unnamed = name in template.fields and not template.fields[name].label and all(map(str.isdecimal, texts))
+        is_counter = is_counter or (is_unnamed and name != ID and _moves_under_one_heading(name, sample, template))
         if any(map(is_age, texts)) or is_counter or (is_numbering and _differ_without(name, sample)):
             passing.add(name)
     return passing if len(passing.intersection(columns)) < len(columns) else set()
+
+
+def _moves_under_one_heading(name: str, sample: list[_Sighting], template: Template) -> bool:
+    """A figure that differs beside one title in one list is a counter. Under another heading it is another fact."""
+    link = next((f"{it.name}_url" for it in template.fields.values() if it.meaning == "title" and it.has_link), "")
+    figures: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for it in sample:
+        if it.value(link):
+            figures[it.value(link), it.thing.heading].add(it.value(name))
+    return any(len(own) > 1 for own in figures.values())
 
 
 def _differ_without(name: str, sample: list[_Sighting]) -> bool:

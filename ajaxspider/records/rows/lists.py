@@ -5,7 +5,7 @@ from itertools import islice
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.dates import find_date
-from ajaxspider.records.markup import HEADINGS, Markup, is_landmark, name_of
+from ajaxspider.records.markup import HEADINGS, Markup, is_landmark, is_pager, name_of
 from ajaxspider.records.objects import ID, Objects
 from ajaxspider.records.outline import LABELLED, Leaf, Outliner
 from ajaxspider.records.repeats import Block, with_siblings
@@ -83,8 +83,8 @@ class ListSearch:
         if 4 * sum(len(text) for own in fields for text in own) < size:
             return False  # the parts of a page
         choices = group.mean(it.choices for it in sample)
-        if choices > 1.5 or (choices > 0.5 and len(fields) < 4 and not any(it.has_picture for it in sample)):
-            return False  # the options of a form
+        if (choices > 1.5 or (choices > 0.5 and len(fields) < 4)) and not any(it.has_picture for it in sample):
+            return False  # the fields of a form
         if group.is_plain:
             is_linked = 2 * sum(it.linked for it in sample) > size
             has_figures = len(fields) > 1 and not is_linked
@@ -116,6 +116,7 @@ def _listing(markup: Markup, entries: list[Element]) -> Listing | None:
     blocks, parent = with_siblings(entries), entries[0].getparent()
     shape = f"{parent.tag}.{name_of(parent)}>{shape_of(entries[0])}"
     buttons = buttons_among((it for block in blocks for it in block.elements), len(blocks))
+    buttons |= {it for block in blocks for it in block.root.iterdescendants() if it.get("class") and is_pager(it)}
     if not (rows := [row for block in blocks if (row := _row(markup, block, buttons)).texts]):
         return None
     listing = Listing(shape, rows)

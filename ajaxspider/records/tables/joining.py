@@ -34,6 +34,9 @@ def join(sources: list[Source], spool: Spool) -> list[Group]:
     for source in sources:
         if source.kind != "row" or source.name:
             joining.add_rest(source)
+    for source in sources:
+        if source.kind == "item":
+            joining.add_parts(source)
     return [group for group in joining.groups if group.sightings.size]
 
 
@@ -47,7 +50,7 @@ class _Joining:
         self._placed: Shelf[int] = spool.shelf()  # the group of each thing that has a page
         for number, source in enumerate(sources):
             for thing in source.things if source.kind == "item" else ():
-                if not thing.search:
+                if not thing.search and not thing.link:
                     self._items.put(page_key(thing.url), (number, thing.id))
 
     def add_list(self, source: Source) -> None:
@@ -73,10 +76,22 @@ class _Joining:
         """Posts, a task's records, and the pages that no list leads to."""
         number = self._sources.index(source)
         group = self._of_template.get(number) or self._new_for(number)
+        number_of_group = self.groups.index(group)
         for thing in source.things:
             key = page_key(thing.url) if source.kind == "item" and not thing.search else thing.id
-            if key not in self._placed:
+            if key not in self._placed and not self._is_part(source, thing):
                 group.add(key, source, thing)
+                if source.kind == "item":
+                    self._placed.put(key, number_of_group)
+
+    def add_parts(self, source: Source) -> None:
+        """The pages that tell more of a thing that has its own."""
+        for thing in source.things:
+            if self._is_part(source, thing) and (placed := self._placed.get(page_key(thing.link))) is not None:
+                self.groups[placed].add(page_key(thing.link), source, thing)
+
+    def _is_part(self, source: Source, thing: Thing) -> bool:
+        return source.kind == "item" and bool(thing.link) and page_key(thing.link) in self._items
 
     def _group_for(self, source: Source) -> Group | None:
         """That of the things which most of its rows lead to. None for a menu."""

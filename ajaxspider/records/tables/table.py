@@ -130,8 +130,10 @@ class Table:
             return [Column(name, kind, place)]
         language = next((source.language for source in self._group.sources if source.language), "")
         reader = evidence.reader(language, is_forced=forced is not None)
-        if kind == "number" and merged.is_guessed and not merged.meaning and reader.words:
-            name = reader.words[0].strip(":： ") or name
+        is_named = (
+            kind == "number" and merged.is_guessed and not merged.meaning and bool(reader.words and evidence.noun)
+        )
+        name = evidence.noun if is_named else name
         columns = [Column(name, kind, place, reader=reader)]
         units: set[str | None] = set()
         is_lossy = False
@@ -140,7 +142,7 @@ class Table:
                 is_lossy |= _cell(columns[0], value) is None or (kind == "date" and _has_more(value.text))
             if kind == "number" and len(units) < 20:
                 units.add(_unit(reader, value.text))
-        if units - {None}:
+        if units - {None} and not (is_named and evidence.noun in units):
             is_currency = evidence.is_money and units <= {None, *evidence.units}
             columns.append(Column(f"{name}_{'currency' if is_currency else 'unit'}", "text", place, "unit", reader))
         return [*columns, Column(f"{name}_text", "text", place, "text")] if is_lossy else columns

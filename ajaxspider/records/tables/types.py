@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from ajaxspider.records.amounts import Amount, amount_in, customary_mark, decimal_marks
 from ajaxspider.records.values import date_of
 
+T = TypeVar("T")
 Type = Literal["text", "number", "date", "url", "list"]
 
 LEAST_FIT = 0.8
@@ -45,6 +46,7 @@ class Evidence:
         self.marks = ".,"
         self.units: Counter[str] = Counter()
         self._words: Counter[tuple[str, str]] = Counter()
+        self._around: Counter[tuple[str, str]] = Counter()
         self._others: Counter[str] = Counter()  # values with no figure, such as "on request"
         self._multiples = self._codes = 0
 
@@ -62,12 +64,19 @@ class Evidence:
             digits = amount.figure.lstrip("-")
             self._codes += bool(re.match(r"0\d", digits) or (digits.isdecimal() and len(digits) > MAX_DIGITS))
             _count(self._words, _words(amount))
+            _count(self._around, (amount.prefix, amount.suffix))
         elif not re.search(r"\d", text):
             _count(self._others, text[:40])
 
     @property
     def is_money(self) -> bool:
         return 2 * sum(count for unit, count in self.units.items() if unit not in ("", "%")) > self.units.total()
+
+    @property
+    def noun(self) -> str:
+        """What the words around its figures say that they count, as in "12 reviews". A short one is a unit."""
+        prefix, suffix = self._around.most_common(1)[0][0] if self._around else ("", "")
+        return prefix.strip("([（【:： ") or (suffix if len(suffix.encode()) > 4 and suffix[0].isalpha() else "")
 
     def reader(self, language: str, is_forced: bool) -> Reader:
         marks = self.marks if len(self.marks) == 1 else customary_mark(language)
@@ -107,6 +116,6 @@ def _words(amount: Amount) -> tuple[str, str]:
     return amount.prefix.strip("([（【"), amount.suffix.strip(")]）】").removesuffix("s")[:4]
 
 
-def _count(counts: Counter, value: object) -> None:  # type: ignore[type-arg]
+def _count(counts: Counter[T], value: T) -> None:
     if value in counts or len(counts) < MAX_COUNTED:
         counts[value] += 1
