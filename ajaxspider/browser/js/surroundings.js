@@ -61,6 +61,18 @@ function openingOf(record) {
   return pieces.join(" ");
 }
 
+/** Buttons in a column that stays in view are a table of their own. Their row is in the table before. @param {Twin} row */
+function openingBeside({ element, tag }) {
+  const own = tag === "tr" && element.closest("table");
+  let around = own ? own.parentElement : null;
+  for (let levels = 0; own && around && levels < 4; levels++, around = around.parentElement) {
+    const whole = [...around.querySelectorAll("table")].find((it) => it !== own && it.rows.length === own.rows.length);
+    const twin = whole && twinOf.get(whole.rows[/** @type {HTMLTableRowElement} */ (element).rowIndex]);
+    if (twin) return openingOf(twin);
+  }
+  return "";
+}
+
 /** A branch of a tree is all controls, and its icon is known by the one name beside it. @param {Twin} record */
 function captionOf(record) {
   const names = record.children.flatMap((child) =>
@@ -77,7 +89,7 @@ export function contextOf(twin, wordless = false) {
     if (!isRecord(above)) continue;
     const record = (above.record ??= { context: null, controls: new Set() });
     record.controls.add(twin);
-    record.context ??= openingOf(above);
+    record.context ??= openingOf(above) || openingBeside(above);
     if (record.context) return caption + record.context;
     if (wordless && levels < 2) caption ||= captionOf(above);
   }
