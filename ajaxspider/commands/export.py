@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
     from ajaxspider.export.formats import Row
 
-FORMATS = ("jsonl", "csv", "markdown", "xlsx", "parquet")
+FORMATS = ("jsonl", "csv", "markdown", "xlsx", "parquet", "atom")
 SUFFIXES = {f".{name}": name for name in FORMATS if name != "markdown"} | {
     ".jl": "jsonl",
     ".ndjson": "jsonl",
     ".md": "markdown",
+    ".xml": "atom",
 }
 TABLES = ("csv", "xlsx", "parquet")
 
@@ -67,6 +68,7 @@ class Command(StoreCommand, ScrapyCommand):
         )
         add_task(parser)
         parser.add_argument("--main", action="store_true", help="only a page's own content, with its author and date")
+        parser.add_argument("--changes", action="store_true", help="what the latest run added, edited and removed")
         parser.add_argument("--added", action="store_true", help="only what the latest run added")
         parser.add_argument("--raw", action="store_true", help="CSV for programs, with no apostrophes or split cells")
         add_selection(parser)
@@ -76,10 +78,15 @@ class Command(StoreCommand, ScrapyCommand):
         path = None if opts.output in (None, "-") else Path(opts.output).expanduser()
         check_table_options(opts, path)
         opts.per = opts.per or ("record" if opts.type else "page" if opts.chunk_size is None else "chunk")
-        opts.format = opts.format or ("csv" if opts.tables and path and not path.suffix else format_of(path))
+        opts.format = opts.format or (
+            "csv" if opts.tables and not opts.changes and path and not path.suffix else format_of(path)
+        )
         check_options(opts, path)
         if path:
             self.check_output(path)
+        if opts.changes:
+            self.export_changes(opts, path)
+            return
         if opts.table is not None or opts.tables:
             self.export_tables(opts, path)
             return
@@ -88,6 +95,17 @@ class Command(StoreCommand, ScrapyCommand):
             write(connection, opts, path, self.counting(rows_of(connection, opts)))
         if path or not self.exported:
             tell(f"Exported {counted(self.exported, opts.per)}" + (f" to {path}" if path else ""))
+
+    def export_changes(self, opts: Namespace, path: Path | None) -> None:
+        from ajaxspider.commands.exporting_changes import write_changes
+
+        assert self.settings is not None
+        with self.reading() as connection:
+            if opts.type:
+                check_contents(connection, opts)
+            count = write_changes(connection, self.settings, opts, path)
+        if path or not count:
+            tell(f"Exported {counted(count, 'change')}" + (f" to {path}" if path else ""))
 
     def export_tables(self, opts: Namespace, path: Path | None) -> None:
         from ajaxspider.export.table_files import write_table, write_tables
@@ -129,11 +147,15 @@ def check_table_options(opts: Namespace, path: Path | None) -> None:
             "give --table or --tables, not both": opts.table is not None and opts.tables,
             "a table has its own rows: leave out --per, --type and --main": is_table
             and (opts.per or opts.type or opts.main),
-            "a table is of the whole site: leave out --added, --since and --until": is_table
+            "a table is of the whole site: for what is new in it, give --changes": is_table
+            and not opts.changes
             and (opts.added or opts.since or opts.until),
             "--as-written and --task go with --table or --tables": (opts.as_written or opts.task) and not is_table,
             "--tables needs a workbook or a folder: add -o site.xlsx or -o FOLDER": opts.tables
+            and not opts.changes
             and (not path or is_one_file),
+            "--changes takes no --added, --main or --as-written, and is per page or record": opts.changes
+            and (opts.added or opts.main or opts.as_written or opts.per not in (None, "page", "record")),
         }
     )
 
@@ -150,6 +172,7 @@ def check_options(opts: Namespace, path: Path | None) -> None:
         "--main goes with pages and states, and records have no menus": opts.main and opts.per == "record",
         "--chunk-size goes with --per chunk": opts.chunk_size is not None and opts.per != "chunk",
         "--chunk-size must be at least 100": opts.chunk_size is not None and opts.chunk_size < 100,
+        "a feed is of changes: add --changes": opts.format == "atom" and not opts.changes,
         "--raw goes with CSV": opts.raw and opts.format != "csv",
         f"{opts.format} needs a file: add -o PATH": opts.format in ("xlsx", "parquet") and not path,
     }
@@ -187,18 +210,23 @@ def check_contents(connection: "Connection", opts: Namespace) -> None:
 
 def rows_of(connection: "Connection", opts: Namespace) -> "Iterator[Row]":
     from ajaxspider.content.chunks import SIZE
+    from ajaxspider.export.changes import without_removed
     from ajaxspider.export.rows import page_rows, record_rows, state_rows
     from ajaxspider.export.texts import Texts
     from ajaxspider.store.reading import spread
 
     selection = replace(selection_of(connection, opts), added=opts.added)
     if opts.per == "record":
-        records = record_rows(connection, selection, opts.type)
+        records = without_removed(connection, selection, record_rows(connection, selection, opts.type), opts.per)
         return map(spread, records) if opts.format in TABLES else records
     texts = Texts(connection, selection, opts.main, as_markdown=opts.format == "markdown")
-    if opts.per == "state":
-        return state_rows(connection, selection, texts)
-    return page_rows(connection, selection, texts, (opts.chunk_size or SIZE) if opts.per == "chunk" else 0)
+    size = (opts.chunk_size or SIZE) if opts.per == "chunk" else 0
+    rows = (
+        state_rows(connection, selection, texts)
+        if opts.per == "state"
+        else page_rows(connection, selection, texts, size)
+    )
+    return without_removed(connection, selection, rows, opts.per)
 
 
 def columns_of(connection: "Connection", opts: Namespace) -> list[str]:

@@ -53,8 +53,7 @@ class SiteRecords:
     @cached_property
     def sources(self) -> list[Source]:
         """The templates of pages, then the posts, then the lists."""
-        while self._waiting:
-            self._keep_oldest()
+        self._keep_all()
         items = Items(self.spool, self._views)
         for host, readings in self._readings.items():
             items.read_site(host, readings)
@@ -76,6 +75,15 @@ class SiteRecords:
 
     def records(self) -> Iterator[FoundRecord]:
         return (source.record(thing) for source in self.sources for thing in source.things)
+
+    def series_of(self, url: str) -> str:
+        """Equal for the pages of one list."""
+        self._keep_all()
+        return self._views.series(url)
+
+    def _keep_all(self) -> None:
+        while self._waiting:
+            self._keep_oldest()
 
     def _lessons_of(self, page: Page) -> Lessons:
         return self._lessons.setdefault(page.host, Lessons())

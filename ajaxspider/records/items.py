@@ -87,15 +87,22 @@ class Items:
 
     def sources(self, listed: Shelf[None]) -> Iterator[Source]:
         """``listed`` has the keys of the pages that are the own pages of rows."""
-        for source, candidates in self._groups:
+        made: Shelf[None] = self._spool.shelf()
+        for source, candidates in sorted(self._groups, key=lambda it: -len(it[0].fields)):
             sample = list(candidates.sample(SAMPLE))
             votes = sum(it.is_subject or page_key(it.thing.url) in listed for it in sample)
-            for *_, candidate in candidates.groups():
+            for visits in candidates.groups():
+                # A visit that failed half-way has an error message in the place of most fields.
+                most = max(len(it.thing.cells) for it in visits)
+                candidate = next(it for it in reversed(visits) if 2 * len(it.thing.cells) > most)
+                if candidate.thing.id in made:
+                    continue
                 is_subject = candidate.is_subject if source.is_mixed else 2 * votes > len(sample)
                 if is_subject or page_key(candidate.thing.url) in listed:
                     owner = self.owner(candidate.thing.url)
                     candidate.thing.link = owner if owner != candidate.thing.url else ""
                     source.add(candidate.thing)
+                    made.put(candidate.thing.id, None)
                     room = max(0, MAX_FIELDS - len(source.fields))
                     source.fields = dict(islice((candidate.fields or {}).items(), room)) | source.fields
             if source.things.size:

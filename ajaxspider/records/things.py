@@ -11,6 +11,8 @@ from ajaxspider.records.spool import Shelf
 from ajaxspider.records.template import Cell
 from ajaxspider.records.values import date_of, is_age
 
+MAX_PAGES = 8
+
 
 @dataclass(slots=True)
 class Thing:
@@ -21,6 +23,7 @@ class Thing:
     search: dict[str, str]
     link: str = ""  # its own page
     files: list[str] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)  # that show it, the latest last
     heading: str = ""  # of the page that shows it
     shares_link: bool = False  # with another thing of its list
 
@@ -35,6 +38,7 @@ class Source:
     fields: dict[str, Field] = field(default_factory=dict)
     language: str = ""
     is_mixed: bool = False  # its pages have no template in common
+    is_aside: bool = False  # it stands beside the subjects of pages, as a list of related things does
     is_furniture: bool = False  # the same entries stand beside most of the site's pages
     stated: int | None = None  # how many there are, by the site's own count
     name: str = ""  # if it is not to be taken from the addresses

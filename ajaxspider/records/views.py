@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ajaxspider.records.addresses import page_key, series_key, shorter_keys
 from ajaxspider.records.markup import letters
-from ajaxspider.records.pages import Reading, Visit
+from ajaxspider.records.pages import Reading
 from ajaxspider.records.record import digest
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.values import is_age, is_count
@@ -50,10 +50,11 @@ class Views:
             page = plainer
         return page.url if page else url
 
-    def series(self, visit: Visit) -> str:
+    def series(self, url: str) -> str:
         """Equal for the pages of one list."""
-        first = self._pages.get(page_key(visit.first_page)) if visit.first_page else None
-        return series_key(first.url if first and first.heading == letters(visit.heading) else visit.url)
+        page = self._pages.get(page_key(url))
+        first = self._pages.get(page_key(page.first_page)) if page and page.first_page else None
+        return series_key(first.url if page and first and first.heading == page.heading else url)
 
     def _plainer(self, page: _Known) -> _Known | None:
         named = [self._pages.get(page_key(url)) for url in (page.canonical, page.first_page) if url]

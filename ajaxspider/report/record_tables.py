@@ -9,6 +9,8 @@ from sqlalchemy import Connection, func, select
 
 from ajaxspider.crawl.storing.found import stored_tables
 from ajaxspider.report.page_view import View
+from ajaxspider.store.change_rows import change_rows, differences, title_of
+from ajaxspider.store.changes import Kind
 from ajaxspider.store.reading import Selection, spread, stream
 from ajaxspider.store.schema import records
 from ajaxspider.store.snapshots import has_snapshots
@@ -25,7 +27,24 @@ def record_tables(connection: Connection, selection: Selection) -> list[View]:
         for view, table in zip(found, tables.values(), strict=True):
             view["completeness"] = table.completeness if table.stated or table.unread else ""
     others = [] if has_snapshots(connection) else _stored(connection, selection, skipped=set(tables))
-    return sorted(found + others, key=lambda view: -view["count"])
+    return sorted(found + others, key=lambda view: -view["count"]) + _changes(connection, selection)
+
+
+def _changes(connection: Connection, selection: Selection) -> list[View]:
+    """What the latest runs changed, with a line for each edited value."""
+    kinds: tuple[Kind, ...] = ("table", "record", "page")
+    lines, count = [], 0
+    for kind, row in ((it, own) for it in kinds for own in change_rows(connection, selection, it, None, {})):
+        own = {
+            "change": row["change"],
+            "in": row.get("table", f"{kind}s"),
+            "thing": title_of(row),
+            "url": row.get("url"),
+        }
+        for field, old, new in differences(row) or [("", "", "")]:
+            count += 1
+            lines += [cells(own | {"field": field, "old": old, "new": new})] if count <= MAX_ROWS else []
+    return [table_of("Changes of the latest run", count, lines)] if count else []
 
 
 def cells(row: dict[str, Any]) -> dict[str, str]:

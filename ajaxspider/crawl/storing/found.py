@@ -1,8 +1,10 @@
 """Finds the things in a store's snapshots. A crawl, scrapy extract and the tables all come here, and so agree."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from typing import Any
 from urllib.parse import urljoin
 
@@ -18,8 +20,10 @@ from ajaxspider.records.record import is_found
 from ajaxspider.records.spool import Spool
 from ajaxspider.records.tables.building import Tables
 from ajaxspider.records.tables.edits import Edits
+from ajaxspider.records.tables.table import Absences
 from ajaxspider.records.template import Cell
 from ajaxspider.records.things import Source, Thing
+from ajaxspider.store.changes import absent
 from ajaxspider.store.files import has_files, ties_of
 from ajaxspider.store.reading import Selection, stream
 from ajaxspider.store.schema import records
@@ -34,7 +38,19 @@ def stored_tables(connection: Connection, selection: Selection, edits: Edits | N
     with closing(SiteRecords()) as site:
         for page in stored_pages(connection, selection):
             site.add(page_of(connection, page))
-        yield Tables([*_own_records(connection, selection, site.spool), *site.sources], site.spool, edits)
+        sources = [*_own_records(connection, selection, site.spool), *site.sources]
+        yield Tables(sources, site.spool, edits, _absences(connection, selection))
+
+
+def _absences(connection: Connection, selection: Selection) -> Absences:
+    removed: dict[str, datetime] = {}
+    unseen: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for row in absent(connection, selection, "table"):
+        if row.change == "removed":
+            removed[row.key] = row.changed_at
+        elif selection.has_record(row.data):
+            unseen[row.name][row.key] = row.data
+    return Absences(removed, unseen)
 
 
 def page_of(connection: Connection, page: StoredPage) -> Page:
@@ -50,11 +66,12 @@ def files_in(states: Iterable[State]) -> Iterator[str]:
 
 def _own_records(connection: Connection, selection: Selection, spool: Spool) -> list[Source]:
     sources: dict[str, Source] = {}
-    query = select(*records.c["type", "key", "data", "last_seen"]).where(selection.of_records())
-    for kind, key, data, seen in stream(
+    removed = {row.key for row in absent(connection, selection, "record")}
+    query = select(*records.c["id", "type", "key", "data", "last_seen"]).where(selection.of_records())
+    for number, kind, key, data, seen in stream(
         connection, query.where(records.c.type.not_in(NO_TABLES)).order_by(records.c.id)
     ):
-        if is_found(data) or not selection.has_record(data):
+        if is_found(data) or str(number) in removed or not selection.has_record(data):
             continue
         if kind not in sources:
             sources[kind] = Source("row", "", spool.shelf(), name=kind)

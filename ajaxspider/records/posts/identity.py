@@ -26,7 +26,7 @@ from ajaxspider.records.posts.reading import Post
 from ajaxspider.records.record import digest
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.template import Cell
-from ajaxspider.records.things import Source, Thing
+from ajaxspider.records.things import MAX_PAGES, Source, Thing
 
 MAX_COMPARED = 30  # posts with the same words, among which the same post is looked for
 
@@ -141,7 +141,7 @@ def _is_same(one: _Sighting, other: _Sighting) -> bool:
 def _source(host: str, by_key: Shelf[list[_Sighting]], spool: Spool) -> Source:
     """A post with an id may have been edited, or cut short on one page. An id that two posts have is a floor's."""
     ids: Shelf[str] = spool.shelf()
-    chosen: Shelf[tuple[str, _Sighting, _Sighting]] = spool.shelf()
+    chosen: Shelf[tuple[str, _Sighting, _Sighting, list[str]]] = spool.shelf()
     for versions in by_key.groups():
         by_post: dict[str, list[_Sighting]] = {}
         for same in versions:
@@ -153,9 +153,17 @@ def _source(host: str, by_key: Shelf[list[_Sighting]], spool: Spool) -> Source:
             for it in sightings:
                 ids.put(f"{it.page} {it.number}", own_id)
             best = max(sightings, key=lambda it: (page_key(it.home) == page_key(sightings[0].home), it.time))
-            chosen.put("", (own_id, best, sightings[0]))
+            chosen.put(
+                "",
+                (
+                    own_id,
+                    best,
+                    sightings[0],
+                    [it.post.url for it in sightings if not it.is_elsewhere] or [best.post.url],
+                ),
+            )
     in_order: Shelf[Thing] = spool.shelf()
-    for own_id, best, first in chosen:
+    for own_id, best, first, pages in chosen:
         post = best.post
         answered = None if best.parent is None else ids.get(f"{best.page} {best.parent}")
         texts = {"author": post.author, "text": post.body, "id": post.site_id or first.post.site_id}
@@ -163,10 +171,9 @@ def _source(host: str, by_key: Shelf[list[_Sighting]], spool: Spool) -> Source:
             name: Cell(str(it)) for name, it in (post.fields | texts | {"reply_to": answered}).items() if it or it == 0
         }
         cells["date"] = Cell(post.date_text or "", best.date or "")
-        url = first.post.url
-        in_order.put(
-            f"{first.page:09} {first.number:09}", Thing(own_id, url, best.time, cells, best.search, first.home)
-        )
+        thing = Thing(own_id, first.post.url, best.time, cells, best.search, first.home)
+        thing.pages = list(dict.fromkeys(pages))[:MAX_PAGES]
+        in_order.put(f"{first.page:09} {first.number:09}", thing)
     source = Source("post", host, spool.shelf(), name="posts")
     for thing in in_order.by_key():
         source.things.put(thing.id, thing)

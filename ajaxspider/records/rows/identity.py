@@ -18,7 +18,7 @@ from ajaxspider.records.record import digest
 from ajaxspider.records.rows.row import Listing
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.template import DETAILS, Cell, Template
-from ajaxspider.records.things import Source, Thing
+from ajaxspider.records.things import MAX_PAGES, Source, Thing
 from ajaxspider.records.values import COUNTER, agree, date_of, is_age, is_count
 from ajaxspider.records.views import Views
 
@@ -87,7 +87,7 @@ class Rows:
             for listing in reading.listings:
                 is_sheet = listing.may_be_labels and listing.is_sheet_of(self._items.labels_on(visit.url))
                 if not is_sheet and not _are_files(listing, visit, self._items):
-                    clusters.of(listing.features()).put("", _Shown(visit, self._views.series(visit), listing))
+                    clusters.of(listing.features()).put("", _Shown(visit, self._views.series(visit.url), listing))
         shapes: Counter[str] = Counter()
         for lists in clusters.all:
             shape = next(iter(lists)).listing.shape
@@ -107,8 +107,9 @@ class Rows:
         for it in sample:
             _steady(it, passing)
         own_page, key, is_sitewide = _keys(sample, template)
+        source.is_aside = all(self._items.is_subject(it.thing.url) for it in sample[:50])
         # One row on each page of a template is more facts of the page's subject.
-        is_part = len(sample) == lists.size > 1 and all(self._items.is_subject(it.thing.url) for it in sample[:50])
+        is_part = len(sample) == lists.size > 1 and source.is_aside
         source.is_furniture = lists.size > max(2, pages / 2) and 3 * len({it.steady for it in sample}) < len(sample)
         alike: Shelf[_Sighting] = self._spool.shelf()
         for it in sightings:
@@ -284,5 +285,6 @@ def _merged(sightings: list[_Sighting]) -> Thing:
         thing.cells |= {
             name: it for name, it in earlier.thing.cells.items() if it.is_detail and name not in thing.cells
         }
+    thing.pages = list(dict.fromkeys(it.thing.url for it in sightings))[-MAX_PAGES:]
     thing.url = min((it.thing.url for it in sightings), key=len)
     return thing

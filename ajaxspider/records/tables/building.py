@@ -9,7 +9,7 @@ from ajaxspider.records.addresses import words_in
 from ajaxspider.records.spool import Spool
 from ajaxspider.records.tables.edits import Edits
 from ajaxspider.records.tables.joining import Group, join
-from ajaxspider.records.tables.table import Table
+from ajaxspider.records.tables.table import Absences, Table
 from ajaxspider.records.things import Source
 
 MAX_NAME = 24  # characters, so that with a number it is still the name of a sheet
@@ -18,10 +18,13 @@ MAX_NAME = 24  # characters, so that with a number it is still the name of a she
 class Tables(Mapping[str, Table]):
     """By their names. Each is built when it is first asked for."""
 
-    def __init__(self, sources: list[Source], spool: Spool, edits: Edits | None = None) -> None:
+    def __init__(
+        self, sources: list[Source], spool: Spool, edits: Edits | None = None, absences: Absences | None = None
+    ) -> None:
         self._sources = sources
         self._spool = spool
         self._edits = edits or {}
+        self._absences = absences or Absences()
         self._built: dict[str, Table] = {}
 
     @cached_property
@@ -48,7 +51,7 @@ class Tables(Mapping[str, Table]):
 
     def __getitem__(self, name: str) -> Table:
         if name not in self._built:
-            self._built[name] = Table(name, self._groups[name], self._spool, self._edits.get(name, {}))
+            self._built[name] = Table(name, self._groups[name], self._spool, self._edits.get(name, {}), self._absences)
         return self._built[name]
 
     def __contains__(self, name: object) -> bool:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from ajaxspider.errors import AjaxError
+from ajaxspider.records.addresses import page_key
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.tables.columns import Merged, merged_columns
 from ajaxspider.records.tables.edits import Edit
 from ajaxspider.records.tables.joining import Group, Sighting
 from ajaxspider.records.tables.types import Evidence, Reader, Type, is_nothing
 from ajaxspider.records.template import DETAILS
-from ajaxspider.records.values import date_of
+from ajaxspider.records.things import Source
+from ajaxspider.records.values import date_of, is_age
 
 Row = dict[str, Any]
 
@@ -26,6 +29,22 @@ class Column:
     reader: Reader | None = None
 
 
+class Origin(NamedTuple):
+    """Where a row's values come from."""
+
+    page: str  # its own, if that was read
+    lists: list[str]  # the pages that list it
+    time: datetime
+    unknown: frozenset[str] = frozenset()  # the columns that those pages cannot tell, or that they tell as an age
+
+
+class Absences(NamedTuple):
+    """What a crawl's history says of the rows that its pages no longer show."""
+
+    removed: Mapping[str, datetime] = {}  # by key
+    unseen: Mapping[str, Mapping[str, Row]] = {}  # by table and key. The site has not said that they are gone.
+
+
 class _Value(NamedTuple):
     text: Any  # as it is written
     date: str | None = None
@@ -34,18 +53,21 @@ class _Value(NamedTuple):
 class Table:
     """Its rows stay on disk, and can be read any number of times while the site's records are open."""
 
-    def __init__(self, name: str, group: Group, spool: Spool, edits: Mapping[str, Edit]) -> None:
+    def __init__(self, name: str, group: Group, spool: Spool, edits: Mapping[str, Edit], absences: Absences) -> None:
         self.name = name
+        self.is_of_posts = group.sources[0].kind == "post"
+        self._removed = absences.removed
+        self._unseen = dict(absences.unseen.get(name, {}))
         self.unread = 0  # rows whose own page was not read, though others' were
         self._group = group
         self._merged = merged_columns(group)
-        self._rows: Shelf[tuple[str, dict[int, _Value]]] = spool.shelf()
+        self._rows: Shelf[tuple[str, dict[int, _Value], Origin, list[int]]] = spool.shelf()
         self._evidence = [Evidence() for _ in self._merged]
         self._extras: dict[str, int] = {}  # the columns that no field gives, and their places
         self._headings: set[str] = set()
         for sightings in group.sightings.groups():
             self._add(sightings)
-        self.size = self._rows.size
+        self.size = self._rows.size + len(self._unseen)
         totals = [source.stated for source in group.sources if source.stated]
         self.stated = max(totals) if totals and max(totals) >= self.size else None
         self.found = self._columns({})  # as they are without the user's edits
@@ -59,12 +81,18 @@ class Table:
         return "; ".join(filter(None, (stated or "the site states no total", unread)))
 
     def rows(self, as_written: bool = False) -> Iterator[Row]:
-        return (row for _, row in self.keyed_rows(as_written))
+        columns = self.columns_for(as_written)
+        for _, values, *_ in self._rows:
+            yield {it.name: _cell(it, values.get(it.place), as_written) for it in columns}
+        names = {(it.place, it.part, it.type): it.name for it in self.found}
+        for row in self._unseen.values():
+            yield {it.name: row.get(names.get((it.place, it.part, it.type), "")) for it in columns}
 
-    def keyed_rows(self, as_written: bool = False) -> Iterator[tuple[str, Row]]:
-        """A thing has the same key in every run."""
-        for key, values in self._rows:
-            yield key, {it.name: _cell(it, values.get(it.place), as_written) for it in self.columns_for(as_written)}
+    def rows_with_origins(self) -> Iterator[tuple[str, Row, Origin]]:
+        """Without the user's edits. A thing has the same key in every run."""
+        for key, values, origin, unknown in self._rows:
+            names = frozenset(it.name for it in self.found if it.place in unknown)
+            yield key, {it.name: _cell(it, values.get(it.place)) for it in self.found}, origin._replace(unknown=names)
 
     def columns_for(self, as_written: bool) -> list[Column]:
         if not as_written:
@@ -76,6 +104,19 @@ class Table:
         sources = self._group.sources
         pages = [thing for number, thing in sightings if sources[number].kind == "item"]
         first = pages[0] if pages else sightings[0][1]
+        has_page = bool(pages or first.link) and not (self.is_of_posts or first.search)
+        has_page &= not any(thing.shares_link for _, thing in sightings)
+        key = page_key(first.link or first.url) if has_page else sightings[-1][1].id
+        lists = [
+            url
+            for n, it in sightings
+            if sources[n].kind != "item" and not (has_page and _is_aside(sources[n]))
+            for url in it.pages
+        ]
+        origin = Origin(pages[0].url if pages else "", lists, max(thing.time for _, thing in sightings))
+        self._unseen.pop(key, None)
+        if key in self._removed and self._removed[key] >= origin.time:
+            return
         # A page is believed before a list, and the later of the two before the earlier.
         sightings = sorted(sightings[:2], key=lambda it: it[1].time, reverse=True) + sightings[2:]
         values: dict[int, _Value] = {}
@@ -97,7 +138,10 @@ class Table:
             if value:
                 values[self._extras.setdefault(name, -1 - len(self._extras))] = _Value(value)
         self.unread += not pages and any(source.kind == "item" and not source.is_mixed for source in sources)
-        self._rows.put("", (first.id if not first.link or first.shares_link or pages else first.link, values))
+        present = {number for number, _ in sightings}
+        unknown = [place for place, it in enumerate(self._merged) if present.isdisjoint(it.members)]
+        unknown += [place for place, it in values.items() if place >= 0 and is_age(it.text)]
+        self._rows.put("", (key, values, origin, unknown))
 
     def _columns(self, types: Mapping[int, Type]) -> list[Column]:
         extras = [Column(name, "list" if name == "files" else "text", place) for name, place in self._extras.items()]
@@ -137,7 +181,7 @@ class Table:
         columns = [Column(name, kind, place, reader=reader)]
         units: set[str | None] = set()
         is_lossy = False
-        for value in (values[place] for _, values in self._rows if place in values):
+        for value in (values[place] for _, values, *_ in self._rows if place in values):
             if not is_nothing(value.text):
                 is_lossy |= _cell(columns[0], value) is None or (kind == "date" and _has_more(value.text))
             if kind == "number" and len(units) < 20:
@@ -150,7 +194,7 @@ class Table:
     def _says_nothing_new(self, place: int) -> bool:
         """Whether the details have only the dialog's title, and what the row's other columns have."""
         rests = set()
-        for _, values in self._rows:
+        for _, values, *_ in self._rows:
             others = {value.text for other, value in values.items() if other != place and other >= 0}
             lines = values.get(place, _Value("")).text.split("\n")
             rests.add(tuple(line for line in lines if line and line not in others))
@@ -180,6 +224,10 @@ class Table:
 
     def _has_type(self, place: int, kind: str) -> bool:
         return any((it.place, it.part, it.type) == (place, "value", kind) for it in self.found)
+
+
+def _is_aside(source: Source) -> bool:
+    return source.is_aside or source.is_furniture
 
 
 def _cell(column: Column, value: _Value | None, as_written: bool = False) -> Any:
