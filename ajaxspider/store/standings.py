@@ -66,3 +66,14 @@ class Standings:
         series = self.series_of(url)
         if standing in ("read", "unchanged", "unsure") and self._series.get(series) != "unsure":
             self._series.put(series, "unsure" if standing == "unsure" else "read")
+
+
+def mark_gone(connection: Connection, crawl_id: int) -> None:
+    """The frontier knows only the latest run. With their status, later updates need not ask for these pages again."""
+    for status in GONE:
+        failed = select(clean_urls.c.url).where(
+            clean_urls.c.crawl_id == crawl_id, clean_urls.c.reason == f"HTTP {status}"
+        )
+        connection.execute(
+            pages.update().where(pages.c.crawl_id == crawl_id, pages.c.url.in_(failed)).values(status=status)
+        )

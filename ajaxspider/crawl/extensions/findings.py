@@ -34,6 +34,7 @@ from ajaxspider.store.reading import Selection, reading
 from ajaxspider.store.replacing import Replacement
 from ajaxspider.store.schema import crawls
 from ajaxspider.store.snapshots import stored_pages
+from ajaxspider.store.standings import mark_gone
 
 logger = logging.getLogger(__name__)
 
@@ -143,6 +144,7 @@ class Findings:
             history = Comparison(connection, writer.crawl_id, site, is_baseline).run()
         history.write(writer.engine, datetime.now(UTC))
         if not is_baseline:
+            writer.transact(lambda connection: mark_gone(connection, writer.crawl_id))
             self._counts = +history.counts
             for (kind, _, change), count in self._counts.items():
                 self._crawler.stats.inc_value(f"ajax/changes/{kind}/{change}", count)
