@@ -29,7 +29,8 @@ def product(number):
         f"<p>Review {n} of {number}: {PROSE[n : 80 + n]}</p></div>"
         for n in range(number % 4)
     )
-    return f"""<h1>Product {number}</h1><p class=price>${number % 900}.50</p><div class=about><p>{number} {PROSE}</p></div>
+    return f"""<h1>Product {number}</h1><p class=price>${number % 900}.50</p>
+      <div class=about><p>{number} {PROSE}</p></div>
       <dl><dt>Code<dd>0{number}<dt>Weight<dd>{number % 50} kg</dl>{reviews}"""
 
 

@@ -40,7 +40,8 @@ class Shop:
         if number not in self.goods:
             return Answer("Not found", status=404)
         reviews = "".join(
-            f"<div class=review id=comment-{n}><b class=author>Ann{n % 10}</b> <i>2026-03-01 08:30</i><p>{text}</p></div>"
+            f"<div class=review id=comment-{n}><b class=author>Ann{n % 10}</b> <i>2026-03-01 08:30</i>"
+            f"<p>{text}</p></div>"
             for n, text in self.goods[number]["reviews"].items()
         )
         return page(f"<h1>{NAMES[number]}</h1><p class=price>${self.goods[number]['price']}.50</p>{reviews}")
