@@ -60,6 +60,7 @@ def _pattern() -> re.Pattern[str]:
     locales = [default_loader.get_locale(language).info for language in LANGUAGES]
     names = {name for locale in locales for month in months for name in locale[month] if name.isalpha()}
     month = f"(?:{'|'.join(sorted(name for name in names if len(name) > 2))})\\b\\.?"
+    month = rf"(?!(?:out|set|ago)\b(?!\.?\s(?:de\s)?\d{{4}})){month}"  # as in "9 out of 10"
     english = f"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in months)}|sept)\\b\\.?"
     year = r"(?:,?[\s-](?:de\s)?(?:(?:19|20)\d\d|'?\d\d(?![:\dh]))\b)"
     day = rf"""(?<![\d.])(?:{_YEAR_FIRST} | {_THREE_FIGURES}(?!\.?\d) | \d\d?\s?月\s?\d\d?\s?[日号]

@@ -10,6 +10,7 @@ from lxml import etree
 
 from ajaxspider.page.elements import Element, as_read, page_tree
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
+from ajaxspider.records.amounts import has_currency
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 FIGURES = re.compile(r"\d[\d.,]*")
@@ -42,6 +43,7 @@ class Markup:
         # An application that was not run may offer its content to readers without scripts.
         if self.root.find(".//noscript") is not None and self.root.xpath(_HAS_OWN_TEXT):
             etree.strip_elements(self.root, "noscript", with_tail=False)
+        _lower_cents(self.root)
         as_read(self.root)
 
     @cached_property
@@ -65,6 +67,18 @@ class Markup:
         lazy = [value for name, value in element.items() if _LAZY_SOURCE.fullmatch(name) and re.search("[/.]", value)]
         sets = [element.get(name, "").strip().partition(" ")[0].rstrip(",") for name in ("data-srcset", "srcset")]
         return next(filter(None, map(self.absolute, [*lazy, sets[0], element.get("src"), sets[1]])), None)
+
+
+def _lower_cents(root: Element) -> None:
+    """Shops raise the cents of a price, which are then no exponent and no footnote."""
+    for raised in list(root.iter("sup")):
+        if len(raised) or not (cents := re.fullmatch(r"\s*([.,]?)(\d\d)\s*", raised.text or "")):
+            continue
+        line = flat_text(raised.getparent())
+        if len(line) < 30 and has_currency(line):
+            is_marked = cents[1] or re.search(rf"\d[.,]\s?{cents[2]}(?!\d)", line)
+            raised.tag, raised.text = "span", f"{cents[1] if is_marked else '.'}{cents[2]}"
+            raised.attrib.clear()
 
 
 def whole_text(element: Element, shown: str) -> str:

@@ -24,6 +24,7 @@ _BYLINE = re.compile(BY, re.IGNORECASE)
 _OTHER_DATE = re.compile(r"updat|modif|edit|expir|deadline|\bend|until|last|更新|截止|结束|修改|最后", re.IGNORECASE)
 _PUBLISHED = re.compile(r"publi|post|creat|^date$|发布|发表|^(?:时间|日期)$", re.IGNORECASE)
 _PRICE = re.compile(r"pri[cx]|preis|precio|prezzo|preço|money|amount|价", re.IGNORECASE)
+_BEFORE_PRICE = re.compile(r"from|now|only|ab|nur|dès|desde|仅售", re.IGNORECASE)  # such a label names nothing
 _OLD_PRICE = re.compile(
     r"(?<![a-z])(?:old|was|orig\w*|compare\w*|regular|list|market|rrp|msrp|mrp|uvp|statt|strike\w*|before)(?![a-z])"
     r"|原价|市场价|划线",
@@ -95,7 +96,8 @@ def name_fields(fields: list[Field], size: int, is_page: bool) -> list[Field]:
     fields = [it for it in fields if it.slots]
     taken: Counter[str] = Counter()
     for it in sorted(fields, key=lambda it: (not it.label, not it.meaning)):
-        name = it.label or _key_of(it) or it.meaning or _guess(it)
+        label = "" if it.meaning == "price" and is_page and _BEFORE_PRICE.fullmatch(it.label) else it.label
+        name = label or _key_of(it) or it.meaning or _guess(it)
         it.name = name
         while taken[it.name]:
             taken[name] += 1
@@ -158,7 +160,7 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
     distance = {it: n - start if n >= start else 3 * (start - n) for n, it in enumerate(fields)}
     near = {it: 1 / (1 + distance[it] / 15) for it in fields}
     priced = [it for it in fields if it.has_text and (not it.is_fixed or not is_page or distance[it] < 10)]
-    give("price", priced, lambda it: _price_score(it) * near[it] - 0.25 * is_page)
+    give("price", priced, lambda it: _price_score(it) * max(near[it], 0.15) - 0.25 * is_page)
     give("old_price", priced, lambda it: _is_old_price(it) * near[it] - 0.25 * is_page)
     give("date", texts, lambda it: _date_score(it) * near[it] - 0.3 * (is_page and size == 1))
     give("author", texts, lambda it: _author_score(it) * near[it] - 0.3 * (is_page and size == 1))

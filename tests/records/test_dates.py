@@ -56,7 +56,18 @@ def test_a_date_is_found_whole_and_read_against_the_visit(written, iso):
 
 
 @pytest.mark.parametrize(
-    "text", ["顶[66]", "version 1.2.3", "192.168.10.11", "Page 2 of 30", "13800138000", "3 cats", "高刚刚", "刚刚好"]
+    "text",
+    [
+        "顶[66]",
+        "version 1.2.3",
+        "192.168.10.11",
+        "Page 2 of 30",
+        "13800138000",
+        "3 cats",
+        "高刚刚",
+        "刚刚好",
+        "9 out of 10",
+    ],
 )
 def test_other_figures_are_no_date(text):
     assert find_date(text) is None

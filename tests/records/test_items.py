@@ -78,3 +78,8 @@ def test_the_text_of_each_tab_is_a_field():
 
     [rows] = tables_of({f"/p/{cents}": states(name) for name, cents in GOODS}).values()
     assert [rows[0][name][:11] for name in ("pane", "Care")] == ["All about t", "How to care"]
+
+
+def test_raised_cents_are_part_of_the_price():
+    html = "<h1>Kettle</h1><p><span>From</span> <span>$<b>1,646</b><sup>99</sup></span></p>"
+    assert found("item", html)[0].fields["price"] == "$1,646.99"

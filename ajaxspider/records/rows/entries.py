@@ -1,5 +1,6 @@
 """Tells whether alike elements are the entries of a list, or a menu, the parts of a page, or lines that hold lists."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,6 +14,7 @@ SAMPLE = 10  # entries that are compared
 MAX_ELEMENTS = 400  # of one entry
 LEAST_LIKENESS = 0.3
 
+_MENU_NAMES = re.compile(r"facet|filters|dropdown|drawer|modal|(?<![a-z])nav", re.IGNORECASE)
 ENTRY_TAGS = frozenset("li div article section a dl dt dd ul details figure table tbody tr".split())
 
 
@@ -92,9 +94,11 @@ class Group:
     @property
     def is_plain(self) -> bool:
         """Whether each is one name, at most with a count, as the entries of menus and filters are."""
-        words = {tuple(own) for own in self.fields if not all(_is_count(text) for text in own)}
+        words = {tuple(own) for own in self.fields if sum(map(_is_count, own)) < 0.7 * len(own)}
         are_links = all(it.linked == it.size and not it.has_picture and len(it.links) > 1 for it in self.sample)
         is_short = len(self.fields) < 2 or self.mean(len(it.texts) for it in self.sample) < 2.5
+        if self.sample and _is_named_as_menu(self.sample[0].element) and not self.sample[0].has_picture:
+            return True
         return (len(words) < 2 and is_short) or (are_links and self.headline < 25)
 
     @property
@@ -128,6 +132,10 @@ def alike(siblings: Iterable[Element]) -> list[list[Element]]:
         if element.tag in ENTRY_TAGS or "-" in element.tag:
             groups[shape_of(element)].append(element)
     return list(groups.values())
+
+
+def _is_named_as_menu(entry: Element) -> bool:
+    return any(_MENU_NAMES.search(name_of(it)) for it in (entry, entry.getparent()))
 
 
 def _is_count(text: str) -> bool:

@@ -174,7 +174,8 @@ def _is_regular(grid: list[Cells]) -> bool:
     takes_turns = sum(len(set(one)) != len(set(other)) for one, other in pairwise(lines)) > 0.7 * len(lines)
     has_cards = all(any(len(cell.xpath(".//*[normalize-space(text())]")) > 1 for cell in line) for line in lines[1:4])
     varies = any(len({flat_text(cell) for cell in cells}) > len(lines) / 2 for cells in zip(*lines, strict=False))
-    return len(grid) > 2 and varies and not takes_turns and not (has_cards and not _may_be_labels(grid))
+    worded = sum(any(map(str.isalnum, "".join(map(flat_text, cells)))) for cells in zip(*lines, strict=False))
+    return len(grid) > 2 and varies and worded > 1 and not takes_turns and not (has_cards and not _may_be_labels(grid))
 
 
 def _is_calendar(grid: list[Cells]) -> bool:
