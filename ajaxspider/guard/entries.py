@@ -4,6 +4,7 @@ from itertools import islice
 
 from ajaxspider.guard.endpoints import LOGOUT, is_static_file, segments
 from ajaxspider.guard.link_facts import LinkFacts
+from ajaxspider.guard.link_page import LONGEST_MENU
 from ajaxspider.guard.operations import IDENTITY
 from ajaxspider.words.phrases import name_parts
 
@@ -24,7 +25,9 @@ def is_entry(it: LinkFacts) -> bool:
     are_plain = siblings.are_titled and 2 * sum(map(words.starts_to_write, labels)) < len(labels)
     is_below_root = len(route) > 1 or bool(it.fields) or not it.has_login
     # The actions of one item are siblings too, and so are those of an account.
-    if are_plain and siblings.are_an_index and is_below_root and not _follows_id(it):
+    is_long = len(siblings.links) > LONGEST_MENU and not it.has_login
+    is_index = siblings.are_sorted or ((is_long or siblings.are_many_entries) and not _logs_out(it))
+    if are_plain and is_index and is_below_root and not _follows_id(it):
         return True
     if it.fields or len(route) < 2 or IDENTITY.fullmatch(route[-1]):
         return False

@@ -51,11 +51,17 @@ class Siblings:
         return 2 * len({link.text for link in self.links.values() if is_title(link.text)}) > max(2, len(self.links))
 
     @cached_property
-    def are_an_index(self) -> bool:
-        """They are too many for a menu, or in alphabetical order."""
+    def are_sorted(self) -> bool:
+        """Their labels are in alphabetical order, as those of an index are and those of a menu are not."""
         labels = [link.text.casefold() for link in self.links.values()]
-        is_sorted = len(labels) >= SHORTEST_INDEX and all(one <= other for one, other in pairwise(labels))
-        return self.are_titled and (is_sorted or len(labels) > LONGEST_MENU)
+        return len(labels) >= SHORTEST_INDEX and all(one <= other for one, other in pairwise(labels))
+
+    @cached_property
+    def are_many_entries(self) -> bool:
+        """They are too many for a short menu, and nearly all have only their own label or an id in their address."""
+        ends = ((link.text.casefold(), _last_value(link.url).casefold()) for link in self.links.values())
+        entries = sum(label == end or end.isdigit() for label, end in ends)
+        return len(self.links) > LONGEST_MENU and entries >= 0.9 * len(self.links)
 
 
 @dataclass
@@ -156,3 +162,7 @@ class LinkPage:
 
 def _family(url: str) -> object:
     return link_operation(url) if urlsplit(url).query else (urlsplit(url).netloc, route_of(url)[:-1])
+
+
+def _last_value(url: str) -> str:
+    return ["", *route_of(url), *(value for _, value in query_fields(url))][-1].replace("_", " ")

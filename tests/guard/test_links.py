@@ -249,3 +249,14 @@ def test_neither_a_folder_nor_a_menu_makes_an_action_an_entry(guard, url, link, 
 def test_rows_with_names_for_ids_have_actions_too(any_guard):
     rows = [link for name in "ab" for link in ((f"/wiki/{name}", f"Sivu {name}"), (f"/wiki/{name}/poista", "Poista"))]
     assert [goes(any_guard, link, rows) for link in rows[:2]] == [True, False]
+
+
+@pytest.mark.parametrize("link", [("/admin/post-new.php", "Erstellen"), ("/admin/logout", "logout")])
+def test_a_long_menu_is_no_index(guard, link):
+    menu = [(f"/admin/{letter * 4}.php", f"Seite {letter}") for letter in "zyxwvutsrqponmlkjihgfedcba"]
+    assert not goes(guard, link, menu)
+
+
+def test_a_long_list_of_entries_need_not_be_sorted(guard):
+    words = [letter * 4 for letter in "zyxwvutsrqponmlkjihgfedcba"]
+    assert goes(guard, ("/word/delete", "delete"), [(f"/word/{word}", word) for word in words])
