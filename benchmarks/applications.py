@@ -1,80 +1,16 @@
 """The share of two real applications' text that is stored against the requests made, beside plain Scrapy.
 
 Datasette and Mercurial's web interface are filled with marked text. Both offer far more URLs than they have text.
-Their commands, datasette and hg, must be on PATH: pip install datasette mercurial, in any environment.
+real_sites.py says how to install them.
 """
 
 import argparse
-import random
-import socket
-import sqlite3
-import subprocess
-from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.harness import crawling, print_header, print_row, temporary_project
-from tests.support.running import wait_until
-from tests.support.server import Answer, Server
+from benchmarks.real_sites import datasette, mercurial, running
 
 STEPS = (25, 50, 100, 200, 400)
 CRAWLERS = {"ajaxspider": ("site", "auto"), "ajaxspider, no browser": ("site", "off"), "plain Scrapy": ("plain.py", "")}
-
-
-def new_marks(count):
-    draw = random.Random(count)
-    return ["".join(draw.choices("ghjkmnpqrstvwxz", k=12)) for _ in range(count)]
-
-
-def datasette(folder, port):
-    """A table of 200 rows, in pages of 20, with columns to sort and facet by."""
-    marks = new_marks(200)
-    rows = [(mark, "ABCDE"[number % 5], "XY"[number % 2]) for number, mark in enumerate(marks)]
-    with closing(sqlite3.connect(folder / "notes.db")) as database, database:
-        database.execute("CREATE TABLE notes (id INTEGER PRIMARY KEY, note TEXT, shelf TEXT, room TEXT)")
-        database.executemany("INSERT INTO notes VALUES (NULL, ?, ?, ?)", rows)
-    return marks, ["datasette", "notes.db", "--port", str(port), "--setting", "default_page_size", "20"]
-
-
-def mercurial(folder, port):
-    """Twelve commits to four files. Each has a mark in its message, and one in a line that a later commit replaces."""
-    marks = new_marks(24)
-    subprocess.run(["hg", "init"], cwd=folder, check=True)
-    for number in range(12):
-        (folder / f"part{number % 4}.txt").write_text(f"A heading\n{marks[2 * number]}\n")
-        message = f"Revise a part\n\n{marks[2 * number + 1]}"
-        subprocess.run(["hg", "commit", "-qA", "-u", "author", "-m", message], cwd=folder, check=True)
-    return marks, ["hg", "serve", "--address", "127.0.0.1", "--port", str(port)]
-
-
-@contextmanager
-def running(application):
-    """Gives its marks, and a server that passes requests on to it and so keeps their log."""
-    with TemporaryDirectory() as folder, Server() as server:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        marks, command = application(Path(folder), port)
-        server["/*"] = lambda seen: forward(seen, port)
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            try:
-                wait_until(lambda: is_listening(port))
-                yield marks, server
-            finally:
-                process.terminate()
-
-
-def is_listening(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-
-
-def forward(seen, port):
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
-        connection.request(seen.method, seen.target, seen.body or None, dict(seen.headers))
-        reply = connection.getresponse()
-        headers = {name: value for name in ("Location", "Cache-Control", "ETag") if (value := reply.getheader(name))}
-        return Answer(reply.read(), reply.getheader("Content-Type", "text/plain"), reply.status, headers)
 
 
 def measure(crawler, marks, server, limit):
