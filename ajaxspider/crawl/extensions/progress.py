@@ -6,16 +6,17 @@ import sys
 import time
 from collections import deque
 from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
-from scrapy import signals
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.utils.asyncio import create_looping_call
 
-from ajaxspider.crawl.signals import summarising
+from ajaxspider.crawl.signals import page_explored, page_progressed, summarising
 from ajaxspider.crawl.storing.target import is_one_off
-from ajaxspider.page.exploration import COMPLETE
+from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.processes import egg_command
 from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
@@ -58,6 +59,7 @@ class Progress:
         self.drawing = create_looping_call(self.draw)
         self.logging = create_looping_call(self.log)
         self.started = time.monotonic()
+        self.under_way: WeakKeyDictionary[Request, int] = WeakKeyDictionary()  # the states so far of long pages
         self.samples = deque([(self.started, 0)])
 
     @classmethod
@@ -66,6 +68,8 @@ class Progress:
             raise NotConfigured
         progress = cls(crawler)
         crawler.signals.connect(progress.start, signals.spider_opened)
+        crawler.signals.connect(progress.page_progressed, page_progressed)
+        crawler.signals.connect(progress.page_explored, page_explored)
         # Later than spider_closed, so that the store has counted everything and the summary is the log's last word.
         crawler.signals.connect(progress.finish, signals.engine_stopped)
         return progress
@@ -88,13 +92,19 @@ class Progress:
         if self.log_interval:
             self.logging.start(self.log_interval, now=False)
 
+    def page_progressed(self, request: Request, exploration: Exploration) -> None:
+        self.under_way[request] = exploration.first_state + len(exploration.states)
+
+    def page_explored(self, request: Request) -> None:
+        self.under_way.pop(request, None)
+
     def draw(self) -> None:
         turn = int(time.monotonic() / TURN_SECONDS) % len(self.on_terminal)
-        if self.line and self.on_terminal[turn] is self and is_ours(self.stats):
+        if self.line and self.on_terminal[turn] is self and (is_ours(self.stats) or self.under_way):
             self.line.show(self.describe())
 
     def log(self) -> None:
-        if is_ours(self.stats):
+        if is_ours(self.stats) or self.under_way:
             logger.info(self.describe(), extra={"spider": self.crawler.spider})
 
     def describe(self) -> str:
@@ -104,7 +114,8 @@ class Progress:
         then, pages_then = self.samples[0]
         self.samples.append((now, pages))
         rate = 60 * (pages - pages_then) / (now - then)
-        return f"{self.name}: {progress_line(self.stats, rate, now - self.started)}"
+        stats = self.stats | {"ajax/states": self.stats.get("ajax/states", 0) + sum(self.under_way.values())}
+        return f"{self.name}: {progress_line(stats, rate, now - self.started)}"
 
     def finish(self) -> None:
         for call in (self.drawing, self.logging):

@@ -63,6 +63,7 @@ def test_the_summary():
         "  Incomplete    7 waiting, 3 timeout, 1 failed",
         "  Left alone    40 that may write",
         "  Not followed  2 by robots.txt",
+        "  Tables        scrapy tables -s 'AJAX_STORE=sqlite:////my data/a.db'",
         "  Next          scrapy report -s 'AJAX_STORE=sqlite:////my data/a.db'",
     ]
 
@@ -97,6 +98,16 @@ def test_a_log_gets_periodic_lines_and_ends_with_the_summary(project):
     assert "Overridden" not in run.log
     assert "Received SIGINT" in run.log
     assert "\x1b" not in run.log
+
+
+def test_the_line_counts_the_states_of_a_page_that_is_still_being_read(project):
+    progressed = """from ajaxspider import Exploration
+        from ajaxspider.crawl.signals import page_progressed
+        request, part = scrapy.Request("data:,"), Exploration("", 200, [None] * 3, "shutdown", "", first_state=30)
+        self.crawler.signals.send_catch_log(page_progressed, request=request, exploration=part)
+        await asyncio.sleep(0.3)"""
+    spider = SPIDER.replace("await asyncio.sleep(0.3)", progressed)
+    assert "38 states" in project.run_spider(spider, LOGSTATS_INTERVAL=0.1, AJAX_STORE="").log
 
 
 def test_a_terminal_gets_a_live_line_that_makes_way_for_the_log(project):
