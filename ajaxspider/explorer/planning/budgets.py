@@ -75,6 +75,8 @@ DOUBT = Budget(tries.UNCLEAR_TRIES, ("nothing",), successes=("new",))  # after w
 LOOKUPS = Budget(tries.TOOL_TRIES, ("same",), successes=("differs",), renews=True)
 # On one page, for all kinds together: going back for a control.
 RETURNS = Budget(tries.KIND_TRIES, ("nothing", "refused"), renews=True)
+# On one page, for all calendars together: they have shown only dates, and fetched nothing.
+PICKERS = Budget(tries.UNCLEAR_TRIES, ("only dates",), "it belongs to a date picker", ("more",))
 # On one page, by pair of kinds.
 DEPENDENCE = Budget(tries.ALIKE_TRIES, ("same",), "it gives the same text whatever is chosen around it", ("new",), True)
 COMBINATIONS = Budget(tries.UNCLEAR_TRIES, ("unclear",), successes=("new",), renews=True)

@@ -72,6 +72,8 @@ class PageStats:
         if not action.streak or result in ("refused", "hung"):
             tally.add(kind, result)
             tally.add(signature_of(action), result)
+        if action.control.widget == "calendar":
+            tally.add("calendars", "more" if result in ("new", "link") or seen.network.requests else "only dates")
         if action.is_return:
             tally.add("returns", result)
         if action.streak:

@@ -18,9 +18,11 @@ _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
 
 
 def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
-    """The observation without its gain, if that is only dates, or lines that the site's pages repeat."""
+    """The observation without its gain, if that is only dates, an editor's input, or the site's menus."""
     lines = seen.text.lines
-    if action.control.widget == "calendar":
+    if action.control.widget == "editor" and not (seen.network.requests or meaning(action.kind).promises):
+        is_content = False  # our own click has typed it
+    elif action.control.widget == "calendar":
         is_content = not all(map(_is_date, lines))
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
         is_content = False  # the full form of "2 days ago"

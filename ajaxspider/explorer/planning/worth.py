@@ -166,3 +166,4 @@ class Worth:
         yield budgets.NOTHING_AS_EXPECTED if control.weak or control.href else budgets.NOTHING, kind, room
         if control.widget == "calendar":
             yield budgets.NO_DAYS, kind, room
+            yield budgets.PICKERS, "calendars", room

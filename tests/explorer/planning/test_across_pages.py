@@ -130,6 +130,16 @@ def test_a_calendar_is_turned_through_its_empty_months():
     assert firings(1, lambda: button(1, "Next", widget="calendar"), month) == [21]
 
 
+def test_what_an_editors_button_types_is_no_reason_to_press_it_again():
+    counts = firings(1, lambda: button(1, "Image", widget="editor"), lambda _, times: shows("![](https://)" * times))
+    assert counts == [1]
+
+
+def test_a_date_picker_is_left_however_many_views_it_has():
+    views = [button(node, f"View{'x' * node}", widget="calendar") for node in range(40)]
+    assert len(Page(*views).explore(lambda control, _: shows(f"{2000 + control.node}", "1 | 2"))) == 12
+
+
 def test_an_editor_is_tried_a_few_times_for_the_whole_site():
     site = SiteStats()
     tools = [button(node, f"Tool{'x' * node}", widget="editor") for node in range(20)]
