@@ -105,8 +105,8 @@ class Position:
             page += 1
         chains = (step for step in last.chain() if not meaning(step.kind).advances)
         tabs = [(step.kind.role, step.control.as_event()) for step in chains]
-        owed = (it for it in (*leftovers, *self._interrupted) if it.control.group != last.control.group)
-        if any(role != "tab" for role, _ in tabs) or any(self._is_passed_over(action, page) for action in owed):
+        pending = (it for it in (*leftovers, *self._interrupted) if it.control.group != last.control.group)
+        if any(role != "tab" for role, _ in tabs) or any(self._is_passed_over(action, page) for action in pending):
             return WayBack(delivered)
         return WayBack(delivered, (*self._start.tabs, *(event for _, event in tabs)), last.control.group, page)
 

@@ -30,7 +30,7 @@ def is_another_page(url: str, before: str, control: Control) -> bool:
 
 
 def links_to_folds(links: Collection[Link], folds: Collection[str]) -> set[str]:
-    """The links that only open a fold of the page, as these hash routes did: their like, and those inside them."""
+    """The links that only open a fold of the page, as these hash routes did: similar ones, and those inside them."""
     if not folds:
         return set()
     looks = {(urldefrag(link.url).url, link.hints) for link in links if link.url in folds and link.hints}
