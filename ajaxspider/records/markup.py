@@ -17,7 +17,7 @@ FIGURES = re.compile(r"\d[\d.,]*")
 
 _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
-_LAZY_SOURCE = re.compile(r"(?:data-|_)?(?:[\w-]+src|original|lazy(?:load)?|echo|file)|data-(?:src|url|img)|_src")
+_LAZY_SOURCE = re.compile(r"[\w-]+src|(?:data-)?(?:lazy[\w-]*(?<!set)|original|echo|file)|data-(?:url|img)")
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*["']?([^"')]+)""")
 _PAGER_NAMES = re.compile(r"paginat|pager\b", re.IGNORECASE)
 _AROUND_TAGS = frozenset({"nav", "aside", "header", "footer"})

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import fmean
 
 from ajaxspider.records.addresses import is_profile
@@ -87,6 +88,7 @@ def name_fields(fields: list[Field], size: int, is_page: bool) -> list[Field]:
     declared = {it.example.key: it for it in fields if it.example.role == "declared"}
     shown = [it for it in fields if it.example.role != "declared"]
     _find_meanings(shown, size, is_page)
+    _name_by_next(shown)
     for key, own in declared.items():
         own.meaning = key if key in (*FIRST, "image") else ""
         _reconcile(own, shown)
@@ -104,6 +106,24 @@ def name_fields(fields: list[Field], size: int, is_page: bool) -> list[Field]:
             it.name = f"{name}_{taken[name]}"
         taken[it.name] += 1
     return fields
+
+
+def _name_by_next(fields: list[Field]) -> None:
+    """The words that always follow a figure say what it counts, as in <b>12</b> reviews."""
+    for figure, words in pairwise(fields):
+        text, place = words.example.text, words.example.path
+        is_beside = figure.example.path.startswith(place.rpartition("/")[0]) and width(text) < 20
+        is_word = words.is_fixed and not words.label and not words.example.link and text.replace(" ", "").isalpha()
+        is_plain = figure.slots and not (figure.label or figure.meaning or _key_of(figure))
+        if (
+            is_beside
+            and is_word
+            and is_plain
+            and figure.share(lambda it: (own := amount_in(it.text)) and not own.suffix) == 1
+        ):
+            for leaf in figure.leaves.values():
+                leaf.key = text
+            words.slots = []
 
 
 def _is_named(it: Field) -> bool:
@@ -148,8 +168,9 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
         best.meaning = meaning
         # A sale may move the price, and an entry with no picture its title.
         for other, own_score in scores.items():
-            is_alternative = own_score > scores[best] / 2 and other.leaves.keys().isdisjoint(best.leaves)
-            if is_alternative and meaning in ("title", "price") and not other.label and not best.label:
+            least = 0 if meaning == "text" else scores[best] / 2
+            is_alternative = own_score > least and other.leaves.keys().isdisjoint(best.leaves)
+            if is_alternative and meaning in ("title", "price", "text") and not other.label and not best.label:
                 best.take(other)
                 other.slots, other.meaning = [], meaning
         return best
@@ -239,5 +260,9 @@ def _guess(it: Field) -> str:
         return leaf.path
     if it.share(lambda own: date_of(own.text)) > 0.7:
         return "date"
-    words = re.split(r"[\s_-]+", leaf.hints.partition("/")[0].partition(" ")[0])
+    # A link or an emphasis that fills a field has no class, and the element around it has.
+    classes = next(
+        filter(None, leaf.hints.split("/")[: 1 + bool(re.search(r"/(?:a|b|i|em|span)\[0\]$", leaf.path))]), ""
+    )
+    words = re.split(r"[\s_-]+", classes.replace(IN_TITLE, "").strip().partition(" ")[0])
     return next((word for word in reversed(words) if _CLASS_WORD.fullmatch(word) and word not in _STYLE_WORDS), "text")

@@ -138,6 +138,8 @@ class Outliner:
             self._add(element, place._replace(path=f"{place.path}/@src", role="image", link=image), "")
         if tag == "table" and (columns := _columns_of_one_row(element)):
             self._visit_columns(columns, place)
+        elif 1 < len(element) < 4 and (date := _date_in_parts(element)):
+            self._add(element, place, date)
         elif not len(element) or self._is_one_value(element, place):
             self._add_whole(element, place)
         else:
@@ -268,6 +270,7 @@ class Outliner:
             pieces = [it for it in pieces if it.tag == "br" or any(leaf.text for leaf in self._of(it))]
         for number, (piece, following) in enumerate(pairwise(pieces)):
             texts = [position for position in range(piece.start, piece.end) if self._leaves[position].text]
+            texts = texts[-1:] if not piece.tag and texts and self._leaves[texts[-1]].text[-1] in ":：" else texts
             if len(texts) != 1 or not _may_be_label(leaf := self._leaves[texts[0]]):
                 continue
             is_term = piece.tag in ("th", "dt", "label") or leaf.text.endswith((":", "："))
@@ -341,3 +344,17 @@ def _columns_of_one_row(table: Element) -> list[tuple[Element, Element]]:
     if len(lines) != 2 or len(lines[0]) != len(lines[1]) or any(cell.tag != "th" for cell in lines[0]):
         return []
     return list(zip(*lines, strict=True))
+
+
+def _date_in_parts(element: Element) -> str | None:
+    """As on a calendar's leaf: a large 04 above 2025-11, or 04 above Nov 2025."""
+    if any(len(child) for child in element) or own_text(element):
+        return None
+    parts = [flat_text(child) for child in element]
+    if not all(0 < len(part) < 10 for part in parts):
+        return None
+    in_figures = "-".join(sorted(parts, key=lambda part: not re.match(r"\d{4}", part)))
+    if len(parts) == 2 and re.fullmatch(r"(?:19|20)\d\d[-./]\d\d[-./]\d\d", in_figures):
+        return in_figures
+    in_words = " ".join(parts)
+    return in_words if re.search(r"[^\W\d]", in_words) and find_date(in_words) == in_words else None

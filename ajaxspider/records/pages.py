@@ -19,7 +19,7 @@ from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.posts.merging import PagePosts
 from ajaxspider.records.posts.reading import Post, read_posts
 from ajaxspider.records.posts.threads import Thread, ThreadSearch
-from ajaxspider.records.repeats import dated_elements
+from ajaxspider.records.repeats import dated_elements, wrap_bare_text
 from ajaxspider.records.rows.details import Details
 from ajaxspider.records.rows.grids import read_grids
 from ajaxspider.records.rows.lists import ListSearch
@@ -192,7 +192,8 @@ class PageReader:
         visit.first_page = markup.absolute(root.xpath("string(//a[normalize-space()='1']/@href)")) or ""
 
     def _read_posts(self, markup: Markup, url: str) -> list[Thread]:
-        threads = ThreadSearch(markup, dated_elements(markup.root)).run(self._lessons.layouts.values())
+        wrap_bare_text(dates := dated_elements(markup.root))
+        threads = ThreadSearch(markup, dates).run(self._lessons.layouts.values())
         for thread in threads:
             if thread.is_learned:
                 self._lessons.learn(thread.layout)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ajaxspider.page.elements import Element
+from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import FIGURES, block_of, own_text
 from ajaxspider.records.prose import has_blocks
@@ -128,3 +129,21 @@ def _run(start: Element, ends: set[Element], preceding: bool = False) -> list[El
 
 def _outline(element: Element) -> tuple[str, ...]:
     return (shape_of(element), *map(shape_of, element[:3] if element.tag == "tr" else ()))
+
+
+def wrap_bare_text(dates: list[Element]) -> None:
+    """Where datelines stand between bare text, each run of that gets an element, so that it can be a post's body."""
+    lines = [line for line in dict.fromkeys(map(block_of, dates)) if line.tag == "p"]
+    for parent in dict.fromkeys(line.getparent() for line in lines):
+        if parent is None or not any((child.tail or "").strip() for child in parent if child.tag in BLOCK_TAGS):
+            continue
+        run = None
+        for child in list(parent):
+            if child.tag in BLOCK_TAGS:
+                run = None
+                if (child.tail or "").strip():
+                    run = parent.makeelement("div")
+                    run.text, child.tail = child.tail, None
+                    child.addnext(run)
+            elif run is not None:
+                run.append(child)

@@ -90,7 +90,7 @@ class Template:
                 slot, leaf = DETAILS, replace(leaf, link="", role="text", key=DETAILS)
             elif leaf.within in ("prose", "list", "sheet"):
                 continue
-            elif (text := self._texts.get(leaf.home)) and text not in paths and leaf.path not in self._beside_text:
+            elif (text := self._text_around(leaf)) and text not in paths and leaf.path not in self._beside_text:
                 slot = text  # too short to be known for running text, but it stands where other pages have theirs
             else:
                 slot = leaf.kind if leaf.kind in self._lists else leaf.path
@@ -101,6 +101,12 @@ class Template:
             if leaf.role == "prose" and not leaf.label:
                 slots[slot] = replace(leaf, text=_without_facts(leaf.text, facts))
         return {slot: leaf for slot, leaf in slots.items() if leaf.text or leaf.link}
+
+    def _text_around(self, leaf: Leaf) -> str | None:
+        """The slot of the running text that other outlines have in its element, or in the one around that."""
+        outer = leaf.home.partition("/p.")[0]
+        found = (path for home, path in self._texts.items() if outer != leaf.home and home.endswith(f"/{outer}"))
+        return self._texts.get(leaf.home) or next(found, None)
 
     def _chosen(self, fields: list[Field]) -> list[Field]:
         """An entry of a list is all content. Of a page, only what the template's other pages do not share."""

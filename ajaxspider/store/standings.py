@@ -39,9 +39,16 @@ class Standings:
         unasked: Standing = "unlinked" if is_finished and asked.size else "unsure"
         began = connection.execute(select(crawls.c.started_at).where(crawls.c.id == crawl_id)).scalar_one()
         taken = select(func.max(snapshots.c.taken_at)).where(snapshots.c.page_id == pages.c.id).scalar_subquery()
-        columns = pages.c["url", "status", "stop_reason", "partial", "last_seen"]
+        columns = pages.c["id", "url", "variant", "status", "stop_reason", "partial", "last_seen"]
         query = select(*columns, taken.label("taken"), states.c.url.label("shown")).select_from(pages.outerjoin(states))
-        for page in stream(connection, query.where(pages.c.crawl_id == crawl_id).distinct()):
+        query = query.where(pages.c.crawl_id == crawl_id).distinct().order_by(pages.c.last_seen.desc())
+        latest: Shelf[int] = spool.shelf()
+        for page in stream(connection, query):
+            # The early part of a visit may be stored under another spelling of its address, as / is for /#/.
+            if (key := f"{page_key(page.url)} {page.variant or ''}") not in latest:
+                latest.put(key, page.id)
+            elif latest.get(key) != page.id:
+                continue
             standing = asked.get(page_key(page.url)) or unasked
             if page.status in GONE:
                 standing = "gone"

@@ -452,3 +452,182 @@ def register_without_pages():
         {"Código": code, "Razón social": name, "Capital": cash, "Alta": str(day)} for code, name, cash, day in firms
     ]
     return pages, {"registro": rows}
+
+
+@site
+def chinese_mall():
+    """Prices in parts beside a market price that only its label marks, sales in 万, and parameters in a list."""
+    dice = Random(9)
+    goods = [
+        {
+            "path": f"/item/{100300 + n}.html",
+            "name": f"{hanzi(dice, 5)} {n + 3}L",
+            "yuan": dice.randint(9, 4000),
+            "sold": dice.choice([dice.randint(1, 900), dice.randint(11, 99) * 1000]),
+            "shop": f"{hanzi(dice, 1)}旗舰店",
+            "facts": {"品牌": hanzi(dice, 1), "商品编号": f"{100300 + n}", "商品毛重": f"{n + 1}.5kg"},
+            "reviews": [(f"{hanzi(dice, 1)[0]}***{k}", chinese_sentence(dice)) for k in range(n % 5)],
+        }
+        for n in range(13)
+    ]
+
+    def card(it):
+        sold = f"{it['sold'] / 10_000}万+" if it["sold"] > 9999 else it["sold"]
+        return f"""<li class=gl-item><div class=p-img><a href={it["path"]}>
+          <img data-lazy-img=/n{it["path"]}.jpg></a></div>
+          <div class=p-price><strong><em>￥</em><i>{it["yuan"]}.90</i></strong></div><div class=p-name>
+          <a href={it["path"]}><em>{it["name"]}</em></a></div>
+          <div class=p-commit><a href={it["path"]}#comment>{sold}</a>人付款
+          </div><div class=p-shop><a href=/shop/{len(it["shop"])}>{it["shop"]}</a></div>
+          <a href="javascript:;">对比</a>"""
+
+    brands = "".join(f"<li><a href='?b={n}'>{name}<span>({n + 2})</span></a>" for n, name in enumerate(CHINESE[:9]))
+    pages = {
+        f"/list.html?page={number}": page("电器", f"<ul>{brands}</ul><ul>{''.join(map(card, own))}</ul>", "zh-CN")
+        for number, own in in_pages(goods, 6)
+    }
+    for it in goods:
+        reviews = "".join(
+            f"""<div class=item><div class=u><img src=/u/{k}.png>{name}</div><div class=c><p class=con>{text}</p>
+            <div class=info><span>白色</span><span>2026-01-0{k + 1} 10:0{k}</span></div></div></div>"""
+            for k, (name, text) in enumerate(it["reviews"])
+        )
+        facts = "".join(f"<li title='{value}'>{label}：{value}</li>" for label, value in it["facts"].items())
+        body = f"""<div class=crumb><a href=/>首页</a> &gt; <a href=/list.html>电器</a></div>
+          <div class=sku-name>{it["name"]}</div><div class=summary><div class=dt>售　　价</div>
+          <div class=dd><span>￥</span>
+          <span class=price>{it["yuan"]}.90</span></div></div><div class=market>市场价：￥{it["yuan"] + 50}.00</div>
+          <ul class=parameter>{facts}</ul><div id=comment>{reviews}</div>"""
+        pages[it["path"]] = page(f"{it['name']}【行情 报价】", body, "zh-CN")
+    rows = [
+        {
+            "url": SITE + it["path"],
+            "title": it["name"],
+            "售价": it["yuan"] + 0.9,
+            "市场价": it["yuan"] + 50,
+            "人付款": it["sold"],
+            "shop": it["shop"],
+            "image_url": f"{SITE}/n{it['path']}.jpg",
+            **it["facts"],
+        }
+        for it in goods
+    ]
+    posts = [{"text": text, "url": SITE + it["path"], "author": name} for it in goods for name, text in it["reviews"]]
+    return pages, {"item": rows, "posts": posts}
+
+
+@site
+def two_kinds_of_things():
+    """Events and venues, each with a list of its own. An event names its venue, and a venue lists its events."""
+    dice = Random(10)
+    venues = [(f"/venues/{name}", f"The {name.title()} Hall", dice.randint(80, 3000)) for name in LATIN[:6]]
+    events = [
+        (f"/events/{200 + n}", words(dice, 3).title(), venues[n % 6], date(2026, 4, 1 + n), sentence(dice))
+        for n in range(19)
+    ]
+
+    def entries(own):
+        return "".join(
+            f"""<div class=event><div class=when><span>{day:%a}</span> <span>{day.day} {day:%B %Y}</span></div>
+            <h3><a href={path}>{title}</a></h3><a class=where href={venue[0]}>{venue[1]}</a></div>"""
+            for path, title, venue, day, _ in own
+        )
+
+    halls = "".join(f"<tr><td><a href={path}>{name}</a><td>{seats:,}" for path, name, seats in venues)
+    pages = {
+        "/events/": page("What's on", f"<h1>What's on</h1><div class=events>{entries(events)}</div>", "en-GB"),
+        "/venues/": page("Venues", f"<h1>Venues</h1><table><tr><th>Venue<th>Seats{halls}</table>", "en-GB"),
+    }
+    for path, title, venue, day, text in events:
+        body = f"""<h1>{title}</h1><dl><dt>Date<dd>{day:%d/%m/%Y}<dt>Venue<dd><a href={venue[0]}>{venue[1]}</a>
+          <dt>Tickets<dd>£{day.day + 4}.00</dl><p>{text}</p>"""
+        pages[path] = page(title, body, "en-GB")
+    for venue in venues:
+        own = entries(it for it in events if it[2] is venue)
+        body = f"<h1>{venue[1]}</h1><address>{venue[2]} High Street</address><div class=events>{own}</div>"
+        pages[venue[0]] = page(venue[1], body, "en-GB")
+    rows = [
+        {"url": SITE + path, "title": title, "Date": str(day), "Venue": venue[1], "Tickets": day.day + 4, "text": text}
+        for path, title, venue, day, text in events
+    ]
+    places = [{"url": SITE + path, "Venue": name, "Seats": seats} for path, name, seats in venues]
+    return pages, {"events": rows, "venues": places}
+
+
+@site
+def news_pasted_from_word():
+    """Texts in nested spans and sections, some of one short line, with links to the next and a date in two parts."""
+    dice = Random(11)
+    news = [
+        {
+            "path": f"/info/1021/{5100 + n}.htm",
+            "title": hanzi(dice, 6),
+            "day": date(2025, 11, n + 3),
+            "author": hanzi(dice, 1) + "明",
+            "text": ["详见附件。"] if n in (4, 5) else [chinese_sentence(dice) for _ in range(1 + n % 4)],
+        }
+        for n in range(10)
+    ]
+    forms = [
+        "<p class=MsoNormal><span><span>{}</span></span></p>",
+        "<section><section><p><span>{}</span></p></section></section>",
+        "<div>{}</div>",
+        "{}<br>",
+        "<p>{}</p>",
+    ]
+    lines = "".join(
+        f"""<li><div class=date><b>{it["day"]:%d}</b><span>{it["day"]:%Y-%m}</span></div><div class=tit>
+        <a href={it["path"]}>{it["title"]}</a></div></li>"""
+        for it in news
+    )
+    pages = {"/xwdt.htm": page("新闻动态", f"<div class=list><ul>{lines}</ul></div>", "")}
+    for n, it in enumerate(news):
+        text, other = "".join(map(forms[n % 5].format, it["text"])), news[n - 1]
+        body = f"""<div class=wz>当前位置：<a href=/>首页</a>&gt;<a href=/xwdt.htm>新闻动态</a>&gt;正文</div><form>
+          <div class=c-tit><h3>{it["title"]}</h3>
+          <div>作者：{it["author"]}　时间：{it["day"]}　点击数：<span>{n * 7}</span></div></div>
+          <div id=vsb_content><div class=v_news_content>{text}</div></div>
+          <p align=right>上一条：<a href={other["path"]}>{other["title"]}</a></p></form>"""
+        pages[it["path"]] = page(f"{it['title']}-某某大学", body, "")
+    rows = [
+        {
+            "url": SITE + it["path"],
+            "title": it["title"],
+            "作者": it["author"],
+            "时间": str(it["day"]),
+            "text": "\n".join(it["text"]),
+        }
+        for it in news
+    ]
+    return pages, {"items": rows}
+
+
+@site
+def russian_classifieds():
+    """A list with no pages behind it, whose entries take two lines of a table. Some lack a price."""
+    dice = Random(12)
+    offers = [
+        (f"/ad/{n + 700}", f"Продам {words(dice, 3)}", n % 4 and dice.randint(1, 900) * 500, 1 + n) for n in range(14)
+    ]
+
+    def listing(own):
+        lines = "".join(
+            f"""<tr class=head><td class=no>{day}.<td class=t><a href={path}>{title}</a>
+            <td class=cost>{f"{cost:,} ₽".replace(",", " ") if cost else "договорная"}
+            <tr><td><td colspan=2 class=sub><span>{day} января 2026</span> | <span>Город: Тверь {day}</span>"""
+            for path, title, cost, day in own
+        )
+        return page("Объявления", f"<table>{lines}</table>", "ru")
+
+    pages = {f"/?start={7 * number - 7}": listing(own) for number, own in in_pages(offers, 7)}
+    rows = [
+        {
+            "url": SITE + path,
+            "title": title,
+            "price": cost or None,
+            "date": f"2026-01-{day:02}",
+            "Город": f"Тверь {day}",
+        }
+        for path, title, cost, day in offers
+    ]
+    return pages, {"ad": rows}

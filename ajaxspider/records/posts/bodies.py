@@ -17,7 +17,7 @@ from ajaxspider.records.slots import VARYING, Overlay, Slot
 
 _BODY_NAMES = re.compile(r"content|text|body|message|cnt|txt")
 _FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(?:signature|sig|sign|tools?|toolbar|actions?|buttons|btns|share|reactions?|tip|edited|jammer)"
+    r"(?<![a-z])(?:signature|sig|sign|tools?|toolbar|actions?|buttons|btns|share|reactions?|tips?|edited|jammer)"
     r"(?![a-z])|signature|last-?edit"
 )
 _UNSEEN = re.compile(r"display:\s*none|font-size:\s*0(?![.\d])")
@@ -51,7 +51,8 @@ class BodyChoice:
         dropped: list[Slot] = []
         for slot in self.slot.children.values():
             is_date = date is self.slot and all(any(map(is_dated, it.iter())) for it in slot.elements.values())
-            if is_date or self._holds_byline(slot) or self._is_label(slot):
+            is_title = slot.tag in HEADINGS and not self.slot.path and self._overlay.share(slot) <= 0.5
+            if is_date or is_title or self._holds_byline(slot) or self._is_label(slot):
                 dropped.append(slot)
         return dropped
 

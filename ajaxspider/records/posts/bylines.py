@@ -34,7 +34,8 @@ _AFTER_NAME = re.compile(
     r"[\s:：|·•,，»–—(（-]*$"
 )
 _NO_NAME = re.compile(
-    r"[\W\d_]{0,4} | [\#第]?\d+\s?[楼樓\#F] | \d[\d.,]*[k万]?\s[^\W\d]+ | 發表於 | 时间 | 日期 | posted | on | at | by"
+    r"[\W\d_]{0,4} | [\#第]?\d+\s?[楼樓\#F] | \d[\d.,]*[k万]?\s[^\W\d]+"
+    r"| 只看\w+ | 發表於 | 时间 | 日期 | posted | on | at | by"
     r"| (?:赞|顶|踩|回复|支持|反对|积分|likes?|repl(?:y|ies)|votes?|posts) \W* \d* \W?",
     re.IGNORECASE | re.VERBOSE,
 )

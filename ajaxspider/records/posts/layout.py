@@ -95,7 +95,8 @@ def learn_layout(blocks: list[Block], roots: Container[Element]) -> tuple[Layout
     regularity = overlay.regularity(without=body.slot)
     if not body.score or regularity < LEAST_REGULARITY:
         return None
-    if not any(map(str.isalpha, "".join(map(flat_text, body.slot.elements.values())))) and overlay.size > 2:
+    written = "".join(map(flat_text, body.slot.elements.values()))
+    if written and not any(map(str.isalpha, written)) and overlay.size > 2:
         return None
     if _is_data_table(blocks[0], date, body.slot) or _is_index(overlay, author, body):
         return None

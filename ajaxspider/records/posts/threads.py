@@ -20,7 +20,7 @@ LEAST_OPENING_SCORE = 4.5  # about 20, which is more than a label has
 
 _POST_ROOT = re.compile(
     r"(?:comment|reply|question|answer|(?<!p)review|floor|message)(?:[-_]?(?:item|cell|\d+))?(?:\s|$)"
-    r"|\b(?:post|[pcr])[-_]?\d{3,}"
+    r"|\b(?:post|pid|[pcr])[-_]?\d{3,}"
 )
 _AUTHORS = "//*[contains(@class, 'omment') or contains(@class, 'eview') or contains(@class, 'epl')]//*[@class]"
 

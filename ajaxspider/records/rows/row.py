@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.labels import label_in
-from ajaxspider.records.markup import flat_text, is_button
+from ajaxspider.records.markup import flat_text, is_button, width
 from ajaxspider.records.outline import Leaf
 
 
@@ -61,5 +61,5 @@ def buttons_among(elements: Iterable[Element], rows: int) -> set[Element]:
     return {
         it
         for it, label in labels.items()
-        if label and (counts[label] > 1 or not are_titles or (rows, it.tag) == (1, "button"))
+        if label and (counts[label] > 1 or not are_titles or (rows == 1 and (it.tag == "button" or width(label) < 13)))
     }
