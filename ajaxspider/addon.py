@@ -35,6 +35,7 @@ COMPONENTS = {
         "ajaxspider.crawl.secrets.Secrets": 0,
         "ajaxspider.crawl.extensions.doubts.Doubts": 0,
         "ajaxspider.crawl.extensions.progress.Progress": 0,
+        "ajaxspider.crawl.extensions.findings.Findings": 0,
         "ajaxspider.crawl.extensions.forms.SearchForms": 0,
         "ajaxspider.crawl.extensions.readonly.ReadOnlyReport": 0,
         "ajaxspider.crawl.download.transport.Transport": 0,
@@ -44,7 +45,6 @@ COMPONENTS = {
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900, "ajaxspider.crawl.secrets.SecretsPipeline": 1000},
     "SPIDER_MIDDLEWARES": {
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
-        "ajaxspider.crawl.spidermiddlewares.records.RecordsMiddleware": 951,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
         "ajaxspider.crawl.spidermiddlewares.origin.OriginMiddleware": 20,
         "ajaxspider.crawl.spidermiddlewares.known_pages.KnownPagesMiddleware": 840,

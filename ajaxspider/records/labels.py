@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ajaxspider.page.elements import Element
+from ajaxspider.records.leaves import Leaf
+from ajaxspider.records.lines import ENUMERATOR, LABELLED
 from ajaxspider.records.markup import Markup, letters, width
-from ajaxspider.records.outline import ENUMERATOR, LABELLED, Leaf, Outliner
+from ajaxspider.records.outline import Outliner
 
 MARKED_SHARE = 0.3  # of the outlines with a text in that place. With a colon, a few labels may take turns there.
 BARE_SHARE = 0.9

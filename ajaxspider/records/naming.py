@@ -9,8 +9,9 @@ from statistics import fmean
 
 from ajaxspider.records.addresses import is_profile
 from ajaxspider.records.amounts import amount_in, is_price
+from ajaxspider.records.leaves import Leaf
+from ajaxspider.records.lines import BY
 from ajaxspider.records.markup import width
-from ajaxspider.records.outline import BY, Leaf
 from ajaxspider.records.values import agree, date_of
 
 IN_TITLE = "in-title"  # a hint: the document's title has the leaf's text

@@ -9,7 +9,8 @@ from urllib.parse import urljoin
 
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.data import Object, object_lists, scalars
-from ajaxspider.records.outline import LABELLED, Leaf
+from ajaxspider.records.leaves import Leaf
+from ajaxspider.records.lines import LABELLED
 from ajaxspider.records.totals import total_in_data
 from ajaxspider.records.values import ELLIPSIS
 

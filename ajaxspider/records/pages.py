@@ -12,9 +12,9 @@ from ajaxspider.page.exploration import State
 from ajaxspider.politeness.urls import without_anchor
 from ajaxspider.records.addresses import is_same_page
 from ajaxspider.records.data import Object, declared_posts, posts_in, scalars
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import Markup, flat_text, letters
 from ajaxspider.records.objects import Objects
-from ajaxspider.records.outline import Leaf
 from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.posts.merging import PagePosts
 from ajaxspider.records.posts.reading import Post, read_posts
@@ -173,7 +173,8 @@ class PageReader:
         for posts, url, is_shown in self._data_posts:
             self._posts.add_data(posts, url, is_shown)
         self._data_posts.clear()
-        listings = self._rows.listings()
+        # A dialog that was closed may stay in the markup, with its labels and values.
+        listings = [it for it in self._rows.listings() if not it.is_sheet_of(self._details.labels)]
         for listing in listings:
             totals = [self._objects.complete(row.leaves) for row in listing.rows if not listing.looks_like_labels]
             listing.total = max(filter(None, totals), default=None)

@@ -5,10 +5,11 @@ import re
 from ajaxspider.page.elements import Element
 from ajaxspider.page.exploration import State
 from ajaxspider.records.declared import declared_facts
+from ajaxspider.records.leaves import Leaf, Within
 from ajaxspider.records.markup import Markup, flat_text, is_button, is_landmark, is_pager, letters
 from ajaxspider.records.naming import IN_TITLE
 from ajaxspider.records.objects import Objects
-from ajaxspider.records.outline import Leaf, Outliner, Within
+from ajaxspider.records.outline import Outliner
 from ajaxspider.records.rows.row import Listing
 
 MAX_STATES = 12  # tabs and folds; later states are those of a pager

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ajaxspider.records.labels import Labels
+from ajaxspider.records.leaves import Leaf, kind_of
 from ajaxspider.records.naming import Field, name_fields, without_byline
-from ajaxspider.records.outline import Leaf, kind_of
 from ajaxspider.records.values import agree
 
 DETAILS = "details"  # the field for what a row's dialog or fold shows

@@ -83,3 +83,18 @@ def test_the_text_of_each_tab_is_a_field():
 def test_raised_cents_are_part_of_the_price():
     html = "<h1>Kettle</h1><p><span>From</span> <span>$<b>1,646</b><sup>99</sup></span></p>"
     assert found("item", html)[0].fields["price"] == "$1,646.99"
+
+
+def test_a_dialog_with_a_table_of_labels_gives_columns_and_no_rows_though_it_stays_in_the_markup():
+    def state(goods, opened, label):
+        rows = "".join(f"<tr><td>{name}<td>{cents}" for name, cents in goods)
+        facts = {"Maker": f"{opened[0]} & Co", "Weight": f"{opened[1]} g", "Code": f"0{opened[1]}"}
+        sheet = "".join(f"<tr><td>{name}<td>{value}" for name, value in facts.items())
+        html = f"<table><tr><th>Name<th>Stock{rows}</table><div role=dialog><table>{sheet}</table></div>"
+        return {"html": html, "events": (Event("click", label, "a", context=opened[0] * (label == "View")),)}
+
+    later = [("Oak ladle", 310), ("Iron pan", 770)]
+    states = [*(state(GOODS, good, "View") for good in GOODS), state(later, GOODS[-1], "Next")]
+    tables = tables_of({"/": [*states, *(state(later, good, "View") for good in later)]})
+    assert [(row["Name"], row["Code"]) for row in tables.pop("rows")] == [(it, f"0{n}") for it, n in GOODS + later]
+    assert tables == {}

@@ -13,8 +13,8 @@ from sqlalchemy import Connection, select
 from ajaxspider.attachments.kinds import FILE_NAME, names_a_file
 from ajaxspider.page.exploration import State
 from ajaxspider.records.finder import SiteRecords
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.naming import Field
-from ajaxspider.records.outline import Leaf
 from ajaxspider.records.pages import Page
 from ajaxspider.records.record import is_found
 from ajaxspider.records.spool import Spool

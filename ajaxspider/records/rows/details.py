@@ -5,9 +5,11 @@ from collections import Counter
 
 from ajaxspider.page.elements import Element, element_text
 from ajaxspider.page.exploration import State
+from ajaxspider.records.labels import label_in
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import Markup, flat_text, is_button, letters, names_of
 from ajaxspider.records.objects import ID, Objects
-from ajaxspider.records.outline import Leaf, Outliner
+from ajaxspider.records.outline import Outliner
 from ajaxspider.records.rows.row import Listing, Row
 
 DIALOG = "dialog"  # where the paths of its leaves begin
@@ -20,6 +22,7 @@ class Details:
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
+        self.labels: set[str] = set()  # what may be the labels in its dialogs
         self._path = ""  # the XPath of the element in which an earlier click showed its text
         self._waiting: list[tuple[State, Row]] = []
         self._known: set[str] = set()  # the shapes of the lists that earlier states showed
@@ -69,6 +72,7 @@ class Details:
         else:
             self._path = panel.getroottree().getpath(panel)
             _give(row, markup, panel)
+            self.labels.update(label_in(leaf.text) for leaf in row.leaves if leaf.span and leaf.within)
 
     def finish(self) -> None:
         """One state may add both a page of rows and the first row's dialog. Other clicks showed where that is."""

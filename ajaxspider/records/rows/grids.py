@@ -7,8 +7,9 @@ from itertools import pairwise, takewhile
 from ajaxspider.page.elements import Element, element_text, strikes
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.labels import label_in
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, whole_text, width
-from ajaxspider.records.outline import Leaf, Outliner
+from ajaxspider.records.outline import Outliner
 from ajaxspider.records.rows.row import Listing, Row, are_unlike, buttons_among
 
 MAX_COLUMNS = 200

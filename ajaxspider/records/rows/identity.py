@@ -274,7 +274,7 @@ def _is_same(one: _Sighting, other: _Sighting, key: str) -> bool:
     shared = [(own[name], text) for name, text in other.steady if name in own and name not in (key, key[:-4])]
     differing = sum(not agree(*pair) for pair in shared)
     if one.visit == other.visit:
-        return not differing and key.endswith("_url")  # a pinned row stands in its place too
+        return not differing and (key == ID or key.endswith("_url"))  # a pinned row stands in its place too
     return differing < max(2, len(shared) / 2 + 0.5) or one.thing.url == other.thing.url
 
 

@@ -5,9 +5,11 @@ from itertools import islice
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.dates import find_date
+from ajaxspider.records.leaves import Leaf
+from ajaxspider.records.lines import LABELLED
 from ajaxspider.records.markup import HEADINGS, Markup, is_landmark, is_pager, name_of
 from ajaxspider.records.objects import ID, Objects
-from ajaxspider.records.outline import LABELLED, Leaf, Outliner
+from ajaxspider.records.outline import Outliner
 from ajaxspider.records.repeats import Block, with_siblings
 from ajaxspider.records.rows.entries import Builds, Group, alike, shape_of
 from ajaxspider.records.rows.row import Listing, Row, are_unlike, buttons_among

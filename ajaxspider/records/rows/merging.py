@@ -5,7 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ajaxspider.records.outline import Leaf
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.rows.row import Listing, Row
 from ajaxspider.records.values import is_age
 

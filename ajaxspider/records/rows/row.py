@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ajaxspider.page.elements import Element
 from ajaxspider.records.labels import label_in
+from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import flat_text, is_button, width
-from ajaxspider.records.outline import Leaf
 
 
 @dataclass(eq=False, slots=True)

@@ -1,0 +1,56 @@
+"""Takes a short line apart into the values that it holds, and puts together a date that is shown in parts."""
+
+import re
+from itertools import pairwise
+
+from ajaxspider.page.elements import Element
+from ajaxspider.records.dates import find_date
+from ajaxspider.records.markup import flat_text, own_text
+
+ENUMERATOR = r"(?:[(（]?(?:\d{1,2}(?:\.\d)?|[一二三四五六七八九十]{1,2})[、.．)）]\s?)"
+LABELLED = re.compile(
+    rf"{ENUMERATOR}?[\W_]{{0,2}}?([^\W\d][^:：\d，。,!?！？\n]{{0,29}}?)\s?(?:：|:(?!//|[^\s\d]*[a-z]))\s*(?=\S)"
+)
+BY = r"(?:(?:(?:posted|written) )?(?:by|von|par|por|door)\s|.{0,4}(?:记者|作者)\s?|文\s?[/／]\s?)"
+_NEXT_LABEL = re.compile(r"(?<=[^\s:：])\s+(?=[^\W\d]{2,12}\s?[:：](?!//))")
+_SEPARATOR = re.compile(r"\s[·•]\s|\s?[|｜]\s?")
+
+
+def values_in(line: str) -> list[str]:
+    """As in "Source: AP  Editor: Ann" and "Berlin · Full time"."""
+    parts = (part for piece in _SEPARATOR.split(line) for cut in _at_labels(piece) for part in _at_byline(cut))
+    return list(filter(None, parts))
+
+
+def _at_labels(text: str) -> list[str]:
+    """Cut before each label but the first, which may have several words."""
+    first = LABELLED.match(text)
+    cuts = [found for found in _NEXT_LABEL.finditer(text, first.end() if first else 0) if first or find_date(text)]
+    edges = [0, *(found.end() for found in cuts), len(text)]
+    return [text[start:end].strip() for start, end in pairwise(edges)]
+
+
+def _at_byline(text: str) -> list[str]:
+    """Cut between the author and the date, as in "By Ann on 3 May" and "3 May by Ann"."""
+    if LABELLED.match(text) or not (date := find_date(text)):
+        return [text]
+    before, _, after = text.partition(date)
+    if re.match(BY, after := after.lstrip(" ,-–—/"), re.IGNORECASE):
+        return [before + date, after]
+    if re.match(BY, before, re.IGNORECASE):
+        return [re.sub(r"(?:\s(?:on|am|le|el|op))?[\s,–—/-]*$", "", before), date + text.partition(date)[2]]
+    return [text]
+
+
+def date_in_parts(element: Element) -> str | None:
+    """As on a calendar's leaf: a large 04 above 2025-11, or 04 above Nov 2025."""
+    if any(len(child) for child in element) or own_text(element):
+        return None
+    parts = [flat_text(child) for child in element]
+    if not all(0 < len(part) < 10 for part in parts):
+        return None
+    in_figures = "-".join(sorted(parts, key=lambda part: not re.match(r"\d{4}", part)))
+    if len(parts) == 2 and re.fullmatch(r"(?:19|20)\d\d[-./]\d\d[-./]\d\d", in_figures):
+        return in_figures
+    in_words = " ".join(parts)
+    return in_words if re.search(r"[^\W\d]", in_words) and find_date(in_words) == in_words else None
