@@ -107,9 +107,9 @@ class StateBuilder:
         new = self._new_text.new_lines(removed, added, self.measure.labels)
         self._carry_over(removed, added)
         self._shapes.update((line.owner.tag, line.owner.parent.tag if line.owner.parent else "") for line in new)
-        owed = [] if self._was_delivered(new) else new
-        if owed or links or not self.states:
-            self._gain(owed, links)
+        undelivered = [] if self._was_delivered(new) else new
+        if undelivered or links or not self.states:
+            self._gain(undelivered, links)
         self._hidden.record(change, len(self.states) - 1)
         lines = LineChange(removed, added, gone, new, background)
         # A link that was only given another address, such as "Share this line", is kept but is no reason to go on.
@@ -214,10 +214,10 @@ class StateBuilder:
 
     def _carry_over(self, removed: list[Line], added: list[Line]) -> None:
         """A line that was only drawn again still has to be saved."""
-        owed = Counter(line.text for line in removed if line.unsaved)
-        for line in added if owed else ():
-            if owed[line.text] > 0:
-                owed[line.text] -= 1
+        unsaved = Counter(line.text for line in removed if line.unsaved)
+        for line in added if unsaved else ():
+            if unsaved[line.text] > 0:
+                unsaved[line.text] -= 1
                 line.unsaved = True
 
     def _gain(self, lines: list[Line], links: list[Link]) -> None:
