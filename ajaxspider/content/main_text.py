@@ -16,14 +16,13 @@ from ajaxspider.content.shared import NO_PLACE, Key, Shared, furniture, keys_of
 from ajaxspider.content.survey import LINKED, Facts, linked_share, size_of, survey
 from ajaxspider.content.title import title_place
 from ajaxspider.page.blocks import Block, blocks_of
-from ajaxspider.page.elements import Element, element_text, page_tree, view_of
+from ajaxspider.page.elements import Element, fallbacks, page_tree, view_of
 from ajaxspider.page.exploration import State
 from ajaxspider.page.markdown import PlacedLine, blocks_once, joined, placed_lines
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.page.view import ADDED
 from ajaxspider.words.vocabulary import Words
 
-LEAST_FALLBACK = 300  # characters in a <noscript>, which is then no plea to turn scripts on
 LONGEST_LABEL = 30
 
 _words = cache(Words.load)
@@ -174,8 +173,8 @@ def _was_added(element: Element) -> bool:
 def _fallback(root: Element, text: str) -> str:
     """An application that was not run may offer its content to readers without scripts. That joins the page."""
     added = ""
-    for element in list(root.iter("noscript")):
-        if len(own := element_text(element)) > max(LEAST_FALLBACK, 2 * len(text)):
+    for element, own in fallbacks(root).items():
+        if own in text or len(own) > 2 * len(text):
             element.tag = "div"
-            added += f"\n{own}"
+            added += "" if own in text else f"\n{own}"
     return added

@@ -12,7 +12,7 @@ from lxml import etree
 from ajaxspider.page.addresses import refresh_of, resolve
 from ajaxspider.page.content_types import XHTML, essence
 from ajaxspider.page.dom import Line
-from ajaxspider.page.elements import page_tree, to_nodes, view_of, with_view
+from ajaxspider.page.elements import fallbacks, page_tree, to_nodes, view_of, with_view
 from ajaxspider.page.encoding import decode, detect_encoding, web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
@@ -133,7 +133,8 @@ class Document:
         return PageReply(self.reply.status, tuple(headers), self.reply.body)
 
     def state(self) -> State:
-        state = State(0, self.url, self.title, self.text, self.html, links=self.links, stop_reason="served")
+        text = self.text or "\n".join(fallbacks(self.tree).values())
+        state = State(0, self.url, self.title, text, self.html, links=self.links, stop_reason="served")
         state.hidden_text = self.hidden_text
         return state
 

@@ -29,6 +29,8 @@ from ajaxspider.page.view import (
 
 Element = Any  # lxml has no types
 
+LEAST_FALLBACK = 300  # characters
+
 with_view = etree.XPath(f"descendant-or-self::*[@{ATTRIBUTE}]")
 _HAS_VIEWS = re.compile(rf'(?:<!DOCTYPE html>)?<html[^>]* {ATTRIBUTE}="{PAGE}')
 _DISPLAYS = {name: display for display, name in enumerate(LAYOUTS)}
@@ -101,6 +103,11 @@ def element_text(element: Element, without: Container[Element] = (), struck: boo
     if not struck and is_struck(element):
         return ""
     return text_of(to_nodes(element, without=without, struck=struck))
+
+
+def fallbacks(root: Element) -> dict[Element, str]:
+    """What an application offers to readers without scripts, if that is more than a plea to turn them on."""
+    return {it: text for it in root.iter("noscript") if len(text := element_text(it)) > LEAST_FALLBACK}
 
 
 def to_nodes(tree: Element, attributes: bool = False, without: Container[Element] = (), struck: bool = True) -> Node:

@@ -62,6 +62,7 @@ def test_what_a_click_added_to_the_first_state_stays(visit):
 
 def test_an_application_that_was_not_run_gives_what_it_offers_without_scripts():
     assert "Part 2." in main_text_of([served(f"<p>Forum</p><noscript>{story()}</noscript>")], NOW).text
+    assert main_text_of([served(f"<noscript>{story()}</noscript>")], NOW).text.count("Part 2.") == 1
     assert main_text_of([served("<p>Forum</p><noscript>Turn scripts on</noscript>")], NOW).text == "Forum"
 
 
