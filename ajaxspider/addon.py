@@ -44,6 +44,7 @@ COMPONENTS = {
     },
     "ITEM_PIPELINES": {"ajaxspider.pipelines.StorePipeline": 900, "ajaxspider.crawl.secrets.SecretsPipeline": 1000},
     "SPIDER_MIDDLEWARES": {
+        "ajaxspider.crawl.spidermiddlewares.session_lists.SessionListsMiddleware": 940,
         "ajaxspider.crawl.spidermiddlewares.articles.ArticlesMiddleware": 950,
         "ajaxspider.crawl.spidermiddlewares.states.StatesMiddleware": 10,
         "ajaxspider.crawl.spidermiddlewares.origin.OriginMiddleware": 20,

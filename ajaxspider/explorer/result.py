@@ -11,6 +11,7 @@ from ajaxspider.explorer.states.measure import is_placeholder
 from ajaxspider.explorer.states.replaced import replaced_lines
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Doubt, Edge, Exploration, State, StopReason
+from ajaxspider.page.forms import is_only_a_login
 from ajaxspider.page.limits import MAX_FRAMES, MAX_NODES, PageStopped
 from ajaxspider.page.text import squeeze
 from ajaxspider.words.vocabulary import Words
@@ -120,6 +121,8 @@ def _unless_blocked(exploration: Exploration, words: Words, has_password_field: 
         text = " ".join(state.text for state in exploration.states)
         if why := words.wall(first.title, text, exploration.status, has_password_field):
             return exploration.stopped("blocked", why)
+        if has_password_field and any(is_only_a_login(state.html) for state in exploration.states[-1:]):
+            return exploration.stopped("blocked", "it asks for a login")
     return exploration
 
 

@@ -13,8 +13,8 @@ LONGEST_ORDER = 24  # in Latin letters; a longer label that starts with a verb i
 LONGEST_NEUTRAL = 12
 SHORTEST_CONTENT = 10
 
-# The heading of an operation in API documentation.
-OPERATION = re.compile(r"\s*(?:get|post|put|patch|delete|del|head|options)[\s\u200b]*/", re.I)
+# The heading of an operation in API documentation: its method, and its path or summary.
+OPERATION = re.compile(r"\s*(?:(?i:get|post|put|patch|delete|del|head|options)[\s\u200b]*/|DELETE\s+\w?[^\W\dA-Z])")
 
 
 class ControlCheck:

@@ -44,7 +44,11 @@ def is_entry(it: LinkFacts) -> bool:
     if not is_topic:
         return has_siblings and not (it.has_login or _follows_id(it) or _logs_out(it))
     is_named = it.label in name_parts(route[-1]) or not words.writes(link.text)
-    return has_siblings or (is_named and not it.has_login)
+    # A wiki may have a page called Setup, and opening an editor is the least that can go wrong.
+    is_harmless = not (it.write_word or it.label_writes or it.acts_on_item or route[-1].lower() == "edit")
+    return has_siblings or (
+        is_named and (not it.has_login or (is_harmless and route[-2].lower() in words["topic_paths"]))
+    )
 
 
 def _follows_id(it: LinkFacts) -> bool:

@@ -140,7 +140,7 @@ class LinkFacts:
 
     @cached_property
     def is_row_action(self) -> bool:
-        if not self.has_login or self.verbs:
+        if not self.has_login or self.verbs or self._is_file:
             return False
         if self.was_row_action:
             return self.page.titles(self.operation) < 3

@@ -99,6 +99,8 @@ class Guard:
             return self.judge_frame(request.url, request.body, control, page)
         call = Call.of(request)
         key = hash((call.operation, request.url, request.body))
+        if call.operation.has_handle:  # its framework reads every answer alike, so a dry run would show nothing
+            need = need or UNKNOWN
         facts = RequestFacts(
             request,
             call,

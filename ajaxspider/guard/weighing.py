@@ -68,8 +68,8 @@ def is_awaited(it: RequestFacts) -> bool:
 
 def is_needed(it: RequestFacts) -> bool | None:
     """Whether it would have brought content. None leaves that to the audit, which knows how the action ended."""
-    if it.use == "ignored":
-        return False
+    if it.use == "ignored":  # but a pager that has given nothing is missed, whatever a dry run has shown
+        return None if it.control and it.role != "number" and it.controls.turns_pages(it.control) else False
     if it.control is None:
         return it.use not in ("note", "waits")
     return True if it.use in ("more", "rows") or (it.use == "text" and it.promises_text) else None

@@ -94,7 +94,7 @@ class Document:
         origin = match[0] if (match := _ROOT.match(base)) else base
         links: dict[str, Link] = {}
         seen = {None, ""}
-        for element in self.tree.iter("a", "area", "iframe", "frame", "meta"):
+        for element in self.tree.iter("a", "area", "iframe", "frame", "embed", "object", "meta"):
             address = element.get("href") if element.tag == "a" else _address_of(element)
             if address in seen:
                 continue
@@ -157,7 +157,7 @@ def _relaxed(name: str, value: str) -> tuple[str, str]:
 
 def _address_of(element: Any) -> Any:
     if element.tag != "meta":
-        return element.get("href") or element.get("src")
+        return element.get("href") or element.get("src") or element.get("data")
     found = element.get("http-equiv", "").lower() == "refresh" and refresh_of(element.get("content", ""))
     return found[1] if found else None
 

@@ -10,7 +10,11 @@ _DOCUMENT_TYPE = re.compile(r"pdf|officedocument|ms-?excel|ms-?word", re.IGNOREC
 
 def is_download(request: PageRequest, reply: PageReply) -> bool:
     """Whether a read brought a document that its address would bring again."""
-    if request.method != "GET" or request.kind not in ("data", "document") or reply.status != 200:
+    return request.method == "GET" and request.kind in ("data", "document") and holds_document(reply)
+
+
+def holds_document(reply: PageReply) -> bool:
+    if reply.status != 200:
         return False
     is_offered = reply.header("content-disposition") or _DOCUMENT_TYPE.search(reply.header("content-type"))
     return reply.body.startswith(_DOCUMENT_STARTS if is_offered else _DOCUMENT_STARTS[0])

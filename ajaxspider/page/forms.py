@@ -1,4 +1,4 @@
-"""Recognises a page that shows nothing until one searches, and writes the steps that search it."""
+"""Recognises a page that is nothing but a form, to search or to log in, and writes the steps that search it."""
 
 import json
 import re
@@ -14,6 +14,8 @@ from ajaxspider.politeness.secrets import is_csrf_name
 MAX_TEXT = 3000  # with menus and options
 MAX_CONTENT = 600
 MAX_CONTENT_AFTER = 160  # after the field, where the results would be
+MAX_BESIDE_LOGIN = 80  # the site's name, a welcome and the like
+MAX_LINKS_BESIDE_LOGIN = 4
 
 _FURNITURE = "ancestor::header or ancestor::nav or ancestor::footer or ancestor::aside or ancestor::*[@hidden]"
 _FIELDS = etree.XPath(
@@ -25,6 +27,11 @@ _CONTENT = (
     " or ancestor::button or ancestor::label or ancestor::th or ancestor::noscript or ancestor::template)]"
 )
 _ALL_CONTENT, _CONTENT_AFTER = etree.XPath(f"//{_CONTENT}"), etree.XPath(f"following::{_CONTENT}")
+_PASSWORDS = etree.XPath("//input[@type='password']")
+_BESIDE_FORM = etree.XPath(
+    f"//{_CONTENT}[not(ancestor::form[.//input[@type='password']] or ancestor::a or ancestor::h1)]"
+)
+_CONTENT_LINKS = etree.XPath("count(//a[@href][not(ancestor::form or ancestor::footer)])")
 _BUTTON = etree.XPath(
     "following::*[self::button[not(@type='reset')] or self::input[@type='submit' or @type='button']]"
     f"[not({_FURNITURE})][1]"
@@ -52,6 +59,14 @@ def search_steps(page: Exploration) -> list[dict[str, str]]:
     for button in _BUTTON(field):
         return [{"css": _selector(field), "text": value}, {"css": _selector(button)}]
     return [{"css": _selector(field), "text": value + "\n"}]
+
+
+def is_only_a_login(html: str) -> bool:
+    """Whether a page has one password field, and next to no text or links beside its form, in whatever language."""
+    root = parsed(html) if "password" in html else None
+    if root is None or len(_PASSWORDS(root)) != 1:
+        return False
+    return _size(_BESIDE_FORM(root)) <= MAX_BESIDE_LOGIN and _CONTENT_LINKS(root) <= MAX_LINKS_BESIDE_LOGIN
 
 
 def as_option(steps: list[dict[str, str]]) -> str:

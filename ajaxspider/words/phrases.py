@@ -51,3 +51,7 @@ class Phrases:
 
     def within(self, text: str) -> bool:
         return bool(self._bounded.search(text))
+
+    def followers(self, text: str) -> list[str]:
+        """The rest of the text, after each place that has one of the phrases."""
+        return [text[found.end() :] for found in self._bounded.finditer(text)]

@@ -145,13 +145,21 @@ class Words:
             return None
         said = plain(f"{title} {text}", self._simplified)
         asks_to_log_in = refused or self["login"].within(self.plain(title))
-        if status == 401 or self["login_wall"].within(said) or (has_password_field and asks_to_log_in):
+        if status == 401 or self._asks_login_to_read(said) or (has_password_field and asks_to_log_in):
             return "it asks for a login"
         if self["captcha"].within(said):
             return "it asks for a CAPTCHA"
         if self["bot_check"].within(said):
             return "it looks like a bot check"
         return None
+
+    def _asks_login_to_read(self, said: str) -> bool:
+        """The first verb after "you must be logged in" says what for."""
+        for rest in self["login_wall"].followers(said):
+            purpose = re.sub(r"^(?: ?(?:in order|to|first|[后才再方][能可]?|可以|进行))+ ?", "", rest[:60])
+            if purpose == rest[:60] or not self["taking_part"].starts(purpose):
+                return True
+        return False
 
     @cached_property
     def _order(self) -> re.Pattern[str]:

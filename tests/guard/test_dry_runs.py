@@ -67,6 +67,14 @@ def numbered(seen):
             "$('button').onclick = async () => q.innerHTML = `<ul>${items((await post('/api/w', {n: 1})).rivit)}</ul>`",
         ),
         site(
+            "an answer that is read only in its own format",
+            "<button role=tab>Uudet</button><p id=out>",
+            """$('button').onclick = async () => { const reply = await send('/api/r', {v: 'uudet'});
+              if (reply.headers.get('content-type').includes('html')) out.innerHTML = await reply.text() }""",
+            "got html",
+            ["got html"],
+        ),
+        site(
             "a tab that the session remembers",
             "<button role=tab>Uudet</button><p id=out>",
             """$('button').onclick = async () => { await send('/api/r1', {v: 'uudet'});

@@ -198,6 +198,7 @@ def test_with_a_login_a_single_link_that_acts_on_an_item_is_held(guard, link):
         ("/t/7/kuinka-leipa-leivotaan", "Kuinka leipä leivotaan"),
         ("/files/7/plan.docx", "Plan"),
         ("/2024/05/hei", "Hei"),
+        ("/notes/wiki/Setup", "Setup"),
         ("/ticket/7", "Ticket 7"),
         ("/kirje/101", "Ainolta"),
         ("/blog/close-encounters", "Close encounters at sea"),

@@ -56,6 +56,7 @@ READING_LABELS = (
     "writer",
     [
         *map(control, WRITING_LABELS.split("|")),
+        control("DELETE ALL"),
         control(name="Like"),
         control(name="Delete Delete"),
         control(name="Follow @alice"),
@@ -85,6 +86,7 @@ def test_a_control_that_writes_is_refused(writer):
         *map(control, READING_LABELS.split("|")),
         control("DELETE /pets Removes a pet", aria="expander", hints="summary summary-delete"),
         control(name="delete \u200b/pets", aria="expander"),
+        control("DELETE Removes a pet"),
         control("POST /pets", hints="operation-post"),
         control("Delete my account", aria="expander"),
         control("收藏", aria="tab", hints="tab-favorite"),

@@ -64,10 +64,12 @@ export function describe(twin, event, weak) {
   if (twin.tag === "html") return basics;
   const parts = twin.tag === "option" && twin.parent ? [twin.parent] : partsOf(twin);
   // Two selects side by side look like two rows.
-  const context =
+  const around =
     twin.tag === "option"
       ? contextOf(twinOf.get(element.closest("select")) ?? twin)
       : contextOf(twin, !/[\p{L}\d]/u.test(label));
+  // The labels of radio buttons look like rows too, and are the choices of one group.
+  const context = element.type === "radio" && around === label ? "" : around;
   return {
     ...basics,
     label,

@@ -85,7 +85,8 @@ wrap(JSON, "parse", (original, self, args) =>
     : apply(original, self, args),
 );
 
-const markOf = (/** @type {Response} */ response) => response?.headers?.get("content-language");
+const headersOf = Object.getOwnPropertyDescriptor(Response.prototype, "headers")?.get;
+const markOf = (/** @type {Response} */ response) => headersOf?.call(response).get("content-language");
 wrap(Response.prototype, "json", (original, response, args) => {
   const parsed = apply(original, response, args);
   return takeBody(markOf(response)) ? nativeThen.call(parsed, withStandIn) : parsed;
@@ -104,10 +105,13 @@ function watchGetter(prototype, name, seen) {
   if (property) Reflect.defineProperty(prototype, name, property);
 }
 
-watchGetter(Response.prototype, "body", (response, body) => {
-  takeBody(markOf(response));
-  return body;
-});
+// A page that looks at the headers may be waiting for another format, and leave this body unread for that reason.
+for (const name of ["body", "headers"]) {
+  watchGetter(Response.prototype, name, (response, value) => {
+    takeBody(markOf(response));
+    return value;
+  });
+}
 for (const name of ["response", "responseText", "responseXML"]) {
   watchGetter(XMLHttpRequest.prototype, name, (request, value) => {
     const standIn = request.readyState === 4 && takeBody(getResponseHeader.call(request, "content-language"));

@@ -80,9 +80,17 @@ export function isSortingHeader({ tag, attributes }) {
 /** Whether a click on any of its parts is a click on it. @param {Twin} twin @param {boolean} strong */
 function actsAsWhole(twin, strong) {
   const { tag, attributes } = twin;
-  if (/^(button|summary|select|svg)$/.test(tag) || (tag === "a" && attributes.includes(" href="))) return true;
+  if (tag === "svg") return !isDrawing(twin);
+  if (/^(button|summary|select)$/.test(tag) || (tag === "a" && attributes.includes(" href="))) return true;
   if (isSortingHeader(twin)) return true;
   return strong && / role="(button|tab|option|radio)"/.test(attributes) && textOf(twin, 80, 8) !== null;
+}
+
+/** A map or a plan, whose parts may each show something else. @param {Twin} twin */
+function isDrawing({ element, parent }) {
+  if (parent?.evidence?.enclosed || element.childElementCount === 0) return false;
+  const box = element.getBoundingClientRect();
+  return Math.max(box.width, box.height) > LARGEST_ICON;
 }
 
 /** @param {Twin} twin */
@@ -112,7 +120,7 @@ function anchorEvidence(twin, own, above) {
 /** @param {Twin} twin @param {number} own @param {Evidence} above @param {boolean} pointer */
 function clickEvidence(twin, own, above, pointer) {
   const { element, tag, attributes } = twin;
-  if (tag === "a" && attribute(element, "href") !== null) return anchorEvidence(twin, own, above);
+  if ((tag === "a" || tag === "area") && attribute(element, "href") !== null) return anchorEvidence(twin, own, above);
   if (tag === "input") {
     const type = /** @type {HTMLInputElement} */ (element).type;
     if (/^(button|submit|image|radio)$/.test(type)) return "strong";
@@ -255,11 +263,18 @@ export function weigh(twin) {
   return events;
 }
 
-/** An option is worth choosing unless it belongs to a form that someone is meant to fill in. @param {Twin} twin */
+/**
+ * An option is worth choosing unless its form holds what someone has written, or is meant to. A quantity is no writing.
+ * @param {Twin} twin
+ */
 function isChoice({ element }) {
   const select = element.closest("select");
   if (!select || select.disabled) return false;
-  return !!select.onchange || !select.form || !isPosted(select.form) || /^(post|search)$/.test(formKind(select.form));
+  if (select.onchange || !select.form || !isPosted(select.form) || formKind(select.form) !== "typed") return true;
+  const fields = /** @type {HTMLInputElement[]} */ ([
+    ...Element.prototype.querySelectorAll.call(select.form, TYPED_FIELDS),
+  ]);
+  return fields.every((field) => field.type === "number" || (field.type === "text" && /^\d{0,2}$/.test(field.value)));
 }
 
 const TYPED_FIELDS =

@@ -51,7 +51,7 @@ function isUsable({ element, tag, attributes, parent }) {
   // A styled select or radio button hides the real one.
   if (tag === "option" || tag === "input")
     return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
-  if (isShown(element)) return true;
+  if (isShown(element) || (tag === "area" && isShown(element.closest("map")?.parentElement ?? element))) return true;
   hoverSelectors ??= shownOnly(/(?<!\():hover/g);
   // One look-up rules out most hidden elements.
   if (!hoverSelectors.length || !element.closest(`:is(${hoverSelectors})`)) return false;
@@ -118,6 +118,11 @@ function changedTwins(patch) {
 function collectLink(twin, links) {
   const refresh = twin.tag === "meta" && /refresh/i.test(attribute(twin.element, "http-equiv") ?? "");
   if (refresh) offerPopup(/url\s*=\s*['"]?([^'"]+)/i.exec(attribute(twin.element, "content") ?? "")?.[1]);
+  const embedded = /** @type {any} */ (twin.element)[twin.tag === "embed" ? "src" : "data"];
+  if (/^(embed|object)$/.test(twin.tag) && /^http/.test(embedded) && !knownLinks.has(embedded)) {
+    knownLinks.add(embedded);
+    links.push([embedded, attribute(twin.element, "title") ?? "", ""]);
+  }
   const address = twin.tag === "a" || twin.tag === "area" ? addressOf(twin.element) : "";
   if (!address || knownLinks.has(address) || !leadsAway(twin)) return;
   knownLinks.add(address);
@@ -164,7 +169,7 @@ export function search(patch) {
   /** @type {string[][]} */
   const links = [];
   let weak = 0;
-  for (const twin of patch.built) if (twin.tag === "meta") collectLink(twin, links);
+  for (const twin of patch.built) if (/^(meta|embed|object)$/.test(twin.tag)) collectLink(twin, links);
   for (const [twin, events] of weighed) {
     if (events.get("click") && ++weak > MAX_WEAK_CONTROLS) events.delete("click");
     if (events.size || twin.offered) offer(twin, events, controls);

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ajaxspider.explorer.audit.evidence import Evidence
-from ajaxspider.explorer.audit.lists import Shown, shown_lists
+from ajaxspider.explorer.audit.lists import RowList, Shown, shown_lists, strings_in
 from ajaxspider.explorer.audit.promises import broken_promises
 from ajaxspider.explorer.audit.reads import failed_reads, feeding_endpoints
 from ajaxspider.explorer.audit.unshown import unshown_rows
+from ajaxspider.page.downloads import holds_document
 from ajaxspider.page.exploration import Doubt
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.words.vocabulary import Words
@@ -38,7 +39,7 @@ def audit(evidence: Evidence, words: Words) -> Findings:
     if unshown and evidence.rows_open:  # otherwise all that those rows would have shown is in hand
         doubts.append(Doubt("unshown", f"{len(unshown):,} rows of its data were never shown, so none was opened"))
     doubts += [Doubt("promised", it) for it in islice(broken_promises(evidence, lists, shown, words), MAX_PER_CAUSE)]
-    doubts += [Doubt("work_left", it) for it in islice(_work_left(evidence), MAX_PER_CAUSE)]
+    doubts += [Doubt("work_left", it) for it in islice(_work_left(evidence, lists), MAX_PER_CAUSE)]
     reasons = {str(doubt.cause) for doubt in doubts} | {"unshown" for _ in unshown[:1]}
     reasons |= {f"undefined {name}" for name in evidence.undefined[:MAX_PER_CAUSE]}
     if "read_failed" in reasons:  # patience does not change a site's answer
@@ -46,14 +47,20 @@ def audit(evidence: Evidence, words: Words) -> Findings:
     return Findings(tuple(doubts), tuple(unshown), frozenset(feeding), frozenset(reasons))
 
 
-def _work_left(evidence: Evidence) -> Iterator[str]:
+def _work_left(evidence: Evidence, lists: list[RowList]) -> Iterator[str]:
     cause = f" (a script failed: {evidence.errors[0][:120]})" if evidence.errors else ""
-    for placeholder in evidence.placeholders[:1]:
+    # A value of a row, such as the status of a ship that is "Loading", stands in for nothing.
+    rows = (row for row_list in lists for row in row_list.rows) if evidence.placeholders else ()
+    values = {text.strip() for row in rows for _, text in strings_in(row)}
+    for placeholder in [it for it in evidence.placeholders if it not in values][:1]:
         yield f'it still says "{placeholder}"{cause}'
     if not evidence.lines and not evidence.links and (evidence.errors or evidence.exchanges):
         yield f"its scripts showed no text{cause}"
     if evidence.has_service_worker and (missing := _left_to_worker(evidence)):
         yield f"it may need its service worker, which does not run: {missing}"
+    for exchange in evidence.exchanges:
+        if exchange.request.method == "POST" and exchange.reply and holds_document(exchange.reply):
+            yield f"it offers a file that only a POST brings, which is not read: {masked(exchange.request.url)}"
     for control in evidence.left:
         yield f"it was left with more to do: {control.as_event()}"
 

@@ -18,6 +18,7 @@ MAIN_SHARE = 0.3  # of a page's text; a smaller list that was never paged is a t
 _TOTAL = re.compile(r"total(?:count|rows|items|records|results|elements|num|size)?|records(?:filtered)|totalrecord")
 _MORE = re.compile(r"(?:has|is)?(?:more|next)(?:page|data|items|results|cursor|url|link|pagetoken|pageurl)?")
 _END = re.compile(r"(?:is)?(?:end|last|lastpage|finished|nomore)")
+_CURRENCY = r"(?:[€$£¥￥₩₽元円]|\b(?:EUR|USD|GBP|CNY|RMB|CHF)\b)"
 _TOTAL_IN_TEXT = re.compile(
     r"[共全][计計]? ?(\d[\d,]*) ?[条條件]|\btotal:? (\d[\d,]*) (?:items|rows|records)\b"
     r"|\d ?(?:-|–|to) ?[\d,]+ of (\d[\d,]*)",
@@ -34,7 +35,7 @@ def broken_promises(evidence: Evidence, lists: list[RowList], shown: Shown, word
         for series in () if row_list.is_nested else _series_in(row_list, words):
             if any(_says_more(batch) is False for batch in series):
                 has_ended = True
-            elif _is_main(row_list, series, shown) and (promise := _promise_in(series)):
+            elif _is_main(row_list, series, shown) and (promise := _promise_in(series, evidence)):
                 yield f"{masked(series[-1].exchange.request.url)} {promise}"
     if not has_ended:  # the data knows better than a label
         yield from _visible_promises(evidence, max([evidence.longest_list, *(len(it.rows) for it in lists)]))
@@ -74,7 +75,7 @@ def _is_main(row_list: RowList, series: list[Batch], shown: Shown) -> bool:
     return size >= MAIN_SHARE * len(shown.text)
 
 
-def _promise_in(series: list[Batch]) -> str | None:
+def _promise_in(series: list[Batch], evidence: Evidence) -> str | None:
     sizes = [len(batch.rows) for batch in series]
     rows = len({repr(row) for batch in series for row in batch.rows})
     if not sizes[-1]:
@@ -86,8 +87,20 @@ def _promise_in(series: list[Batch]) -> str | None:
     # A total may count the replies inside the rows as well.
     inner = sum(_inner_rows(row) for batch in series for row in batch.rows)
     if sizes[-1] == max(sizes) and total > (rows + inner) * SLACK + 1:
-        return f"speaks of {total:,} rows, and {rows:,} were seen"
+        is_amount = len(series) == 1 and _is_amount(total, series[0], evidence)
+        return None if is_amount else f"speaks of {total:,} rows, and {rows:,} were seen"
     return None
+
+
+def _is_amount(total: int, batch: Batch, evidence: Evidence) -> bool:
+    """The total is the sum of one of the rows' fields, or the page shows it as a sum of money."""
+    sums: defaultdict[str, float] = defaultdict(float)
+    for row in batch.rows:
+        for name, value in row.items() if isinstance(row, dict) else ():
+            sums[name] += value if isinstance(value, int | float) and not _key(name).endswith("id") else 0
+    figure = rf"(?<![\d.,]){'[,.  ]?'.join(f'{total:,}'.split(','))}(?:[.,]\d\d)?(?!\d)"
+    money = re.compile(rf"{_CURRENCY} ?{figure}|{figure} ?{_CURRENCY}")
+    return total in sums.values() or any(money.search(line) for line in evidence.lines if len(line) < 120)
 
 
 def _says_more(batch: Batch) -> bool | None:

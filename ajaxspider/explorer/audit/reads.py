@@ -85,6 +85,8 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
 
 def _asks_for_text(control: Control, words: Words) -> bool:
     """A class such as "tab" is too little for the guard to let a request through, but enough to miss its answer."""
+    if words["download"].within(words.plain(control.label or control.name)):
+        return True
     return control.event == "scroll" or words.role(control) in ASKS_FOR_ROWS or "tab" in name_parts(control.hints)
 
 

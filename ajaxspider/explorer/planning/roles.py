@@ -99,7 +99,9 @@ class Roles:
         if control.event != "click" or control.aria or control.href:
             return False
         said = self._words.plain(control.label or control.name)
-        return control.form in ("get", "choices", "search") or said in self._words["lookup"]
+        return control.form in ("get", "choices", "search") or any(
+            said in self._words[it] for it in ("lookup", "search")
+        )
 
     def switches_language(self, control: Control) -> bool:
         """Any two signs tell: a language's own name, markup that speaks of languages, a place in the site's menus."""
