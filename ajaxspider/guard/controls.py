@@ -31,6 +31,8 @@ class ControlCheck:
         text = self.words.plain(control.label or control.name)
         if control.form == "blank":
             return text in self.words["submit"]
+        if control.form == "choices" and self.words.writes(text):  # a poll, or a product's sizes
+            return text in self.words["submit"] or text in self.words["send"]
         return control.form in ("choices", "search") and not self.words["write_start"].starts(text)
 
     def reads(self, control: Control) -> bool:

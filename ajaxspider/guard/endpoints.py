@@ -82,7 +82,7 @@ class Endpoints:
         for name in self.names(url, fields):
             meaning = self.meaning(name[:LONGEST_NAME], False)
             if posted:
-                # view.php and its like show an item, where /api/view counts one.
+                # Scripts such as view.php show an item, where /api/view counts one.
                 found = meaning == "doubtful" or (meaning == "counter" and f"{name}." not in VIEWER.findall(url))
             else:
                 found = meaning in (*WRITES, "doubtful") and not name.endswith("s")  # /likes?id=7 is a list

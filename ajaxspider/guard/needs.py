@@ -30,6 +30,8 @@ class Need(NamedTuple):
     is_whole: bool = False  # the action's text came without the answer
     is_bare: bool = False  # without the answer, the page has next to no text
     receipt: bytes = b"{}"  # an answer that the page takes for success
+    fields: int = 0  # how many of the answer's fields it shows
+    is_placed: bool = False  # one of them has a place of its own: no status line, and no figure that it replaces
 
 
 UNKNOWN = Need()

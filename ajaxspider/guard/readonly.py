@@ -21,7 +21,7 @@ from ajaxspider.guard.request_facts import RequestFacts
 from ajaxspider.guard.requests import REQUEST_RULES
 from ajaxspider.guard.tokens import PageSecrets
 from ajaxspider.guard.verdicts import Verdict, decide
-from ajaxspider.guard.weighing import is_needed
+from ajaxspider.guard.weighing import is_missed, is_needed
 from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.http import PageRequest
@@ -88,7 +88,7 @@ class Guard:
         return bool(self.memory.barred) and self.memory.is_barred(link_operation(url))
 
     def trust_verbs_of(self, url: str) -> None:
-        """The spider itself asks for this address, and so vouches for the links with its verbs."""
+        """The spider itself asks for this address, so the links with its verbs are taken for reads."""
         self.memory.open_patterns[verb_pattern(url, self.endpoints)] = True
 
     def judge_request(
@@ -120,7 +120,7 @@ class Guard:
         )
         verdict = decide(REQUEST_RULES, facts)
         if verdict.decision in ("allow", "try"):
-            is_read = verdict.rule not in ("safe-method", "query", "notice", "view-postback", "dry-run")
+            is_read = verdict.allows and verdict.rule not in ("safe-method", "query", "notice", "view-postback")
             if is_read and request.kind != "asset":
                 page.reads[call.operation] = call.fields
             return Judgement(verdict)
@@ -134,10 +134,11 @@ class Guard:
         release = hold(verdict.reason, request.url, facts.verbs, names, label=label, calls=calls)
         is_spared = verdict.decision == "drop" or (verdict.rule == "write-word" and control is None)
         goes_on = is_spared and facts.is_view_change and facts.role != "number" and request.kind == "data"
+        costs_text = is_missed(facts) if verdict.decision == "refuse" else is_needed(facts)
         return Judgement(
             verdict,
-            None if verdict.decision == "refuse" and not facts.is_view_change else release,
-            None if verdict.decision == "refuse" else is_needed(facts),
+            release if verdict.decision != "refuse" or facts.is_view_change or costs_text else None,
+            costs_text,
             (facts.need or UNKNOWN).receipt if goes_on else None,
         )
 
@@ -152,9 +153,9 @@ class Guard:
                 calls = frame_calls(frame)
                 label = (control.label or control.name) if control and not calls else ""
                 release = hold(verdict.reason, url, [], label=label, calls=calls)
-                is_missed = True if control is None and verdict.decision == "hold" else None
+                costs_text = True if control is None and verdict.decision == "hold" else None
                 return Judgement(
-                    verdict, release if verdict.decision == "hold" or facts.is_view_change else None, is_missed
+                    verdict, release if verdict.decision == "hold" or facts.is_view_change else None, costs_text
                 )
             if control is None and len(page.inputs) < MAX_INPUTS:
                 page.inputs.update(name for name, _ in message.fields)

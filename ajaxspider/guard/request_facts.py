@@ -111,6 +111,15 @@ class RequestFacts:
         return self.call.says_read(self.endpoints)
 
     @cached_property
+    def names(self) -> list[str]:
+        return self.call.operation.calls or self.endpoints.names(self.call.url, self.call.fields)
+
+    @property
+    def is_named_as_a_thing(self) -> bool:
+        """By a noun or a reading word, as in /tickets/7."""
+        return all(self.endpoints.is_noun(it) or self.endpoints.is_reading_word(it) for it in self.names)
+
+    @cached_property
     def is_paged(self) -> bool:
         return self.endpoints.is_paged(self.call.fields)
 
@@ -237,16 +246,16 @@ class RequestFacts:
         return self.control is not None and self.controls.may_write(self.control)
 
     @property
+    def is_from_doubtful_control(self) -> bool:
+        return self.is_post and self.control_may_write and not (self.is_view_change or self.is_paged)
+
+    @property
     def is_choice(self) -> bool:
         return self.control is not None and self.controls.sets(self.control)
 
     @property
     def is_card(self) -> bool:
         return self.control is not None and self.controls.picks_a_view(self.control)
-
-    @property
-    def is_icon(self) -> bool:
-        return self.control is not None and not self.controls.words.has_words(self.control.label)
 
     @property
     def sets_its_row(self) -> bool:
@@ -274,7 +283,7 @@ class RequestFacts:
 
     @cached_property
     def repeats_a_read(self) -> bool:
-        """Whether an earlier read of the same operation vouches for this one."""
+        """Whether an earlier read of the same operation shows that this one reads."""
         operation, earlier = self.call.operation, self.reads.get(self.call.operation)
         if self.is_view_change:
             return earlier is not None

@@ -37,9 +37,11 @@ REQUEST_RULES: tuple[GuardRule[RequestFacts], ...] = (
     GuardRule("barred", "refuse", lambda it: it.is_barred, "a request like it may have written"),
     # Its words and secrets
     GuardRule("notice", "allow", lambda it: it.only_answers_notice),
+    GuardRule("suspect", "try", weighing.is_suspect_worth_a_dry_run),
     GuardRule("write-word", "refuse", lambda it: it.write_word, "it says {!r}"),
     GuardRule("view-postback", "allow", lambda it: it.is_view_postback),
     GuardRule("postback", "hold", lambda it: it.is_postback, "nothing shows that this postback only reads"),
+    GuardRule("named-content", "allow", weighing.is_named_for_its_content),
     GuardRule("doubtful-word", "refuse", lambda it: it.doubtful_word, "it says {!r}"),
     GuardRule("secret", "hold", lambda it: it.secret is not None, "it carries a secret of the session"),
     GuardRule("unknown-verb", "hold", _unknown_verb, "nothing shows that its verb only reads"),
@@ -48,19 +50,16 @@ REQUEST_RULES: tuple[GuardRule[RequestFacts], ...] = (
     # Its cause
     GuardRule("plain-get", "allow", weighing.is_plain_get),
     GuardRule(
-        "doubtful-control",
-        "refuse",
-        lambda it: it.is_post and it.control_may_write and not (it.is_view_change or it.is_paged),
-        "it comes from a control that may write",
+        "doubtful-control", "refuse", lambda it: it.is_from_doubtful_control, "it comes from a control that may write"
     ),
     GuardRule("retry", "refuse", _is_retry, "it was refused before"),
     GuardRule("known-read", "allow", lambda it: it.repeats_a_read),
     GuardRule("typed", "refuse", lambda it: it.is_typed, "it carries typed input"),
-    GuardRule("named-read", "allow", lambda it: it.says_read),
+    GuardRule("named-read", "allow", weighing.is_named_read),
     GuardRule("row-choice", "hold", lambda it: it.sets_its_row, "a choice may change its row"),
     GuardRule("plain-post", "allow", weighing.is_plain_post),
     # What the page does with its answer
-    GuardRule("dry-run", "try", weighing.is_worth_a_dry_run),
+    GuardRule("dry-run", "try", lambda it: it.need is None),
     GuardRule("needless", "drop", weighing.is_needless, "the page does not need its answer"),
     GuardRule("shown", "allow", weighing.is_shown),
     GuardRule("awaited", "allow", weighing.is_awaited),

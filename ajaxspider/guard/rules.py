@@ -169,8 +169,8 @@ def _denial(guard: Guard, judgement: Judgement) -> Denial | None:
     if verdict.allows:
         return None
     # With no login, the summary would otherwise list every button that likes or votes.
-    is_listed = guard.memory.has_login or is_needed or verdict.rule in ("secret", "editor")
-    if release and verdict.decision == "hold" and is_listed:
+    is_listed = guard.memory.has_login or verdict.rule in ("secret", "editor")
+    if release and (is_needed or (verdict.decision == "hold" and is_listed)):
         guard.memory.note_hold(release)
     rule = release.rule if release else ""
     return Denial("read_only", str(verdict), rule, verdict.decision, is_needed, receipt)

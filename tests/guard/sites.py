@@ -22,8 +22,18 @@ PROSE = "<p>Tämä kappale on sivulla alusta asti, ja se on niin pitkä, että s
 
 def site(name, body, script, read=None, wanted=()):
     """A case for a test with the parameter ``wanted``: the lines that start with "got" which the page must give."""
-    routes = {"/api/r*": read, "/api/w*": {"code": 0, "unread": 2, "message": "Kiitos"}}
+    routes = {"/api/*": read, "/api/w*": {"code": 0, "unread": 2, "message": "Kiitos"}}
     return pytest.param(list(wanted), id=name, marks=visits(page(PROSE + body, TOOLS + script), routes))
+
+
+def withheld(name, body, script, path="/api/r"):
+    """A case for a test with the parameter ``path``, whose request may be a read and is not sent."""
+    return pytest.param(path, id=name, marks=visits(page(PROSE + body, TOOLS + script)))
+
+
+def check_doubt(visit, path):
+    assert (visit.asked(), visit.stop_reason) == ([], "incomplete")
+    assert any(path in it.rule for it in visit.exploration.refusals)
 
 
 def check(visit, wanted):

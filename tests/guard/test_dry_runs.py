@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from tests.guard.sites import check, site
+from tests.guard.sites import check, check_doubt, site, withheld
 
 pytestmark = pytest.mark.browser
 
 DIGITS = "<div id=q>" + "".join(f"<button>{n}</button>" for n in range(1, 4)) + "</div>"
 ON_DIGIT = "q.onclick = async (event) => {{ const n = +event.target.textContent; if (n < 10) {{ {} }} }}"
+LIST = "(rows) => $('ul').innerHTML = items(rows)"
 
 
 def numbered(seen):
@@ -82,7 +83,52 @@ def numbered(seen):
             {"teksti": "got chosen"},
             ["got chosen"],
         ),
+        site("a report", "<ul></ul>", f"post('/api/report', {{y: 2025}}).then({LIST})", ["got row"], ["got row"]),
+        site(
+            "an archive under a tab",
+            "<button role=tab>2024</button><ul></ul>",
+            f"$('button').onclick = () => post('/api/archive', {{y: 2024}}).then({LIST})",
+            ["got row"],
+            ["got row"],
+        ),
+        site(
+            "a list that a button adds to, and one that a button shows",
+            "<button id=a>Haluan lukea</button><button id=b>Kirjat</button><ul></ul>",
+            f"""a.onclick = () => post('/api/w/reading-list', {{kirja: 7}}).then(() => a.disabled = true);
+            b.onclick = () => post('/api/r/book-list', {{}}).then({LIST})""",
+            ["got row"],
+            ["got row"],
+        ),
+        site(
+            "a like by GET, and a read that looks the same",
+            "<button id=a>Tykkää <b>3</b></button><button id=b>Kuvaus</button><p id=out>",
+            """a.onclick = () => get('/api/w?id=7').then((it) => $('b').textContent = it.n);
+            b.onclick = () => get('/api/r?id=7').then((it) => out.textContent = it.message)""",
+            {"message": "got text"},
+            ["got text"],
+        ),
+        site("a score by GET", DIGITS, ON_DIGIT.format("fetch('/api/w?id=7&wert=' + n)")),
     ],
 )
 def test_it_is_read_and_nothing_is_written(visit, wanted):
     check(visit, wanted)
+
+
+ON_CLICK = "$('button').onclick = () => post('/api/r', {id: 7}).then((a) => out.textContent = a.nummer)"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        withheld("a name that writes", "<ul></ul>", f"post('/api/createTable').then({LIST})", "/api/createTable"),
+        withheld("an unknown button", "<button>Telefon</button><p id=out>", ON_CLICK),
+        withheld("an icon", "<button>ⓘ</button><p id=out>", ON_CLICK),
+        withheld(
+            "a checkbox",
+            "<label><input type=checkbox>Entiset</label><ul></ul>",
+            f"onchange = () => post('/api/r', {{entiset: true}}).then({LIST})",
+        ),
+    ],
+)
+def test_a_refusal_whose_answer_would_be_shown_is_a_doubt_with_a_rule(visit, path):
+    check_doubt(visit, path)

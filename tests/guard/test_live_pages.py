@@ -84,8 +84,13 @@ def test_a_question_is_no_notice(visit, label):
 
 
 ROWS = "".join(
-    f"<li>Row {name} <button onclick=\"fetch('/api/x/{n}')\">Kiitos</button>" for n, name in enumerate("abcdef")
+    f"<li>Row {name} <button onclick=\"fetch('/api/stamps/{n}')\">Kiitos</button>" for n, name in enumerate("abcdef")
 )
+
+
+@visits(page(f"<ul>{ROWS.replace('stamps', 'x')}</ul>"))
+def test_a_get_of_unknown_name_whose_answer_is_ignored_is_not_sent(visit):
+    assert visit.asked() == []
 
 
 @visits(page(f"<ul>{ROWS}</ul>"), {"/api/*": {"success": True}})

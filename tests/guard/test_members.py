@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.guard.sites import PROSE, TOOLS, check, site
+from tests.guard.sites import PROSE, TOOLS, check, check_doubt, site, withheld
 from tests.support.server import page
 from tests.support.visiting import visits
 
@@ -120,6 +120,16 @@ def lesson(seen):
             lambda seen: [f"got {json.loads(seen.body)['vuosi']}"],
             ["got 2025"],
         ),
+        site("marked as read, by a GET with a parameter", "", "fetch('/api/w?id=101')"),
+        site("all marked as read, by GET", "<button>Luettu</button>", "$('button').onclick = () => fetch('/api/w')"),
+        site("a search that is only noted", "", "post('/api/w/recent-search', {q: 'tammi'})"),
+        site(
+            "a ticket whose text is called message",
+            "<button>Tiketti</button><p id=out>",
+            "$('button').onclick = () => get('/api/tickets/7').then((a) => out.textContent = a.message)",
+            {"message": "got ticket"},
+            ["got ticket"],
+        ),
         site(
             "a button that acts by GET, and one that reads",
             "<button id=a>Uusi laina</button><button id=b>Tiedot</button><p id=out>",
@@ -133,6 +143,17 @@ def lesson(seen):
 def test_it_is_read_and_nothing_is_written(visit, wanted):
     check(visit, wanted)
     assert visit.stop_reason == "exhausted" or not wanted
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        withheld(name, "<p id=out>", f"post('/api/r', {{id: 7}}).then((a) => out.textContent = a.{name})")
+        for name in ("message", "total")
+    ],
+)
+def test_what_is_named_as_a_receipt_and_has_a_place_of_its_own_is_a_doubt(visit, path):
+    check_doubt(visit, path)
 
 
 UNCLEAR = page(PROSE + "<p id=out>", TOOLS + "post('/api/r/7').then((a) => a.laji == 'kirje' && out.append(a.teksti))")

@@ -181,7 +181,8 @@ class DryRun:
         if found is None or not tried.answered.is_set():
             return UNKNOWN
         handling = next((it for it in found.answers if it.mark == tried.mark), None)
-        use = use_of(handling, [it for it in found.shown if it.mark == tried.mark], bool(self._followers))
+        shown = [it for it in found.shown if it.mark == tried.mark]
+        use = use_of(handling, shown, bool(self._followers))
         if use in ("ignored", "waits") and self._may_work_unseen():
             use = "unclear"
         accepted = tried
@@ -195,7 +196,14 @@ class DryRun:
                 return None
             else:
                 use = "unclear"
-        return Need(use, tried.is_whole, found.characters_before < BARE_PAGE, json.dumps(accepted.statuses).encode())
+        return Need(
+            use,
+            tried.is_whole,
+            is_bare=found.characters_before < BARE_PAGE,
+            receipt=json.dumps(accepted.statuses).encode(),
+            fields=len({it.name for it in shown}),
+            is_placed=not all(it.is_note for it in shown),
+        )
 
     def _may_work_unseen(self) -> bool:
         """An answer may come on a channel, go to a worker, or set the cookie for want of which a read was denied."""
