@@ -22,6 +22,7 @@ class Replay:
     def __init__(self, answers: Answers) -> None:
         self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
         self._answers = answers
+        self._assets: dict[Key, PageReply] = {}  # the first answer to each, whether or not a cache may keep it
         self._asked: Counter[Key] = Counter()
         self._replayed: set[Key] = set()
         self._spared: set[Key] | None = None  # during a guess, the reads that were not sent again
@@ -40,6 +41,8 @@ class Replay:
         key = _key(request)
         turn = self._asked[key]
         self._asked[key] += 1
+        if request.kind == "asset":
+            return self._assets.get(key) if self.is_on and not turn else None
         if not (answers := self._answers.get(key)):
             return None
         if not self.is_on:
@@ -54,15 +57,22 @@ class Replay:
 
     def remember(self, request: PageRequest, reply: PageReply) -> None:
         allowed = reply.status == 200 and reply.is_whole and "no-store" not in reply.header("cache-control")
-        if not allowed or request.kind == "asset" or self._bytes >= MAX_BYTES:
+        if not allowed or self._bytes >= MAX_BYTES:
+            return
+        if request.kind == "asset":
+            self._bytes += 0 if _key(request) in self._assets else len(reply.body)
+            self._assets.setdefault(_key(request), _without_cookies(reply))
             return
         answers = self._answers.setdefault(_key(request), [])
         if answers and answers[-1].body == reply.body:
             answers.append(answers[-1])
         else:
             self._bytes += len(reply.body)
-            headers = tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie")
-            answers.append(PageReply(reply.status, headers, reply.body))
+            answers.append(_without_cookies(reply))
+
+
+def _without_cookies(reply: PageReply) -> PageReply:
+    return PageReply(reply.status, tuple(pair for pair in reply.headers if pair[0].lower() != "set-cookie"), reply.body)
 
 
 def _key(request: PageRequest) -> Key:

@@ -32,3 +32,13 @@ def test_a_cursor_that_gave_one_answer_twice_is_replayed_as_it_went():
     replay.page_loaded()
     replay.is_on = True
     assert [read(replay, site) for _ in range(3)] == first
+
+
+def test_going_back_does_not_fetch_the_pages_scripts_again():
+    script, replay = PageRequest("http://site.test/app.js", "asset"), Replay({})
+    assert replay.answer(script) is None
+    replay.remember(script, PageReply(200, (), b"code"))
+    replay.page_loaded()
+    replay.is_on = True
+    assert replay.answer(script).body == b"code"
+    assert replay.answer(script) is None  # asked twice, it may be JSONP with a cursor
