@@ -99,6 +99,10 @@ class PageStats:
                 tally.add(kind, "led again")
         return result
 
+    def note_card(self, action: Action, has_opened: bool) -> None:
+        """For a card whose page is known without a click."""
+        (self._opened_cards.add if has_opened else self._opened_cards.discard)(_card_of(action))
+
     def only_opens_again(self, action: Action) -> bool:
         """Whether its card has opened a page, and it is plain text or of a kind that has only opened such pages."""
         card, tally = _card_of(action), self.tally

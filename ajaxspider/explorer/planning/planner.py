@@ -12,6 +12,7 @@ from ajaxspider.explorer.planning.control_index import ControlIndex
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
+from ajaxspider.explorer.planning.pagers import Walk
 from ajaxspider.explorer.planning.queue import ActionQueue
 from ajaxspider.explorer.planning.requeuer import Requeuer
 from ajaxspider.explorer.planning.results import Result, content_only
@@ -62,6 +63,7 @@ class Planner:
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
         self._proven_exits: set[ControlKey] = set()
+        self._walks: dict[Action, Walk] = {}  # by the last click of each
         self._last: Action | None = None
         self._batch = 0
 
@@ -104,6 +106,16 @@ class Planner:
     def drop_pager(self, action: Action) -> None:
         """Turn that action's pager no more. What its last page revealed is still fired."""
         self.approval.dropped.append(action)
+
+    def addressed(self, action: Action) -> None:
+        """A row needs no click, since the address that it leads to is known."""
+        self._log.skipped(action, "its address is made as those of the rows before it were, and is queued")
+        self.stats.note_card(action, has_opened=True)
+
+    def click_after_all(self, actions: list[Action]) -> None:
+        for action in actions:
+            self.stats.note_card(action, has_opened=False)
+            self._queue.park(action)
 
     def loaded(self) -> None:
         """The page has been loaded, or loaded again."""
@@ -152,6 +164,8 @@ class Planner:
             self._repeat(action, seen, asked_anew)
         labels_before = len(self._labels)
         appeared, vanished = self._take_stock(action, seen)
+        if action.kind.role == "next":
+            self._follow_walk(action, seen)
         if action.streak + 1 == self._max_streak and role.pages:
             self._hold_back_numbers(action)
         self._shared.learn(action, whole, sorted(islice(reversed(self._labels), len(self._labels) - labels_before)))
@@ -216,6 +230,17 @@ class Planner:
             self._queue.park_last([repeat])  # an endless list must leave the other controls their turn
         else:
             self._queue.add([repeat])
+
+    def _follow_walk(self, action: Action, seen: Observation) -> None:
+        group = action.control.group
+        walk = self._walks[action] = self._walks.pop(action.cause, Walk()) if action.streak and action.cause else Walk()
+        walk.step(action, seen.replaced and bool(seen.text.characters), self._requeuer.numbers_in(group))
+        if walk.is_whole:
+            for other in self.leftovers():
+                is_beside = other.kind.role in ("number", "back") and other.control.group == group
+                if is_beside and other.cause in walk.causes:
+                    self._queue.remove(other)
+                    self._log.skipped(other, 'all its pages were shown by "next"')
 
     def _hold_back_numbers(self, paging: Action) -> None:
         """A long pager gives way to the other controls, but not to its own numbers, which would skip pages."""

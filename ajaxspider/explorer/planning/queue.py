@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.nesting import Nesting
+from ajaxspider.explorer.planning.pagers import number_of
 from ajaxspider.explorer.planning.roles import LAST_TIER, is_first_move, meaning
 from ajaxspider.page.control import Kind, Role
 
@@ -31,6 +32,10 @@ class ActionQueue:
         if self.ready.get(action.key) is action:
             del self.ready[action.key]
         self.parked[action] = None
+
+    def remove(self, action: Action) -> None:
+        self.park(action)
+        del self.parked[action]
 
     def park_last(self, actions: list[Action]) -> None:
         """They wait for all that are parked already."""
@@ -102,11 +107,7 @@ class ActionQueue:
             action for action in stack[-50:] if self.ready.get(action.key) is action and action.control.group == newest
         ]
         action = min(
-            actions, key=lambda action: (_number(action) <= self._last_number, abs(_number(action) - self._last_number))
+            actions, key=lambda action: ((ahead := number_of(action.key) - self._last_number) <= 0, abs(ahead))
         )
-        self._last_number = _number(action) if len(actions) > 1 else 0
+        self._last_number = number_of(action.key) if len(actions) > 1 else 0
         return action
-
-
-def _number(action: Action) -> int:
-    return int("".join(character for character in action.key.label if character.isdecimal())[:9] or 0)

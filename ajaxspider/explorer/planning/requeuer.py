@@ -55,6 +55,10 @@ class Requeuer:
         self._still.discard(key)
         self._lookups.discard(key)
 
+    def numbers_in(self, group: str) -> list[ControlKey]:
+        keys = (key for (kind, _), keys in self._by_kind.items() if kind.role == "number" for key in keys)
+        return [key for key in keys if self._controls.present[key].group == group]
+
     def revealed(self, key: ControlKey, cause: Action) -> None:
         if not meaning(cause.kind).pages:
             self._revealers[key] = cause.key

@@ -229,3 +229,37 @@ def test_an_icon_that_gets_its_name_late_is_fired_once_and_not_gone_back_for():
     page.show(button(1, "", name="Options"))
     page.planner.passed(None)
     assert (page.explore(lambda *_: observed()), page.returns) == ([""], 0)
+
+
+def fired_on_a_pager(first, last=6):
+    """It offers the pages up to two away from the one that it shows."""
+    at, page = first, Page()
+
+    def draw():
+        near = range(max(1, at - 2), min(last, at + 2) + 1)
+        controls = [Control(n, "click", "li", "li", str(n), group="pages") for n in near]
+        controls += [button(20, "Previous", group="pages")] * (at > 1) + [button(21, "Next", group="pages")] * (
+            at < last
+        )
+        page.controls.update(controls, [(node, "click") for node in range(22)])
+
+    def react(control, _):
+        nonlocal at
+        at = {"Next": at + 1, "Previous": at - 1}.get(control.label, control.node)
+        is_new = at not in shown
+        shown.add(at)
+        draw()
+        return observed(True, [f"GET /{at}"], characters=50 * is_new, shown=5, lost=5)
+
+    shown = {at}
+    draw()
+    page.planner.loaded()
+    return page.explore(react)
+
+
+def test_a_pager_that_next_has_gone_through_is_not_turned_back():
+    assert fired_on_a_pager(first=1) == ["Next"] * 5
+
+
+def test_a_pager_that_opened_after_its_first_page_is_turned_back():
+    assert "Previous" in fired_on_a_pager(first=2)
