@@ -61,3 +61,8 @@ class LiveLine(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         self.show("")
         return True
+
+
+def rows_in_words(seen: int, stated: int) -> str:
+    """The clause that opens an answer to "did I get everything?", if the site states a count."""
+    return f"{seen:,} of the {counted(stated, 'row')} that the site states; " if stated else ""

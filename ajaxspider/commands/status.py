@@ -11,7 +11,6 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from ajaxspider.commands.base import StoreCommand, refuse_arguments
-from ajaxspider.page.exploration import COMPLETE
 from ajaxspider.terminal import counted, printable
 
 if TYPE_CHECKING:
@@ -60,7 +59,8 @@ def describe(status: "Status") -> Iterator[str]:
     yield printable(f"Crawl {status.id}: {status.name} {key}".strip())
     state = f"running on {counted(status.workers, 'worker')}" if status.workers else status.state
     rows = {
-        "Complete": completeness(status),
+        "Complete": status.completeness(),
+        "Next": status.next_step(),
         f"Run {status.run}": f"{state}, started {status.started_at.astimezone():%Y-%m-%d %H:%M:%S}",
         "URLs": any(status.fates.values())
         and listed({fate: n for fate, n in status.fates.items() if n or fate != "parked"}),
@@ -75,21 +75,6 @@ def describe(status: "Status") -> Iterator[str]:
         yield f"  Failed   {printable(failure.url)}  {printable(failure.reason)}"
     if unlisted := status.fates["failed"] - len(status.failures):
         yield f"  Failed   {unlisted:,} more; list them with --limit"
-    if status.state == "interrupted" and status.fates["waiting"]:
-        yield "  Next     run the same command to resume"
-    elif not status.workers and (status.fates["failed"] or status.fates["incomplete"]):
-        yield "  Next     add -s AJAX_RUN=retry to the same command to queue the failed and incomplete URLs again"
-
-
-def completeness(status: "Status") -> str:
-    """The store knows nothing of the pages and controls that were skipped, so the answer is never a plain yes."""
-    if waiting := status.fates["waiting"]:
-        return f"no: {counted(waiting, 'URL')} still to visit"
-    cut_short = sum(pages for reason, pages in status.stop_reasons.items() if reason not in COMPLETE)
-    if pages := max(cut_short, status.fates["incomplete"]) + status.fates["failed"]:
-        return f"no: {counted(pages, 'page')} not read to the end"
-    parked = status.fates["parked"]
-    return f"not certain: {counted(parked, 'URL')} not visited" if parked else "no page is known to be missing"
 
 
 def warnings_of(status: "Status") -> Iterator[tuple[str, str]]:

@@ -16,6 +16,7 @@ from ajaxspider.crawl.download.documents import document_of, is_application, may
 from ajaxspider.crawl.download.files import document_body
 from ajaxspider.crawl.download.page_requests import PageNetwork
 from ajaxspider.crawl.download.robots import FOR_ROBOTS
+from ajaxspider.crawl.download.shells import Shells
 from ajaxspider.crawl.download.transport import Transport
 from ajaxspider.crawl.downloadermiddlewares.redirects import is_redirect, refresh_as_redirect, refreshes_away
 from ajaxspider.crawl.drops import NotDownloaded
@@ -44,6 +45,7 @@ class AjaxHandler(BaseDownloadHandler):
         self._transport.wrapped.open()
         self._services = Services.of(crawler)
         self._renderer = Renderer(crawler, self._services)
+        self._shells = Shells()
         self._is_closed = False
 
     @classmethod
@@ -64,7 +66,7 @@ class AjaxHandler(BaseDownloadHandler):
             return await transport.send(key, request, await transport.turn(key, request, spaced=True))
         if "parking" in self._services.shortcuts:
             self._services.parking.check(request)
-        document = await self._document(key, request, options)
+        document = await self._shell_or_document(key, request, options)
         drop_switch_cookies(self._services.memory.sites, request, document)
         if not isinstance(document, HtmlResponse) or request.method == "HEAD" or NOT_A_PAGE in document.flags:
             return document
@@ -81,6 +83,16 @@ class AjaxHandler(BaseDownloadHandler):
             self._is_closed = True
             await self._renderer.close()
             await self._transport.close()
+
+    async def _shell_or_document(self, key: str, request: Request, options: Options) -> Response:
+        if options.browser == "off" or "shared" not in self._services.shortcuts or internals.is_closing(self.crawler):
+            return await self._document(key, request, options)
+        site = self._services.memory.sites.of(request.url)
+        if document := self._shells.get(request, site):
+            await self._transport.mark_if_public(request, document)
+        else:
+            self._shells.note(request, site, document := await self._document(key, request, options))
+        return document
 
     async def _document(self, key: str, request: Request, options: Options) -> Response:
         transport = self._transport

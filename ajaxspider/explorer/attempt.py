@@ -10,7 +10,8 @@ from ajaxspider.browser.cdp import ProtocolError
 from ajaxspider.browser.tab import ScriptError, Tab
 from ajaxspider.errors import BrowserCrashed
 from ajaxspider.explorer.audit.evidence import Evidence
-from ajaxspider.explorer.instalments import Instalments
+from ajaxspider.explorer.audit.promises import count_rows
+from ajaxspider.explorer.instalments import Allowance, Instalments
 from ajaxspider.explorer.job import PageJob
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
@@ -28,10 +29,11 @@ from ajaxspider.explorer.session.navigation import Navigation
 from ajaxspider.explorer.session.policy import Policy
 from ajaxspider.explorer.session.replay import Replay
 from ajaxspider.explorer.session.routes import Routes, links_to_folds, shows
+from ajaxspider.explorer.session.row_routes import RoutedRows
 from ajaxspider.explorer.session.steps import take_steps
 from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
-from ajaxspider.page.exploration import Exploration, Link
+from ajaxspider.page.exploration import Exploration, Link, RowCount
 from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped
 from ajaxspider.site.tables import digest
 
@@ -74,11 +76,12 @@ class Attempt:
         )
         self._firing = Firing(page, self._planner, site, replay, partial(self._load, first=False))
         self._way = self._earlier.way
-        self._changes = 0
+        self._allowance = Allowance(job, self._clock, self._count_rows)
+        self._rows = RoutedRows(page, self._planner, job, self.gate.recording.exchanges)
         self._needless_links: set[str] = set()  # those of a pager that was turned in place
         self._caught_up = self._leads_on = False
         self._last_gain = self._unfolding_seconds = 0.0
-        self._instalments = Instalments(job.progress, page.builder, engine, self._earlier.way)
+        self._instalments = Instalments(job, page.builder, self._count_rows, engine, self._earlier.way)
 
     async def run(self) -> None:
         try:
@@ -108,6 +111,7 @@ class Attempt:
         for action in leftovers:
             self._log.skipped(action, f"the page stopped first ({self.stop and self.stop.reason})")
         document, builder, first_state = self.navigation.document, self.page.builder, self._earlier.way.delivered
+        self._rows.add_links()
         folds = links_to_folds(builder.links_seen, self.page.router.folds)
         tried_all = self.evidence is not None and not self.evidence.is_restricted
         states = builder.finish(self._needless_links | self.page.router.in_place | folds, tried_all)
@@ -125,6 +129,7 @@ class Attempt:
             requests=self.gate.recording.sent,
             seconds=self._clock.elapsed(),
             action_characters=sum(control.characters for control in self._log.controls),
+            row_counts=self._count_rows(),
             first_state=first_state,
             way_back=msgspec.to_builtins(way_back) if self._firing.count or first_state else None,
             caught_up=self._caught_up,
@@ -141,7 +146,7 @@ class Attempt:
         )
 
     async def _explore(self) -> None:
-        page, max_states = self.page, self._job.max_states
+        page = self.page
         await self._load(first=True)
         if self.navigation.document.reply.status >= 400:
             return
@@ -151,23 +156,32 @@ class Attempt:
                 action, elsewhere = choice
                 try:
                     self._check_limits()
-                    if not (elsewhere or page.has_strayed) or await self._go_back(action):
-                        await self._perform(action)
+                    await self._take(action, elsewhere)
                 except PageStopped as stop:
                     self._log.skipped(action, f"the page stopped first ({stop.reason})")
                     self._position.interrupted(action)
                     raise
                 self._instalments.hand_over(self.navigation.document)
-            if page.has_strayed or not (await page.catch_up()).yielded or self._changes >= max_states:
+            if page.has_strayed or not (await page.catch_up()).yielded or self._allowance.is_spent():
                 return
-            self._changes += 1
+            self._allowance.changes += 1
             self._planner.passed(None)
 
     def _check_limits(self) -> None:
-        if self._changes >= (limit := self._job.max_states):
+        if self._allowance.is_spent():
+            limit = self._allowance.limit
             raise PageStopped("max_states", f"it reached the limit of {limit} changes (AJAX_MAX_STATES)")
         if self._clock.elapsed() - self._last_gain > FRUITLESS_SECONDS and self._job.others_wait():
             raise PageStopped("timeout", f"it gave no new text for {FRUITLESS_SECONDS} s while other pages waited")
+
+    async def _take(self, action: Action, elsewhere: bool) -> None:
+        """A page that has strayed still has its rows in the mirror, so their addresses cost no reload."""
+        if elsewhere and not await self._go_back(action):
+            return
+        if self._rows.spares(action):
+            self._last_gain = self._clock.elapsed()
+        elif not self.page.has_strayed or await self._go_back(action):
+            await self._perform(action)
 
     async def _go_back(self, action: Action) -> bool:
         if arrived := await self._firing.go_back(action):
@@ -175,7 +189,7 @@ class Attempt:
         return arrived
 
     async def _perform(self, action: Action) -> None:
-        began = self._clock.elapsed()
+        began, row = self._clock.elapsed(), self._rows.node_of(action)
         seen = await self._firing.perform(action)
         route = self.page.router.route
         if seen and action.control.href:
@@ -186,6 +200,7 @@ class Attempt:
             self._planner.passed(None)
             self._log.skipped(action, "it went before it could be fired")
             return
+        self._rows.clicked(action, row, route[0] if route and seen.dom.strayed else None)
         is_turning = meaning(action.kind).advances
         if not seen.network.requests and self._planner.stats.only_unfolds(action):
             self._unfolding_seconds += self._clock.elapsed() - began
@@ -198,7 +213,8 @@ class Attempt:
             if (is_turning and self._position.is_before_start) or (self._way.pager and action.kind.role == "back"):
                 seen = replace(seen, text=replace(seen.text, characters=0, links=0, lines=()))
         else:
-            self._changes += bool(seen.text.characters or seen.text.shown)
+            self._allowance.changes += bool(seen.text.characters or seen.text.shown)
+        self._allowance.note(action, seen, self._planner.stats.asks_anew(seen))
         if seen.dom.found_page or seen.text.links or self._job.site.seen.content(seen.text.lines):
             self._last_gain = self._clock.elapsed()
         if action.control.href and (is_turning or action.kind.role == "back") and seen.text.characters:
@@ -247,16 +263,31 @@ class Attempt:
         self._planner.loaded()
 
     async def _gather_evidence(self) -> Evidence:
-        options, document = self._job.options, self.navigation.document
-        is_ruled = options.mode != "automatic" or any(refusal.guard == "rule" for refusal in self._log.refusals)
-        is_partial = self._caught_up or bool(self._way.pager) or self._log.cut_by_depth or not self._job.max_states
         return replace(
-            await inspect(self.page, document, self._job.guard.words),
+            await inspect(self.page, self.navigation.document, self._job.guard.words),
             exchanges=self.gate.recording.exchanges,
             leads_on=self._leads_on,
             pages_turned=self._position.turns,
             rows_open=any(report.characters and report.event.context for report in self._log.controls),
             unreachable=self._firing.unreachable,
             left=self._planner.left_undone(),
-            is_restricted=is_ruled or is_partial or document.reply.status >= 400,
+            is_restricted=self._is_restricted(),
         )
+
+    def _is_restricted(self) -> bool:
+        is_ruled = self._job.options.mode != "automatic" or any(it.guard == "rule" for it in self._log.refusals)
+        is_partial = self._caught_up or bool(self._way.pager) or self._log.cut_by_depth or not self._job.max_states
+        return is_ruled or is_partial or self.navigation.document.reply.status >= 400
+
+    def _count_rows(self) -> tuple[RowCount, ...]:
+        document, builder = self.navigation.document, self.page.builder
+        evidence = Evidence(
+            document.url,
+            builder.lines_seen,
+            document.text,
+            self.gate.recording.exchanges,
+            links=builder.links_seen,
+            leads_on=self._leads_on,
+            is_restricted=self._is_restricted(),
+        )
+        return count_rows(evidence, self._job.guard.words)

@@ -63,7 +63,7 @@ class Explorer:
     ) -> tuple[Exploration, Findings]:
         """Go through the page again, with its reads answered from memory, and add to ``fast`` what that gives."""
         seconds = min(self._job.timeout - fast.seconds, LEAST_PATIENT_SECONDS + PATIENT_SLOWDOWN * fast.seconds)
-        job = replace(self._job, patient=True, timeout=seconds, progress=None)
+        job = replace(self._job, patient=True, timeout=seconds, progress=None, renews_time=False)
         attempt = Attempt(self._tab, job, fast.engine)
         await attempt.run()
         merged, gained = merge(fast, attempt.exploration(), evidence.lines)

@@ -39,3 +39,7 @@ class PageJob:
     way_back: Any = None
     stored: Sequence[str] = ()
     progress: Callable[[Exploration], None] | None = None
+    # A list that keeps giving rows goes on past the limits that the user has not set. It then gives up its turn.
+    renews_time: bool = False
+    renews_states: bool = False
+    give_way: Callable[[], object] = bool

@@ -149,6 +149,14 @@ NEXT_STEPS: dict[DoubtCause, str] = {
 }
 
 
+class RowCount(Struct, frozen=True):
+    """How many rows of a list in a page's data were fetched, and how many the site says that there are."""
+
+    key: str  # the same wherever this list is shown
+    seen: int
+    stated: int = 0  # 0 if the site does not say, or this visit cannot tell
+
+
 class Exploration(Struct, frozen=True):
     """A page's state graph, and how its exploration went."""
 
@@ -169,6 +177,7 @@ class Exploration(Struct, frozen=True):
     script_characters: int = 0
     action_characters: int = 0
     doubts: tuple[Doubt, ...] = ()
+    row_counts: tuple[RowCount, ...] = ()
     search: dict[str, str] = {}  # the values that were searched for, by the names of their steps
     needed_patience: bool = False  # a patient pass gave text that the fast one had missed
     # A long page is explored in instalments.

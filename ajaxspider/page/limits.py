@@ -32,6 +32,7 @@ class Clock:
 
     def __init__(self, limit: float, stopping: Callable[[], bool]) -> None:
         self.limit = limit
+        self._deadline = limit
         self._stopping = stopping
         self._began = monotonic()
         self._stop: PageStopped | None = None
@@ -60,7 +61,7 @@ class Clock:
             raise self._stop
         if self._stopping():
             raise PageStopped("shutdown", "the crawl is stopping")
-        if self.elapsed() > self.limit:
+        if self.elapsed() > self._deadline:
             raise PageStopped("timeout", f"it reached the limit of {self.limit:g} s (AJAX_PAGE_TIMEOUT)")
         if self._waiters and self._paused_for + monotonic() - self._paused_at > MAX_PAUSED_SECONDS:
             raise PageStopped("timeout", f"it waited for its host's pace past the limit of {MAX_PAUSED_SECONDS:g} s")
@@ -69,9 +70,14 @@ class Clock:
         """Give back time that is not to count against the limit."""
         self._began += seconds
 
+    def start_anew(self) -> None:
+        """Allow the whole limit again from now on."""
+        self._deadline = self.elapsed() + self.limit
+
     def extend(self) -> None:
         """Allow a last moment, whatever has stopped the page."""
-        self.limit, self._stopping = self.elapsed() + 2, bool
+        self.limit = self._deadline = self.elapsed() + 2
+        self._stopping = bool
         self._paused_for, self._stop = -math.inf, None
 
     @contextmanager

@@ -12,6 +12,7 @@ from ajaxspider.site.tables import MAX_KEYS, Entry, Table, Topic, Unsaved
 
 MAX_ENTRIES = 2_000_000  # lines and keys, of all sites together
 ENTRIES_PER_SITE = 200  # what an empty memory is taken to weigh
+ROW_COUNTS = "row counts"  # the topic that scrapy status reads
 
 
 class Site:
@@ -32,6 +33,7 @@ class Site:
         self.seen = Seen()
         self.labels: LRUCache[str, int | None] = LRUCache(MAX_KEYS)  # what each kind of link last added to its page
         self.visited: LRUCache[int, int] = LRUCache(MAX_KEYS)  # the hash of the first URL, by Address.target
+        self.routed: LRUCache[str, bool] = LRUCache(MAX_KEYS)  # the addresses that a page's own router leads to
         self.pages_of_figures = 0  # those that were found on a repeat, and had only new figures
 
         # For one run.
@@ -45,6 +47,7 @@ class Site:
         )  # of those controls, and the page that last fired each
         self.additions: Table[list[str]] = table("additions", per_run=True)  # what scripts added, and on which paths
         self.routes: Table[bool] = table("routes", per_run=True)  # whether the server has a router's pages
+        self.row_counts: Table[list[int]] = table(ROW_COUNTS, per_run=True)  # rows seen, and stated, of each list
         self.login_pages: Table[bool] = table("login pages", per_run=True)
         self.witnesses: Table[list[list[str]]] = table("pages to ask again", per_run=True)
 
@@ -62,7 +65,8 @@ class Site:
             table.merge(key, stored)
 
     def weight(self) -> int:
-        entries = len(self.seen) + len(self.labels) + len(self.visited) + sum(map(len, self._tables.values()))
+        entries = len(self.seen) + len(self.labels) + len(self.visited) + len(self.routed)
+        entries += sum(map(len, self._tables.values()))
         return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries)
 
 

@@ -21,8 +21,13 @@ SECTION_PAGES = 20  # enough whatever the share, as a large site has a sidebar f
 
 # Engines.
 SAMPLES = 3  # pages of a template on which a cheaper engine has to lose nothing; the first two may be alike by chance
+# As many rows show how a list's addresses are made, and as many equal documents that they are an application's shell.
 IDENTIFIER_SAMPLES = 8  # samples with new values of an attribute, which is then an id; a status has fewer values
 DISTRUST_DAYS = 30  # after a failure; a redesign of the site deserves another try, and a daily crawl should not retry
+
+# Routes.
+ROUTER_TRIES = 3  # scripted links that are clicked, to see whether a router takes them; a logo or a login may bypass it
+ROUTE_SHARE = 0.7  # of a route's text, which its address must give; the rest may be dates and recommendations
 
 # Controls: failures after which others like them are not fired. The less one failure tells, the more are needed.
 HARMFUL_TRIES = 2  # it hung the page or tried to write; once may be the fault of one row
@@ -37,6 +42,10 @@ IDLE_CONTROLS = 1000  # that do nothing at all: such a click is nearly free, and
 FORM_ADDRESSES = 100  # that the combinations of one form's selects may lead to
 REWARD = 2  # where one success does not settle it, each adds this many times the allowance
 PATIENT_ROOM = 10  # times the allowance, on a patient pass and for rows that cost no request
+
+# Lists that keep giving rows: how many times the default AJAX_MAX_STATES they get.
+INSTALMENTS = 5  # a list that names no end may have none, and each step is a request
+STATED_INSTALMENTS = 20  # one that states its total ends, but its data has to fit in memory
 
 # Series: firings in a row that bring nothing new, after which a control is not fired again.
 EMPTY_PAGES = 3  # of a pager; deleted rows may empty a page or two

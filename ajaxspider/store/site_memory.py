@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from ajaxspider.site.memory import ROW_COUNTS
 from ajaxspider.site.tables import MAX_KEYS, Entry, Topic, Unsaved
 from ajaxspider.store import bulk
 from ajaxspider.store.schema import site_memory as memory
@@ -72,6 +73,13 @@ class MemoryTable:
             (Topic(site, topic, crawl_id != LASTING), key, Entry(count, _decoded(value)))
             for _, site, crawl_id, topic, key, count, value in sorted(found, key=lambda row: row[0])
         ]
+
+
+def stated_rows(connection: Connection, crawl_id: int) -> tuple[int, int]:
+    """The rows that a crawl's latest run has of the lists that state a total, and the sum of those totals."""
+    query = select(memory.c.value).where(memory.c.crawl_id == crawl_id, memory.c.topic == ROW_COUNTS)
+    counts = [_decoded(value) for value in connection.scalars(query) if value]
+    return sum(seen for seen, _ in counts), sum(stated for _, stated in counts)
 
 
 def _decoded(value: str | None) -> Any:

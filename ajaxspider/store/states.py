@@ -99,11 +99,11 @@ def lines_owed(earlier: list[str], shown: Counter[str]) -> list[str]:
         copies[key] += 1
         if copies[key] > shown[key]:
             missing.append(position)
-    owed = set(missing)
+    needed = set(missing)
     for position in missing:
         for direction in (-1, 1):
             for near in range(position + direction, position + direction * (RECORD_REACH + 1), direction):
                 if not 0 <= near < len(keys) or shown[keys[near]] < 2:
                     break
-                owed.add(near)
-    return [earlier[position] for position in sorted(owed)]
+                needed.add(near)
+    return [earlier[position] for position in sorted(needed)]

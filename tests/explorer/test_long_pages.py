@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ajaxspider import AjaxError
 from tests.support.databases import query
+from tests.support.long_lists import Table
 from tests.support.running import wait_until
 from tests.support.server import page
 
@@ -87,7 +88,7 @@ def test_a_page_that_has_changed_starts_again(project, server):
 
 @pytest.mark.timeout(900)
 def test_a_pager_of_3000_survives_two_kills_and_ends_with_each_row_once(project, server, empty_store):
-    """With default limits. Its numbers pass through those that look like years."""
+    """With default limits, and no retry. Its numbers pass through those that look like years."""
     serve_pager(server, rows := remarks(3000), "[at + 1, at + 50]")
     project.store = empty_store
 
@@ -102,8 +103,8 @@ def test_a_pager_of_3000_survives_two_kills_and_ends_with_each_row_once(project,
 
     kill_after(5)
     kill_after(last_stored(empty_store) + 3)
-    runs = [project.crawl(server.url), *(project.crawl(server.url, AJAX_RUN="retry") for _ in range(2))]
-    assert runs[-1].items[-1]["stop_reason"] == "exhausted", runs[-1].log
+    run = project.crawl(server.url)
+    assert run.items[-1]["stop_reason"] == "exhausted", run.log
     assert stored(project) == Counter(rows)
 
 
@@ -112,3 +113,14 @@ def last_stored(store):
     with suppress(AjaxError, DBAPIError):  # the store is not there yet
         return query(store, "SELECT count(*) FROM states")[0][0]
     return 0
+
+
+def test_the_summary_and_status_count_the_rows_against_the_total(project, server):
+    Table(server, 200)
+    short = project.crawl(server.url, AJAX_MAX_STATES=2)
+    assert "Complete?     No: 60 of the 200 rows that the site states; 1 page not read to the end" in short.log
+    assert "Complete no: 60 of the 200 rows that the site states" in project.scrapy("status").out
+    assert "of the 200" not in project.crawl(server.url, AJAX_RUN="retry").log + project.scrapy("status").out
+    server.seen.clear()
+    assert "Complete?     Yes: 200 of the 200 rows that the site states" in project.crawl(server.url).log
+    assert [seen.query["page"] for seen in server.requests_to("/api")] == [str(n) for n in range(1, 11)]

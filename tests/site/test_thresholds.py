@@ -9,6 +9,7 @@ import pytest
 from ajaxspider.explorer.observation import DomChange, Observation
 from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.learning import SiteStats
+from ajaxspider.explorer.session import routes
 from ajaxspider.page.control import Control
 from ajaxspider.site import thresholds
 from ajaxspider.site.addresses import FollowedLink
@@ -21,6 +22,7 @@ from ajaxspider.site.trust import Trust
 from tests.explorer.planning.test_across_pages import firings, menu, shows
 from tests.explorer.planning.test_budgets import letters
 from tests.explorer.planning.test_planner import Page, button, observed
+from tests.explorer.test_allowance import changes_allowed
 
 
 def first(condition):
@@ -67,6 +69,12 @@ def values_before_one_is_an_id():
 def days_of_distrust():
     table = Site().templates
     return first(lambda days: not (table.set("key", date.today().toordinal() - days) or Trust(table, "key").is_lost))
+
+
+def links_clicked_with_no_router():
+    known = routes.Routes(Site())
+    links = (f"http://a.test/posts/{number}" for number in count())
+    return first(lambda _: not known.must_click(link := next(links)) or known.link_clicked(link, only_led_away=True))
 
 
 def actions(controls, react, **planning):
@@ -138,6 +146,8 @@ CASES = {
     "SAMPLES": (samples_before_trust, 3),
     "IDENTIFIER_SAMPLES": (values_before_one_is_an_id, 8),
     "DISTRUST_DAYS": (days_of_distrust, 30),
+    "ROUTER_TRIES": (links_clicked_with_no_router, 3),
+    "ROUTE_SHARE": (lambda: first(lambda lines: lines > 10 or routes.shows("abcdefghij"[:lines], "abcdefghij")), 7),
     "HARMFUL_TRIES": (lambda: actions(rows("Item {}".format), lambda *_: Observation(DomChange(hung=True))), 2),
     "EXPECTED_TRIES": (lambda: sum(firings(7, menu, lambda *_: shows("Tea", "Coffee"))), 2),
     "ALIKE_TRIES": (lambda: actions(rows("Item {}".format), known), 3),
@@ -150,6 +160,8 @@ CASES = {
     "FORM_ADDRESSES": (addresses_of_a_form, 135),
     "REWARD": (lambda: actions(rows("Item {}".format, aria="expander"), known_after_a_gain), 11),
     "PATIENT_ROOM": (lambda: actions(rows("Item {}".format), known, patient=True), 30),
+    "INSTALMENTS": (changes_allowed, 500),
+    "STATED_INSTALMENTS": (lambda: changes_allowed(stated=10**6), 2000),
     "EMPTY_PAGES": (lambda: turns(shown=1, lost=5), 3),
     "LONG_GAP": (lambda: turns(shown=10, lost=5), 12),
     "IDLE_SCROLLS": (

@@ -8,6 +8,7 @@ from collections import deque
 from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -16,9 +17,9 @@ from scrapy.utils.asyncio import create_looping_call
 
 from ajaxspider.crawl.signals import page_explored, page_progressed, summarising
 from ajaxspider.crawl.storing.target import is_one_off
-from ajaxspider.page.exploration import COMPLETE, Exploration
+from ajaxspider.page.exploration import COMPLETE, Exploration, RowCount
 from ajaxspider.processes import egg_command
-from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
+from ajaxspider.terminal import LiveLine, counted, is_terminal, printable, rows_in_words
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ UNCHECKED = {
 }
 REDRAW_SECONDS = 0.25
 TURN_SECONDS = 2
+MAX_LISTS = 10_000  # that are remembered, so that one which several pages show counts once
 RATE_SECONDS = 30  # the rate is an average over at least this long
 # The rows of other components that tell of text which the crawl may lack.
 LEFT_OUT = ("Held back", "Needs input", "Not let in", "Shut out")
@@ -59,7 +61,8 @@ class Progress:
         self.drawing = create_looping_call(self.draw)
         self.logging = create_looping_call(self.log)
         self.started = time.monotonic()
-        self.under_way: WeakKeyDictionary[Request, int] = WeakKeyDictionary()  # the states so far of long pages
+        self.under_way: WeakKeyDictionary[Request, Exploration] = WeakKeyDictionary()  # the latest part of long pages
+        self.counts: LRUCache[str, RowCount] = LRUCache(MAX_LISTS)
         self.samples = deque([(self.started, 0)])
 
     @classmethod
@@ -93,10 +96,16 @@ class Progress:
             self.logging.start(self.log_interval, now=False)
 
     def page_progressed(self, request: Request, exploration: Exploration) -> None:
-        self.under_way[request] = exploration.first_state + len(exploration.states)
+        self.under_way[request] = exploration
 
-    def page_explored(self, request: Request) -> None:
+    def page_explored(self, request: Request, exploration: Exploration) -> None:
         self.under_way.pop(request, None)
+        for count in exploration.row_counts:
+            before = self.counts.get(count.key, RowCount(count.key, 0))
+            if count.stated and count.seen >= before.seen and self.crawler.stats:
+                self.counts[count.key] = count
+                self.crawler.stats.inc_value("ajax/rows/seen", count.seen - before.seen)
+                self.crawler.stats.inc_value("ajax/rows/stated", count.stated - before.stated)
 
     def draw(self) -> None:
         turn = int(time.monotonic() / TURN_SECONDS) % len(self.on_terminal)
@@ -114,8 +123,10 @@ class Progress:
         then, pages_then = self.samples[0]
         self.samples.append((now, pages))
         rate = 60 * (pages - pages_then) / (now - then)
-        stats = self.stats | {"ajax/states": self.stats.get("ajax/states", 0) + sum(self.under_way.values())}
-        return f"{self.name}: {progress_line(stats, rate, now - self.started)}"
+        parts = list(self.under_way.values())
+        states = self.stats.get("ajax/states", 0) + sum(part.first_state + len(part.states) for part in parts)
+        line = progress_line(self.stats | {"ajax/states": states}, rate, now - self.started)
+        return f"{self.name}: {rows_so_far([count for part in parts for count in part.row_counts])}{line}"
 
     def finish(self) -> None:
         for call in (self.drawing, self.logging):
@@ -152,6 +163,14 @@ def failures(stats: Stats) -> int:
     if "ajax/frontier/waiting" in stats:
         return int(stats.get("ajax/frontier/failed", 0))
     return sum(stats.get(key, 0) for key in ("retry/max_reached", "spider_exceptions/count"))
+
+
+def rows_so_far(counts: list[RowCount]) -> str:
+    """Of the lists that are being paged."""
+    seen, stated = sum(it.seen for it in counts), sum(it.stated for it in counts)
+    if not seen:
+        return ""
+    return f"{seen:,} of {counted(stated, 'row')}, " if all(it.stated for it in counts) else f"{counted(seen, 'row')}, "
 
 
 def progress_line(stats: Stats, pages_per_minute: float, seconds: float) -> str:
@@ -210,17 +229,20 @@ def unfinished(stats: Stats) -> dict[str, int]:
 
 def completeness(stats: Stats, left_out: list[str]) -> str:
     """The answer to "did I get everything?". ``left_out`` has the labels of the rows that tell of skipped work."""
-    counts = unfinished(stats)
+    seen, stated = (stats.get(f"ajax/rows/{name}", 0) for name in ("seen", "stated"))
+    counts, rows = unfinished(stats), rows_in_words(seen, stated)
     if waiting := counts.pop("waiting"):
         onward = "; the same command goes on with them" * ("ajax/frontier/waiting" in stats)
-        return f"No: {counted(waiting, 'URL')} still to visit{onward}"
+        return f"No: {rows}{counted(waiting, 'URL')} still to visit{onward}"
     if pages := sum(counts.values()):
-        return f"No: {counted(pages, 'page')} not read to the end; -s AJAX_RUN=retry tries again"
+        return f"No: {rows}{counted(pages, 'page')} not read to the end; -s AJAX_RUN=retry tries again"
     if stats.get("finish_reason", "finished") != "finished":
-        return "No: it was stopped"
+        return f"No: {rows}it was stopped"
     if left_out := left_out + ["Files"] * bool(stats.get("ajax/files/left")):
-        return "Not certain: no page was cut short, but see " + ", ".join(f'"{it}"' for it in left_out)
-    return "Yes, as far as its pages tell"
+        return f"Not certain: {rows}no page was cut short, but see " + ", ".join(f'"{it}"' for it in left_out)
+    if seen < stated:
+        return f"Not certain: {rows}no page was cut short, so the site may count rows that it does not show"
+    return f"Yes: {rows}no page was cut short" if rows else "Yes, as far as its pages tell"
 
 
 def in_words(counts: dict[str, int]) -> dict[str, int]:

@@ -43,6 +43,7 @@ class Light(Shortcut):
     async def _lightly(self, page: Candidate, timeout: float) -> Reading | None:
         """None unless it got through the whole page."""
         with suppress(BrowserCrashed):
-            reading = await page.explore("light", replace(page.job, timeout=timeout, progress=None))
+            job = replace(page.job, timeout=timeout, progress=None, renews_time=False)
+            reading = await page.explore("light", job)
             return reading if reading.exploration.stop_reason in COMPLETE else None
         return None

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import SETTINGS_PRIORITIES
 
 from ajaxspider.browser.context import Profile
 from ajaxspider.browser.playwright_loop import in_playwright
@@ -37,6 +38,7 @@ from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
+from ajaxspider.site.memory import Site
 from ajaxspider.site.templates import runs_scripts
 from ajaxspider.terminal import printable
 
@@ -73,6 +75,7 @@ class Renderer:
         else:
             job = await self._job(request, document, options, network, last)
             exploration = await self._read(request, response, job, cookies, last, needs_chromium)
+            _keep_row_counts(job.site, exploration)
         if AGAIN in request.meta:
             request.meta.pop("dont_cache", None)  # this answer replaces the poorer one in the HTTP cache
         if search := request.meta.get(SEARCH):
@@ -110,10 +113,16 @@ class Renderer:
             shares_lessons="shared" in self._services.shortcuts,
             others_wait=partial(self._waiting.others_wait, request),
             progress=None if PROBE in request.meta else partial(self._progressed, request),
+            renews_time=not options.timeout and self._is_default("AJAX_PAGE_TIMEOUT"),
+            renews_states=options.max_states is None and self._is_default("AJAX_MAX_STATES"),
+            give_way=partial(self._waiting.pass_turn, request),
         )
         if last:
             job.way_back, job.stored, job.caught_up = last.way_back, last.stored, last.caught_up
         return job
+
+    def _is_default(self, setting: str) -> bool:
+        return self._settings.getpriority(setting) == SETTINGS_PRIORITIES["addon"]
 
     async def _read(
         self,
@@ -196,6 +205,14 @@ class Renderer:
                 exploration.stop_reason,
                 printable(exploration.detail),
             )
+
+
+def _keep_row_counts(site: Site, exploration: Exploration) -> None:
+    """A visit that cannot tell a list's total replaces the count of the one that it went on from."""
+    for count in exploration.row_counts:
+        seen_before = (site.row_counts.get(count.key) or [0])[0]
+        if (count.stated and count.seen >= seen_before) or (seen_before and exploration.first_state):
+            site.row_counts.set(count.key, [count.seen, count.stated] if count.stated else [0, 0])
 
 
 def _response_for(exploration: Exploration, served: Response, url: str) -> AjaxResponse:

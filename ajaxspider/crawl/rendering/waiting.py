@@ -41,7 +41,7 @@ class Waiting:
                 yield
             finally:
                 watching.cancel()
-                self._pass_turn(request)
+                self.pass_turn(request)
 
     async def take_turn(self, request: Request, promise: int) -> None:
         """Get leave to use a tab until the page has been read. Of two that wait, the higher promise goes first."""
@@ -63,7 +63,7 @@ class Waiting:
     def others_wait(self, request: Request) -> bool:
         return any(_slot_of(other) == _slot_of(request) for other in self._queued)
 
-    def _pass_turn(self, request: Request) -> None:
+    def pass_turn(self, request: Request) -> None:
         """To the waiting page of the highest priority, and then of the most promise."""
         key = _slot_of(request)
         self._queued.pop(request, None)

@@ -106,7 +106,7 @@ class PurificationMiddleware(BaseSpiderMiddleware):
         return self._pages[response]
 
     def _note_own_request(self, request: Request) -> None:
-        """The user's own requests show whether there is a login, and vouch for links like them."""
+        """The user's own requests show whether there is a login, and that links like them are safe."""
         if sign := login_in(request):
             self._guard.memory.note_login(sign)
         if "?" in request.url and request.method == "GET" and verbs_in(query_fields(request.url)):

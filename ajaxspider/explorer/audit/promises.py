@@ -7,9 +7,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ajaxspider.explorer.audit.evidence import Evidence
-from ajaxspider.explorer.audit.lists import Batch, RowList, Shown, letters
+from ajaxspider.explorer.audit.lists import Batch, RowList, Shown, letters, shown_lists
 from ajaxspider.guard.parameters import fields_of
+from ajaxspider.page.exploration import RowCount
 from ajaxspider.politeness.secrets import masked
+from ajaxspider.site.tables import digest
 from ajaxspider.words.phrases import name_parts
 from ajaxspider.words.vocabulary import Words
 
@@ -39,6 +41,25 @@ def broken_promises(evidence: Evidence, lists: list[RowList], shown: Shown, word
                 yield f"{masked(series[-1].exchange.request.url)} {promise}"
     if not has_ended:  # the data knows better than a label
         yield from _visible_promises(evidence, max([evidence.longest_list, *(len(it.rows) for it in lists)]))
+
+
+def count_rows(evidence: Evidence, words: Words) -> tuple[RowCount, ...]:
+    """The main lists of the page's data, with the totals that their replies state."""
+    shown, counts = Shown(evidence), []
+    lists = [it for it in shown_lists(evidence, shown) if not it.is_nested]
+    is_partial = not lists or evidence.is_restricted or _goes_on_elsewhere(evidence, words)
+    for row_list in lists:
+        for series in (it for it in _series_in(row_list, words) if _is_main(row_list, it, shown)):
+            rows = {repr(row): row for batch in series for row in batch.rows}.values()
+            seen, total = len(rows), 0 if is_partial else max(map(_total_of, series))
+            with_replies = seen + sum(map(_inner_rows, rows))
+            if total == with_replies:
+                seen = total
+            elif total != seen and (total < with_replies or _is_amount(total, series[0], evidence)):
+                total = 0  # it counts something else
+            request = series[0].exchange.request
+            counts.append(RowCount(digest(request.url, request.body), seen, total))
+    return tuple(counts)
 
 
 def _goes_on_elsewhere(evidence: Evidence, words: Words) -> bool:
@@ -82,14 +103,18 @@ def _promise_in(series: list[Batch], evidence: Evidence) -> str | None:
         return None
     if _says_more(series[-1]):
         return f"says that more follow the {rows:,} rows that were seen"
-    totals = [value for name, value in series[-1].envelope.items() if _TOTAL.fullmatch(_key(name))]
-    total = min((int(total) for total in totals if str(total).isdecimal()), default=0)
+    total = _total_of(series[-1])
     # A total may count the replies inside the rows as well.
     inner = sum(_inner_rows(row) for batch in series for row in batch.rows)
     if sizes[-1] == max(sizes) and total > (rows + inner) * SLACK + 1:
         is_amount = len(series) == 1 and _is_amount(total, series[0], evidence)
         return None if is_amount else f"speaks of {total:,} rows, and {rows:,} were seen"
     return None
+
+
+def _total_of(batch: Batch) -> int:
+    totals = [value for name, value in batch.envelope.items() if _TOTAL.fullmatch(_key(name))]
+    return min((int(total) for total in totals if str(total).isdecimal()), default=0)
 
 
 def _is_amount(total: int, batch: Batch, evidence: Evidence) -> bool:

@@ -8,10 +8,9 @@ from ajaxspider.page.control import Control
 from ajaxspider.page.exploration import Link
 from ajaxspider.page.text import squeeze
 from ajaxspider.politeness.urls import route
+from ajaxspider.site import thresholds
 from ajaxspider.site.memory import Site
 
-LINK_TRIES = 3  # scripted links that are clicked on a site, to see whether it has a router
-LEAST_SHOWN = 0.7  # of a route's text, which its address must give; the rest may be dates and recommendations
 _TRIES = " tries"  # a key that no shape has
 
 
@@ -42,7 +41,7 @@ def links_to_folds(links: Collection[Link], folds: Collection[str]) -> set[str]:
 def shows(lines: Collection[str], texts: Collection[str]) -> bool:
     """Whether a page with these lines has the texts that a route showed."""
     whole = squeeze("".join(lines))
-    return sum(len(text) for text in texts if squeeze(text) in whole) >= LEAST_SHOWN * sum(map(len, texts))
+    return sum(len(text) for text in texts if squeeze(text) in whole) >= thresholds.ROUTE_SHARE * sum(map(len, texts))
 
 
 class Routes:
@@ -56,11 +55,11 @@ class Routes:
 
     def is_served(self, url: str) -> bool | None:
         """None until an address of its shape has been tried."""
-        verdict: bool | None = self._verdicts.get(_shape(url))
+        verdict: bool | None = self._verdicts.get(shape_of(url))
         return verdict
 
     def note(self, url: str, is_served: bool) -> None:
-        self._verdicts.set(_shape(url), is_served)
+        self._verdicts.set(shape_of(url), is_served)
 
     def must_click(self, href: str) -> bool:
         """Whether a link with a script has to be clicked, because its address alone may not give its page."""
@@ -68,18 +67,18 @@ class Routes:
             return False
         if (verdict := self.is_served(href)) is not None:
             return not verdict
-        if self._verdicts.count(_shape(href)) >= LINK_TRIES:
+        if self._verdicts.count(shape_of(href)) >= thresholds.ROUTER_TRIES:
             return False
-        verdicts = [verdict for shape, verdict in self._verdicts.facts().items() if shape != _shape("/")]
-        return not all(verdicts) if verdicts else self._verdicts.count(_TRIES) < LINK_TRIES
+        verdicts = [verdict for shape, verdict in self._verdicts.facts().items() if shape != shape_of("/")]
+        return not all(verdicts) if verdicts else self._verdicts.count(_TRIES) < thresholds.ROUTER_TRIES
 
     def link_clicked(self, href: str, only_led_away: bool) -> None:
         """Where no router steps in, the site itself counts on the address."""
         self._verdicts.add(_TRIES)
         if only_led_away:
-            self._verdicts.add(_shape(href))
+            self._verdicts.add(shape_of(href))
 
 
-def _shape(url: str) -> str:
+def shape_of(url: str) -> str:
     """The first folder and the depth: /posts/7 is like /posts/hello, and /about like /contact."""
     return "#".join(re.sub(r"(?<=/)[^/]+(?=/?$)|(?<=.[^/]/)[^/]+|\d+", "*", part) for part in page_of(url))

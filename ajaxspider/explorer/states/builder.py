@@ -117,12 +117,17 @@ class StateBuilder:
         self._link_texts.update(link.text for link in links)
         self.change = self.change.then(self.measure.of(lines, len(gained), self._event, self._new_text))
 
-    def link(self, link: Link) -> bool:
+    @property
+    def current(self) -> int:
+        """The index of the state that the page shows."""
+        return self._current
+
+    def link(self, link: Link, state: int | None = None) -> bool:
         """Add a link that is not in the DOM. Returns whether it is new."""
         if link.url in self._known_links:
             return False
         self._known_links.add(link.url)
-        self._links.setdefault(self._current, []).append(link)
+        self._links.setdefault(self._current if state is None else state, []).append(link)
         return True
 
     def end_step(self, data: list[Any]) -> TextChange:

@@ -79,6 +79,7 @@ def test_the_summary():
             {},
             'Not certain: no page was cut short, but see "Not rendered"',
         ),
+        ({"ajax/rows/seen": 95, "ajax/rows/stated": 100}, {}, "Not certain: 95 of the 100 rows that the site states"),
         ({"ajax/skipped/controls": 4}, {}, "Not certain"),
         ({}, {"Not visited": "3 URLs"}, "Not certain"),
         ({}, {"Held back": "GET /renew"}, "Not certain"),
@@ -100,14 +101,17 @@ def test_a_log_gets_periodic_lines_and_ends_with_the_summary(project):
     assert "\x1b" not in run.log
 
 
-def test_the_line_counts_the_states_of_a_page_that_is_still_being_read(project):
+def test_the_line_counts_the_states_and_rows_of_a_page_that_is_still_being_read(project):
     progressed = """from ajaxspider import Exploration
         from ajaxspider.crawl.signals import page_progressed
-        request, part = scrapy.Request("data:,"), Exploration("", 200, [None] * 3, "shutdown", "", first_state=30)
+        from ajaxspider.page.exploration import RowCount
+        where = {"first_state": 30, "row_counts": (RowCount("list", 660, 2000),)}
+        request, part = scrapy.Request("data:,"), Exploration("", 200, [None] * 3, "shutdown", "", **where)
         self.crawler.signals.send_catch_log(page_progressed, request=request, exploration=part)
         await asyncio.sleep(0.3)"""
     spider = SPIDER.replace("await asyncio.sleep(0.3)", progressed)
-    assert "38 states" in project.run_spider(spider, LOGSTATS_INTERVAL=0.1, AJAX_STORE="").log
+    log = project.run_spider(spider, LOGSTATS_INTERVAL=0.1, AJAX_STORE="").log
+    assert "660 of 2,000 rows, 2 pages done, 0 waiting, 38 states" in log
 
 
 def test_a_terminal_gets_a_live_line_that_makes_way_for_the_log(project):

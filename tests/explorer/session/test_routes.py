@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from ajaxspider.explorer.session.routes import LINK_TRIES, Routes, is_another_page
+from ajaxspider.explorer.session.routes import Routes, is_another_page
 from ajaxspider.page.control import Control
 from ajaxspider.site.memory import Site
 from tests.support.server import page
@@ -74,5 +74,5 @@ def test_links_that_no_router_takes_over_are_no_longer_clicked():
     while routes.must_click(f"http://a.example/posts/{clicked}") and clicked < 10:
         routes.link_clicked(f"http://a.example/posts/{clicked}", only_led_away=True)
         clicked += 1
-    assert clicked == LINK_TRIES
+    assert clicked == 3
     assert routes.must_click("http://a.example/app/2")
