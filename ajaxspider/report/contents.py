@@ -15,7 +15,7 @@ from ajaxspider.report.page_view import Rows, View, engine_of, facts_of, graph_o
 from ajaxspider.report.record_tables import record_tables
 from ajaxspider.store.reading import Selection, require_text
 from ajaxspider.store.schema import clean_urls, crawls, edges, pages, refusals, states, writes
-from ajaxspider.store.status import possible_writes
+from ajaxspider.store.status import possible_writes, statuses
 
 PAGES_PER_CHUNK = 50
 MAX_TEXT = 20_000  # characters of one state
@@ -137,6 +137,7 @@ class Contents:
         return {
             "crawls": self.crawl_names(),
             "sites": [host for host, _ in self.hosts.most_common()],
+            "answers": list(self.answers()),
             "footer": f"Written by scrapy report on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z}.",
             "totals": totals,
             "origins": self.origins,
@@ -151,6 +152,15 @@ class Contents:
             "pages": self.pages,
             "pages_per_chunk": PAGES_PER_CHUNK,
         }
+
+    def answers(self) -> Iterator[str]:
+        """Whether each crawl got everything, and what to do if not."""
+        names = self.crawl_names()
+        found = [it for it in statuses(self.connection, self.selection.crawl_ids, 0) if it.name in names]
+        for status in found:
+            subject = f"Is crawl {status.id} ({status.name}) complete?" if len(found) > 1 else "Complete?"
+            answer, step = status.completeness(), status.next_step()
+            yield f"{subject} {answer[0].upper()}{answer[1:]}." + f" Next: {step}." * bool(step)
 
     def add_unvisited(self) -> int:
         """Add the URLs that failed or were dropped, and count those that failed."""

@@ -31,6 +31,7 @@ def test_figures_findings_and_the_graph(each_store, command, tmp_path):
     assert command(store.url, "report").code == 0
 
     with opened(tmp_path / "report.html") as page:
+        expect(page.locator("#answers")).to_contain_text("Complete? No: 2 pages not read to the end.")
         expect(page.locator("#totals div")).to_have_text(["pages2", "states4", "actions7", "cut off1", "failed1"])
         expect(page.locator("#origins b")).to_have_text(["20%", "30%", "50%"])
         expect(page.locator("#hidden-share")).to_have_text("80%")

@@ -41,6 +41,7 @@ function drawReport(overview) {
     const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
     byId("period").textContent = format.formatRange(1000 * timeline[0][0], 1000 * timeline[timeline.length - 1][0]);
   }
+  byId("answers").append(...overview.answers.map((answer) => element("p", "", answer)));
   byId("footer").textContent = overview.footer;
   drawTotals(overview.totals);
   drawOrigins(overview.origins);

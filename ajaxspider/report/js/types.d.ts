@@ -11,6 +11,7 @@ interface RecordTable { type: string; count: number; columns: string[]; rows: st
 interface Overview {
   crawls: string[];
   sites: string[];
+  answers: string[];
   footer: string;
   totals: Record<string, number>;
   origins: Record<"served" | "scripts" | "actions", number>;
