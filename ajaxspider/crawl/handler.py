@@ -121,7 +121,7 @@ class AjaxHandler(BaseDownloadHandler):
 
     async def _render_not_found(self, request: Request, document: HtmlResponse, options: Options) -> Response:
         """A route of an application gets the status 200, or Scrapy would keep it from the spider."""
-        if not may_be_application(shell := document_of(request, document)):
+        if not may_be_application(shell := document_of(request, document, options)):
             return await self._render(request, document, options)
         response = await self._render(request, document.replace(status=200), options)
         if isinstance(response, AjaxResponse) and not is_application(shell, response.exploration):

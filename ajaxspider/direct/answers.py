@@ -9,11 +9,11 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
 from ajaxspider.direct.parameters import RAW
 from ajaxspider.direct.recipe import NeedsBrowser
 from ajaxspider.page.document import Document
-from ajaxspider.page.encoding import detect_encoding
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.markup import parsed
 
@@ -52,8 +52,7 @@ class Answer:
         self.rows = [top := Row("")]
         self._headers = reply.headers
         if data is None:
-            encoding = detect_encoding(reply.body, reply.header("content-type"))
-            top.fields[BODY] = reply.body.decode(encoding, "replace").strip()
+            top.fields[BODY] = html_to_unicode(reply.header("content-type"), reply.body)[1].strip()
         else:
             self._add(data, "", top, 0)
         for name, value in list(top.fields.items()):

@@ -47,7 +47,7 @@ class Attempt:
     def __init__(self, tab: Tab, job: PageJob, engine: str) -> None:
         self.evidence: Evidence | None = None  # for the audit, if it came to its end
         self.stop: PageStopped | None = None
-        self.navigation = Navigation(job.document, job.options.media)
+        self.navigation = Navigation(job.document, job.options)
         self._tab = tab
         self._job = job
         self._engine = engine

@@ -18,6 +18,7 @@ from ajaxspider.words.vocabulary import Words
 
 WALL_SAMPLE = 5000
 SMALL_LOSS = 200  # characters, which are added to the first state and get no state of their own
+GARBLED_SHARE = 0.2  # of the characters, that the encoding which the page names does not have
 UNFINISHED = "the document did not end"
 
 
@@ -40,7 +41,7 @@ def as_served(document: Document, words: Words) -> Exploration:
     exploration = document.unexplored()
     if not document.reply.is_whole:
         return exploration.stopped(*_why_cut(document))
-    return _unless_blocked(exploration, words, document.has_password_field)
+    return _unless_unreadable(exploration, words, document.has_password_field)
 
 
 def conclude(exploration: Exploration, document: Document, ending: Ending, words: Words) -> Exploration:
@@ -71,7 +72,7 @@ def conclude(exploration: Exploration, document: Document, ending: Ending, words
         action_characters=by_actions,
     ).stopped(reason, detail)
     may_be_wall = reason in COMPLETE or ending.doubts
-    return _unless_blocked(exploration, words, ending.has_password_field) if may_be_wall else exploration
+    return _unless_unreadable(exploration, words, ending.has_password_field) if may_be_wall else exploration
 
 
 def merge(first: Exploration, second: Exploration, known: Container[str]) -> tuple[Exploration, list[str]]:
@@ -115,8 +116,11 @@ def _why_cut(document: Document) -> tuple[StopReason, str]:
     return "incomplete", UNFINISHED
 
 
-def _unless_blocked(exploration: Exploration, words: Words, has_password_field: bool) -> Exploration:
+def _unless_unreadable(exploration: Exploration, words: Words, has_password_field: bool) -> Exploration:
+    """A garbled page, or one that shows only a wall, is not complete."""
     first = exploration.states[0]
+    if first.text.count("\ufffd") > GARBLED_SHARE * len(first.text):
+        return exploration.stopped("incomplete", "it is garbled: give its real encoding as the option encoding")
     if len(exploration.states) < 3 and len(first.text) < WALL_SAMPLE:
         text = " ".join(state.text for state in exploration.states)
         if why := words.wall(first.title, text, exploration.status, has_password_field):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
+from w3lib.encoding import html_to_unicode
 
-from ajaxspider.page.encoding import decode, detect_encoding
 from ajaxspider.page.http import PageReply
 
 _CALL = re.compile(r"\s*+(?:/\*\*/\s*+)?[^({\[\n]{1,200}+\(")
@@ -16,13 +16,12 @@ _NUMBERED = re.compile(rb"\d{0,20}+(?=[\[{])")
 
 def data_in(reply: PageReply) -> Any:
     """The JSON or JSONP object or array in a reply, or None."""
-    kind = reply.header("content-type")
     if reply.status != 200 or reply.body.lstrip()[:1] == b"<":
         return None
     with suppress(ValueError, RecursionError):
         value = msgspec.json.decode(reply.body)
         return value if isinstance(value, dict | list) else None
-    text = decode(reply.body, detect_encoding(reply.body, kind))
+    _, text = html_to_unicode(reply.header("content-type"), reply.body)
     with suppress(ValueError, RecursionError):
         value = json.loads(_without_padding(text))
         # Lone surrogates cannot be stored.

@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import Any
 
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
 from ajaxspider.page.addresses import refresh_of, resolve
 from ajaxspider.page.content_types import XHTML, essence
 from ajaxspider.page.dom import Line
 from ajaxspider.page.elements import fallbacks, page_tree, to_nodes, view_of, with_view
-from ajaxspider.page.encoding import decode, detect_encoding, web_label
+from ajaxspider.page.encoding import web_label
 from ajaxspider.page.exploration import Exploration, Link, State
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
@@ -29,16 +30,20 @@ _ROOT = re.compile(r"[^/]*//[^/?#]*")
 
 
 class Document:
-    """An HTML response, decoded. Its tree, text and links are made on first use, from at most MAX_NODES elements."""
+    """An HTML response, decoded. Its tree, text and links are made on first use, from at most MAX_NODES elements.
 
-    def __init__(self, url: str, reply: PageReply, referrer: str = "") -> None:
+    ``encoding`` takes the place of the one that the page names.
+    """
+
+    def __init__(self, url: str, reply: PageReply, referrer: str = "", encoding: str | None = None) -> None:
         body = first_elements(reply.body, MAX_NODES)
         self.url = url
         self.referrer = referrer
         self.is_over_limit = len(body) < len(reply.body)
         self.reply = replace(reply, body=body, is_whole=False) if self.is_over_limit else reply
-        self.encoding = detect_encoding(body, reply.header("content-type"))
-        self.html = decode(body, self.encoding).replace("\0", "")
+        content_type = f"text/html; charset={encoding}" if encoding else reply.header("content-type")
+        self.encoding, html = html_to_unicode(content_type, body, url=url)
+        self.html = html.replace("\0", "")
         # A browser shows only an error for XHTML that is not well-formed, so that is read as HTML.
         is_xhtml = essence(reply.header("content-type")) == XHTML
         self._media_type = XHTML if is_xhtml and is_well_formed(self.html) else "text/html"

@@ -12,6 +12,7 @@ import msgspec
 from cssselect import SelectorSyntaxError, parse
 from lxml import etree
 from msgspec import Meta, Struct
+from w3lib.encoding import resolve_encoding
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.page.exploration import EventType
@@ -110,10 +111,13 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     max_states: Count | None = None
     timeout: Annotated[float, Meta(gt=0)] | None = None
     media: bool = False
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         if self.timeout == math.inf:
             raise ValueError("timeout must be a finite number of seconds")
+        if self.encoding is not None and not resolve_encoding(self.encoding):
+            raise ValueError(f"{self.encoding!r} is not an encoding that browsers know, such as 'utf-8' or 'gbk'")
         check_css(self.wait_for)
 
     @property

@@ -9,7 +9,6 @@ from lxml import etree
 from scrapy.utils.gz import gunzip
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.page.encoding import detect_encoding
 
 MAX_BYTES = 50 * 2**20  # the limit that sitemaps.org sets
 TOO_LARGE = "it is larger than 50 MB"
@@ -22,8 +21,11 @@ PAGES = {"urlset": "{*}url/{*}loc", "rss": ".//{*}item/{*}link", "RDF": "{*}item
 
 def read_sitemap(body: bytes) -> tuple[dict[str, str], list[str]]:
     """Return its pages, each with any <lastmod>, and its further sitemaps. An address in a feed may be relative."""
+    import chardet  # its models take a while to load, and most crawls need none
+
     body = _unpacked(body)
-    text = body.decode(detect_encoding(body, ""), "replace").lstrip("\ufeff \t\r\n")
+    encoding = chardet.detect(body, max_bytes=len(body) + 1, compat_names=False)["encoding"]
+    text = body.decode(encoding or "utf-8", "replace").lstrip("\ufeff \t\r\n")
     if not text.startswith("<") and (urls := LISTED_URL.findall(text.replace("\r", "\n"))):
         return dict.fromkeys(urls, ""), []
     xml = BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text) or "<empty/>"

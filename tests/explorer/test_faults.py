@@ -288,7 +288,7 @@ def test_deep_nesting(visit):
 SIMPLIFIED, TRADITIONAL = "今天的天气很好，我们一起去公园散步。", "今天的天氣很好，我們一起去公園散步。"
 
 
-def encoded(text, codec, header, meta):
+def encoded(text, codec, header, meta, **options):
     """The text comes from the document, an inline script, a script file and a frame."""
     write = f"document.write('<p>{text}</p>')"
     label = f"<meta charset={meta}>" if meta else ""
@@ -298,25 +298,30 @@ def encoded(text, codec, header, meta):
         "/script.js": Answer(write.encode(codec), "text/javascript"),
         "/frame": Answer(f"{label}<p>1. {text}".encode(codec), content_type),
     }
-    return pytest.param(
-        text, id=f"{codec} as {header} and {meta}", marks=visits(Answer(html.encode(codec), content_type), routes)
-    )
+    plan = visits(Answer(html.encode(codec), content_type), routes, options or True)
+    return pytest.param(text, id=f"{codec} as {header} and {meta}", marks=plan)
 
 
 @pytest.mark.parametrize(
     "text",
     [
         encoded(SIMPLIFIED, "gbk", None, None),
-        encoded(SIMPLIFIED, "gbk", "utf-8", None),
-        encoded(SIMPLIFIED, "gbk", "iso-8859-1", "gbk"),
+        encoded(SIMPLIFIED, "gbk", "utf-8", None, encoding="gbk"),
+        encoded(SIMPLIFIED, "gbk", "iso-8859-1", "gbk", encoding="gbk"),
         encoded(SIMPLIFIED + "镕𠮷", "gb18030", None, "gb2312"),
-        encoded(SIMPLIFIED, "utf-8", "gbk", "gbk"),
+        encoded(SIMPLIFIED, "utf-8", "gbk", "gbk", encoding="utf-8"),
         encoded(TRADITIONAL, "big5", None, None),
-        encoded(TRADITIONAL, "big5", "gb2312", None),
+        encoded(TRADITIONAL, "big5", "gb2312", None, encoding="big5"),
     ],
 )
-def test_chinese_under_a_wrong_or_missing_label(visit, text):
+def test_chinese_under_a_missing_label_or_one_that_the_user_corrects(visit, text):
     assert visit.lines == [text, text, text, f"1. {text}"]
+
+
+@visits(Answer(f"<p>{SIMPLIFIED}".encode("gbk"), "text/html; charset=utf-8"))
+def test_a_page_that_its_label_garbles_is_incomplete(visit):
+    assert_ends(visit, "incomplete")
+    assert "encoding" in visit.exploration.detail
 
 
 @visits(

@@ -1,13 +1,22 @@
 import pytest
 
-from ajaxspider.page.encoding import decode, decode_file, detect_encoding, web_label
+from ajaxspider.errors import AjaxError
+from ajaxspider.page.document import Document
+from ajaxspider.page.encoding import decode_file, web_label
+from ajaxspider.page.http import PageReply
+from ajaxspider.page.options import parse_options
 
 SIMPLIFIED = "这是一条评论，说的是网络爬虫。"
 TRADITIONAL = "這是一條評論，說的是網路爬蟲。"
 
 
-def read(body, label=None):
-    return decode(body, detect_encoding(body, f"text/html; charset={label}" if label else "text/html"))
+def document(body, label=None, encoding=None):
+    content_type = f"text/html; charset={label}" if label else "text/html"
+    return Document("http://a.example/", PageReply(200, (("Content-Type", content_type),), body), encoding=encoding)
+
+
+def read(*arguments):
+    return document(*arguments).html
 
 
 @pytest.mark.parametrize(
@@ -28,9 +37,9 @@ def read(body, label=None):
 def test_a_right_label_holds_for_short_text_that_comes_late(text, label):
     page = f"<style>{'a{b:c}' * 50_000}</style><p>{text}</p>"
     assert read(page.encode(label), label) == page
-    assert web_label(detect_encoding(page.encode(label), f"text/html; charset={label}")) in (
+    assert web_label(document(page.encode(label), label).encoding) in (
         label,
-        {"gbk": "gb18030", "windows-1251": "cp1251", "windows-1252": "cp1252", "iso-8859-2": "iso8859-2"}.get(label),
+        {"windows-1251": "cp1251", "windows-1252": "cp1252", "iso-8859-2": "iso8859-2"}.get(label),
     )
 
 
@@ -42,8 +51,19 @@ def test_a_character_cut_in_half_costs_only_itself(label):
 
 @pytest.mark.parametrize("label", [None, "utf-8", "gb2312", "big5", "iso-8859-1", "x-user-defined", "nonsense"])
 @pytest.mark.parametrize(("text", "codec"), [(SIMPLIFIED, "gbk"), (SIMPLIFIED, "utf-8"), (TRADITIONAL, "big5")])
-def test_chinese_is_read_under_any_label(text, codec, label):
+def test_the_encoding_that_a_user_names_overrules_any_label(text, codec, label):
+    assert read(f"<p>{text}</p>".encode(codec), label, codec) == f"<p>{text}</p>"
+
+
+@pytest.mark.parametrize("label", [None, "nonsense"])
+@pytest.mark.parametrize(("text", "codec"), [(SIMPLIFIED, "gbk"), (SIMPLIFIED, "utf-8"), (TRADITIONAL, "big5")])
+def test_chinese_is_read_with_no_label(text, codec, label):
     assert read(f"<p>{text}</p>".encode(codec), label) == f"<p>{text}</p>"
+
+
+def test_an_encoding_that_no_browser_knows_is_refused():
+    with pytest.raises(AjaxError, match="'gbx' is not an encoding"):
+        parse_options({"encoding": "gbx"})
 
 
 @pytest.mark.parametrize("text", ["评论", "déjà vu, à l’école, ½ × 2", "Привет"])
@@ -52,8 +72,8 @@ def test_two_labels_that_agree_on_utf_8_hold_whatever_is_broken(text):
 
 
 def test_a_page_in_ascii_keeps_its_label_for_its_scripts_and_queries():
-    assert detect_encoding(b"<p>Hello +AGE-", "text/html; charset=gb2312") == "gb18030"
-    assert detect_encoding(b"<p>Hello +AGE-", "text/html") == detect_encoding(b"", "text/html") == "utf-8"
+    assert document(b"<p>Hello +AGE-", "gb2312").encoding == "gbk"
+    assert document(b"<p>Hello +AGE-").encoding == document(b"").encoding == "utf-8"
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"])

@@ -11,6 +11,7 @@ from ajaxspider.crawl.download.headers import as_text, reply_headers
 from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.page.http import PageReply
+from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import without_login
 
 SHELL_CHARACTERS = 300  # a document with more text than this is no empty shell
@@ -26,10 +27,10 @@ def reply_of(response: Response) -> PageReply:
     return PageReply(response.status, reply_headers(response), response.body, TRUNCATED not in response.flags)
 
 
-def document_of(request: Request, response: Response) -> Document:
+def document_of(request: Request, response: Response, options: Options) -> Document:
     url = without_login(urldefrag(response.url).url)
     url += "#" + fragment if (fragment := urldefrag(request.url).fragment) else ""
-    return Document(url, reply_of(response), referrer=as_text(request.headers.get("Referer") or b""))
+    return Document(url, reply_of(response), as_text(request.headers.get("Referer") or b""), options.encoding)
 
 
 def may_be_application(document: Document) -> bool:

@@ -3,12 +3,12 @@
 from scrapy import Request
 from scrapy.http import Headers
 from scrapy.settings import BaseSettings
+from w3lib.encoding import html_to_unicode
 
 from ajaxspider.attachments.kinds import file_name, may_be_attachment
 from ajaxspider.crawl.download.bodies import NOT_A_PAGE, TRUNCATED, DocumentBody, media_type
 from ajaxspider.crawl.flag import reads_files
 from ajaxspider.page.content_types import is_attachment
-from ajaxspider.page.encoding import detect_encoding
 
 FILE = "file"  # response flag
 MAX_FILE_BYTES = 50 << 20
@@ -41,7 +41,7 @@ def document_body(request: Request, seconds: float, settings: BaseSettings) -> D
 
 def name_of(url: str, headers: Headers) -> str:
     disposition = headers.get("Content-Disposition") or b""
-    return file_name(url, disposition.decode(detect_encoding(disposition, ""), "replace"))
+    return file_name(url, html_to_unicode(None, disposition, url=url)[1])
 
 
 def announced_size(headers: Headers) -> int:

@@ -65,7 +65,8 @@ class Renderer:
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
     ) -> AjaxResponse:
-        document, last = document_of(request, response), await self._services.history.last_visit(request)
+        document = document_of(request, response, options)
+        last = await self._services.history.last_visit(request)
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))

@@ -7,6 +7,7 @@ from ajaxspider.page.control import Control
 from ajaxspider.page.document import Document
 from ajaxspider.page.http import PageReply, PageRequest
 from ajaxspider.page.limits import MAX_DOCUMENTS_WHILE_LOADING
+from ajaxspider.page.options import Options
 from ajaxspider.politeness.urls import same_host
 
 NO_CONTENT = PageReply(204, (), b"")  # which leaves the current document in place
@@ -17,10 +18,11 @@ NO_MEDIA = ("Content-Security-Policy", "img-src data: blob:; media-src data: blo
 class Navigation:
     """A page stays on its host. While it loads it may move on a few times; after that, only reload or post back."""
 
-    def __init__(self, document: Document, media: bool) -> None:
+    def __init__(self, document: Document, options: Options) -> None:
         self.document = document  # the last one that loading led to
         self.url = document.url  # the address that the main frame shows
-        self.media = media
+        self.media = options.media
+        self._encoding = options.encoding
         self.was_stopped = False  # a navigation that the page announced will not happen
         self._expected: PageReply | None = None
         self._documents = 0
@@ -54,13 +56,17 @@ class Navigation:
         if not reply or not is_page(reply):
             self.was_stopped = True
             return NO_CONTENT
-        document = Document(request.url, reply)
+        document = Document(request.url, reply, encoding=self._encoding)
         if control is None:
             self.document = document
         return self._for_browser(document, first=True)
 
     def for_subframe(self, request: PageRequest, reply: PageReply) -> PageReply:
-        return self._for_browser(Document(request.url, reply), first=True) if is_page(reply) else reply
+        return (
+            self._for_browser(Document(request.url, reply, encoding=self._encoding), first=True)
+            if is_page(reply)
+            else reply
+        )
 
     def _for_browser(self, document: Document, first: bool) -> PageReply:
         reply = document.for_browser(first)
