@@ -14,6 +14,8 @@ from scrapy.settings import Settings
 from ajaxspider.crawl.storing.found import stored_tables
 from ajaxspider.crawl.storing.target import store_url
 from ajaxspider.errors import AjaxError
+from ajaxspider.export.change_rows import all_changes
+from ajaxspider.export.changes import without_removed
 from ajaxspider.export.rows import page_rows
 from ajaxspider.export.texts import Texts
 from ajaxspider.store.database import display_url
@@ -81,7 +83,20 @@ class Crawl:
     def pages(self) -> list[Row]:
         """As ``scrapy export`` gives them."""
         with reading(self._store) as connection:
-            return _plain(page_rows(connection, self._selection, Texts(connection, self._selection, False, False)))
+            rows = page_rows(connection, self._selection, Texts(connection, self._selection, False, False))
+            return _plain(without_removed(connection, self._selection, rows, "page"))
+
+    @cached_property
+    def changes(self) -> list[Row]:
+        """What the latest run added to, edited in and removed from the tables. Each row names its ``table``."""
+        with reading(self._store) as connection:
+            return _plain(all_changes(connection, self._selection, "table", None, {}))
+
+    @cached_property
+    def page_changes(self) -> list[Row]:
+        """The same for the pages' text."""
+        with reading(self._store) as connection:
+            return _plain(all_changes(connection, self._selection, "page", None, {}))
 
     @cached_property
     def status(self) -> dict[str, Any]:

@@ -43,6 +43,19 @@ def test_a_site_gives_typed_tables_and_says_whether_it_is_complete(server, setti
     assert (again.id, again.complete, capsys.readouterr().err) == (crawl.id, False, "")
 
 
+def test_a_later_run_gives_what_changed(server, settings):
+    first = ajaxspider.read_site(server.url, settings=settings, progress=False)
+    assert [row["change"] for row in first.changes] == ["added"] * len(FARES)
+
+    server["/"], server["/about"] = server.routes["/"].replace("2.50", "2.75"), Answer(status=410)
+    second = ajaxspider.read_site(server.url, settings=settings, progress=False)
+    assert [(it["change"], it["Pier"], it["Fare"], it["old"]) for it in second.changes] == [
+        ("edited", "Quay B", 2.75, {"Fare": 2.5})
+    ]
+    assert sorted(row["change"] for row in second.page_changes) == ["edited", "removed"]
+    assert "since 1921" not in json.dumps(second.pages)
+
+
 def test_a_cancelled_crawl_ends_and_can_go_on(server, settings):
     async def cancel():
         task = asyncio.create_task(ajaxspider.read_site_async(server.url, settings=settings | {"DOWNLOAD_DELAY": 20}))

@@ -1,5 +1,6 @@
 """Scrapyd, the wheel and a git install, each from a clean copy of the project."""
 
+import csv
 import json
 import os
 import re
@@ -168,6 +169,20 @@ def check_the_ways_out(scrapyd, job, log):
     assert len(exported.splitlines()) == 2
 
 
+FARES = "<table><tr><th>Pier<th>Fare<tr><td>North<td>1.50<tr><td>South<td>2.50<tr><td>East<td>3.50</table>"
+
+
+def check_the_tables(*command, cwd):
+    run(*command, "export", "--tables", "-o", "tables", cwd=cwd)
+    [table] = (cwd / "tables").glob("*.csv")
+    with table.open(encoding="utf-8-sig") as lines:
+        assert {it["Pier"]: it["Fare"] for it in csv.DictReader(lines)} == {
+            "North": "1.5",
+            "South": "2.5",
+            "East": "3.5",
+        }
+
+
 def install(requirement, folder):
     """A new environment that borrows the dependencies of this one, so that nothing is downloaded."""
     run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder.parent)
@@ -185,9 +200,10 @@ def test_the_wheel_works_with_no_project(source, tmp_path, server):
     assert missing_from(wheel, source) == set()
     assert any(name.endswith("/LICENSE") for name in zipfile.ZipFile(wheel).namelist())
     programs = install(wheel, tmp_path / "env")
-    server["/"] = page("<button onclick=\"this.outerHTML = '<p>behind' + ' a click</p>'\">More</button>")
+    server["/"] = page(FARES + "<button onclick=\"this.outerHTML = '<p>behind' + ' a click</p>'\">More</button>")
     run(programs / "ajaxspider", "crawl", "site", "-a", f"url={server.url}", "-O", "out.jsonl", cwd=tmp_path)
     assert "behind a click" in (tmp_path / "out.jsonl").read_text()
+    check_the_tables(programs / "ajaxspider", cwd=tmp_path)
 
 
 @pytest.mark.services
@@ -202,7 +218,7 @@ def test_a_git_install_adds_our_commands_to_another_project(source, tmp_path, se
     assert {"search", "export", "report", "status", "explore", "demo", "crawlmany"} <= listed
     run(*scrapy, "genspider", "-t", "crawl", "stock", "a.example", cwd=other)
     assert "CrawlSpider" in (other / "other/spiders/stock.py").read_text()
-    server["/"] = page("<h1>Hello</h1>")
+    server["/"] = page(f"<h1>Hello</h1>{FARES}")
     run(*scrapy, "genspider", "-t", "ajax", "mine", server.url, cwd=other)
     run(
         *scrapy,
@@ -217,6 +233,9 @@ def test_a_git_install_adds_our_commands_to_another_project(source, tmp_path, se
         cwd=other,
     )
     assert records(other / "a.db", "Heading") == [{"url": f"{server.url}/", "text": "Hello"}]
+    ours = (scrapy[0], "-m", "ajaxspider")
+    run(*ours, "crawl", "site", "-a", f"url={server.url}", "-a", "ajax=off", "-s", "DOWNLOAD_DELAY=0", cwd=tmp_path)
+    check_the_tables(*ours, cwd=tmp_path)
 
 
 def test_every_command_has_an_entry_point_and_requirements_have_one_home():
