@@ -45,12 +45,10 @@ def byline_of(root: Element, facts: Sequence[Facts], place: int | None, guess: B
     lines = [it.text for it in near if 0 < it.size < LONGEST_BYLINE and not it.part & (Part.RELATED | Part.COMMENTS)]
     title = facts[place].text if place is not None else ""
     is_label = letters(title).casefold() not in letters(guess.title or "").casefold()  # such as "Blog"
-    written = _written_date(lines)
-    day = None if written and _EITHER_WAY.match(written) else (written and read_date(written, visited)) or guess.date
     return Byline(
         guess.title if not title or (is_label and 3 * len(title) < len(guess.title or "")) else title,
         _written_author(lines) or _name_in(guess.author or ""),
-        _declared_date(root) or (day and day[:10]),
+        _date(lines, _declared_date(root), guess.date, visited),
     )
 
 
@@ -83,9 +81,16 @@ def _declared_date(root: Element) -> str | None:
     return None
 
 
-def _written_date(lines: list[str]) -> str | None:
-    """A whole date that is in no sentence. That of an update counts if there is no other."""
-    for line in sorted(lines, key=lambda line: bool(_CHANGED.search(line[:20]))):
+def _date(lines: list[str], declared: str | None, guess: str | None, visited: datetime) -> str | None:
+    """The day that the byline shows. A declared one may be in another zone, or be that of an earlier version.
+
+    The date of an update counts only if there is no other.
+    """
+    shown: dict[bool, list[str | None]] = {False: [], True: []}  # by whether it is an update's
+    for line in lines:
         if (written := find_date(line)) and re.search(r"\d{4}", written) and not line.endswith((".", "。")):
-            return written
-    return None
+            day = None if _EITHER_WAY.match(written) else read_date(written, visited) or guess
+            shown[bool(_CHANGED.search(line.partition(written)[0]))].append(day and day[:10])
+    if declared and (declared in shown[False] or not any(shown[False][:1])):
+        return declared
+    return next(iter(shown[False] + shown[True]), guess and guess[:10])

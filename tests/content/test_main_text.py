@@ -79,3 +79,18 @@ def test_any_markup_gives_a_main_text_and_markdown_has_all_its_words(html):
     state = served(html)
     assert main_text_of([state], NOW).text.count("client") <= html.count("client") * 6  # a merged cell is repeated
     assert to_markdown([state]).count("client") >= state.text.count("client")
+
+
+@pytest.mark.parametrize(
+    ("byline", "day"),
+    [
+        ("By Ann Lee | May 11, 2026", "2026-05-11"),
+        ("By Ann Lee | Updated May 20, 2026", "2026-05-12"),
+        ("By Ann Lee | 03/04/2026", "2026-05-12"),
+        ("May 30, 2026</p><p>May 12, 2026", "2026-05-12"),
+    ],
+)
+def test_the_day_of_publication_that_a_reader_sees_comes_before_the_declared_one(byline, day):
+    declared = "<meta property=article:published_time content=2026-05-12T02:00:00Z>"
+    html = declared + story().replace("</h1>", f"</h1><p>{byline}</p>")
+    assert main_text_of([served(html)], NOW).date == day
