@@ -91,11 +91,14 @@ class Document:
         return "\n".join([line.text for line in self.lines])
 
     @cached_property
+    def base(self) -> str:
+        """The address that its links start from."""
+        element = self.tree.find(".//base[@href]")
+        return (element is not None and resolve(self.url, element.get("href"), self.encoding)) or self.url
+
+    @cached_property
     def links(self) -> tuple[Link, ...]:
-        base = self.url
-        for element in self.tree.iterfind(".//base[@href]"):
-            base = resolve(base, element.get("href"), self.encoding) or base
-            break
+        base = self.base
         origin = match[0] if (match := _ROOT.match(base)) else base
         links: dict[str, Link] = {}
         seen = {None, ""}

@@ -50,7 +50,7 @@ class Exchange:
     control: Control | None = None  # None while the page loads
     step: int = 0  # counts the loads and actions of the page; the requests of one action share it
     background: bool = False  # it is a poll, and no part of the action
-    reply: PageReply | None = None  # only a read keeps its body
+    reply: PageReply | None = None  # only a read, a script and a style sheet keep their bodies
     data: Any = None  # the JSON object or array in the reply
     refused_by: str = ""  # the guard that kept it from being sent
     is_needed: bool | None = None  # whether the page would have shown the answer to it, if that is known

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 
+from ajaxspider.site.script_names import ScriptNames
 from ajaxspider.site.seen import Seen
 from ajaxspider.site.tables import MAX_KEYS, Entry, Table, Topic, Unsaved
 
@@ -31,6 +32,7 @@ class Site:
 
         # For this process.
         self.seen = Seen()
+        self.script_names = ScriptNames()
         self.labels: LRUCache[str, int | None] = LRUCache(MAX_KEYS)  # what each kind of link last added to its page
         self.visited: LRUCache[int, int] = LRUCache(MAX_KEYS)  # the hash of the first URL, by Address.target
         self.routed: LRUCache[str, bool] = LRUCache(MAX_KEYS)  # the addresses that a page's own router leads to
@@ -65,7 +67,7 @@ class Site:
             table.merge(key, stored)
 
     def weight(self) -> int:
-        entries = len(self.seen) + len(self.labels) + len(self.visited) + len(self.routed)
+        entries = len(self.seen) + len(self.script_names) + len(self.labels) + len(self.visited) + len(self.routed)
         entries += sum(map(len, self._tables.values()))
         return min(MAX_ENTRIES, ENTRIES_PER_SITE + entries)
 

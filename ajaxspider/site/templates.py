@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ajaxspider.page.addresses import resolve
 from ajaxspider.page.document import Document
+from ajaxspider.page.view import ATTRIBUTE
 from ajaxspider.site import thresholds
+from ajaxspider.site.script_names import ScriptNames
 from ajaxspider.site.tables import digest
 
 MAX_INPUTS = 20_000  # of one template
@@ -66,22 +69,36 @@ def runs_scripts(document: Document) -> bool:
     return _RUNS_SCRIPTS.search(document.html) is not None
 
 
-def parts_of(document: Document) -> Parts:
+def parts_of(document: Document, named: ScriptNames) -> Parts:
     """Figures and strings do not make another template, but 0 and "" do, since they may disable loading."""
     hooks: set[str] = set()
     inputs: set[Input] = set()
+    names: list[tuple[str, str]] = []  # each id, and each class of an empty element, after what it stands on
+    scripts, inline = [], []
     for found in _MARKED(document.tree):
         if isinstance(found, str):
-            parts = _attribute(found.getparent().tag, found.attrname, str(found))  # type: ignore[attr-defined]
+            tag, name = found.getparent().tag, found.attrname  # type: ignore[attr-defined]
+            if name == "id":
+                names += [(f"{tag} #", str(found))] if tag not in _NAMED_BY_CONTENT else []
+                continue
+            inline += [str(found)] if name.startswith("on") or _is_hook(name) else []
+            parts = _attribute(tag, name, str(found))
         elif found.tag == "script" and "ld+json" not in found.get("type", "").lower():
+            scripts += [resolve(document.base, it) or it for it in [found.get("src")] if it]
+            inline.append(found.text or "")
             parts = _code(found.get("src", "").partition("?")[0] + (found.text or ""))
         else:
             parts = Parts(frozenset({found.tag}), frozenset())
         hooks |= parts.hooks
         inputs |= parts.inputs
     for element in document.empty_elements:
-        names = _FIGURES.sub("1", f"{element.get('id', '')} {element.get('class', '')}").split()
-        hooks.update(f"empty {element.tag} {name}" for name in names if element.tag not in _NAMED_BY_CONTENT)
+        if element.tag not in _NAMED_BY_CONTENT:
+            place, classes = f"empty {element.tag} ", element.get("class", "").split()
+            names += [(place, name) for name in (*element.get("id", "").split(), *classes)]
+            inputs.update((place + _FIGURES.sub("1", name), "") for name in classes)
+            hooks.update(place + name for name in element.attrib if _is_hook(name))
+    sought = named.among({name for _, name in names}, scripts, inline)
+    hooks.update(place + _FIGURES.sub("1", name) for place, name in names if name in sought)
     return Parts(frozenset(hooks), frozenset(inputs))
 
 
@@ -105,9 +122,10 @@ def _attribute(tag: str, name: str, value: str) -> Parts:
     if name == "class":
         names = (_CONTENT_CLASS.sub(r"\1", each) for each in plain.split())
         return Parts(frozenset(), frozenset((f"{tag} .{each}", "") for each in names))
-    if name == "id":
-        return Parts(frozenset({f"{tag} #{plain}"} if tag not in _NAMED_BY_CONTENT else ()), frozenset())
     is_switch = value.lower() in ("", "0", "true", "false")
-    is_hook = name.startswith(("data-", "hx-", "x-", "v-", "ng-"))
-    hooks = {f"{tag} {name} {value if is_switch else '…'}"} if is_hook else set()
+    hooks = {f"{tag} {name} {value if is_switch else '…'}"} if _is_hook(name) else set()
     return Parts(frozenset(hooks), frozenset({(f"{tag} {name}", value)}))
+
+
+def _is_hook(attribute: str) -> bool:
+    return attribute.startswith(("data-", "hx-", "x-", "v-", "ng-")) and attribute != ATTRIBUTE

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from cachetools import LRUCache
 from itemadapter import ItemAdapter
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.utils.defer import deferred_from_coro
@@ -21,7 +21,7 @@ from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.errors import AjaxError
 from ajaxspider.items import PageItem
 from ajaxspider.page.exploration import Exploration, Link
-from ajaxspider.politeness.urls import Scope, without_login
+from ajaxspider.politeness.urls import Scope, without_anchor, without_login
 from ajaxspider.spiders.arguments import parse_url
 
 MAX_REMEMBERED = 200_000  # links that were offered; and as many states and records that were yielded
@@ -41,6 +41,7 @@ class AjaxSpider(Spider):
         self.scope = Scope(frozenset(), tuple(self.allow), tuple(self.deny))
         self._mistake: AjaxError | None = None
         self._offered: LRUCache[int, int] = LRUCache(MAX_REMEMBERED)
+        self._queued: LRUCache[int, int] = LRUCache(MAX_REMEMBERED)  # the least depth that led to each page
         self._stored: LRUCache[int, int] = LRUCache(MAX_REMEMBERED)
 
     @classmethod
@@ -49,6 +50,7 @@ class AjaxSpider(Spider):
         # Not in update_settings, after which the project's own ADDONS is applied again.
         crawler.settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
         crawler.signals.connect(spider._follow_early, page_held_up)
+        crawler.signals.connect(spider._note_queued, signals.request_scheduled)
         try:
             spider._configure()
         except AjaxError as error:
@@ -112,12 +114,19 @@ class AjaxSpider(Spider):
         if DEPTH_UNKNOWN in response.meta and self._has_depth_limit():
             return
         for link in response.state.links:
+            # A manual's index has thousands of links to sections of pages that are queued already.
+            if "#" in link.url and self._queued.get(hash(without_anchor(link.url)), depth + 1) <= depth:
+                continue
             # The whole link is the key: one refused for its label may be followed under another.
             # At a lesser depth it is offered again, as DEPTH_LIMIT may now let it through.
             if _is_new(self._offered, link, depth) and (request := self._request_for(link)):
                 mark_followed(request, response)
                 isolate_switch(request, response.url)
                 yield request
+
+    def _note_queued(self, request: Request) -> None:
+        if isinstance(link := request.meta.get("ajax_link"), Link):
+            _is_new(self._queued, without_anchor(link.url), request.meta.get("depth", 1) - 1)
 
     def _has_depth_limit(self) -> bool:
         return self.settings.getint("DEPTH_LIMIT") > 0

@@ -3,9 +3,10 @@
 import pytest
 
 from ajaxspider.page.document import Document
-from ajaxspider.page.http import PageReply
+from ajaxspider.page.http import Exchange, PageReply, PageRequest
 from ajaxspider.site.additions import additions, are_interface, are_shared, note_additions
 from ajaxspider.site.memory import Site
+from ajaxspider.site.script_names import ScriptNames
 from ajaxspider.site.signs import sign_of_more
 from ajaxspider.site.templates import Inputs, parts_of, runs_scripts
 from ajaxspider.site.thresholds import SAMPLES
@@ -19,6 +20,16 @@ def document(html):
     return Document(
         "http://a.test/post", PageReply(200, (("Content-Type", "text/html; charset=utf-8"),), html.encode())
     )
+
+
+def parts(html, **files):
+    """``files`` has the source of /script and /style, if a browser has loaded them."""
+    names = ScriptNames()
+    names.learn(
+        Exchange(PageRequest(f"http://a.test/{kind}", "asset", destination=kind), reply=PageReply(200, (), it.encode()))
+        for kind, it in files.items()
+    )
+    return parts_of(document(html), names)
 
 
 def trusted(table):
@@ -56,7 +67,27 @@ def test_another_process_needs_one_sample_and_its_failure_holds_for_all():
     ],
 )
 def test_a_template_is_the_scripts_and_their_hooks(change, same):
-    assert (parts_of(document(POST)).hooks == parts_of(document(POST.replace(*change))).hooks) is same
+    assert (parts(POST).hooks == parts(POST.replace(*change)).hooks) is same
+
+
+@pytest.mark.parametrize(
+    ("files", "is_hook"),
+    [
+        ({}, True),
+        ({"script": "$('main > #stock_12').text(1)"}, True),
+        ({"script": "/'/.test(a); byId('stock_' + n)"}, True),
+        ({"script": "byId(`stock_${n}`)"}, True),
+        ({"script": "byId(kind + '_12')"}, True),
+        ({"script": "stock_12.innerHTML = 1"}, True),
+        ({"script": "all('[id^=sto]')"}, True),
+        ({"script": "", "style": "#stock_12 { display: none }"}, True),
+        ({"script": "$('#price').text(item.stock_12)", "style": "#price { color: red }"}, False),
+    ],
+)
+@pytest.mark.parametrize("element", ["<span id=stock_12></span>", "<section id=stock_12>Text</section>"])
+def test_an_id_makes_another_template_only_if_a_script_may_look_for_it(element, files, is_hook):
+    html = "<script src=/script?v=2></script><p>Text</p>"
+    assert (parts(html, **files).hooks != parts(html + element, **files).hooks) is is_hook
 
 
 @pytest.mark.parametrize("html", ["<SCRIPT src=a>", "<b onclick = x>", "<a href=javascript:x>", "<iframe src=a>"])
@@ -86,8 +117,8 @@ def test_signs_in_the_served_page(html, sign):
 def covered(samples, page):
     inputs = Inputs()
     for html in samples:
-        inputs.add(parts_of(document(html)))
-    return inputs.cover(parts_of(document(page)))
+        inputs.add(parts(html))
+    return inputs.cover(parts(page))
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,11 @@ function anchorEvidence(twin, own, above) {
   const target = document.getElementById(href.slice(1));
   if (!target) return "strong";
   // A link to a heading or to the main text only scrolls. Any other target may be a pane that loads when it is named.
-  return /^(h[1-6]|main)$/.test(tagOf(target)) || target.querySelector("h1") ? null : watching.hash ? "strong" : "weak";
+  if (/^(h[1-6]|main)$/.test(tagOf(target)) || target.querySelector("h1")) return null;
+  if (watching.hash) return "strong";
+  // With no script that follows the hash, so does a link to a section or a term, unless that is hidden or empty.
+  const isPlace = /^(section|dt)$/.test(tagOf(target)) && target.textContent?.trim() && target.checkVisibility?.();
+  return isPlace ? null : "weak";
 }
 
 /** @param {Twin} twin @param {number} own @param {Evidence} above @param {boolean} pointer */
@@ -249,7 +253,7 @@ export function weigh(twin) {
   const events = new Map();
   if (excluded) return events;
   const handle = cursor?.endsWith("-resize");
-  const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip], code, kbd") !== null;
+  const isCaption = click === "weak" && !pointer && element.closest("[role=tooltip], pre, code, kbd") !== null;
   if (click && !handle && !isCaption) events.set("click", click === "weak");
   const isList = / role="(menu|listbox)"/.test(twin.attributes);
   if (own & HOVER && !handle && !isList && !/^(html|body|option)$/.test(tag) && textOf(twin, 200, 40) !== null)

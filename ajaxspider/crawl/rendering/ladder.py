@@ -96,6 +96,7 @@ class Ladder:
                     declined.append(shortcut)
             else:
                 reading = await self._read_in_chromium(page)
+                page.site.script_names.learn(reading.exchanges)
             if reading.exploration.stop_reason != "shutdown":
                 for shortcut in sampled:
                     await self._judge(page, shortcut, reading)

@@ -50,7 +50,7 @@ class Candidate:
 
     @cached_property
     def parts(self) -> Parts:
-        return parts_of(self.job.document)
+        return parts_of(self.job.document, self.site.script_names)
 
     @cached_property
     def template(self) -> str:

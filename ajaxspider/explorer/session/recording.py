@@ -55,7 +55,9 @@ class Recording:
         if exchange.is_read:
             self._bytes += len(reply.body)
             exchange.data = data_in(reply) if exchange.request.kind == "data" else None
-        exchange.reply = reply if exchange.is_read and self._bytes <= MAX_KEPT_BYTES else replace(reply, body=b"")
+        is_code = exchange.request.destination in ("script", "style")  # which the asset cache mostly holds anyway
+        is_kept = is_code or (exchange.is_read and self._bytes <= MAX_KEPT_BYTES)
+        exchange.reply = reply if is_kept else replace(reply, body=b"")
 
     def traffic(self, page_url: str) -> Traffic:
         """What the current step has asked for."""
