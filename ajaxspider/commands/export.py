@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from scrapy.exceptions import UsageError
 
 from ajaxspider.commands.base import StoreCommand, refuse_arguments, tell
 from ajaxspider.commands.selecting import add_selection, selection_of
-from ajaxspider.commands.tabling import add_task, open_tables
+from ajaxspider.commands.tabling import add_task, edits_of, open_tables
 from ajaxspider.errors import AjaxError
 from ajaxspider.terminal import counted
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from ajaxspider.export.formats import Row
+    from ajaxspider.store.changes import Kind
 
 FORMATS = ("jsonl", "csv", "markdown", "xlsx", "parquet", "atom")
 SUFFIXES = {f".{name}": name for name in FORMATS if name != "markdown"} | {
@@ -97,13 +99,19 @@ class Command(StoreCommand, ScrapyCommand):
             tell(f"Exported {counted(self.exported, opts.per)}" + (f" to {path}" if path else ""))
 
     def export_changes(self, opts: Namespace, path: Path | None) -> None:
-        from ajaxspider.commands.exporting_changes import write_changes
+        from ajaxspider.export.change_files import write_changes
+        from ajaxspider.export.change_rows import all_changes
 
         assert self.settings is not None
         with self.reading() as connection:
             if opts.type:
                 check_contents(connection, opts)
-            count = write_changes(connection, self.settings, opts, path)
+            is_table = opts.table is not None or opts.tables
+            kind: Kind = "table" if is_table else "record" if opts.per == "record" else "page"
+            name = opts.table if is_table else opts.type
+            edits = edits_of(connection, self.settings, opts) if is_table else {}
+            changes = partial(all_changes, connection, selection_of(connection, opts), kind, name, edits)
+            count = write_changes(path, changes, name or f"{kind}s", opts.format, opts.raw)
         if path or not count:
             tell(f"Exported {counted(count, 'change')}" + (f" to {path}" if path else ""))
 
