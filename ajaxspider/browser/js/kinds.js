@@ -1,4 +1,4 @@
-// Names the kind of an element, by which its like are known on this page and on others.
+// Names the kind of an element, by which similar ones are known on this page and on others.
 
 import { attribute, parentNodeOf } from "./natives.js";
 /** @import { Twin } from "./twins.js" */

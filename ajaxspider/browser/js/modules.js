@@ -21,7 +21,7 @@ function noteScripts(entries) {
 }
 
 /** For how many more milliseconds a module may be about to run. */
-export function moduleTimeOwed() {
+export function moduleTimeLeft() {
   if (!work.lazy || !NativeObserver?.supportedEntryTypes?.includes("resource")) return 0;
   if (!scriptObserver) {
     scriptObserver = new NativeObserver((list) => noteScripts(list.getEntries()));

@@ -1,7 +1,7 @@
 // Waits until the work that an action started is done.
 
 import { drawing, mustAskToDraw, nextFrame } from "./drawing.js";
-import { moduleTimeOwed } from "./modules.js";
+import { moduleTimeLeft } from "./modules.js";
 import { hasLoaded, watchDocument } from "./mutations.js";
 import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
@@ -86,7 +86,7 @@ const hasUnseenWork = () => work.lazy || work.live || hasWorkers || window.lengt
 let lastActivity = { count: 0, at: 0 };
 
 /** For how much longer a patient page has to stay as it is. */
-function quietOwed() {
+function quietTimeLeft() {
   if (lastActivity.count !== work.activity) lastActivity = { count: work.activity, at: realNow() };
   return work.patient ? lastActivity.at + REAL_QUIET - realNow() : 0;
 }
@@ -105,7 +105,7 @@ let longAllowed = false; // as it was when settling last answered "asks"
  */
 export async function settle(slice, long, unseen) {
   const end = realNow() + slice;
-  for (let owed; ; ) {
+  for (let left; ; ) {
     const activity = work.activity;
     await nextTask();
     watchDocument();
@@ -136,8 +136,8 @@ export async function settle(slice, long, unseen) {
     } else if (!hasHeldRequest() && isBusy()) {
       if (timers.size) long = true;
       else await nextStir(Math.min(250, end - realNow()));
-    } else if (unseen && (owed = Math.max(quietOwed(), moduleTimeOwed())) > 0) {
-      await nextStir(Math.min(owed, end - realNow()));
+    } else if (unseen && (left = Math.max(quietTimeLeft(), moduleTimeLeft())) > 0) {
+      await nextStir(Math.min(left, end - realNow()));
     } else {
       return unseen === "unknown" && work.live ? "asks" : timers.size ? "later" : "quiet";
     }

@@ -62,7 +62,7 @@ export function afterOwnTime(/** @type {number} */ wait, /** @type {() => void} 
 }
 
 /** What is left of a timer's delay when the browser fires it. @param {Timer} timer */
-function timeOwed(timer) {
+function timeLeft(timer) {
   return timer.delay > FRAME && timeStill() > timer.stillBefore ? timer.ownDue - ownNow() : 0;
 }
 
@@ -123,7 +123,7 @@ wrap(window, "setTimeout", (_original, _self, [handler, wait, ...args]) => {
     runTimer(id, timer, callback, args);
   };
   const id = nativeSetTimeout(
-    () => (timeOwed(timer) > 1 ? postponed.set(id, afterOwnTime(timeOwed(timer), run)) : run()),
+    () => (timeLeft(timer) > 1 ? postponed.set(id, afterOwnTime(timeLeft(timer), run)) : run()),
     wait,
   );
   const timer = addTimer(id, callback, Number(wait) || 0, IDLE_TICKS, run);
@@ -141,7 +141,7 @@ wrap(window, "setInterval", (_original, _self, [handler, wait, ...args]) => {
       if (intervals.has(id)) timer = arm();
     }
   };
-  const id = nativeSetInterval(() => timeOwed(timer) > 1 || run(), wait);
+  const id = nativeSetInterval(() => timeLeft(timer) > 1 || run(), wait);
   intervals.set(id, () => timer);
   let timer = arm();
   return id;
