@@ -31,6 +31,7 @@ from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import page_explored, page_progressed
 from ajaxspider.crawl.storing.history import LastVisit
 from ajaxspider.errors import BrowserCrashed
+from ajaxspider.explorer.audit.shared_pagers import SharedPagers
 from ajaxspider.explorer.explorer import PageJob
 from ajaxspider.explorer.result import as_served
 from ajaxspider.page.document import Document
@@ -61,6 +62,7 @@ class Renderer:
         self._settings = crawler.settings
         self._engines = Engines(crawler.settings)
         self._waiting = Waiting(crawler)
+        self._pagers = SharedPagers()
 
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
@@ -83,6 +85,9 @@ class Renderer:
             exploration = replace(exploration, search=search)
         if PROBE not in request.meta:
             if last and (doubt := last.doubt(exploration)):
+                exploration = exploration.doubted(doubt)
+            earlier = [it["evidence"] for it in last.page.doubts or ()] if last else []
+            if doubt := self._pagers.doubt(exploration, self._services.guard, earlier):
                 exploration = exploration.doubted(doubt)
             self._account(request, exploration, options)
             self._crawler.signals.send_catch_log(page_explored, request=request, exploration=exploration)

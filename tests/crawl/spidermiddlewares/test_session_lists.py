@@ -26,10 +26,10 @@ def lists(remembers):
 
 @pytest.fixture
 def crawl(project, server):
-    def run(remembers):
+    def run(remembers, *arguments):
         server["/"] = page(" ".join(f"<a href=/liste?lb={n}>{name}</a>" for n, name in enumerate(SECTIONS)))
         server["/liste"] = lists(remembers)
-        return project.crawl(server.url, "-a", "ajax=off")
+        return project.crawl(server.url, "-a", "ajax=off", *arguments)
 
     return run
 
@@ -43,3 +43,9 @@ def test_each_list_is_read_to_its_end_and_stored_under_its_own_name(crawl):
 def test_where_the_session_makes_no_difference_one_list_is_paged_again_at_most(crawl, server):
     assert "全部公告，第五批" in crawl(remembers=False).text
     assert len([seen for seen in server.seen if seen.query.get("p") == "5"]) <= 2
+
+
+def test_with_a_login_the_lists_that_were_not_read_to_their_end_are_in_doubt(crawl):
+    run = crawl(True, "-s", 'DEFAULT_REQUEST_HEADERS={"Authorization": "Bearer 4f9d2c7a1b"}')
+    assert [item["stop_reason"] for item in run.items if "lb=" in item["url"]].count("incomplete") == 2
+    assert "/liste?p=2, continues other lists too" in run.log
