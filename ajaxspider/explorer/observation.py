@@ -42,6 +42,7 @@ class TextChange:
     returned_to: int | None = None  # the state whose text it showed again
     counted: bool = False  # a figure went up or down by one
     lines: tuple[str, ...] = ()  # the new text
+    captions: int = 0  # how many of those lines only name a field to fill in
 
     def then(self, later: "TextChange") -> "TextChange":
         """The sum of two changes in a row."""
@@ -56,6 +57,7 @@ class TextChange:
             self.returned_to if later.returned_to is None else later.returned_to,
             self.counted or later.counted,
             self.lines + later.lines,
+            self.captions + later.captions,
         )
 
 

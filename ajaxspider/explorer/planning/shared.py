@@ -85,5 +85,7 @@ def _is_telling(action: Action, seen: Observation) -> bool:
         return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
     if control.context or role.promises or role.pages or seen.silent or seen.network.requests:
         return False
+    if text.lines and text.captions == len(text.lines):
+        return True  # it adds to a form, as a builder of filters does
     is_tool = control.aria == "popup" or not text.characters
     return action.kind.event == "hover" or (is_tool and not (text.lost or text.shown == 1))

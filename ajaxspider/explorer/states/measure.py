@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ajaxspider.explorer.observation import TextChange
 from ajaxspider.explorer.states.new_text import FIGURES, NewText, without_figures
@@ -12,6 +13,9 @@ from ajaxspider.words.vocabulary import Words
 
 MAX_SPOTS = 40
 _TIMING = re.compile(r"\d\d?:\d\d:\d\d|\d+(?:[.,]\d+)?\s?(?:[mµ]?s\b|sec|毫?秒)")
+_CAPTION_TAGS = frozenset({"label", "legend", "select", "option"})
+_FIELD_TAGS = frozenset({"input", "select", "textarea"})
+_NOT_TO_FILL = re.compile(r' (readonly|disabled)=| type="(hidden|submit|button)"')
 _WAITING = re.compile(r'aria-busy="true"|class="[^"]*(skeleton|loading|spinner|shimmer)')
 
 
@@ -64,6 +68,7 @@ class Measure:
             returned_to=max(known.state_of.get(line.text, 0) for line in shown) if shown and not gained else None,
             counted=len(shown) == len(change.gone) == 1 and _counts_one(change.gone[0], shown[0]),
             lines=texts,
+            captions=sum(1 for _ in takewhile(_names_a_field, gained)),
         )
 
     def _is_control(self, text: str, fired: str) -> bool:
@@ -81,6 +86,17 @@ def _spots(shown: list[Line]) -> frozenset[Place]:
     places = (owner.place() for owner in owners.values())
     # A change among the children of <body> would seem to cover the whole page.
     return frozenset(place[:-1] if len(place) > 3 else place for place in places)
+
+
+def _names_a_field(line: Line) -> bool:
+    """It is all labels and options, and stands by a field that a reader could fill in."""
+    owner = line.owner
+    parts = (it for it in owner.children if not isinstance(it, str) and it.tag not in _CAPTION_TAGS)
+    own = [it for it in owner.children if isinstance(it, str)] + [text for it in parts for text in it.itertext()]
+    if owner.tag not in _CAPTION_TAGS and any(map(str.isalnum, "".join(own))):
+        return False
+    near = (owner.parent or owner).descendants()
+    return any(it.tag in _FIELD_TAGS and not _NOT_TO_FILL.search(it.attributes) for it in near)
 
 
 def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> bool:

@@ -41,6 +41,12 @@ def test_a_menu_with_each_pages_own_text_is_always_opened():
     assert firings(20, menu, lambda number, _: shows("Contents", f"Chapter {number}")) == [1] * 20
 
 
+@pytest.mark.parametrize(("captions", "pages"), [(2, 4), (1, 10)])
+def test_what_only_adds_fields_to_a_form_is_paid_for_on_a_few_pages(captions, pages):
+    builder = lambda: button(1, "Filters", aria="toggle")  # noqa: E731
+    assert sum(firings(10, builder, lambda *_: shows("Owner", "contains", captions=captions))) == pages
+
+
 def test_a_patient_visit_opens_a_shared_menu():
     memory = Site()
     firings(3, menu, lambda *_: shows("Tea", "Coffee"), memory)

@@ -4,6 +4,7 @@ import pickle
 from collections import Counter
 from itertools import count
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -101,3 +102,15 @@ def test_the_states_of_a_heavy_page_share_their_html_and_keep_it_in_the_http_cac
     assert max(page.builder.size, len(cached)) < 2 * SHARE_AFTER
     states = AjaxResponse.from_dict(pickle.loads(cached)).exploration.states
     assert [state.html for state in states] == [f"<!DOCTYPE html><html{heavy}><p>Row {n}</p></html>" for n in range(20)]
+
+
+@pytest.mark.parametrize(
+    ("tag", "field", "captions"), [("label", "", 1), ("label", ' readonly=""', 0), ("span", "", 0)]
+)
+def test_the_label_of_a_field_to_fill_in_is_told_from_content(tag, field, captions):
+    page = Page()
+    parts = [NewNode(7, tag, "", BY_TAG, ["Owner"]), NewNode(8, "input", field, BY_TAG, [])]
+    page.builder.begin_step(Event("click", "Add a filter", "button"))
+    page.record([*parts, NewNode(9, "p", "", BY_TAG, [7, 8])], [Edit(1, "", 0, 0, [9], False, False)])
+    change = page.builder.end_step([])
+    assert (change.lines, change.captions) == (("Owner",), captions)
