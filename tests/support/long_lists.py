@@ -11,7 +11,7 @@ async function turn(to) {
   at = to;
   members.innerHTML = rows.map(row => `<tr><td>${row.name}<td>${row.town}DETAILS`).join("");
   pager.innerHTML = `<button ${to > 1 ? "" : "disabled"} onclick=turn(at-1)>Previous</button>`
-    + near.map(n => `<button onclick=turn(${n})>${n}</button>`).join("")
+    + `<ul>${near.map(n => `<li onclick=turn(${n})>${n}</li>`).join("")}</ul>`
     + `<button ${to < last ? "" : "disabled"} onclick=turn(at+1)>Next</button>`;
 }
 async function show(id) {

@@ -112,7 +112,17 @@ export function groupOf(twin) {
   let entry = twin;
   while (entry.parent?.parent && entry.parent.element.childElementCount === 1 && entry.parent.tag !== "body")
     entry = entry.parent;
-  return placeOf(entry.parent?.tag === "body" || !entry.parent ? entry : entry.parent);
+  if (!entry.parent || entry.parent.tag === "body") return placeOf(entry);
+  return placeOf((holdsPageNumbers(entry.parent.element) && entry.parent.parent) || entry.parent);
+}
+
+/** A pager may keep its numbers in a box of their own, between "previous" and "next". @param {Element} box */
+function holdsPageNumbers(box) {
+  const ends = [box.previousElementSibling, box.nextElementSibling];
+  if (ends[0]?.tagName !== ends[1]?.tagName || box.childElementCount > 20) return false;
+  const isEnd = (/** @type {Element | null} */ end) =>
+    end && end.tagName !== box.tagName && end.childElementCount < 3 && (end.textContent ?? "").trim().length < 20;
+  return ends.every(isEnd) && /^[\s.…·•]*\d[\d\s.…·•]*$/.test(box.textContent ?? "");
 }
 
 /** @type {Map<Twin, boolean>} */

@@ -22,7 +22,7 @@ class Walk:
     @property
     def is_whole(self) -> bool:
         """A list that opened in its middle has more numbers than "next" has given pages."""
-        return 1 < self.highest <= self.pages
+        return 1 < self.highest == self.pages
 
 
 def number_of(key: ControlKey) -> int:

@@ -76,6 +76,11 @@ class ActionQueue:
             other in self._stacks and kind not in site.displaced_by(other) and not self._is_last(other)
             for other in site.displaced_by(kind)
         )
+        # A page number would take "next" out of its order, even while that waits for the rows of this page.
+        waits |= kind.role == "number" and any(
+            other.role == "next" and stack[-1].control.group == action.control.group and not self._stats.doubts(other)
+            for other, stack in self._stacks.items()
+        )
         tier: float = self._tier(action)
         if kind.event == "scroll" and waits:  # for the controls in its rows, but not for a pager that waits as well
             waits, tier = False, 1.5

@@ -9,7 +9,7 @@ from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.explorer.planning.planner import Planner
 from ajaxspider.guard.readonly import Guard
 from ajaxspider.guard.rules import Rules
-from ajaxspider.page.control import Control
+from ajaxspider.page.control import Control, Kind
 from ajaxspider.page.options import Options
 from ajaxspider.words.vocabulary import Words
 
@@ -263,3 +263,12 @@ def test_a_pager_that_next_has_gone_through_is_not_turned_back():
 
 def test_a_pager_that_opened_after_its_first_page_is_turned_back():
     assert "Previous" in fired_on_a_pager(first=2)
+
+
+def test_page_numbers_wait_while_next_waits_for_what_it_would_take_away():
+    site = SiteStats()
+    numbers = [Control(n, "click", "li", "li", str(n), group="pages") for n in (1, 2)]
+    onward, switch = button(3, "Next", group="pages"), button(4, "Prices")
+    site.note_displacement(Kind(onward.kind, "click", "next"), kind := Kind(switch.kind, "click", "other"))
+    site.tally.add(kind, "replaced")
+    assert Page(*numbers, onward, switch, site=site).explore(lambda *_: observed())[:2] == ["Prices", "Next"]
