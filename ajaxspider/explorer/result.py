@@ -1,5 +1,6 @@
 """Completes an exploration: gives it its stop reason, and any text that rendering took from the served document."""
 
+import re
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -20,6 +21,8 @@ WALL_SAMPLE = 5000
 SMALL_LOSS = 200  # characters, which are added to the first state and get no state of their own
 GARBLED_SHARE = 0.2  # of the characters, that the encoding which the page names does not have
 UNFINISHED = "the document did not end"
+# A CAPTCHA beside one guards the comments and not the page. Some keep their own answer in a hidden one.
+_PLACE_TO_WRITE = re.compile(r"<textarea(?![^>]{0,300}(?:captcha|hidden|none))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,8 @@ def _unless_unreadable(exploration: Exploration, words: Words, has_password_fiel
         return exploration.stopped("incomplete", "it is garbled: give its real encoding as the option encoding")
     if len(exploration.states) < 3 and len(first.text) < WALL_SAMPLE:
         text = " ".join(state.text for state in exploration.states)
-        if why := words.wall(first.title, text, exploration.status, has_password_field):
+        why = words.wall(first.title, text, exploration.status, has_password_field)
+        if why and not ("CAPTCHA" in why and exploration.status == 200 and _PLACE_TO_WRITE.search(first.html)):
             return exploration.stopped("blocked", why)
         if has_password_field and any(is_only_a_login(state.html) for state in exploration.states[-1:]):
             return exploration.stopped("blocked", "it asks for a login")

@@ -29,7 +29,7 @@ class ControlCheck:
     def submits_a_query(self, control: Control) -> bool:
         """The button of a GET form of choices or of a search form, where "Submit" and "OK" only ask for a list."""
         text = self.words.plain(control.label or control.name)
-        if control.form == "blank":
+        if control.form in ("blank", "selects"):
             return text in self.words["submit"]
         if control.form == "choices" and self.words.writes(text):  # a poll, or a product's sizes
             return text in self.words["submit"] or text in self.words["send"]
@@ -43,7 +43,14 @@ class ControlCheck:
             return not self.words.writes(control.label)
         if control.form in ("search", "blank", "choices") and self._searches(control):
             return True
+        if self.may_look_up(control) and not self.submits_a_query(control):
+            return True
         return self.words.role(control) in READING_ROLES and self.verdict(control).allows
+
+    def may_look_up(self, control: Control) -> bool:
+        """Show, Go or Submit, below selects that are posted. The last two may as well save what was chosen."""
+        text = self.words.plain(control.label or control.name)
+        return control.form == "selects" and any(text in self.words[it] for it in ("search", "lookup", "submit"))
 
     def turns_pages(self, control: Control) -> bool:
         """A pager, "load more" or a scroll. Unlike a tab, a fold or a choice, it has no setting to save."""
@@ -142,6 +149,8 @@ class ControlFacts:
     def hints_write(self) -> bool:
         control = self.control
         hints = control.hints if self.is_worded else f"{control.hints} {control.name}"
+        if control.event == "select":  # onchange="this.form.submit()" says how it is sent, and not what for
+            hints = hints.replace("submit(", "(")
         return not (self.role == "close" and control.overlay) and self.check.hints_write(control.label, hints)
 
 

@@ -110,12 +110,14 @@ def is_needed(it: RequestFacts) -> bool | None:
             return True
     if it.control is None:
         return it.use not in ("note", "waits")
-    return True if it.use in SHOWN else None
+    return True if it.use in SHOWN or _may_look_up(it) else None
 
 
 def is_missed(it: RequestFacts) -> bool | None:
     """The same for a request that was refused. What a counter of views answers is no content."""
     if it.is_post and (_shows_content(it) or (it.use == "text" and _may_name_content(it))):
+        return True
+    if it.is_from_doubtful_control and not (it.write_word or it.doubtful_word) and _may_look_up(it):
         return True
     return False if it.is_score else None
 
@@ -123,6 +125,17 @@ def is_missed(it: RequestFacts) -> bool | None:
 def _only_opens(it: RequestFacts) -> bool:
     """Its cause is the page's loading, or a reading control that neither sets a value nor leaves a step behind."""
     return it.is_view_change and not it.is_choice and it.role not in ("next", "number", "back")
+
+
+def _may_look_up(it: RequestFacts) -> bool:
+    """No dry run can tell what a form's submission brings."""
+    control = it.control
+    return (
+        control is not None
+        and it.request.kind == "document"
+        and it.controls.may_look_up(control)
+        and not control.landmark
+    )
 
 
 def _may_name_content(it: RequestFacts) -> bool:

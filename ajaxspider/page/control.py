@@ -34,9 +34,9 @@ class Control(Struct):
     # "tab" (also options and radios), "expander", "popup", "toggle", "arranger" (a column's head, a page size) or ""
     aria: str = ""
     href: str = ""  # the address that it would go to without scripts, if any
-    # For a submit button. A form with nothing to type in is "post", "get", or "choices" if it is sent by GET and has a
-    # select, radio button or checkbox. One with only single lines to type in is "search" if its markup says so, and
-    # otherwise "blank" if they are empty. Any other is "typed".
+    # For a submit button. A form with nothing to type in is "post" or "get"; or "selects" if it posts a select, and
+    # "choices" if it is sent by GET and has a select, radio button or checkbox. One with only single lines to type in
+    # is "search" if its markup says so, and otherwise "blank" if they are empty. Any other is "typed".
     form: str = ""
     context: str = ""  # the first words of the row, card or comment that it belongs to
     group: str = ""  # shared by the tabs of one bar, the options of one select, the buttons of one pager

@@ -103,7 +103,7 @@ class Document:
         links: dict[str, Link] = {}
         seen = {None, ""}
         for element in self.tree.iter("a", "area", "iframe", "frame", "embed", "object", "meta"):
-            address = element.get("href") if element.tag == "a" else _address_of(element)
+            address = element.get("href") or _address_of(element)
             if address in seen:
                 continue
             seen.add(address)
@@ -165,7 +165,7 @@ def _relaxed(name: str, value: str) -> tuple[str, str]:
 
 def _address_of(element: Any) -> Any:
     if element.tag != "meta":
-        return element.get("href") or element.get("src") or element.get("data")
+        return element.get("xlink:href") if element.tag == "a" else element.get("src") or element.get("data")
     found = element.get("http-equiv", "").lower() == "refresh" and refresh_of(element.get("content", ""))
     return found[1] if found else None
 

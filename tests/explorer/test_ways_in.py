@@ -65,6 +65,66 @@ def test_the_parts_of_a_drawing(visit):
     assert set(visit.starting("got")) == {"got hall", "got attic"}
 
 
+def posted(select, button=""):
+    form = (
+        f"<form method=post action=/api/jahr><select name=j {select}><option>2024<option>2025</select>{button}</form>"
+    )
+    return visits(page(form), {"/api/jahr": lambda seen: page(f"<p>got {seen.body.decode()}</p>{form}")})
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        pytest.param("button", marks=posted("", "<button>Anzeigen</button>")),
+        pytest.param("change", marks=posted("onchange=this.form.submit()")),
+    ],
+)
+def test_a_select_is_posted_to_show_its_choice(visit, way):
+    assert "got j=2025" in visit.lines
+
+
+@pytest.mark.parametrize(
+    "label", [pytest.param(it, marks=posted("", f"<input type=submit value={it}>")) for it in ("Go", "Submit")]
+)
+def test_a_button_that_may_as_well_save_the_choice_leaves_a_doubt(visit, label):
+    assert (visit.asked(), visit.stop_reason) == ([], "incomplete")
+
+
+@visits(
+    page(
+        "<form id=f method=post><select><option>S<option>M</select><textarea></textarea></form><p id=out>",
+        SAY + "f.addEventListener('change', ({target}) => say(target.value))",
+    )
+)
+def test_an_empty_field_for_a_note_does_not_keep_a_choice_from_being_made(visit):
+    assert "got M" in visit.lines
+
+
+@visits(
+    page(
+        "<table id=t><tr data-id=1><td>Tammi<tr data-id=2><td>Mänty</table><p id=out>",
+        SAY + "t.addEventListener('dblclick', ({target}) => say(target.closest('tr').dataset.id))",
+    )
+)
+def test_a_row_that_opens_on_a_double_click(visit):
+    assert set(visit.starting("got")) == {"got 1", "got 2"}
+
+
+LINKED = "<svg><a href=west><rect width=9 height=9 /></a><a xlink:href=/east><rect width=9 height=9 /></a></svg>"
+
+
+@pytest.mark.parametrize(
+    "engine", [pytest.param(it, marks=visits(page(LINKED), ajax={"browser": it})) for it in ("off", "always")]
+)
+def test_the_links_in_a_drawing(visit, engine):
+    assert {"/west", "/east"} <= visit.links
+
+
+@visits(page("<h1>港口黄昏</h1><form><textarea></textarea><label>输入验证码<input></label></form>"))
+def test_the_captcha_of_a_comment_form_is_no_wall(visit):
+    assert visit.stop_reason != "blocked"
+
+
 @visits(page("<button onclick=\"window.open('/api/7')\">Anhang</button>"), {"/api/7": PDF})
 def test_a_file_behind_a_button_is_a_link(visit):
     assert "/api/7" in visit.links
@@ -107,6 +167,7 @@ def answer(values, total=0):
     [
         pytest.param("exhausted", id="a sum", marks=visits(listing(ROWS), answer((10, 20, 30), 60))),
         pytest.param("exhausted", id="money", marks=visits(listing(ROWS, " + '<p>1.190,00 €'"), answer("abc", 1190))),
+        pytest.param("exhausted", id="cents", marks=visits(listing(ROWS, " + '<p>$1,190.50'"), answer("abc", 119050))),
         pytest.param("incomplete", id="a count", marks=visits(listing(ROWS), answer((10, 20, 30), 70))),
         pytest.param("exhausted", id="a status", marks=visits(listing(ROWS), answer(("加载中", "已离港", "已靠泊")))),
     ],

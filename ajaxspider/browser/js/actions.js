@@ -2,7 +2,7 @@
 
 import { nextFrame } from "./drawing.js";
 import { filledFields, movesByScript } from "./evidence.js";
-import { watching } from "./listeners.js";
+import { wantsDoubleClick, watching } from "./listeners.js";
 import { mutations, takeMutations } from "./mutations.js";
 import { reshaped, restyled, rootTwin, touch, twinOf, twins } from "./twins.js";
 import { attribute, nativeDispatch, realNow, styleOf, tagOf } from "./natives.js";
@@ -91,6 +91,7 @@ function click(element) {
       nativeDispatch.call(element, new FocusEvent(type, { bubbles: type === "focusin", composed: true }));
   }
   sendPointer(element, ["pointerup", "mouseup", "click"]);
+  if (wantsDoubleClick(element)) sendPointer(element, ["dblclick"]);
 }
 
 /** @param {Twin} twin @param {string} event */

@@ -43,7 +43,9 @@ export const filledFields = new WeakSet();
 /** @param {Element} element @returns {string} */
 export function addressOf(element) {
   const address = /** @type {any} */ (element).href;
-  return typeof address === "string" ? address : "";
+  if (typeof address === "string") return address;
+  // That of a link in a drawing is an object, and is not resolved.
+  return (address?.baseVal && URL.parse(address.baseVal, document.baseURI)?.href) || "";
 }
 
 /** The part of a hash that names a page of its own, as in "#/posts/1" or "#!about". @param {string} url */
@@ -62,7 +64,8 @@ export const pageAddress = () => withoutSection(location.href);
 /** Whether a link leads to another page, and not to a place or a view in this one. @param {Twin} twin */
 export function leadsAway({ element, tag }) {
   const address = tag === "a" || tag === "area" ? addressOf(element) : "";
-  if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(attribute(element, "href") ?? "")) return false;
+  const written = attribute(element, "href") ?? attribute(element, "xlink:href") ?? "";
+  if (!address || /^javascript:/i.test(address) || /^\s*(#!?)?$/.test(written)) return false;
   if (withoutHash(address) !== withoutHash(location.href)) return true;
   return (
     !address.includes("#") || (/#[/!]/.test(withoutSection(address)) && routeOf(address) !== routeOf(pageAddress()))
@@ -268,7 +271,8 @@ export function weigh(twin) {
 }
 
 /**
- * An option is worth choosing unless its form holds what someone has written, or is meant to. A quantity is no writing.
+ * An option is worth choosing unless its form holds what someone has written, or is meant to.
+ * A quantity is no writing, nor is one empty field, as for an engraving.
  * @param {Twin} twin
  */
 function isChoice({ element }) {
@@ -278,7 +282,10 @@ function isChoice({ element }) {
   const fields = /** @type {HTMLInputElement[]} */ ([
     ...Element.prototype.querySelectorAll.call(select.form, TYPED_FIELDS),
   ]);
-  return fields.every((field) => field.type === "number" || (field.type === "text" && /^\d{0,2}$/.test(field.value)));
+  const others = fields.filter((it) => it.type !== "number" && !(it.type === "text" && /^\d{0,2}$/.test(it.value)));
+  return (
+    !others.length || (fields.length < 3 && others.length === 1 && others[0].type === "textarea" && !others[0].value)
+  );
 }
 
 const TYPED_FIELDS =
@@ -294,7 +301,7 @@ export function formKind(form) {
     if (closest.call(form, "search, [role=search]") || fields.some((field) => field.type === "search")) return "search";
     return fields.some((field) => field.value) ? "typed" : "blank";
   }
-  if (isPosted(form)) return "post";
+  if (isPosted(form)) return querySelector.call(form, "select") ? "selects" : "post";
   return querySelector.call(form, "select, [type=radio], [type=checkbox]") ? "choices" : "get";
 }
 

@@ -2,7 +2,7 @@
 
 import { drawing } from "./drawing.js";
 import { reshaped, restyled, shadowRoots, touch } from "./twins.js";
-import { apply, wrap } from "./natives.js";
+import { apply, parentNodeOf, wrap } from "./natives.js";
 
 export const CLICK = 1;
 export const HOVER = 2;
@@ -15,6 +15,7 @@ export const EVERY_FAMILY = 63;
 /** @type {Map<string, number>} */
 const EVENT_FAMILIES = new Map([
   ["click", CLICK],
+  ["dblclick", CLICK],
   ["mousedown", CLICK],
   ["mouseup", CLICK],
   ["pointerdown", CLICK],
@@ -37,6 +38,8 @@ const FRAME_EVENTS = /^(webkit)?(transition|animation|contentvisibility)/i;
 
 /** @type {WeakMap<object, number>} */
 const listeners = new WeakMap();
+/** @type {WeakMap<object, boolean>} whether a double click is the only kind that it listens for */
+const onlyDoubleClicks = new WeakMap();
 export const watching = { visibility: false, size: false, anyScroll: false, hash: false };
 
 wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
@@ -44,6 +47,7 @@ wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
   const family = EVENT_FAMILIES.get(args[0]);
   const known = listeners.get(target) ?? 0;
   if (family === SCROLL && (args[2] === true || args[2]?.capture)) watching.anyScroll = true;
+  if (family === CLICK) onlyDoubleClicks.set(target, args[0] === "dblclick" && onlyDoubleClicks.get(target) !== false);
   if (args[0] === "hashchange") watching.hash = true;
   else if (!family && FRAME_EVENTS.test(args[0])) drawing.wanted = true;
   if (family && !(known & family)) {
@@ -78,12 +82,21 @@ wrap(window.ResizeObserver?.prototype, "observe", (original, observer, args) => 
 export function handled(target) {
   let families = listeners.get(target) ?? 0;
   if (target.onclick || target.onmousedown || target.onmouseup || target.onpointerdown) families |= CLICK;
+  if (target.ondblclick) families |= CLICK;
   if (target.onmouseenter || target.onmouseover || target.onpointerenter) families |= HOVER;
   if (target.onscroll) families |= SCROLL;
   if (target.onwheel || target.onmousewheel) families |= WHEEL;
   if (target.onkeydown || target.onkeyup) families |= KEY;
   if (target.onmousemove || target.onpointermove) families |= MOVE;
   return families;
+}
+
+/** Whether the nearest listener for clicks wants two, as a table's often does. @param {Element} element */
+export function wantsDoubleClick(element) {
+  for (let /** @type {any} */ at = element; at && at !== document.body; at = parentNodeOf(at)) {
+    if (handled(at) & CLICK) return !at.onclick && (onlyDoubleClicks.get(at) ?? !!at.ondblclick);
+  }
+  return false;
 }
 
 /** The families that are handled for the page as a whole. */

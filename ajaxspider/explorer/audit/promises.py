@@ -20,7 +20,8 @@ MAIN_SHARE = 0.3  # of a page's text; a smaller list that was never paged is a t
 _TOTAL = re.compile(r"total(?:count|rows|items|records|results|elements|num|size)?|records(?:filtered)|totalrecord")
 _MORE = re.compile(r"(?:has|is)?(?:more|next)(?:page|data|items|results|cursor|url|link|pagetoken|pageurl)?")
 _END = re.compile(r"(?:is)?(?:end|last|lastpage|finished|nomore)")
-_CURRENCY = r"(?:[€$£¥￥₩₽元円]|\b(?:EUR|USD|GBP|CNY|RMB|CHF)\b)"
+_CURRENCY = r"(?:[€$£¥￥₩₽₹₺元円]|\b(?:EUR|USD|GBP|CNY|RMB|CHF|kr|zł|Kč)\b)"
+_OF_A_BILL = re.compile(r"subtotal|tax|vat")
 _TOTAL_IN_TEXT = re.compile(
     r"[共全][计計]? ?(\d[\d,]*) ?[条條件]|\btotal:? (\d[\d,]*) (?:items|rows|records)\b"
     r"|\d ?(?:-|–|to) ?[\d,]+ of (\d[\d,]*)",
@@ -118,12 +119,15 @@ def _total_of(batch: Batch) -> int:
 
 
 def _is_amount(total: int, batch: Batch, evidence: Evidence) -> bool:
-    """The total is the sum of one of the rows' fields, or the page shows it as a sum of money."""
+    """The total is the sum of one of the rows' fields, or the data or the page give it as a sum of money."""
     sums: defaultdict[str, float] = defaultdict(float)
     for row in batch.rows:
         for name, value in row.items() if isinstance(row, dict) else ():
             sums[name] += value if isinstance(value, int | float) and not _key(name).endswith("id") else 0
-    figure = rf"(?<![\d.,]){'[,.  ]?'.join(f'{total:,}'.split(','))}(?:[.,]\d\d)?(?!\d)"
+    if any(_OF_A_BILL.fullmatch(_key(name)) for name in batch.envelope):
+        return True
+    whole, of_cents = ("[,.  ]?".join(f"{it:,}".split(",")) for it in (total, total // 100))
+    figure = rf"(?<![\d.,])(?:{whole}(?:[.,]\d\d)?|{of_cents}[.,]{total % 100:02})(?!\d)"
     money = re.compile(rf"{_CURRENCY} ?{figure}|{figure} ?{_CURRENCY}")
     return total in sums.values() or any(money.search(line) for line in evidence.lines if len(line) < 120)
 
