@@ -74,6 +74,10 @@ def is_price(text: str) -> bool:
     return amount is not None and amount.is_money and len(amount.prefix + amount.suffix) <= 16
 
 
+def is_currency(text: str) -> bool:
+    return _CURRENCY.fullmatch(text) is not None
+
+
 def has_currency(text: str) -> bool:
     return _CURRENCY.search(text) is not None
 

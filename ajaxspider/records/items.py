@@ -13,7 +13,7 @@ from ajaxspider.records.objects import ID
 from ajaxspider.records.pages import Reading
 from ajaxspider.records.record import digest
 from ajaxspider.records.spool import Shelf, Spool
-from ajaxspider.records.template import MAX_FIELDS, Template
+from ajaxspider.records.template import MAX_FIELDS, TO_SIBLING, Template
 from ajaxspider.records.things import Source, Thing
 from ajaxspider.records.views import Views
 
@@ -53,6 +53,7 @@ class Items:
         for pages in clusters.all:
             samples = {_key(it): it for it in pages.sample(SAMPLE)}
             if len(samples) > 1:
+                _note_siblings(samples, pages)
                 template = Template([it.outline for it in samples.values()], is_page=True)
                 self._groups.append((Source("item", host, self._spool.shelf(), template.fields), self._spool.shelf()))
                 offers = Counter(url for it in samples.values() for url in it.visit.files)
@@ -140,6 +141,13 @@ def _key(reading: Reading) -> str:
     return page_key(reading.visit.url) + (str(sorted(search.items())) if search else "")
 
 
+def _note_siblings(samples: dict[str, Reading], pages: Shelf[Reading]) -> None:
+    for key, reading in samples.items():
+        for leaf in reading.outline:
+            if leaf.link and (target := page_key(leaf.link)) != key and target in pages:
+                leaf.hints += f"/{TO_SIBLING}"
+
+
 def _furniture(readings: Shelf[Reading]) -> set[tuple[str, str]]:
     """The texts that most of a site's pages have in one place."""
     counts: Counter[tuple[str, str]] = Counter()
@@ -153,9 +161,10 @@ def _furniture(readings: Shelf[Reading]) -> set[tuple[str, str]]:
 
 def _features(reading: Reading, furniture: set[tuple[str, str]]) -> frozenset[str]:
     """Its posts and lists count little, since one page of a template has comments and the next has none."""
-    own = (leaf for leaf in reading.outline if leaf.within != "prose" and (leaf.kind, leaf.text) not in furniture)
+    own = (leaf for leaf in reading.outline if leaf.within not in ("prose", "sidebar"))
+    kinds = frozenset(leaf.kind for leaf in own if leaf.text and (leaf.kind, leaf.text) not in furniture)
     longest = max(reading.listings, key=lambda it: len(it.rows), default=None)
-    return frozenset(leaf.kind for leaf in own if leaf.text) | {longest.shape if longest else ""}
+    return kinds | {longest.shape if longest else ""}
 
 
 def _is_subject(reading: Reading, thing: Thing, fields: dict[str, Field], labels: set[str], pages: int) -> bool:

@@ -69,6 +69,8 @@ class Labels:
         count, is_marked = self._counts[label], leaf.is_term or not leaf.span
         if leaf.within == "prose" and not leaf.span:
             return 2 * count >= self._size and (count > 1 or (self._size == 1 and width(leaf.text) < MAX_LONE_VALUE))
+        if leaf.within == "sidebar" and self._size == 1:
+            return False  # only other pages can tell the subject's facts from the site's
         if leaf.kind in self._sheets:
             return is_marked or self._size > 1 or leaf.within == "sheet"
         if self._size == 1:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-# A leaf in running text, in an entry of a list, in a list that looks like labels and values, or in a row's dialog.
-Within = Literal["", "prose", "list", "sheet", "details"]
+# A leaf in running text, in an entry of a list, in a list that looks like labels and values, in a row's dialog, or in a
+# sidebar.
+Within = Literal["", "prose", "list", "sheet", "details", "sidebar"]
 Role = Literal["text", "heading", "h1", "struck", "image", "prose", "declared"]
 
 

@@ -1,18 +1,21 @@
-"""Takes a short line apart into the values that it holds, and puts together a date that is shown in parts."""
+"""Takes a short line apart into the values that it holds, and puts together a value that is shown in parts."""
 
 import re
 from itertools import pairwise
 
-from ajaxspider.page.elements import Element
+from ajaxspider.page.elements import Element, strikes
+from ajaxspider.records.amounts import is_currency, is_price
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import flat_text, own_text
+from ajaxspider.records.prose import has_blocks
 
 ENUMERATOR = r"(?:[(（]?(?:\d{1,2}(?:\.\d)?|[一二三四五六七八九十]{1,2})[、.．)）]\s?)"
 LABELLED = re.compile(
     rf"{ENUMERATOR}?[\W_]{{0,2}}?([^\W\d][^:：\d，。,!?！？\n]{{0,29}}?)\s?(?:：|:(?!//|[^\s\d]*[a-z]))\s*(?=\S)"
 )
 BY = r"(?:(?:(?:posted|written) )?(?:by|von|par|por|door)\s|.{0,4}(?:记者|作者)\s?|文\s?[/／]\s?)"
-_NEXT_LABEL = re.compile(r"(?<=[^\s:：])\s+(?=[^\W\d]{2,12}\s?[:：](?!//))")
+_NEXT_LABEL = re.compile(r"(?<=[^\s:：])\s+(?=[【\[]?[^\W\d]{2,12}\s?[:：](?!//))")
+_DASH = re.compile(r"\s[-–—]\s(?=[^\W\d]+\s)")
 _SEPARATOR = re.compile(r"\s[·•]\s|\s?[|｜]\s?")
 
 
@@ -31,10 +34,13 @@ def _at_labels(text: str) -> list[str]:
 
 
 def _at_byline(text: str) -> list[str]:
-    """Cut between the author and the date, as in "By Ann on 3 May" and "3 May by Ann"."""
-    if LABELLED.match(text) or not (date := find_date(text)):
+    """Cut the date off, as in "By Ann on 3 May", "3 May by Ann" and "Ref: 12 - posted 3 May"."""
+    if not (date := find_date(text)):
         return [text]
     before, _, after = text.partition(date)
+    if label := LABELLED.match(text):
+        dash = _DASH.search(before, label.end())
+        return [text[: dash.start()], text[dash.end() :]] if dash else [text]
     if re.match(BY, after := after.lstrip(" ,-–—/"), re.IGNORECASE):
         return [before + date, after]
     if re.match(BY, before, re.IGNORECASE):
@@ -42,11 +48,13 @@ def _at_byline(text: str) -> list[str]:
     return [text]
 
 
-def date_in_parts(element: Element) -> str | None:
-    """As on a calendar's leaf: a large 04 above 2025-11, or 04 above Nov 2025."""
+def value_in_parts(element: Element) -> str | None:
+    """A figure beside its currency, or a date as on a calendar's leaf: 04 above 2025-11, or above Nov 2025."""
     if any(len(child) for child in element) or own_text(element):
         return None
     parts = [flat_text(child) for child in element]
+    if len(parts) == 2 and has_blocks(element) and any(map(is_currency, parts)):
+        return price if is_price(price := " ".join(parts)) and not any(map(strikes, element)) else None
     if not all(0 < len(part) < 10 for part in parts):
         return None
     in_figures = "-".join(sorted(parts, key=lambda part: not re.match(r"\d{4}", part)))

@@ -148,6 +148,11 @@ def is_landmark(element: Element) -> bool:
     return element.tag not in ("html", "body") and _AROUND_NAMES.search(names_of(element)) is not None
 
 
+def is_sidebar(element: Element) -> bool:
+    """Of a landmark. Unlike the others, it may hold facts of the page's subject."""
+    return element.tag == "aside" or element.get("role") == "complementary" or "sidebar" in names_of(element)
+
+
 def is_pager(element: Element) -> bool:
     return _PAGER_NAMES.search(element.get("class", "")) is not None and len(flat_text(element)) < 200
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 from statistics import fmean
 
 from ajaxspider.records.addresses import is_profile
@@ -120,7 +121,7 @@ def _name_by_next(fields: list[Field]) -> None:
             is_beside
             and is_word
             and is_plain
-            and figure.share(lambda it: (own := amount_in(it.text)) and not own.suffix) == 1
+            and figure.share(lambda it: (own := amount_in(it.text)) and not own.suffix and not own.is_money) == 1
         ):
             for leaf in figure.leaves.values():
                 leaf.key = text
@@ -182,8 +183,9 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
     distance = {it: n - start if n >= start else 3 * (start - n) for n, it in enumerate(fields)}
     near = {it: 1 / (1 + distance[it] / 15) for it in fields}
     priced = [it for it in fields if it.has_text and (not it.is_fixed or not is_page or distance[it] < 10)]
-    give("price", priced, lambda it: _price_score(it) * max(near[it], 0.15) - 0.25 * is_page)
-    give("old_price", priced, lambda it: _is_old_price(it) * near[it] - 0.25 * is_page)
+    old = set(filter(_is_old_price, priced)) or _higher_prices(priced, size)
+    give("price", priced, lambda it: (it not in old) * _price_score(it) * max(near[it], 0.15) - 0.25 * is_page)
+    give("old_price", priced, lambda it: (it in old) * near[it] - 0.25 * is_page)
     give("date", texts, lambda it: _date_score(it) * near[it] - 0.3 * (is_page and size == 1))
     give("author", texts, lambda it: _author_score(it) * near[it] - 0.3 * (is_page and size == 1))
     give("text", texts, lambda it: sum(len(leaf.text) for leaf in it.leaves.values() if leaf.role == "prose"))
@@ -220,10 +222,26 @@ def _is_old_price(it: Field) -> bool:
     return it.example.role == "struck" or bool(_OLD_PRICE.search(_words_of(it)))
 
 
+def _higher_prices(fields: list[Field], size: int) -> set[Field]:
+    """With no word or style to tell it, an old price is one that only some things have, just above the one beside it."""
+    prices = [(it, own) for it in fields if len(own := _amounts(it)) > max(1, len(it.leaves) / 2)]
+    for one, other in pairwise(prices):
+        for (high, highs), (low, lows) in ((one, other), (other, one)):
+            is_beside = abs(fields.index(high) - fields.index(low)) < 4 and not high.label
+            if is_beside and len(highs) < size and all(1 < highs[n] / lows.get(n, inf) < 2.5 for n in highs):
+                return {high}
+    return set()
+
+
+def _amounts(it: Field) -> dict[int, float]:
+    amounts = ((number, amount_in(leaf.text)) for number, leaf in it.leaves.items() if is_price(leaf.text))
+    return {number: value for number, amount in amounts if amount and (value := amount.value())}
+
+
 def _price_score(it: Field) -> float:
     leaf = it.example
     priced = it.share(lambda own: is_price(own.text) and (amount := amount_in(own.text)) and amount.value())
-    if priced < 0.5 or _is_old_price(it):
+    if priced < 0.5:
         return 0
     own_hints = "/".join(leaf.hints.split("/")[:2])
     score = priced * (2 if _PRICE.search(f"{leaf.hints} {leaf.label}") else 1)

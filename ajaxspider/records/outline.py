@@ -9,10 +9,10 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from ajaxspider.page.elements import Element, element_text, strikes
-from ajaxspider.records.amounts import amount_in
+from ajaxspider.records.amounts import amount_in, is_price
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.leaves import Leaf, Role, Within
-from ajaxspider.records.lines import LABELLED, date_in_parts, values_in
+from ajaxspider.records.lines import LABELLED, value_in_parts, values_in
 from ajaxspider.records.markup import (
     HEADINGS,
     Markup,
@@ -77,8 +77,11 @@ class Outliner:
         tag = element.tag
         if element in self._skipped or len(self._leaves) >= MAX_LEAVES:
             return
-        if element in self._listed and not place.within:
-            place = place._replace(within=self._listed[element])
+        if (within := self._listed.get(element)) == "sidebar" and place.within != within:
+            self._visit_for_labels(element, place._replace(within=within))
+            return
+        if within and not place.within:
+            place = place._replace(within=within)
         if tag == "a" and (link := self._markup.absolute(element.get("href"))):
             place = place._replace(link=link)
         if tag in HEADINGS:
@@ -90,8 +93,8 @@ class Outliner:
             self._add(element, place._replace(path=f"{place.path}/@src", role="image", link=image), "")
         if tag == "table" and (columns := _columns_of_one_row(element)):
             self._visit_columns(columns, place)
-        elif 1 < len(element) < 4 and (date := date_in_parts(element)):
-            self._add(element, place, date)
+        elif 1 < len(element) < 4 and (value := value_in_parts(element)):
+            self._add(element, place, value)
         elif not len(element) or self._is_one_value(element, place):
             self._add_whole(element, place)
         else:
@@ -106,11 +109,13 @@ class Outliner:
         if has_blocks(element) or any(map(strikes, element.iterdescendants())):
             return False
         text, own = flat_text(element), own_text(element)
+        if len(element) == 1 and not own:  # a wrapper, which holds more on other pages
+            return False
         if own and not LABELLED.match(text) and all(child.tag in _EMPHASIS for child in element):
             return True
         if element.find(".//br") is not None:
             return is_sentence(own) and not LABELLED.match(text)
-        if (amount := amount_in(text)) and not amount.prefix and not amount.suffix:
+        if (amount := amount_in(text)) and not amount.prefix and (not amount.suffix or _is_split_price(element, text)):
             figures = [it for it in element.itertext() if it.strip().isdecimal()]
             return len(figures) < 2 or bool(amount.unit)
         return find_date(text) == text or (is_sentence(text) and 2 * len(own) > len(text))
@@ -127,7 +132,8 @@ class Outliner:
             self._add_text(element, place, whole_text(element, text))
 
     def _visit_children(self, element: Element, place: _Place) -> None:
-        paragraphs = [] if place.within == "prose" else paragraphs_in(element, self.not_prose, self._is_page)
+        has_text = place.within not in ("prose", "sidebar")
+        paragraphs = paragraphs_in(element, self.not_prose, self._skipped, self._is_page) if has_text else []
         is_prose = set(paragraphs)
         pieces: list[Piece] = []
         counts: dict[str, int] = {}
@@ -149,7 +155,7 @@ class Outliner:
                 if child is paragraphs[0]:
                     self._add_prose(paragraphs, place)
                     pieces.append(Piece(start, len(self._leaves), "p"))
-                self._visit_for_labels(child, inner)
+                self._visit_for_labels(child, inner._replace(within="prose"))
             else:
                 self._visit(child, inner)
                 pieces.append(Piece(start, len(self._leaves), child.tag))
@@ -172,9 +178,9 @@ class Outliner:
         self._add(paragraphs[0].getparent(), place._replace(role="prose"), "\n".join(filter(None, lines[:-1])))
 
     def _visit_for_labels(self, element: Element, place: _Place) -> None:
-        """A text may hold facts, in lines such as "Deadline: 3 May" or in a table."""
+        """A text or a sidebar may hold facts, in lines such as "Deadline: 3 May" or in a table."""
         start = len(self._leaves)
-        self._visit(element, place._replace(within="prose"))
+        self._visit(element, place)
         kept, wanted = [], 0
         for leaf in self._leaves[start:]:
             if wanted or leaf.span or LABELLED.match(leaf.text):
@@ -212,6 +218,13 @@ class Outliner:
         leaf = Leaf(path, text, place.role, place.link, "", key, hints[:200], place.home, exact, within=place.within)
         self._leaves.append(leaf)
         self.elements.setdefault(path, element)
+
+
+def _is_split_price(element: Element, text: str) -> bool:
+    """Whether no part of it has both the figure and the currency."""
+    return (
+        is_price(text) and not any(is_price(flat_text(child)) for child in element) and not is_price(own_text(element))
+    )
 
 
 def _columns_of_one_row(table: Element) -> list[tuple[Element, Element]]:

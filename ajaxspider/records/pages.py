@@ -25,6 +25,7 @@ from ajaxspider.records.rows.grids import read_grids
 from ajaxspider.records.rows.lists import ListSearch
 from ajaxspider.records.rows.merging import PageRows
 from ajaxspider.records.rows.row import Listing, Row
+from ajaxspider.records.rows.sections import note_sections
 from ajaxspider.records.subjects import Subject
 from ajaxspider.records.totals import total_in_text
 
@@ -158,6 +159,7 @@ class PageReader:
         if panel is not None:
             taken.add(panel)
             listings = [it for it in listings if not (it.may_be_labels and _is_in(it, panel))]
+        note_sections(markup, listings)
         in_data = self._read_data(state, data, has_records=bool(listings or threads))
         kept = self._rows.add(listings + in_data, state.url)
         if row in kept:

@@ -36,7 +36,7 @@ def note_labels(leaves: list[Leaf], pieces: list[Piece]) -> None:
             following = pieces[number + 2]
         if is_term and following.tag not in ("th", "dt"):
             end = _end_of_value(leaves, following, pieces[number + 2 : number + 40])
-        elif (is_row and not len(pieces) % 2 and not number % 2) or (len(pieces) == 2 and not leaf.link):
+        elif (is_row and not len(pieces) % 2 and not number % 2) or (_is_line(pieces, number) and not leaf.link):
             end = following.end
         else:
             continue
@@ -47,6 +47,15 @@ def note_labels(leaves: list[Leaf], pieces: list[Piece]) -> None:
             continue
         if is_term or len({it.kind for it in value}) <= 1 + is_row:
             leaf.span, leaf.is_term = end - texts[0] - 1, is_term
+
+
+def _is_line(pieces: list[Piece], number: int) -> bool:
+    """Whether this piece and the next are all of their element, or bare words and an element alone on their line."""
+    if len(pieces) == 2:
+        return True
+    first, second, *after = pieces[number : number + 3]
+    is_apart = all(it.tag == "br" or it.tag in BLOCK_TAGS for it in (*after, *pieces[max(0, number - 1) : number]))
+    return is_apart and not first.tag and second.tag not in ("", "br") and second.tag not in BLOCK_TAGS
 
 
 def _end_of_value(every: list[Leaf], first: Piece, others: list[Piece]) -> int:

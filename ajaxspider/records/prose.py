@@ -31,8 +31,13 @@ def is_paragraph(element: Element) -> bool:
     return is_sentence(text) and 2 * sum(len(flat_text(link)) for link in element.iter("a")) < len(text)
 
 
-def paragraphs_in(parent: Element, skipped: Container[Element], is_page: bool) -> list[Element]:
-    """The children that are one text. In a page's text, short lines, headings and tables go with the paragraphs."""
+def paragraphs_in(
+    parent: Element, skipped: Container[Element], entries: Container[Element], is_page: bool
+) -> list[Element]:
+    """The children that are one text. In a page's text, short lines, headings and tables go with the paragraphs.
+
+    The ``entries`` of lists may stand in a text, but make none.
+    """
     children = [child for child in parent if child not in skipped]
     if parent.tag in ("tr", "dl") or not children:
         return []
@@ -40,7 +45,7 @@ def paragraphs_in(parent: Element, skipped: Container[Element], is_page: bool) -
     found = [
         (number, name_of(child))
         for number, child in enumerate(children)
-        if number > last_title and child.tag in BLOCK_TAGS and is_paragraph(child)
+        if number > last_title and child.tag in BLOCK_TAGS and child not in entries and is_paragraph(child)
     ]
     # A paragraph with a class of its own is a field, such as a summary.
     counts = Counter(name for _, name in found)

@@ -6,7 +6,7 @@ from ajaxspider.page.elements import Element
 from ajaxspider.page.exploration import State
 from ajaxspider.records.declared import declared_facts
 from ajaxspider.records.leaves import Leaf, Within
-from ajaxspider.records.markup import Markup, flat_text, is_button, is_landmark, is_pager, letters
+from ajaxspider.records.markup import Markup, flat_text, is_button, is_landmark, is_pager, is_sidebar, letters
 from ajaxspider.records.naming import IN_TITLE
 from ajaxspider.records.objects import Objects
 from ajaxspider.records.outline import Outliner
@@ -85,7 +85,9 @@ def _outline(markup: Markup, taken: set[Element], grids: set[Element], listings:
         for row in it.rows
         for element in row.elements
     }
-    outliner = Outliner(markup, furniture | grids | rows, is_page=True, listed=listed)
+    sidebars = {it for it in furniture - taken if is_landmark(it) and is_sidebar(it)}
+    listed |= dict.fromkeys(sidebars, "sidebar")
+    outliner = Outliner(markup, (furniture - sidebars) | grids | rows, is_page=True, listed=listed)
     outliner.not_prose = furniture
     return outliner.read([body])
 

@@ -6,10 +6,12 @@ The outlines may be the pages of a site, or the entries of a list.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ajaxspider.records.amounts import is_price
 from ajaxspider.records.labels import Labels
 from ajaxspider.records.leaves import Leaf, kind_of
 from ajaxspider.records.naming import Field, name_fields, without_byline
@@ -18,6 +20,7 @@ from ajaxspider.records.values import agree
 DETAILS = "details"  # the field for what a row's dialog or fold shows
 LEAST_FILL = 0.1  # of a template's pages, for a value with no label to be a field
 MAX_FIELDS = 300
+TO_SIBLING = "to-sibling"  # a hint: the leaf links to another page of its template
 
 _LABEL = "label:"
 _REPEATED_STEP = re.compile(r"(?:^|/)(?:li|a|img|\w+\.[^/\[]+)\[([1-9]\d*)\]")
@@ -45,10 +48,7 @@ class Template:
         self._texts = {leaf.home: leaf.path for leaves in values for leaf in leaves if leaf.path.endswith("¶")}
         beside_text = [leaves for leaves in values if any(leaf.role == "prose" for leaf in leaves)]
         self._beside_text = {leaf.path for leaves in beside_text for leaf in leaves if not leaf.within}
-        found: dict[str, Field] = {}
-        for number, leaves in enumerate(values):
-            for slot, leaf in self._by_slot(leaves).items():
-                found.setdefault(slot, Field([slot])).leaves[number] = leaf
+        found = _in_order(map(self._by_slot, values))
         fields = _without_copies(self._chosen(_with_alternatives(found.values())))
         self.fields = {field.name: field for field in name_fields(fields[:MAX_FIELDS], self.size, is_page)}
         self._known = set(found)
@@ -88,7 +88,7 @@ class Template:
                     slot += "'"
             elif leaf.within == "details" and leaf.path not in self._first_sight:
                 slot, leaf = DETAILS, replace(leaf, link="", role="text", key=DETAILS)
-            elif leaf.within in ("prose", "list", "sheet"):
+            elif leaf.within in ("prose", "list", "sheet", "sidebar"):
                 continue
             elif (text := self._text_around(leaf)) and text not in paths and leaf.path not in self._beside_text:
                 slot = text  # too short to be known for running text, but it stands where other pages have theirs
@@ -110,6 +110,7 @@ class Template:
 
     def _chosen(self, fields: list[Field]) -> list[Field]:
         """An entry of a list is all content. Of a page, only what the template's other pages do not share."""
+        fields = [it for it in fields if not _leads_to_neighbours(it, self.size)]
         varying_sheets = {it.example.kind for it in fields if it.label and it.varies}
         for field in fields:
             texts, links = field.texts(), {leaf.link for leaf in field.leaves.values()} - {""}
@@ -131,6 +132,29 @@ class Template:
         return [field for field in fields if field.has_text or field.has_link]
 
 
+def _in_order(samples: Iterable[dict[str, Leaf]]) -> dict[str, Field]:
+    """A field for each slot. One that the first samples lack comes after what stands before it in its own."""
+    found: dict[str, Field] = {}
+    following: dict[str | None, str | None] = {None: None}
+    for number, slots in enumerate(samples):
+        for previous, slot in pairwise([None, *slots]):
+            assert slot is not None
+            if slot not in found:
+                found[slot] = Field([slot])
+                following[slot], following[previous] = following[previous], slot
+            found[slot].leaves[number] = slots[slot]
+    ordered, last = {}, None
+    while (last := following[last]) is not None:
+        ordered[last] = found[last]
+    return ordered
+
+
+def _leads_to_neighbours(field: Field, size: int) -> bool:
+    """As "Next article" does: nearly every page names another of its template, and each a different one."""
+    links = [leaf.link for leaf in field.leaves.values() if TO_SIBLING in leaf.hints]
+    return len(links) > max(1, 0.6 * size) and len(set(links)) > 0.9 * len(links)
+
+
 def _lists_in(samples: list[list[Leaf]]) -> set[str]:
     """The kinds of leaves that come in varying numbers, as tags and a gallery's pictures do."""
     counts: defaultdict[str, set[int]] = defaultdict(set)
@@ -150,8 +174,9 @@ def _with_alternatives(fields: Iterable[Field]) -> list[Field]:
     for field in fields:
         leaf = field.example
         parent, _, step = leaf.path.removesuffix("/@src").rpartition("/")
-        likenesses = [(leaf.role, parent, re.sub(r"\.[^\[]*", "", step))]
-        likenesses += [(leaf.role, "", kind_of(step))] if "." in step else []
+        sort = leaf.role, field.share(lambda it: is_price(it.text)) > 0.5  # a badge does not stand in for a price
+        likenesses = [(sort, parent, re.sub(r"\.[^\[]*", "", step))]
+        likenesses += [(sort, "", kind_of(step))] if "." in step else []
         others = () if field.label or leaf.role == "declared" else (it for key in likenesses for it in alike[key][:20])
         if other := next((it for it in others if it.leaves.keys().isdisjoint(field.leaves)), None):
             other.take(field)
@@ -165,15 +190,18 @@ def _with_alternatives(fields: Iterable[Field]) -> list[Field]:
 def _without_copies(fields: list[Field]) -> list[Field]:
     """A template may show a value twice, and link a picture, a title and a button to one page."""
     texts: dict[object, Field] = {}
-    links: set[object] = set()
-    for field in sorted(fields, key=lambda it: (not it.label, it.example.role not in ("h1", "heading"), not it.varies)):
+    links: set[tuple[int, str]] = set()
+    by_size = sorted(fields, key=lambda it: -len(it.leaves))
+    for field in sorted(
+        by_size, key=lambda it: (not it.label, it.example.role not in ("h1", "heading"), not it.varies)
+    ):
         own_texts = tuple((number, leaf.text) for number, leaf in field.leaves.items())
-        own_links = tuple((number, leaf.link) for number, leaf in field.leaves.items())
+        own_links = {(number, leaf.link) for number, leaf in field.leaves.items() if leaf.link}
         is_telling = field.varies and not field.label and field.example.role != "declared"
         if texts.setdefault(own_texts, field) is not field and is_telling:
             field.has_text = False
-        field.has_link &= own_links not in links or (bool(field.label) and field.has_text)
-        links.add(own_links)
+        field.has_link &= not own_links <= links or (bool(field.label) and field.has_text)
+        links |= own_links if field.has_link else set()
     return [field for field in fields if field.has_text or field.has_link]
 
 

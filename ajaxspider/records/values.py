@@ -3,7 +3,7 @@
 import re
 
 from ajaxspider.records.amounts import amount_in
-from ajaxspider.records.dates import drifts, find_date, is_duration
+from ajaxspider.records.dates import CLOCK, drifts, find_date, is_duration
 from ajaxspider.records.markup import letters
 
 ELLIPSIS = re.compile(r"\s?(?:\.{2,6}|…{1,2})$")
@@ -21,8 +21,10 @@ def date_of(text: str) -> str | None:
     found = find_date(text)
     if not found or is_duration(found):
         return None
-    rest = text.replace(found, "", 1)
-    return found if len(letters(rest).encode()) <= 18 and not find_date(rest) else None
+    before, _, after = text.partition(found)
+    if re.search(r"\d", CLOCK.sub("", before)):  # a reference, or the first day of "3 - 5 May"
+        return None
+    return found if len(letters(before + after).encode()) <= 18 and not find_date(before + after) else None
 
 
 def is_age(text: str) -> bool:
@@ -50,6 +52,11 @@ def agree(one: str, other: str) -> bool:
         words = [letters(it.prefix + it.suffix) for it in (left, right)]
         if max(map(len, words)) <= 8:
             return left.value() == right.value() is not None
+    return agree_in_words(one, other)
+
+
+def agree_in_words(one: str, other: str) -> bool:
+    """For titles, of which "Order 12" is not the number 12."""
     short, long = sorted((one, other), key=lambda text: not ELLIPSIS.search(text))
     if ELLIPSIS.search(short) and (start := letters(ELLIPSIS.sub("", short))):
         return letters(long).startswith(start)

@@ -31,7 +31,8 @@ class Views:
 
     def add(self, reading: Reading) -> None:
         visit = reading.visit
-        texts = [leaf.text for leaf in reading.outline if not (is_count(leaf.text) or is_age(leaf.text))]
+        texts = [leaf.text for leaf in reading.outline if leaf.within != "sidebar"]
+        texts = [text for text in texts if not (is_count(text) or is_age(text))]
         has_text = any(leaf.role == "prose" for leaf in reading.outline) and not reading.listings
         content = digest(texts, [post.body for post in reading.posts[:1]])
         thread = letters(visit.title) if reading.posts else None

@@ -151,10 +151,20 @@ def is_title(element: Element) -> bool:
 
 def _is_addressed(element: Element) -> bool:
     """Whether the words before it say that this is the person replied to."""
+    before = _words_before(element)
+    is_after_name = element.getprevious() is not None or not _ADDRESSED.match(before)
+    return is_after_name and _ADDRESSED.search(before[-30:]) is not None
+
+
+def follows_by(element: Element) -> bool:
+    """Whether a word such as "by" stands right before the name in it."""
+    return any(_BEFORE_NAME.match(f"{text} ") for text in (own_text(element), _words_before(element)))
+
+
+def _words_before(element: Element) -> str:
     previous = element.getprevious()
     before = element.getparent().text if previous is None else (previous.tail or "").strip() or flat_text(previous)
-    is_after_name = previous is not None or not _ADDRESSED.match((before or "").strip())
-    return is_after_name and _ADDRESSED.search((before or "").strip()[-30:]) is not None
+    return (before or "").strip()
 
 
 def address_of(slot: Slot) -> str | None:

@@ -20,6 +20,7 @@ from ajaxspider.records.posts.bylines import (
     address_of,
     author_slot,
     date_slot,
+    follows_by,
     is_other_date,
     is_title,
     name_in,
@@ -129,7 +130,7 @@ def _is_by_people(overlay: Overlay, author: Slot, date: Slot | None) -> bool:
         return True
     if any(len(it.texts) > 0.7 * overlay.size and all(map(is_price, it.texts.values())) for it in overlay.slots):
         return False
-    if _is_marked_as_person(author):
+    if _is_marked_as_person(author) or all(map(follows_by, author.elements.values())):
         return True
     if any(_TOOLS.fullmatch(text) for slot in overlay.slots for text in islice(slot.texts.values(), 2)):
         return True

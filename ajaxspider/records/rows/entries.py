@@ -94,6 +94,8 @@ class Group:
     @property
     def is_plain(self) -> bool:
         """Whether each is one name, at most with a count, as the entries of menus and filters are."""
+        if len(self.sample) == 1:
+            return len(self.sample[0].texts) < 2 or self.sample[0].linked == self.sample[0].size
         words = {tuple(own) for own in self.fields if sum(map(_is_count, own)) < 0.7 * len(own)}
         are_links = all(it.linked == it.size and not it.has_picture and len(it.links) > 1 for it in self.sample)
         is_short = len(self.fields) < 2 or self.mean(len(it.texts) for it in self.sample) < 2.5

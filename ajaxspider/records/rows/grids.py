@@ -217,7 +217,14 @@ def _rows(
         # A long table may repeat its header.
         if row.texts and any(leaf.text != leaf.label for leaf in row.leaves):
             rows.append(row)
-    return rows[:-1] if rows and _is_pager(rows[-1]) else rows
+    return rows[:-1] if rows and (_is_pager(rows[-1]) or _is_sum(rows[-1], grid)) else rows
+
+
+def _is_sum(row: Row, grid: list[Cells]) -> bool:
+    """A last line with a word across the first columns, and then only figures."""
+    *others, last = grid
+    is_wide = len(last) > 2 and last[0] is last[1] and all(line[0] is not line[1] for line in others if len(line) > 1)
+    return is_wide and len(others) > 1 and len(row.texts) > 1 and all(map(amount_in, row.texts[1:]))
 
 
 def _is_pager(row: Row) -> bool:

@@ -27,9 +27,11 @@ KEY_SAMPLE = 5000  # rows in which a key must be unique
 LEAST_LIKENESS = 0.6
 QUOTED = 16  # letters by which a post is known in a list
 LEAST_UNIQUE = 0.9  # for a link or an id; some rows change while a site is crawled
+LEAST_LINKED = 0.5  # of a list's rows; some things have no page yet, or none any more
 
 T = TypeVar("T")
 
+SECTION = "section"  # the field for the heading that a row stands under
 _OPENED = "opened"  # in the place of a field's name: the page that a row opens by a script
 
 
@@ -112,7 +114,9 @@ class Rows:
         is_part = len(sample) == lists.size > 1 and source.is_aside
         source.is_furniture = lists.size > max(2, pages / 2) and 3 * len({it.steady for it in sample}) < len(sample)
         alike: Shelf[_Sighting] = self._spool.shelf()
+        actions = _actions(sample, template, own_page)
         for it in sightings:
+            it.thing.cells = {name: cell for name, cell in it.thing.cells.items() if name not in actions}
             _steady(it, passing)
             scope = "" if is_sitewide and it.value(key) else it.scope
             alike.put(digest(name, sorted(it.thing.search.items()), scope, it.value(key) or it.steady), it)
@@ -138,6 +142,9 @@ class Rows:
         for it in lists:
             copies.put(_content(it.listing), (it.series, it.visit.heading))
         title = next((name for name, it in template.fields.items() if it.meaning == "title"), None)
+        # A thing with a page is the same under any heading, and may move from "New" to "Earlier".
+        has_sections = SECTION not in template.fields and not (title and template.fields[title].has_link)
+        has_sections &= any(len({row.section for row in it.listing.rows}) > 1 for it in lists.sample(SAMPLE // 10))
         for number, (visit, scope, listing) in enumerate(lists):
             source.language = source.language or visit.language
             # The very same list under one heading, or on many pages, is one list under several addresses.
@@ -148,6 +155,7 @@ class Rows:
                 totals.stated[scope] = listing.total
             for row in listing.rows:
                 if cells := template.read(row.leaves):
+                    cells |= {SECTION: Cell(row.section)} if has_sections and row.section else {}
                     thing = Thing("", row.url, visit.time, cells, visit.search, heading=visit.heading)
                     names = [title] if title else list(cells)[:3]
                     texts = [cells[name].text for name in names if name in cells]
@@ -235,8 +243,9 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
     def is_unique(name: str, least: float, in_scope: bool = False) -> bool:
         filled = [it for it in sample if it.value(name)]
         values = {(it.value(name), it.scope * in_scope) for it in filled}
-        rows = {(it.steady, it.scope * in_scope) for it in filled}
-        is_full = len(filled) >= (0.5 if name == _OPENED else least) * len(sample)
+        # A button's link may be made from the address of the page that shows it.
+        rows = {(tuple(own for own in it.steady if own[0][-4:] != "_url"), it.scope * in_scope) for it in filled}
+        is_full = len(filled) >= (LEAST_LINKED if name == _OPENED or name.endswith("_url") else least) * len(sample)
         return bool(filled) and is_full and len(values) >= least * len(rows)
 
     fields = sorted(template.fields.values(), key=lambda it: it.meaning != "title")
@@ -250,6 +259,19 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
     names = [name for name, text in steady.items() if not amount_in(text) or re.fullmatch(r"\D*\d{4,}", text)]
     names = [name for name in names if not name.endswith("_url")][:3]
     return own_page, next((name for name in names if is_unique(name, 1, in_scope=True)), ""), False
+
+
+def _actions(sample: list[_Sighting], template: Template, own_page: str) -> set[str]:
+    """The fields of links such as "Add to cart", which read alike and only add a parameter to the page's address."""
+    found = set()
+    for name in template.fields:
+        things = [it.thing for it in sample[:200] if f"{name}_url" in it.thing.cells]
+        links = {(it.url.partition("?")[0], it.cells[f"{name}_url"].text) for it in things}
+        texts = {it.cells.get(name, Cell("")).text for it in things}
+        are_own = all(link.startswith(f"{page}?") for page, link in links)
+        if own_page not in ("", f"{name}_url") and are_own and len(links) > 2 * len(texts):
+            found |= {name, f"{name}_url"}
+    return found
 
 
 def _things_in(group: list[_Sighting], key: str) -> list[list[_Sighting]]:

@@ -122,7 +122,8 @@ def _listing(markup: Markup, entries: list[Element]) -> Listing | None:
     if not (rows := [row for block in blocks if (row := _row(markup, block, buttons)).texts]):
         return None
     listing = Listing(shape, rows)
-    values = [row.texts[-1] for row in rows if any(leaf.span for leaf in row.leaves[:1]) and len(row.texts) <= 4]
+    begun = [row for row in rows if row.leaves[0].span]
+    values = [row.texts[-1] for row in begun if len(row.texts) <= 4 or row.texts[0].endswith((":", "："))]
     labelled = [row for row in rows if len(row.texts) == 1 and LABELLED.match(row.texts[0]) and not row.leaves[0].link]
     if len(values) + len(labelled) > 0.7 * len(rows) and len({row.texts[0] for row in rows}) > 0.8 * len(rows):
         listing.may_be_labels = True

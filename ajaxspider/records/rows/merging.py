@@ -27,27 +27,31 @@ class PageRows:
     def add(self, listings: list[Listing], url: str) -> dict[Row, Row]:
         """The lists of one state. Returns the kept row for each of theirs."""
         kept: dict[Row, Row] = {}
+        in_sections: dict[Row, str] = {}
         for listing in listings:
-            used: set[Row] = set()  # two alike rows of one list are two things
+            used: set[Row] = set()  # two alike rows of one list are two things, and so are those of two sections
             features = listing.features()
             for row in listing.rows:
-                if (known := self._known(row, used)) is None:
+                if (known := self._known(row, used, in_sections)) is None:
                     known = self._keep(row, url)
                     own = Listing(listing.shape, [], listing.may_be_labels, listing.looks_like_labels)
                     self._listings.setdefault(features, own).rows.append(known)
                 used.add(known)
+                known.section = known.section or row.section
+                in_sections.setdefault(known, row.section)
                 kept[row] = known
         return kept
 
     def listings(self) -> list[Listing]:
         return list(self._listings.values())
 
-    def _known(self, row: Row, used: set[Row]) -> Row | None:
+    def _known(self, row: Row, used: set[Row], in_sections: dict[Row, str]) -> Row | None:
         """A row whose fold was opened has more values."""
         values = _values(row)
         alike = self._by_first[_first(row)][-MAX_COMPARED:]
         grown = (it for it in alike if _has_grown(self._values[it], values, row))
-        known = next((it for it in chain(self._by_values[values], grown) if it not in used), None)
+        free = (it for it in chain(self._by_values[values], grown) if it not in used)
+        known = next((it for it in free if in_sections.get(it, row.section) == row.section), None)
         if known is not None and (added := values - self._values[known]):
             is_image = [leaf for leaf in row.leaves if leaf.role == "image"]
             known.leaves += [replace(it, within="details") for it in row.leaves if (_place(it), it.text) in added]

@@ -19,6 +19,7 @@ class Row:
     elements: list[Element] = field(default_factory=list)
     cells: dict[str, Element] = field(default_factory=dict)  # where each leaf was read, by its path
     url: str = ""  # of the state that first showed it
+    section: str = ""  # the heading that it stands under, where its page has such rows under several
 
     @property
     def texts(self) -> list[str]:

@@ -29,7 +29,7 @@ class Tables(Mapping[str, Table]):
 
     @cached_property
     def _groups(self) -> dict[str, Group]:
-        """Of two that would have one name, the site that was crawled first keeps it, and then the larger."""
+        """Of two that would have one name, the first site's keeps it, then the one with pages, then the larger."""
         hosts = {host: number for number, host in enumerate(dict.fromkeys(it.host for it in self._sources))}
         groups: dict[str, Group] = {}
         copies: Counter[str] = Counter()
@@ -64,9 +64,10 @@ class Tables(Mapping[str, Table]):
         return len(self._groups)
 
 
-def _rank(group: Group, hosts: dict[str, int]) -> tuple[int, bool, int]:
+def _rank(group: Group, hosts: dict[str, int]) -> tuple[int, bool, bool, int]:
     first = group.sources[0]
-    return hosts[first.host], first.kind == "post", -max(source.things.size for source in group.sources)
+    has_pages = any(source.kind == "item" and not source.is_mixed for source in group.sources)
+    return hosts[first.host], first.kind == "post", not has_pages, -max(it.things.size for it in group.sources)
 
 
 def _name(group: Group) -> str:

@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice, permutations
+from operator import eq
 
 from ajaxspider.records.addresses import page_key
 from ajaxspider.records.naming import FIRST, Field
 from ajaxspider.records.tables.joining import Group, Sighting
 from ajaxspider.records.template import MAX_FIELDS, Cell
 from ajaxspider.records.things import Thing
-from ajaxspider.records.values import agree, fuller
+from ajaxspider.records.values import agree, agree_in_words, fuller
 
 SAMPLE = 60  # things for each pair of sources
 LEAST_AGREEMENT = 0.8
@@ -56,10 +57,20 @@ def merged_columns(group: Group) -> list[Merged]:
                 best.name, best.label, best.is_guessed = new.name, new.label, False
             best.meaning = best.meaning or new.meaning
             best.members[number] = name
+    _name_links(columns)
     if group.sources[0].kind == "post":
         return sorted(columns, key=lambda it: (*POST_COLUMNS, it.name).index(it.name))
     has_pages = any(source.kind == "item" for source in group.sources)
     return sorted(columns, key=lambda it: (*FIRST, it.meaning).index(it.meaning)) if has_pages else columns
+
+
+def _name_links(columns: list[Merged]) -> None:
+    """A link keeps the name of its text, to which another source may have given a better one."""
+    names = {member: it.name for it in columns for member in it.members.items()}
+    for column in columns:
+        number, name = next(iter(column.members.items()))
+        if name.endswith("_url") and not column.label and (text := names.get((number, name.removesuffix("_url")))):
+            column.name = f"{text}_url"
 
 
 def _column(name: str, own: Field | None, is_of_post: bool) -> Merged:
@@ -76,9 +87,13 @@ def _compared(group: Group) -> tuple[list[list[str]], Counter[tuple[Member, Memb
     both: Counter[tuple[Member, Member]] = Counter()
     agreeing: Counter[tuple[Member, Member]] = Counter()
     pairs: Counter[tuple[int, int]] = Counter()
+    titles = {
+        (n, name) for n, it in enumerate(group.sources) for name in it.fields if it.fields[name].meaning == "title"
+    }
     for sightings in group.sightings.groups():
         for number, thing in sightings:
-            own_page = thing.link and page_key(thing.link)
+            link = thing.link or (thing.url if group.sources[number].kind == "item" else "")
+            own_page = link and page_key(link)
             is_new = [name for name, cell in thing.cells.items() if not (own_page and _leads_to(name, cell, own_page))]
             filled[number].update(name for name in is_new if name in filled[number] or len(filled[number]) < 10_000)
         for (one, first), (other, second) in permutations(sightings[:6], 2):
@@ -88,7 +103,8 @@ def _compared(group: Group) -> tuple[list[list[str]], Counter[tuple[Member, Memb
                     for other_name, other_cell in islice(second.cells.items(), 60):
                         both[pair := ((one, name), (other, other_name))] += 1
                         is_link = name.endswith("_url") or other_name.endswith("_url")
-                        agreeing[pair] += cell.text == other_cell.text if is_link else agree(cell.text, other_cell.text)
+                        test = eq if is_link else agree if titles.isdisjoint(pair) else agree_in_words
+                        agreeing[pair] += test(cell.text, other_cell.text)
     names = []
     for source, counts in zip(group.sources, filled, strict=True):
         most = dict(counts.most_common(MAX_FIELDS))

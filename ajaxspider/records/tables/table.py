@@ -243,7 +243,13 @@ def _cell(column: Column, value: _Value | None, as_written: bool = False) -> Any
 def _unit(reader: Reader, text: str) -> str | None:
     """With what follows it, as in "元/月"."""
     amount = reader.amount(text)
-    return f"{amount.unit}{amount.suffix.strip(')]）】')}" or None if amount else None
+    if amount is None:
+        return None
+    if reader.words and amount.unit:  # the same in every row
+        return amount.unit
+    words = amount.suffix.rstrip("* ")  # a star leads to a footnote
+    words = words if words[:1] in "([（【" else words.rstrip(")]）】")
+    return amount.unit + words.replace("/ ", "/") or None
 
 
 def _has_more(text: str) -> bool:

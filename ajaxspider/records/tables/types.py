@@ -14,10 +14,11 @@ Type = Literal["text", "number", "date", "url", "list"]
 LEAST_FIT = 0.8
 MAX_COUNTED = 50  # different words around figures, or in their place
 MAX_DIGITS = 10  # more, with no separator, are a telephone number or a code
+LEAST_CODE = 8  # so many digits are a code too, if each value has just as many
 
 _ID_NAME = re.compile(
-    r"(?:^|[\W_])(?i:id|no|nr|number|nummer|sku|code|ref|zip|postcode|plz|phone|tel|isbn|ean|upc|gtin\d*|mpn)\W*$"
-    r"|[a-z]I[dD]$|[编編货学工序文证账型单案]号|[代编]码|邮编|电话|手机|番号|#"
+    r"(?:^|[\W_])(?i:id|no|nr|number|nummer|sku|code|ref|zip|postcode|plz|phone|tel|isbn|ean|upc|gtin\d*|mpn"
+    r"|version|room)\W*$|[a-z]I[dD]$|[编編货学工序文证账型单案]号|版本|[代编]码|邮编|电话|手机|番号|#"
 )
 _NOTHING = re.compile(r"[\W_]*|n/?a|none|null|无|暂无", re.IGNORECASE)
 
@@ -48,7 +49,8 @@ class Evidence:
         self._words: Counter[tuple[str, str]] = Counter()
         self._around: Counter[tuple[str, str]] = Counter()
         self._others: Counter[str] = Counter()  # values with no figure, such as "on request"
-        self._multiples = self._codes = 0
+        self._multiples = self._codes = self._round = 0
+        self._lengths: Counter[int] = Counter()  # of the figures that are only digits
 
     def add(self, text: str, is_read_as_date: bool) -> None:
         if is_nothing(text):
@@ -63,6 +65,8 @@ class Evidence:
             self._multiples += bool(amount.multiple)
             digits = amount.figure.lstrip("-")
             self._codes += bool(re.match(r"0\d", digits) or (digits.isdecimal() and len(digits) > MAX_DIGITS))
+            self._lengths[len(digits)] += digits.isdecimal()
+            self._round += digits.endswith("00")
             _count(self._words, _words(amount))
             _count(self._around, (amount.prefix, amount.suffix))
         elif not re.search(r"\d", text):
@@ -73,10 +77,17 @@ class Evidence:
         return 2 * sum(count for unit, count in self.units.items() if unit not in ("", "%")) > self.units.total()
 
     @property
+    def _are_codes(self) -> bool:
+        is_uniform = any(size >= LEAST_CODE and count == self.filled > 4 for size, count in self._lengths.items())
+        return bool(self._codes or (is_uniform and 4 * self._round < self.filled) or _ID_NAME.search(self.noun))
+
+    @property
     def noun(self) -> str:
         """What the words around its figures say that they count, as in "12 reviews". A short one is a unit."""
         prefix, suffix = self._around.most_common(1)[0][0] if self._around else ("", "")
-        return prefix.strip("([（【:： ") or (suffix if len(suffix.encode()) > 4 and suffix[0].isalpha() else "")
+        return prefix.strip("([（【:： ") or (
+            suffix.strip(")]）】") if len(suffix.encode()) > 4 and suffix[0].isalpha() else ""
+        )
 
     def reader(self, language: str, is_forced: bool) -> Reader:
         marks = self.marks if len(self.marks) == 1 else customary_mark(language)
@@ -90,7 +101,7 @@ class Evidence:
         wanted = LEAST_FIT * (self.filled - (self._others.total() if len(self._others) <= 3 else 0))
         if self.dates >= max(wanted, self.filled / 3) and 2 * self.read_dates >= self.dates:
             return "date"
-        if not self._words or (not self.is_money and (self._codes or _ID_NAME.search(name))):
+        if not self._words or (not self.is_money and (self._are_codes or _ID_NAME.search(name))):
             return "text"
         words, count = self._words.most_common(1)[0]
         fitting = self.units.total() if self.is_money else count + self._words["", ""] * any(words)
