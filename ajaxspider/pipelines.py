@@ -20,7 +20,7 @@ from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import file_offered, link_refused, page_progressed
 from ajaxspider.crawl.storing import rows
 from ajaxspider.crawl.storing.origin import UNCHANGED, variant_of
-from ajaxspider.crawl.storing.packing import Packer, Unpacked
+from ajaxspider.crawl.storing.packing import Packer, Unpacked, cached_at
 from ajaxspider.crawl.storing.target import is_one_off, stores_items, wants_snapshots
 from ajaxspider.crawl.storing.writer import Job, Writer
 from ajaxspider.errors import AjaxError
@@ -124,9 +124,9 @@ class StorePipeline:
             self.batch.visits.append(visit)
             (self.batch.instalments.add if goes_on else self.batch.instalments.discard)(visit.key)
             # The states of an instalment come again with the response, after a kill too.
-            if self.packer and page.states and not goes_on:
+            if self.packer and page.states and response is not None:
                 self.batch.snapshots.append(
-                    Unpacked(visit.key, tuple(page.states), page.first_state, datetime.now(UTC))
+                    Unpacked(visit.key, tuple(page.states), page.first_state, datetime.now(UTC), cached_at(response))
                 )
                 self.batch.characters += len(page.states[0].html)
         return visit

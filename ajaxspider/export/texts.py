@@ -72,7 +72,8 @@ class Texts:
     def _main_text(self, page: Row[Any], texts: dict[int, str], has_markup: bool) -> MainText:
         if (site := self._sites.get((page.crawl_id, page.host))) is None:
             site = self._sites[page.crawl_id, page.host] = self._sampled(page.crawl_id, page.host)
-        return main_text(texts, self._markups(page, has_markup), site, page.last_seen)
+        visited = self._snapshots.visited(page.id) or page.last_seen
+        return main_text(texts, self._markups(page, has_markup), site, visited.astimezone())
 
     def _sampled(self, crawl_id: int, host: str) -> Shared:
         """From all over the crawl, whatever period is exported."""

@@ -1,7 +1,8 @@
 """Keeps each state's markup and data, so that records and Markdown can be made without another crawl.
 
 A snapshot is one Zstandard frame with a line of JSON for each state. States of one page repeat each other, and pages
-of one host repeat its dictionary, so only what differs takes room.
+of one host repeat its dictionary, so only what differs takes room. The first line of a page that came from Scrapy's
+HTTP cache begins with the time at which it was fetched.
 """
 
 import io
@@ -33,6 +34,8 @@ MAX_DICTIONARIES = 128  # in memory
 # A state must reach back to the one before it, however large the page.
 MANY_STATES = {zstd.CompressionParameter.window_log: 25, zstd.CompressionParameter.enable_long_distance_matching: 1}
 
+_FETCHED = b'{"fetched_at":"'
+
 
 class Dictionary(NamedTuple):
     id: int
@@ -52,10 +55,11 @@ class StoredPage:
     """One visit of a page, or one instalment of it, without scripts, tokens and hidden fields."""
 
     url: str
-    visited: datetime
+    visited: datetime  # when the site sent it, which is what its ages count from
     states: list[State]
     search: dict[str, str]
     crawl_id: int
+    taken_at: datetime
 
 
 def line_of(state: State, first_state: int = 0) -> bytes:
@@ -63,7 +67,13 @@ def line_of(state: State, first_state: int = 0) -> bytes:
     return bulk.encode([fields | {"index": first_state + state.index}])[1:-1].encode() + b"\n"
 
 
-def pack(states: Sequence[State], first_state: int, dictionary: Dictionary, taken_at: datetime) -> Snapshot:
+def pack(
+    states: Sequence[State],
+    first_state: int,
+    dictionary: Dictionary,
+    taken_at: datetime,
+    fetched: datetime | None = None,
+) -> Snapshot:
     if len(states) > 1:
         options: dict[int, int] = dict(MANY_STATES.items())
         compressor = zstd.ZstdCompressor(options=options, zstd_dict=dictionary.content.as_undigested_dict)
@@ -71,7 +81,10 @@ def pack(states: Sequence[State], first_state: int, dictionary: Dictionary, take
         compressor = zstd.ZstdCompressor(zstd_dict=dictionary.content.as_digested_dict)
     digest, parts = blake2b(digest_size=16), []
     for number, state in enumerate(states, 1):
-        digest.update(line := line_of(state, first_state))
+        line = line_of(state, first_state)
+        if fetched and number == 1:
+            line = _FETCHED + fetched.isoformat().encode() + b'",' + line[1:]
+        digest.update(line)
         parts.append(
             compressor.compress(line, compressor.FLUSH_FRAME if number == len(states) else compressor.CONTINUE)
         )
@@ -136,7 +149,17 @@ class SnapshotReader:
         states = list(self.states(latest.id)) if latest else []
         return states if len(states) == page.state_count else []
 
+    def visited(self, page_id: int) -> datetime | None:
+        """When the site sent what the page's latest snapshot has."""
+        query = select(snapshots.c.id, snapshots.c.taken_at).where(snapshots.c.page_id == page_id)
+        latest = self._connection.execute(query.order_by(snapshots.c.taken_at.desc()).limit(1)).first()
+        return next((time for _, time in self.timed_states(latest.id)), None) or latest.taken_at if latest else None
+
     def states(self, snapshot_id: int) -> Iterable[State]:
+        return (state for state, _ in self.timed_states(snapshot_id))
+
+    def timed_states(self, snapshot_id: int) -> Iterator[tuple[State, datetime | None]]:
+        """The first comes with the time at which it was fetched, if that was before its crawl."""
         query = select(snapshots.c.dictionary_id, snapshots.c.content).where(snapshots.c.id == snapshot_id)
         number, content = self._connection.execute(query).one()
         try:
@@ -144,9 +167,13 @@ class SnapshotReader:
                 stored = select(snapshot_dictionaries.c.content).where(snapshot_dictionaries.c.id == number)
                 self._dictionaries[number] = _dictionary(number, self._connection.execute(stored).scalar_one())
             with zstd.ZstdFile(io.BytesIO(content), zstd_dict=self._dictionaries[number].content) as lines:
-                yield from map(self._decoder.decode, lines)
-        except (zstd.ZstdError, EOFError, msgspec.DecodeError) as error:
+                yield from ((self._decoder.decode(line), _fetched(line)) for line in lines)
+        except (zstd.ZstdError, EOFError, ValueError, msgspec.DecodeError) as error:
             raise AjaxError(f"Snapshot {snapshot_id} in the store is damaged ({error}): crawl its page again") from None
+
+
+def _fetched(line: bytes) -> datetime | None:
+    return datetime.fromisoformat(line[:80].split(b'"')[3].decode()) if line.startswith(_FETCHED) else None
 
 
 def stored_pages(connection: Connection, selection: Selection) -> Iterator[StoredPage]:
@@ -158,7 +185,9 @@ def stored_pages(connection: Connection, selection: Selection) -> Iterator[Store
     for row in connection.execute(
         query.where(selection.of_pages()).order_by(snapshots.c.taken_at, snapshots.c.id)
     ).all():
-        yield StoredPage(row.url, row.taken_at, list(reader.states(row.id)), row.search or {}, row.crawl_id)
+        timed = list(reader.timed_states(row.id))
+        visited = next((time for _, time in timed if time), row.taken_at)
+        yield StoredPage(row.url, visited, [state for state, _ in timed], row.search or {}, row.crawl_id, row.taken_at)
 
 
 def has_snapshots(connection: Connection) -> bool:

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Self
 
 from scrapy import signals
@@ -22,12 +21,15 @@ from ajaxspider.crawl.signals import summarising
 from ajaxspider.crawl.storing import rows
 from ajaxspider.crawl.storing.comparing import Comparison
 from ajaxspider.crawl.storing.found import files_in, page_of
+from ajaxspider.crawl.storing.packing import cached_at
 from ajaxspider.crawl.storing.target import is_one_off, store_url, stores_items, wants_snapshots
 from ajaxspider.crawl.storing.writer import Writer
 from ajaxspider.errors import AjaxError
+from ajaxspider.records.addresses import page_key
 from ajaxspider.records.finder import SiteRecords
 from ajaxspider.records.pages import Page
 from ajaxspider.records.record import FoundRecord
+from ajaxspider.records.spool import Shelf
 from ajaxspider.store.changes import TOLD, Kind, last_compared_run
 from ajaxspider.store.database import cause_of
 from ajaxspider.store.reading import Selection, reading
@@ -86,8 +88,8 @@ class Findings:
 
     def _received(self, response: Response) -> None:
         if self._passing and isinstance(response, AjaxResponse) and response.status < 400:
-            page = response.exploration
-            self._passing.add(Page(page.states, _time_of_visit(response), page.search, list(files_in(page.states))))
+            page, visited = response.exploration, cached_at(response) or datetime.now(UTC)
+            self._passing.add(Page(page.states, visited, page.search, list(files_in(page.states))))
 
     def _keep_baseline(self, writer: Writer) -> None:
         """A crawl that is run only once needs no history. Its second run notes the first's before it replaces them."""
@@ -120,11 +122,14 @@ class Findings:
         await writer.flush()
         if not self._passing:
             logger.info("Finding the things in the stored pages")
-            await asyncio.to_thread(self._read, writer, site)
+            visited = await asyncio.to_thread(self._read, writer, site)
         if self._finds_records and not self._passing:
             replacement = await asyncio.to_thread(_replacement, writer, site)
             # Those of the pages that this process visited, and the others that the store lacks.
-            made = ((source.record(it), it.time >= self._began) for source in site.sources for it in source.things)
+            things = ((source, it) for source in site.sources for it in source.things)
+            made = (
+                (own.record(it), any(page_key(url) in visited for url in (it.url, *it.pages))) for own, it in things
+            )
             await self._send(it for it, is_new in made if is_new or not replacement.is_stored(rows.record(it)))
             await writer.flush()
             if not writer.broken:
@@ -134,10 +139,15 @@ class Findings:
             with closing(SiteRecords()) as empty:
                 await asyncio.to_thread(self._compare, writer, empty if self._passing else site, is_baseline=False)
 
-    def _read(self, writer: Writer, site: SiteRecords) -> None:
+    def _read(self, writer: Writer, site: SiteRecords) -> Shelf[None]:
+        """Returns the keys of the pages that were stored since this process began."""
+        visited: Shelf[None] = site.spool.shelf()
         with reading(store_url(self._crawler.settings)) as connection:
             for page in stored_pages(connection, Selection(crawl_ids=(writer.crawl_id,))):
                 site.add(page_of(connection, page))
+                for url in {state.url for state in page.states} if page.taken_at >= self._began else ():
+                    visited.put(page_key(url), None)
+        return visited
 
     def _compare(self, writer: Writer, site: SiteRecords, is_baseline: bool) -> None:
         with reading(store_url(self._crawler.settings)) as connection:
@@ -180,11 +190,3 @@ def _replacement(writer: Writer, site: SiteRecords) -> Replacement:
         replacement.add(rows.record(record))
     replacement.compare()
     return replacement
-
-
-def _time_of_visit(response: Response) -> datetime:
-    """The "3 minutes ago" of a page from the HTTP cache counts from when it was fetched."""
-    if "cached" in response.flags:
-        with suppress(ValueError):
-            return parsedate_to_datetime((response.headers.get("Date") or b"").decode("latin-1"))
-    return datetime.now()

@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from cachetools import LRUCache
+from scrapy.http import Response
 
 from ajaxspider.crawl.storing.writer import Writer
 from ajaxspider.page.exploration import State
@@ -20,6 +23,19 @@ class Unpacked(NamedTuple):
     states: Sequence[State]
     first_state: int
     taken_at: datetime
+    fetched: datetime | None
+
+
+def cached_at(response: Response) -> datetime | None:
+    """When a page from Scrapy's HTTP cache was fetched. A storage of the user's own may not tell."""
+    if "cached" not in response.flags:
+        return None
+    if response.request and (timestamp := response.request.meta.get("cache_timestamp")):
+        return datetime.fromtimestamp(timestamp, UTC)
+    with suppress(ValueError):
+        time = parsedate_to_datetime((response.headers.get("Date") or b"").decode("latin-1"))
+        return time.replace(tzinfo=time.tzinfo or UTC)
+    return None
 
 
 class Packer:
@@ -33,7 +49,8 @@ class Packer:
         packed = []
         for page in pages:
             try:
-                packed.append((page.key, pack(page.states, page.first_state, self._dictionary(page), page.taken_at)))
+                snapshot = pack(page.states, page.first_state, self._dictionary(page), page.taken_at, page.fetched)
+                packed.append((page.key, snapshot))
             except RecursionError:
                 logger.warning("%s has no snapshot: its data is nested too deeply", page_row(page.key)["url"])
         return packed
