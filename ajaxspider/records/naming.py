@@ -17,6 +17,7 @@ from ajaxspider.records.values import agree, date_of
 
 IN_TITLE = "in-title"  # a hint: the document's title has the leaf's text
 FIRST = ("title", "price", "old_price", "author", "date")  # the meanings that a row begins with
+BADGE_DISTANCE = 3  # fields
 
 _AUTHOR_LABEL = re.compile(
     r"author|auteur|autor|writer|(?:(?:posted|written) )?by|user(?:name)?|nickname"
@@ -95,6 +96,7 @@ def name_fields(fields: list[Field], size: int, is_page: bool) -> list[Field]:
         own.meaning = key if key in (*FIRST, "image") else ""
         _reconcile(own, shown)
     if is_page:
+        _keep_badges(shown, size)
         fields = [it for it in fields if it.meaning or not (it.is_fixed or (size == 1 and not _is_named(it)))]
         fields.sort(key=lambda it: (FIRST.index(it.meaning) if it.meaning in FIRST else len(FIRST), not it.label))
     fields = [it for it in fields if it.slots]
@@ -108,6 +110,17 @@ def name_fields(fields: list[Field], size: int, is_page: bool) -> list[Field]:
             it.name = f"{name}_{taken[name]}"
         taken[it.name] += 1
     return fields
+
+
+def _keep_badges(fields: list[Field], size: int) -> None:
+    """Words such as "Sold out" never vary, but only some pages have them, beside the title or the price."""
+    places = [number for number, it in enumerate(fields) if it.meaning in ("title", "price")]
+    for number, it in enumerate(fields):
+        leaf = it.example
+        is_word = leaf.role == "text" and not (leaf.label or leaf.link) and width(leaf.text) < 30
+        is_near = any(abs(number - place) <= BADGE_DISTANCE for place in places)
+        if is_word and is_near and not it.varies and 2 * len(it.leaves) < size and leaf.text[-1:] not in ":：":
+            it.is_fixed = False
 
 
 def _name_by_next(fields: list[Field]) -> None:
@@ -223,7 +236,7 @@ def _is_old_price(it: Field) -> bool:
 
 
 def _higher_prices(fields: list[Field], size: int) -> set[Field]:
-    """With no word or style to tell it, an old price is one that only some things have, just above the one beside it."""
+    """With no word or style to tell by, an old price is one that only some things have, above the one beside it."""
     prices = [(it, own) for it in fields if len(own := _amounts(it)) > max(1, len(it.leaves) / 2)]
     for one, other in pairwise(prices):
         for (high, highs), (low, lows) in ((one, other), (other, one)):

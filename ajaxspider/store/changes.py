@@ -64,6 +64,11 @@ class History:
         for digest, *fields in stream(connection, query):
             self._earlier.put(digest, _Earlier(*fields))
 
+    def earlier_rows(self) -> Iterator[tuple[str, Data]]:
+        """Those that the tables had, each with its table's name."""
+        latest = (versions[-1] for versions in self._earlier.groups())
+        return ((it.name, it.data) for it in latest if it.kind == "table" and it.change not in ("removed", UNSEEN))
+
     def compare(
         self, entry: Entry, edits: Callable[[Data, Data], Data], are_whole: Callable[[list[str]], bool]
     ) -> str | None:

@@ -143,9 +143,11 @@ def test_its_snapshots_open(empty_store, tmp_path):
     assert ["<li>天涯的第二页" in state.html for state in page.states] == [False, True]
 
 
-def test_its_posts_keep_their_history_when_they_are_found_again(empty_store, tmp_path, project, server):
+def test_its_posts_keep_their_history_when_they_are_found_again(empty_store, tmp_path, project, server, command):  # noqa: F811
     url = restored(empty_store, tmp_path, RELEASES[-1], "posts-")
     posts = "SELECT id, first_seen, changed_at FROM records WHERE type = 'post' ORDER BY id"
     before = query(url, posts)
     assert crawl_thread(server, project, AJAX_STORE=url).code == 0
     assert (len(before), query(url, posts)) == (len(SAID), before)
+    for chosen in (["--type", "post"], ["--tables"], []):
+        assert json_rows(command(url, "export", "--changes", *chosen)) == []

@@ -1,6 +1,7 @@
 """scrapy export --changes over several runs of one crawl."""
 
 import json
+import re
 
 import pytest
 from lxml import etree
@@ -48,7 +49,7 @@ class Shop:
 
 
 @pytest.mark.commands
-def test_each_run_tells_what_it_added_edited_and_removed(project, server, command, empty_store):
+def test_each_run_tells_what_it_added_edited_and_removed(project, server, command, empty_store, tmp_path):
     shop = Shop(server)
 
     def crawl():
@@ -86,7 +87,8 @@ def test_each_run_tells_what_it_added_edited_and_removed(project, server, comman
     feed = etree.fromstring(command(empty_store, "export", "--changes", "--tables", "--format", "atom").out.encode())
     assert "price: 11.5 → 5.5" in [it.text for it in feed.iterfind("{*}entry/{*}content")]
     assert command(empty_store, "export", "--changes", "--tables", "-o", "changes.xlsx").code == 0
-    assert command(empty_store, "report").code == 0
+    assert command(empty_store, "report", "-o", "report.html").code == 0
+    assert re.search(r'"price",\s?"11.5",\s?"5.5"', (tmp_path / "report.html").read_text("utf-8"))
 
     # A product moves to the list's second page, which fails. Nothing says that it is gone.
     shop.goods = {number: shop.goods[number] for number in (7, 0, 1, 3, 4, 5, 6)}

@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -94,3 +95,16 @@ def test_no_line_of_help_is_taken_for_a_heading(stored, command, monkeypatch, na
         monkeypatch.setenv("COLUMNS", str(width))
         own_options = command(stored.url, name, "--help").out.partition("Global Options")[0]
         assert own_options.count("\n===") == 2
+
+
+def test_xlsx_refuses_more_columns_than_a_sheet_has(stored, command, tmp_path):
+    stored.record("item", "1", **{f"c{number}": number for number in range(tables.MAX_SHEET_COLUMNS)})
+    run = command(stored.url, "export", "--per", "record", "-o", "a.xlsx")
+    assert (run.code, "A sheet cannot hold" in run.log, (tmp_path / "a.xlsx").exists()) == (1, True, False)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_xlsx_on_a_full_disk_is_an_error_of_one_line(stored, project):
+    stored.record("item", "1", text="one")
+    run = project.scrapy("export", "--per", "record", "--format", "xlsx", "-o", "/dev/full", AJAX_STORE=stored.url)
+    assert (run.code, len(run.log.splitlines()), "No space left" in run.log) == (1, 1, True), run.log

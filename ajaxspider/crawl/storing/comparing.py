@@ -1,7 +1,9 @@
 """Holds a crawl's tables, records and pages against those of its earlier runs."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby
 
 from sqlalchemy import Connection, select
@@ -13,6 +15,8 @@ from ajaxspider.records.finder import SiteRecords
 from ajaxspider.records.record import is_found
 from ajaxspider.records.spool import Shelf
 from ajaxspider.records.tables.building import Tables
+from ajaxspider.records.tables.statuses import Statuses
+from ajaxspider.records.tables.types import is_retyped
 from ajaxspider.store.changes import Data, Entry, History
 from ajaxspider.store.reading import stream
 from ajaxspider.store.schema import crawls, pages, records, states
@@ -41,8 +45,8 @@ class Comparison:
 
     def run(self) -> History:
         are_whole = self._standings.are_whole
-        for entry, is_post in self._rows():
-            if self.history.compare(entry, _post_edits if is_post else _edits, are_whole) == "removed":
+        for entry, edits in self._rows():
+            if self.history.compare(entry, edits, are_whole) == "removed":
                 self._removed.put(entry.key, None)
         self.history.compare_missing(are_whole, self._now)
         for entry in self._records():
@@ -57,9 +61,17 @@ class Comparison:
     def _is_gone(self, url: str) -> bool:
         return not self._is_baseline and self._standings.of(url) == "gone"
 
-    def _rows(self) -> Iterator[tuple[Entry, bool]]:
+    def _rows(self) -> Iterator[tuple[Entry, Callable[[Data, Data], Data]]]:
+        """Each with the function that finds its edits."""
         standing = self._standings.of
+        before: defaultdict[str, Statuses] = defaultdict(Statuses)
+        for name, row in self.history.earlier_rows():
+            before[name].add(row)
         for name, table in Tables(self._site.sources, self._site.spool).items():
+            statuses = Statuses()
+            for row in table.rows():
+                statuses.add(row)
+            edits = _post_edits if table.is_of_posts else partial(_row_edits, before[name], statuses)
             for key, row, origin in table.rows_with_origins():
                 listed = [url for url in origin.lists if standing(url) in REACHED]
                 has_page = bool(origin.page) and standing(origin.page) in ("read", "unchanged")
@@ -70,7 +82,7 @@ class Comparison:
                     "table", name, key, row, self._time(origin.time), lists, bool(listed) or has_page, is_gone
                 )
                 entry.unknown = origin.unknown
-                yield entry, table.is_of_posts
+                yield entry, edits
 
     def _records(self) -> Iterator[Entry]:
         shown: Shelf[None] = self._site.spool.shelf()
@@ -107,6 +119,11 @@ def _edits(earlier: Data, now: Data) -> Data:
     """A column that only one of them has is no edit of the thing, and nor is the page on which a row stands."""
     shared = ((name, value) for name, value in earlier.items() if name in now and name != "url" and now[name] != value)
     return {name: value for name, value in shared if not is_same_data({name: value}, {name: now[name]})}
+
+
+def _row_edits(before: Statuses, statuses: Statuses, earlier: Data, now: Data) -> Data:
+    old = {name: value for name, value in _edits(earlier, now).items() if not is_retyped(value, now[name])}
+    return old | statuses.unusual(now, earlier) | {name: earlier[name] for name in before.unusual(earlier, now)}
 
 
 def _post_edits(earlier: Data, now: Data) -> Data:

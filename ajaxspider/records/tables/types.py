@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, TypeVar
 
 from ajaxspider.records.amounts import Amount, amount_in, customary_mark, decimal_marks
+from ajaxspider.records.dates import ANY_ORDER, read_date
 from ajaxspider.records.values import date_of
 
 T = TypeVar("T")
@@ -20,6 +22,7 @@ _ID_NAME = re.compile(
     r"(?:^|[\W_])(?i:id|no|nr|number|nummer|sku|code|ref|zip|postcode|plz|phone|tel|isbn|ean|upc|gtin\d*|mpn"
     r"|version|room)\W*$|[a-z]I[dD]$|[编編货学工序文证账型单案]号|版本|[代编]码|邮编|电话|手机|番号|#"
 )
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _NOTHING = re.compile(r"[\W_]*|n/?a|none|null|无|暂无", re.IGNORECASE)
 
 
@@ -29,6 +32,7 @@ class Reader:
 
     marks: str
     words: tuple[str, str] | None  # that stand around each figure. None if any may, as around a price.
+    has_losses: bool = False  # some of its figures are in brackets, as in accounts
 
     def amount(self, text: str) -> Amount | None:
         amount = _amount(text)
@@ -36,7 +40,11 @@ class Reader:
         return amount if fits else None
 
     def number(self, text: str) -> int | float | None:
-        return amount.value(self.marks) if (amount := self.amount(text)) else None
+        if (amount := self.amount(text)) is None or (value := amount.value(self.marks)) is None:
+            return None
+        if self.has_losses and _is_bracketed(amount):  # a bare (3) may be a note or last year's rank
+            return -abs(value) if amount.unit or not amount.figure.isdecimal() else None
+        return value
 
 
 class Evidence:
@@ -49,7 +57,8 @@ class Evidence:
         self._words: Counter[tuple[str, str]] = Counter()
         self._around: Counter[tuple[str, str]] = Counter()
         self._others: Counter[str] = Counter()  # values with no figure, such as "on request"
-        self._multiples = self._codes = self._round = 0
+        self._multiples = self._codes = self._round = self._bracketed = 0
+        self._may_be_losses = False
         self._lengths: Counter[int] = Counter()  # of the figures that are only digits
 
     def add(self, text: str, is_read_as_date: bool) -> None:
@@ -66,6 +75,8 @@ class Evidence:
             digits = amount.figure.lstrip("-")
             self._codes += bool(re.match(r"0\d", digits) or (digits.isdecimal() and len(digits) > MAX_DIGITS))
             self._lengths[len(digits)] += digits.isdecimal()
+            self._bracketed += _is_bracketed(amount)
+            self._may_be_losses |= _is_bracketed(amount) and bool(amount.is_money or re.search(r"[.,]\d\d$", digits))
             self._round += digits.endswith("00")
             _count(self._words, _words(amount))
             _count(self._around, (amount.prefix, amount.suffix))
@@ -89,10 +100,11 @@ class Evidence:
             suffix.strip(")]）】") if len(suffix.encode()) > 4 and suffix[0].isalpha() else ""
         )
 
-    def reader(self, language: str, is_forced: bool) -> Reader:
+    def reader(self, language: str, is_labelled: bool, is_forced: bool) -> Reader:
         marks = self.marks if len(self.marks) == 1 else customary_mark(language)
         words = self._words.most_common(1)[0][0] if self._words else ("", "")
-        return Reader(marks, None if self.is_money or is_forced else words)
+        has_losses = is_labelled and 0 < self._bracketed < self.units.total()
+        return Reader(marks, None if self.is_money or is_forced else words, has_losses)
 
     def type(self, name: str, is_labelled: bool, is_words: bool) -> Type:
         """``is_words`` for a title, an author or a text, which are no numbers whatever they hold."""
@@ -103,11 +115,24 @@ class Evidence:
             return "date"
         if not self._words or (not self.is_money and (self._are_codes or _ID_NAME.search(name))):
             return "text"
+        if is_labelled and self._may_be_losses and self._bracketed == self.units.total():
+            return "text"  # nothing tells whether the brackets mean a loss
         words, count = self._words.most_common(1)[0]
         fitting = self.units.total() if self.is_money else count + self._words["", ""] * any(words)
         # Beside a label, the words are part of the value, as in "3 years" or "Room 12". Without one they are the label.
         has_room = self.is_money or not any(words) or self._multiples or (not is_labelled and count > 1)
         return "number" if has_room and fitting >= max(wanted, self.filled / 3) else "text"
+
+
+def is_retyped(one: object, other: object) -> bool:
+    """Whether they are one value as text and as a number or a date, since other rows gave its column another type."""
+    for text, value in ((one, other), (other, one)):
+        if isinstance(text, str) and isinstance(value, int | float) and (amount := amount_in(text)):
+            return value in map(amount.value, ".,")
+        written = date_of(text) if isinstance(text, str) and _ISO.match(str(value)) else None
+        if written and value in (read_date(written, datetime.now(), frozenset({order})) for order in ANY_ORDER):
+            return True
+    return False
 
 
 def is_nothing(text: str) -> bool:
@@ -120,6 +145,10 @@ def _amount(text: str) -> Amount | None:
     if not amount or len((amount.prefix + amount.suffix).encode()) > 24:
         return None
     return amount if amount.unit or not re.search(r"[A-Za-z][-_]?\d", text) else None
+
+
+def _is_bracketed(amount: Amount) -> bool:
+    return (amount.prefix[-1:], amount.suffix) == ("(", ")")
 
 
 def _words(amount: Amount) -> tuple[str, str]:
