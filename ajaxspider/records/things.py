@@ -41,6 +41,7 @@ class Source:
     is_aside: bool = False  # it stands beside the subjects of pages, as a list of related things does
     is_furniture: bool = False  # the same entries stand beside most of the site's pages
     stated: int | None = None  # how many there are, by the site's own count
+    own_link: str = ""  # the field that leads to the things' own pages
     name: str = ""  # if it is not to be taken from the addresses
     site_orders: Orders = ANY_ORDER
     _orders: dict[str, Orders] = field(default_factory=dict)

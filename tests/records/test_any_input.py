@@ -1,12 +1,13 @@
 """Whatever a site sends, finding records ends without an error, and gives each record an id of its own."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from ajaxspider.commands.explaining.records import records_and_task
 from ajaxspider.page.exploration import Exploration
 from ajaxspider.tasks.format import parse_task
-from tests.records.finding import URL, states_of
+from tests.records.finding import URL, found, states_of
 from tests.records.templates import TEMPLATES, conversation
 
 PAGES = [template(conversation(size=4)) for template in TEMPLATES.values()]
@@ -32,3 +33,11 @@ def test_damaged_pages_and_odd_data(page, damage, data):
     records, task = records_and_task(Exploration(URL, 200, states, "exhausted", "chromium"))
     assert len({record.id for record in records}) == len(records) > 0
     assert parse_task(task).records
+
+
+@pytest.mark.parametrize("dots", ["…", ".", "… "])
+def test_a_long_run_of_dots_does_not_stall_the_search(dots):
+    """A search that began anew at each of them would take minutes."""
+    said = [post._replace(body=f"{post.body}{dots * 100_000}and {post.body} more") for post in conversation(size=2)]
+    posts = found("post", TEMPLATES["blog_comments"](said))
+    assert [post.body for post in posts] == [post.body for post in said]

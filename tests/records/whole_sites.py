@@ -535,3 +535,208 @@ def cars_in_polish():
     return {"/osobowe": document("pl", "Osobowe", f"<main><h1>Osobowe</h1><div>{''.join(entries)}</div></main>")}, [
         rows
     ]
+
+
+@site
+def shop_with_collections():
+    """A product is in several collections, under an address in each. Its prices have labels, and one is empty."""
+    pages, rows = {}, []
+
+    def prices(n):
+        now, was = f"£{12 + 2 * n}.00 GBP", f"£{20 + 2 * n}.00 GBP"
+        if n % 4:
+            return f'<div class="price"><div class="price__regular"><span class="visually-hidden">Regular price</span> <span class="price-item">{now}</span></div></div>'
+        return f"""<div class="price price--on-sale"><div class="price__sale"><span class="visually-hidden">Regular price</span> <span><s class="price-item">{was}</s></span>
+          <span class="visually-hidden">Sale price</span> <span class="price-item">{now}</span></div></div>"""
+
+    for name, numbers in (("all", range(12)), ("new", range(7, 12)), ("gifts", (0, 3, 8))):
+        cards = ""
+        for n in numbers:
+            path = f"/products/{goods(n).lower().replace(' ', '-')}"
+            link = path if name == "all" else f"/collections/{name}{path}"
+            cards += f'<li class="grid__item"><div class="card"><img srcset="//cdn.test/{n}.jpg?width=165 165w"><h3 class="card__heading"><a href="{link}">{goods(n)}</a></h3>{prices(n)}</div></li>'
+            pages[link] = document("en", goods(n), f"""<main><section class="product"><p class="caption">{pick("North Goods|Field Co", n)}</p><h1>{goods(n)}</h1>{prices(n)}
+              <div class="product__description"><p>Our {goods(n)} is cut and sewn in small batches, and softens with every wash.</p></div></section></main>""").replace(
+                "</head>", f'<link rel="canonical" href="{path}"></head>'
+            )  # fmt: skip
+            if name == "all":
+                rows.append(
+                    {
+                        "url": SITE + path,
+                        "title": goods(n),
+                        "price": 12 + 2 * n,
+                        "old_price": None if n % 4 else 20 + 2 * n,
+                    }
+                )
+        pages[f"/collections/{name}"] = document(
+            "en", name, f'<main><h1>{name}</h1><ul class="grid">{cards}</ul></main>'
+        )
+    return pages, [rows]
+
+
+@site
+def shop_in_italian():
+    """Titles are cut off in the list, a discount stands beside the price, and the price has a line of instalments."""
+    pages, rows, cards = {}, [], []
+    for n in range(10):
+        title, path = f"{pick('Lampada da tavolo|Poltrona in velluto|Tappeto di lana', n)} {pick('Aurora|Bellagio|Capri|Dolomiti', n)} edizione {n + 1}", f"/casa/{n + 11}-articolo.html"  # fmt: skip
+        now, was = f"{80 + 30 * n},90 €", f"{100 + 40 * n},00 €"
+        old = f'<span class="regular-price">{was}</span> <span class="discount">-{20 + n}%</span>' * (n % 3 > 0)
+        cards.append(f'<div class="js-product"><article class="miniature" data-id-product="{n + 11}"><h2 class="h3"><a href="{path}">{title[:22]}...</a></h2><div class="prezzi">{old} <span class="price">{now}</span></div></article></div>')  # fmt: skip
+        pages[path] = document("it", title, f"""<div class="col"><h1 class="h1">{title}</h1><div class="product-prices"><div class="product-discount">{old}</div><div class="current-price"><span>{now}</span></div>
+          <div class="tax">Tasse incluse</div><div class="rate">oppure 3 rate da {27 + 10 * n},97 €</div></div><div class="reference"><label>Riferimento</label> <span>demo_{n}</span></div>
+          <dl class="data-sheet"><dt>Materiale</dt><dd>{pick("Legno|Metallo", n)}</dd><dt>Disponibile dal</dt><dd>{n + 1:02}/03/2026</dd></dl></div>""")  # fmt: skip
+        rows.append(
+            {"url": SITE + path, "title": title, "price": 80.9 + 30 * n, "old_price": 100 + 40 * n if n % 3 else None}
+        )
+        rows[-1] |= {"Riferimento": f"demo_{n}", "Disponibile dal": f"2026-03-{n + 1:02}"}
+    pages["/3-casa"] = document(
+        "it", "Casa", f'<h1>Casa</h1><p>Ci sono 10 prodotti.</p><div class="products">{"".join(cards)}</div>'
+    )
+    return pages, [rows]
+
+
+@site
+def shop_in_korean():
+    """Each fact of a card has a label, and reviews are the lines of a table."""
+    pages, rows, reviews, cards = {}, [], [], []
+    for n in range(8):
+        title, path = (
+            f"{pick('오버핏|베이직|린넨', n)} {pick('셔츠|니트|바지|코트', n)}",
+            f"/product/detail.html?product_no={n + 20}&cate_no=4",
+        )
+        facts = [
+            ("소비자가", f'<span style="text-decoration:line-through">{39 + 10 * n},000원</span>'),
+            ("판매가", f"<span>{29 + 10 * n},000원</span>"),
+        ]
+        cards.append(f"""<li id="box_{n}"><div class="description"><strong class="name"><a href="{path}"><span>{title}</span></a></strong>
+          <ul class="spec">{"".join(f"<li><strong><span>{label}</span> :</strong> {value}</li>" for label, value in facts)}</ul></div></li>""")
+        lines = "".join(f"<tr><td>{k + 1}</td><td>{title} {pick('좋아요|배송이 빨라요|조금 커요', k)}</td><td>{pick('김|이|박', n + k)}**</td><td>2026-02-{n + k + 1:02}</td></tr>" for k in range(n % 4))  # fmt: skip
+        board = (
+            f"<table><thead><tr><th>번호<th>제목<th>작성자<th>작성일<tbody>{lines}</table>"
+            if lines
+            else "<p>게시물이 없습니다</p>"
+        )
+        pages[path] = document("ko", title, f"""<div class="infoArea"><h2>{title}</h2><table>{"".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in facts)}
+          <tr><th>배송비</th><td>3,000원 (50,000원 이상 구매 시 무료)</td></tr></table></div><div class="board"><h3>REVIEW</h3>{board}</div>""")  # fmt: skip
+        rows.append(
+            {"url": SITE + path, "title": title, "판매가": 29_000 + 10_000 * n, "소비자가": 39_000 + 10_000 * n}
+        )
+        reviews += [{"제목": f"{title} {pick('좋아요|배송이 빨라요|조금 커요', k)}", "url": SITE + path, "작성일": f"2026-02-{n + k + 1:02}"} for k in range(n % 4)]  # fmt: skip
+    pages["/product/list.html?cate_no=4"] = document("ko", "상의", f'<ul class="prdList">{"".join(cards)}</ul>')
+    return pages, [rows, reviews]
+
+
+@site
+def university_in_chinese():
+    """Two sections and a front page with the latest of each, whose dates have no year. A sidebar lists the most read."""
+    pages, rows, front = {}, [], ""
+
+    def name(n):
+        return f"{pick('我校召开|学院举办|学校部署', n)}{2022 + n % 5}年{pick('教学工作会议|青年学者论坛|招生就业工作|运动会', n)}"
+
+    def path(n):
+        return f"/info/{1010 + n // 7}/{5500 + n}.htm"
+
+    hot = "".join(f'<li><a href="{path(n)}">{name(n)}</a></li>' for n in (2, 9, 4, 11))
+    side = f'<div class="right"><h3>热点新闻</h3><ul>{hot}</ul></div>'
+    for part, section in enumerate(("xyxw", "tzgg")):
+        numbers = range(7 * part, 7 * part + 7)
+        lines = "".join(
+            f'<li id="line_u8_{n}"><span>2026/01/{n + 10}</span><a href="{path(n)}" title="{name(n)}">{name(n)}</a></li>'
+            for n in numbers
+        )
+        pages[f"/{section}.htm"] = document(
+            "zh", section, f'<div class="left"><ul class="list">{lines}</ul></div>{side}', "首页|新闻|通知"
+        )
+        front += f'<div class="box"><h2>{section}</h2><ul>' + "".join(f'<li><a href="{path(n)}">{name(n)[:12]}…</a><i>01-{n + 10}</i></li>' for n in numbers[:4]) + "</ul></div>"  # fmt: skip
+        for n in numbers:
+            by = pick("王芳|李强|张敏", n)
+            pages[path(n)] = document("zh", name(n), f"""<div class="left"><form><h2 class="tit">{name(n)}</h2><div class="sub"><span>作者：{by * (n != 3)}</span><span>时间：2026年01月{n + 10}日</span>
+              <span>点击数：<span id="clicks">{n * 9}</span></span></div><div class="v_news_content"><p>1月{n + 9}日下午，{name(n)}，全体教师参加了会议。</p><p><img src="/__local/{n}.jpg"></p><p>会议强调，要把第{n + 1}项工作落到实处，确保取得实效。</p></div>
+              <p><span>上一条：</span><a href="{path((n + 13) % 14)}">{name((n + 13) % 14)}</a></p><p><span>下一条：</span><a href="{path((n + 1) % 14)}">{name((n + 1) % 14)}</a></p></form></div>{side}""", "首页|新闻|通知")  # fmt: skip
+            rows.append(
+                {
+                    "url": SITE + path(n),
+                    "title": name(n),
+                    "作者": by if n != 3 else None,
+                    "时间": f"2026-01-{n + 10}",
+                    "点击数": n * 9,
+                }
+            )
+    pages["/"] = document("zh", "大学", front, "首页|新闻|通知")
+    return pages, [rows]
+
+
+@site
+def forum_with_remarks_and_notices():
+    """Floors with noise against copying, notes of edits, a table, a list of other threads, and a box for a reply."""
+
+    def floor(k, number, name, time, text):
+        edit = f'<i class="pstatus"> 本帖最后由 {name} 于 2026-2-9 09:0{k} 编辑 </i><br><br>' * (k % 4 == 0)
+        noise = f'<font class="jammer">{k} x% q* Z</font><span style="display:none">) a{k}# B</span>' * (k % 2)
+        others = "".join(
+            f'<li><a href="/thread-{n}-1-1.html">另一个帖子的标题，第{n}篇</a></li>'
+            for n in range(number % 7, number % 7 + 4)
+        )
+        related = f'<div class="mtw mbw"><h3>相关帖子</h3><ul class="xl">{others}</ul></div><div id="p_btn"><a href="/fav"><i>收藏<span>{number % 5}</span></i></a></div>' * (k == 0)  # fmt: skip
+        medals = f'<p class="md_ctrl"><img src="/medal{k}.gif"></p><div class="tip" style="display:none"><h4>活跃会员</h4><p>经常参与各类话题的讨论，发帖内容较有主见</p></div>' * (k % 3 == 0)  # fmt: skip
+        return f"""<div id="post_{number}"><table id="pid{number}"><tr><td class="pls"><div class="pi"><div class="authi"><a href="home.php?mod=space&amp;uid={number % 50}" class="xw1" style="color:red">{name}</a></div></div>
+          <div class="qdsmile"><li><center>TA的每日心情</center><table><tr><th><img src="/kx.gif"></th><th><font>开心</font><br>2026-1-{k + 3} 08:1{k}</th></tr></table></li></div><p>签到天数: {k * 11} 天</p><p>[LV.{k}]常住居民</p>{medals}
+          <dl class="pil"><dt>在线时间</dt><dd>{k * 7} 小时</dd><dt>最后登录</dt><dd>2026-3-1</dd></dl></td><td class="plc"><div class="pi"><div class="authi"><em id="authorposton{number}">发表于 {time}</em>
+          <span class="pipe">|</span><a href="forum.php?authorid={k}">显示全部楼层</a></div></div><div class="pct"><div class="pcb"><div class="t_fsz"><table><tr><td class="t_f" id="postmessage_{number}">{edit}{text}{noise}</td></tr></table></div>
+          </div></div></td></tr><tr><td class="plc plm">{related}</td></tr></table></div>"""
+
+    reply = '<div id="f_pst"><form><table><tr><td class="pls"></td><td class="plc">您需要登录后才可以回帖 <a href="/login">登录</a></td></tr></table></form></div>'
+    return threads_of(floor, f'<div id="postlist">{{}}</div>{reply}<div id="ft">GMT+8, 2026-3-5 12:00</div>')
+
+
+@site
+def meetings_in_american():
+    """Dates with the month first, of which few show that, losses in brackets, and each meeting's files."""
+    rows, lines = [], ""
+    for n in range(9):
+        name, day = f"{pick('City Council|Planning Board|Parks Commission', n)}", (n // 3 + 1, 2 + 7 * (n % 3))
+        minutes = f'<a href="/files/minutes-{n}.pdf">Minutes</a>' if n < 6 else "Not available"
+        lines += f'<tr><td>{name}</td><td>{day[0]}/{day[1]}/2026</td><td>6:30 PM</td><td>{"(" * (n % 2)}{n + 1},250.00{")" * (n % 2)}</td><td>0{2134 + n}</td><td><a href="/files/agenda-{n}.pdf">Agenda</a></td><td>{minutes}</td></tr>'
+        rows.append(
+            {
+                "Date": f"2026-{day[0]:02}-{day[1]:02}",
+                "Name": name,
+                "Time": "6:30 PM",
+                "ZIP": f"0{2134 + n}",
+                "Balance": (1000 * n + 1250) * (-1) ** n,
+            }
+        )
+        rows[-1] |= {"?minutes": f"{SITE}/files/minutes-{n}.pdf" if n < 6 else None}
+    head = "<tr><th>Name<th>Date<th>Time<th>Balance<th>ZIP<th>Agenda<th>Minutes"
+    return {"/meetings": document("en", "Meetings", f"<h1>Meetings</h1><table>{head}{lines}</table>")}, [rows]
+
+
+@site
+def flats_in_turkish():
+    """A list whose date and place each take two lines of a cell, and whose pages have a list of labels."""
+    pages, rows, lines = {}, [], ""
+    for n in range(8):
+        title, path = f"{pick('Deniz manzaralı|Metroya yakın|Bahçeli', n)} {n % 3 + 1}+1 {pick('daire|villa', n)} no {n + 4}", f"/ilan/emlak-{120045600 + n}/detay"  # fmt: skip
+        price = f"{n + 2}.{n}50.000 TL"
+        lines += f'<tr data-id="{120045600 + n}"><td><img src="/k/{n}.jpg"></td><td><a href="{path}">{title}</a></td><td>{80 + n}</td><td>{price}</td><td><span>{n + 10} Şubat</span><br><span>2026</span></td><td>İzmir<br>{pick("Konak|Buca", n)}</td></tr>'
+        facts = {
+            "İlan No": 120045600 + n,
+            "Oda Sayısı": f"{n % 3 + 1}+1",
+            "Aidat": f"1.{n}00",
+            "Bina Yaşı": pick("0|5-10 arası|4", n),
+        }
+        pages[path] = document("tr", title, f"""<h1>{title}</h1><div class="info"><h3>{price}</h3><ul>{"".join(f"<li><strong>{k}</strong>&nbsp;<span>{v}</span></li>" for k, v in facts.items())}</ul></div>""")  # fmt: skip
+        rows.append(
+            {
+                "url": SITE + path,
+                "Fiyat": (n + 2) * 10**6 + n * 10**5 + 50_000,
+                "İlan Tarihi": f"2026-02-{n + 10}",
+                "İlan No": str(120045600 + n),
+            }
+        )
+        rows[-1] |= {"Oda Sayısı": f"{n % 3 + 1}+1", "Aidat": 1000 + 100 * n}
+    head = "<thead><tr><td></td><td>İlan Başlığı</td><td>m²</td><td>Fiyat</td><td>İlan Tarihi</td><td>İl / İlçe</td></tr></thead>"
+    pages["/satilik"] = document("tr", "Satılık", f"<h1>Satılık</h1><table>{head}<tbody>{lines}</tbody></table>")
+    return pages, [rows]

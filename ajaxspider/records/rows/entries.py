@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import fmean
 
 from ajaxspider.page.elements import Element
+from ajaxspider.records.amounts import is_price
 from ajaxspider.records.markup import HEADINGS, is_placeholder, name_of, own_text, width
 from ajaxspider.records.values import is_passing
 
@@ -43,7 +44,8 @@ class Build:
             self.choices += tag == "input" and inner.get("type") not in ("hidden", "button", "submit")
             self.is_page |= tag in ("h1", "main")
             if (text := own_text(inner)) and any(map(str.isalnum, text)):
-                self.texts[place := f"{outer}>{name}", counts[place]] = text
+                place = "price" if is_price(text) else f"{outer}>{name}"  # a sale moves it
+                self.texts[place, counts[place]] = text
                 counts[place] += 1
                 self.linked += len(text) * is_linked
                 self.running += len(text) * (len(inner) > 0 and inner[0].tag != "br")
@@ -70,7 +72,7 @@ class Group:
         sample = filled[:: len(filled) // SAMPLE + 1]
         counts = Counter(feature for it in sample for feature in it.features)
         self.features = {feature for feature, count in counts.items() if 2 * count >= max(len(sample), 3)}
-        self.members = [it for it in filled if len(filled) == 1 or self.fits(it)]
+        self.members = [it for it in filled if len(filled) == 1 or self.fits(it) or self._has_same_link(it)]
         self.sample = self.members[:: len(self.members) // SAMPLE + 1]
         self.share = len(self.members) / len(filled) if filled else 0
 
@@ -78,6 +80,11 @@ class Group:
         """An entry may have much more than most, as one that is unfolded does."""
         shared = len(build.features & self.features)
         return shared >= max(1, 1.5 * least * len(self.features), least / 2 * len(build.features))
+
+    def _has_same_link(self, build: Build) -> bool:
+        """One on sale may share only its class, its picture and the place of its link with the others."""
+        shared = build.features & self.features
+        return bool(name_of(build.element)) and len(shared) > 1 and any(">a." in feature for feature in shared)
 
     def mean(self, values: Iterable[float]) -> float:
         return fmean(values) if self.sample else 0

@@ -27,7 +27,8 @@ KEY_SAMPLE = 5000  # rows in which a key must be unique
 LEAST_LIKENESS = 0.6
 QUOTED = 16  # letters by which a post is known in a list
 LEAST_UNIQUE = 0.9  # for a link or an id; some rows change while a site is crawled
-LEAST_LINKED = 0.5  # of a list's rows; some things have no page yet, or none any more
+LEAST_LINKED = 0.5  # of a list's rows
+MAX_COMPARED = 20  # rows with one key
 
 T = TypeVar("T")
 
@@ -109,6 +110,7 @@ class Rows:
         for it in sample:
             _steady(it, passing)
         own_page, key, is_sitewide = _keys(sample, template)
+        source.own_link = own_page
         source.is_aside = all(self._items.is_subject(it.thing.url) for it in sample[:50])
         # One row on each page of a template is more facts of the page's subject.
         is_part = len(sample) == lists.size > 1 and source.is_aside
@@ -242,11 +244,15 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
 
     def is_unique(name: str, least: float, in_scope: bool = False) -> bool:
         filled = [it for it in sample if it.value(name)]
-        values = {(it.value(name), it.scope * in_scope) for it in filled}
-        # A button's link may be made from the address of the page that shows it.
-        rows = {(tuple(own for own in it.steady if own[0][-4:] != "_url"), it.scope * in_scope) for it in filled}
-        is_full = len(filled) >= (LEAST_LINKED if name == _OPENED or name.endswith("_url") else least) * len(sample)
-        return bool(filled) and is_full and len(values) >= least * len(rows)
+        # Some things have no page yet, or none any more.
+        is_title = name.endswith("_url") and 2 * len({it.value(name[:-4]) for it in filled}) > len(filled)
+        if not filled or len(filled) < (LEAST_LINKED if name == _OPENED or is_title else least) * len(sample):
+            return False
+        by_value: defaultdict[tuple[str, str], list[_Sighting]] = defaultdict(list)
+        for it in filled:
+            others = by_value[it.value(name), it.scope * in_scope]
+            others += [] if any(_agree(it, other) for other in others[:MAX_COMPARED]) else [it]
+        return len(by_value) >= least * sum(map(len, by_value.values()))
 
     fields = sorted(template.fields.values(), key=lambda it: it.meaning != "title")
     links = [f"{it.name}_url" for it in fields if it.has_link and it.example.role != "image" and it.meaning != "author"]
@@ -259,6 +265,12 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
     names = [name for name, text in steady.items() if not amount_in(text) or re.fullmatch(r"\D*\d{4,}", text)]
     names = [name for name in names if not name.endswith("_url")][:3]
     return own_page, next((name for name in names if is_unique(name, 1, in_scope=True)), ""), False
+
+
+def _agree(one: _Sighting, other: _Sighting) -> bool:
+    """Links are left out, since a button's may be made from the address of the page that shows it."""
+    own = dict(one.steady)
+    return all(agree(own[name], text) for name, text in other.steady if name in own and not name.endswith("_url"))
 
 
 def _actions(sample: list[_Sighting], template: Template, own_page: str) -> set[str]:
@@ -283,7 +295,7 @@ def _things_in(group: list[_Sighting], key: str) -> list[list[_Sighting]]:
             same = things[taken[it.visit]] if taken[it.visit] < len(things) else None
             taken[it.visit] += 1
         else:
-            same = next((other for other in things[-20:] if _is_same(other[-1], it, key)), None)
+            same = next((other for other in things[-MAX_COMPARED:] if _is_same(other[-1], it, key)), None)
         if same is None:
             things.append([it])
         else:

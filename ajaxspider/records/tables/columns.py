@@ -95,6 +95,7 @@ def _compared(group: Group) -> tuple[list[list[str]], Counter[tuple[Member, Memb
             link = thing.link or (thing.url if group.sources[number].kind == "item" else "")
             own_page = link and page_key(link)
             is_new = [name for name, cell in thing.cells.items() if not (own_page and _leads_to(name, cell, own_page))]
+            is_new = [name for name in is_new if name != group.sources[number].own_link or thing.shares_link]
             filled[number].update(name for name in is_new if name in filled[number] or len(filled[number]) < 10_000)
         for (one, first), (other, second) in permutations(sightings[:6], 2):
             pairs[one, other] += 1
