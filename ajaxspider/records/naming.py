@@ -197,7 +197,10 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
     near = {it: 1 / (1 + distance[it] / 15) for it in fields}
     priced = [it for it in fields if it.has_text and (not it.is_fixed or not is_page or distance[it] < 10)]
     old = set(filter(_is_old_price, priced)) or _higher_prices(priced, size)
-    give("price", priced, lambda it: (it not in old) * _price_score(it) * max(near[it], 0.15) - 0.25 * is_page)
+    # Prices that differ in alike places are those of other things.
+    places = Counter(kind for kind, _ in {(it.example.kind, it.example.text) for it in priced if not it.label})
+    weights = {it: max(near[it], 0.15) * (0.9 if is_page and places[it.example.kind] > 1 else 1) for it in priced}
+    give("price", priced, lambda it: (it not in old) * _price_score(it) * weights[it] - 0.25 * is_page)
     give("old_price", priced, lambda it: (it in old) * near[it] - 0.25 * is_page)
     give("date", texts, lambda it: _date_score(it) * near[it] - 0.3 * (is_page and size == 1))
     give("author", texts, lambda it: _author_score(it) * near[it] - 0.3 * (is_page and size == 1))

@@ -12,6 +12,7 @@ from ajaxspider.records.template import Cell
 from ajaxspider.records.values import date_of, is_age
 
 MAX_PAGES = 8
+SECTION = "section"  # the field for the heading that a row stands under
 
 
 @dataclass(slots=True)
@@ -75,6 +76,8 @@ class Source:
             date = written.exact or None, written.text or None
             fields = numbers | thing.search
             return FoundRecord("post", thing.url, parts[0], *date, parts[1] or "", fields, thing.id, parts[2])
+        if SECTION not in self.fields:  # like the page's heading, it is around the row and no part of it
+            texts.pop(SECTION, None)
         meant = {it.meaning: name for name, it in reversed(self.fields.items()) if it.meaning and name in texts}
         dated = meant.get("date") or next((name for name, text in texts.items() if date_of(text)), None)
         if self.kind == "row":

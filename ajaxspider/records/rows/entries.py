@@ -50,7 +50,7 @@ class Build:
                 self.linked += len(text) * is_linked
                 self.running += len(text) * (len(inner) > 0 and inner[0].tag != "br")
             if text or tag in ("img", "a"):
-                self.features.add(f"{outer}>{name}")
+                self.features.add("price" if is_price(text) else f"{outer}>{name}")
             stack += [(child, name, is_linked) for child in reversed(inner)]
         self.size = sum(map(len, self.texts.values()))
 
@@ -72,7 +72,7 @@ class Group:
         sample = filled[:: len(filled) // SAMPLE + 1]
         counts = Counter(feature for it in sample for feature in it.features)
         self.features = {feature for feature, count in counts.items() if 2 * count >= max(len(sample), 3)}
-        self.members = [it for it in filled if len(filled) == 1 or self.fits(it) or self._has_same_link(it)]
+        self.members = [it for it in filled if len(filled) == 1 or self.fits(it)]
         self.sample = self.members[:: len(self.members) // SAMPLE + 1]
         self.share = len(self.members) / len(filled) if filled else 0
 
@@ -80,11 +80,6 @@ class Group:
         """An entry may have much more than most, as one that is unfolded does."""
         shared = len(build.features & self.features)
         return shared >= max(1, 1.5 * least * len(self.features), least / 2 * len(build.features))
-
-    def _has_same_link(self, build: Build) -> bool:
-        """One on sale may share only its class, its picture and the place of its link with the others."""
-        shared = build.features & self.features
-        return bool(name_of(build.element)) and len(shared) > 1 and any(">a." in feature for feature in shared)
 
     def mean(self, values: Iterable[float]) -> float:
         return fmean(values) if self.sample else 0

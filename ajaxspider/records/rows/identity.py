@@ -18,7 +18,7 @@ from ajaxspider.records.record import digest
 from ajaxspider.records.rows.row import Listing
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.template import DETAILS, Cell, Template
-from ajaxspider.records.things import MAX_PAGES, Source, Thing
+from ajaxspider.records.things import MAX_PAGES, SECTION, Source, Thing
 from ajaxspider.records.values import COUNTER, agree, date_of, is_age, is_count
 from ajaxspider.records.views import Views
 
@@ -32,7 +32,6 @@ MAX_COMPARED = 20  # rows with one key
 
 T = TypeVar("T")
 
-SECTION = "section"  # the field for the heading that a row stands under
 _OPENED = "opened"  # in the place of a field's name: the page that a row opens by a script
 
 

@@ -123,7 +123,7 @@ def _listing(markup: Markup, entries: list[Element]) -> Listing | None:
         return None
     listing = Listing(shape, rows)
     begun = [row for row in rows if row.leaves[0].span]
-    values = [row.texts[-1] for row in begun if len(row.texts) <= 4 or row.texts[0].endswith((":", "："))]
+    values = [row.texts[-1] for row in begun if len(row.texts) <= 4 or _has_only_facts(row)]
     labelled = [row for row in rows if len(row.texts) == 1 and LABELLED.match(row.texts[0]) and not row.leaves[0].link]
     if len(values) + len(labelled) > 0.7 * len(rows) and len({row.texts[0] for row in rows}) > 0.8 * len(rows):
         listing.may_be_labels = True
@@ -132,6 +132,11 @@ def _listing(markup: Markup, entries: list[Element]) -> Listing | None:
     if not listing.looks_like_labels and len(rows) >= LEAST_ENTRIES:
         listing.lesson = _lesson(entries[0])
     return listing
+
+
+def _has_only_facts(row: Row) -> bool:
+    """Whether it is several labels with colons, each before its value."""
+    return all(text.endswith((":", "：")) for text in row.texts[::2])
 
 
 def _row(markup: Markup, block: Block, buttons: set[Element]) -> Row:
