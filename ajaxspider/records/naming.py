@@ -206,7 +206,9 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
     give("author", texts, lambda it: _author_score(it) * near[it] - 0.3 * (is_page and size == 1))
     give("text", texts, lambda it: sum(len(leaf.text) for leaf in it.leaves.values() if leaf.role == "prose"))
     if size > 1 or not is_page:
-        give("image", own, lambda it: it.share(lambda leaf: leaf.role == "image") * len(it.leaves) * near[it])
+        # Of a gallery's pictures, the first is the thing's.
+        firsts = list({it.example.kind: it for it in reversed(own)}.values())[::-1]
+        give("image", firsts, lambda it: it.share(lambda leaf: leaf.role == "image") * len(it.leaves) * near[it])
 
 
 def _title_score(it: Field, is_page: bool) -> float:

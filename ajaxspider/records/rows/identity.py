@@ -267,9 +267,14 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
 
 
 def _agree(one: _Sighting, other: _Sighting) -> bool:
-    """Links are left out, since a button's may be made from the address of the page that shows it."""
+    """A list that was last read only in part is there twice, and some values have changed in between.
+
+    Links are left out, since a button's may be made from the address of the page that shows it.
+    """
     own = dict(one.steady)
-    return all(agree(own[name], text) for name, text in other.steady if name in own and not name.endswith("_url"))
+    same = [agree(own[name], text) for name, text in other.steady if name in own and not name.endswith("_url")]
+    is_revisit = one.thing.url == other.thing.url and one.thing.time != other.thing.time
+    return all(same) or (is_revisit and 2 * sum(same) >= len(same))
 
 
 def _actions(sample: list[_Sighting], template: Template, own_page: str) -> set[str]:
