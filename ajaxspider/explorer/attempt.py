@@ -34,6 +34,7 @@ from ajaxspider.explorer.session.steps import take_steps
 from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
 from ajaxspider.page.exploration import Exploration, Link, RowCount
+from ajaxspider.page.http import Exchange
 from ajaxspider.page.limits import MAX_MEMORY, Clock, PageStopped
 from ajaxspider.site.tables import digest
 
@@ -79,6 +80,7 @@ class Attempt:
         self._allowance = Allowance(job, self._clock, self._count_rows)
         self._rows = RoutedRows(page, self._planner, job, self.gate.recording.exchanges)
         self._needless_links: set[str] = set()  # those of a pager that was turned in place
+        self._of_routes: set[Exchange] = set()  # the failed reads of other pages
         self._caught_up = self._leads_on = False
         self._last_gain = self._unfolding_seconds = 0.0
         self._instalments = Instalments(job, page.builder, self._count_rows, engine, self._earlier.way)
@@ -190,12 +192,18 @@ class Attempt:
 
     async def _perform(self, action: Action) -> None:
         began, row = self._clock.elapsed(), self._rows.node_of(action)
+        exchanges = self.gate.recording.exchanges
+        first = len(exchanges)
         seen = await self._firing.perform(action)
         route = self.page.router.route
         if seen and action.control.href:
             self._routes.link_clicked(action.control.href, bool(seen.dom.destinations) and not route)
         if seen and route and not await self._is_served(*route):
             seen = await self._firing.perform(action) if await self._go_back(action) else None
+        elif seen and route:  # the route is a page of its own, and its visit tells what it lacks
+            self._of_routes.update(
+                it for it in exchanges[first:] if it.failure or (it.reply and it.reply.status >= 400)
+            )
         if seen is None:
             self._planner.passed(None)
             self._log.skipped(action, "it went before it could be fired")
@@ -265,7 +273,7 @@ class Attempt:
     async def _gather_evidence(self) -> Evidence:
         return replace(
             await inspect(self.page, self.navigation.document, self._job.guard.words),
-            exchanges=self.gate.recording.exchanges,
+            exchanges=[it for it in self.gate.recording.exchanges if it not in self._of_routes],
             leads_on=self._leads_on,
             pages_turned=self._position.turns,
             rows_open=any(report.characters and report.event.context for report in self._log.controls),

@@ -106,3 +106,21 @@ def test_a_served_line_that_a_script_removes_is_kept(visit):
 def test_a_script_that_hangs_while_a_selector_is_awaited_costs_no_text(visit):
     assert "Before" in visit.lines
     assert visit.stop_reason == "timeout"
+
+
+CARDS = "".join(f"<div class=card onclick=\"location.hash = '/goods/{n}'\">Kettle number {n}</div>" for n in range(3))
+ROUTER = """const cards = app.innerHTML;
+const route = onhashchange = async () => {
+  const id = location.hash.split("/")[2], answer = id && await fetch(`/api?id=${id}`);
+  app.innerHTML = !id ? cards : `<p>${answer.ok ? (await answer.json()).text : "It could not be loaded"}` };
+if (location.hash) route()"""
+
+
+def product(seen):
+    return Answer("", status=500) if seen.query["id"] == "1" else {"text": f"All about the kettle {seen.query['id']}"}
+
+
+@visits(page(f"<div id=app>{CARDS}</div>", ROUTER), {"/api": product})
+def test_a_list_is_whole_though_the_page_of_one_entry_fails(visit):
+    assert "/api?id=1" in visit.asked()
+    assert (causes(visit), "/#/goods/1" in visit.links) == (("exhausted", []), True)
