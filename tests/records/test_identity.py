@@ -1,6 +1,11 @@
 """One thing is one record, whichever address shows it, and two things are never one."""
 
-from tests.records.finding import SITE, found, site_records, tables_of
+from contextlib import closing
+from datetime import datetime
+
+from ajaxspider.records.finder import SiteRecords
+from ajaxspider.records.pages import Page
+from tests.records.finding import SITE, found, site_records, states_of, tables_of
 from tests.records.templates import Said, no_classes
 
 NAMES = ["Mara Quill", "river_owl", "Tom Ashby"]
@@ -128,3 +133,14 @@ def test_a_profile_that_lists_posts_under_their_titles_repeats_none():
     assert [(post.url, post.author) for post in site_records("post", pages)] == [
         (f"{SITE}/forum/topic-one/", name) for name in NAMES
     ]
+
+
+def test_a_list_that_was_stored_twice_keeps_its_key_though_many_prices_changed():
+    with closing(SiteRecords()) as site:
+        for day in (1, 2):
+            entries = (
+                f"<li><a href=/p/{n}>Kettle {n}</a><i>Shelf {'ABC'[n % 3]}</i><b>${n + day * (n % 2)}</b>"
+                for n in range(8)
+            )
+            site.add(Page(states_of(f"<ul>{''.join(entries)}</ul>"), datetime(2026, 3, day)))
+        assert [it.fields["price"] for it in site.records()] == [f"${n + 2 * (n % 2)}" for n in range(8)]
