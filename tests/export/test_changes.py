@@ -10,7 +10,7 @@ from ajaxspider.crawl.storing.found import page_of
 from ajaxspider.records.finder import SiteRecords
 from ajaxspider.store.reading import Selection
 from ajaxspider.store.snapshots import stored_pages
-from tests.records.whole_sites import goods
+from tests.records.whole_sites.shops import goods
 from tests.support.filling import command, json_rows, stored
 
 __all__ = ["command", "stored"]
