@@ -198,7 +198,7 @@ def _find_meanings(fields: list[Field], size: int, is_page: bool) -> None:
     priced = [it for it in fields if it.has_text and (not it.is_fixed or not is_page or distance[it] < 10)]
     old = set(filter(_is_old_price, priced)) or _higher_prices(priced, size)
     # Prices that differ in alike places are those of other things.
-    places = Counter(kind for kind, _ in {(it.example.kind, it.example.text) for it in priced if not it.label})
+    places = Counter(kind for kind, _ in {(it.example.kind, it.example.text) for it in fields if not it.label})
     weights = {it: max(near[it], 0.15) * (0.9 if is_page and places[it.example.kind] > 1 else 1) for it in priced}
     give("price", priced, lambda it: (it not in old) * _price_score(it) * weights[it] - 0.25 * is_page)
     give("old_price", priced, lambda it: (it in old) * near[it] - 0.25 * is_page)

@@ -130,7 +130,7 @@ def is_retyped(one: object, other: object) -> bool:
         if isinstance(text, str) and isinstance(value, int | float) and (amount := amount_in(text)):
             return value in map(amount.value, ".,")
         written = date_of(text) if isinstance(text, str) and _ISO.match(str(value)) else None
-        if written and value in (read_date(written, datetime.now(), frozenset({order})) for order in ANY_ORDER):
+        if written and str(value) in (read_date(written, datetime.now(), frozenset({order})) for order in ANY_ORDER):
             return True
     return False
 
