@@ -89,6 +89,7 @@ def survey(root: Element, blocks: Sequence[Block], votes: Sequence[bool], shared
     prose = _totals(elements, ((element, it.size) for element, it in pairs if it.is_extracted and it.is_prose))
     voted = _totals(elements, ((element, it.size) for element, it in pairs if it.is_extracted and not it.is_shared))
     own = _totals(elements, ((element, it.unlinked) for element, it in pairs if not it.is_shared))
+    unshared = _totals(elements, ((element, it.size) for element, it in pairs if not it.is_shared))
     body = _place_of(root, voted, counts)
     title = next((element for element, it in pairs if it.level == 1 and not it.is_shared), None)
     core = _around(_place_of(root, own, counts), title)
@@ -97,7 +98,8 @@ def survey(root: Element, blocks: Sequence[Block], votes: Sequence[bool], shared
         outer, outer_names = parts[element.getparent()]
         declared, named = declared_part(element), named_part(element)
         # A wrapper of the whole page may be called "sidebar-layout", or be a header that was never closed.
-        if sizes[element] > 0.6 * sizes[root] or (voted[element] > 0.5 * voted[root] > 0 and counts[element] > 1):
+        is_most = sizes[element] > 0.6 * sizes[root] and unshared[element] > 0
+        if is_most or (voted[element] > 0.5 * voted[root] > 0 and counts[element] > 1):
             declared, named = declared & _IN_CONTENT, NONE
         elif prose[element] > max(PARAGRAPH, sizes[element] / 2) or element.tag == "table":  # a target of links
             named &= ~(Part.NAVIGATION | Part.HEADER)

@@ -72,8 +72,8 @@ class Folds:
     def _weak_signs(self, element: Element, is_inline: bool) -> int:
         """One of these is no proof: "Sold out" stands beside a button too."""
         text = _text(element, LONGEST_MESSAGE)
-        if text.startswith(("{", "[{", '["', "<")):  # data for a script
-            return 0
+        if text.startswith(("{", "[{", '["', "<")) and "".join(element.itertext()).rstrip()[-1] in "}]>":
+            return 0  # data for a script
         is_long = len(text.encode(errors="replace")) >= LONGEST_MESSAGE
         is_content = is_long or element.tag in _ROWS or element.tag == "dialog" or element.get("role") == "dialog"
         if is_inline and not is_long and (element.tail or "").strip():  # within a sentence or a cell

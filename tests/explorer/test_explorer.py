@@ -440,7 +440,7 @@ def test_all_the_text_comes_once(visit, expected):
 def test_load_more_gives_one_state(visit):
     (state,) = visit.states
     assert visit.starting("got ") == got(*numbered(12))
-    assert state.html.count("<p>got") == len(visit.asked()) == 12
+    assert state.html.count(">got ") == len(visit.asked()) == 12
     assert [str(event) for event in state.events] == ['click "Load more" ×12']
 
 

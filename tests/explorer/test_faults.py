@@ -343,7 +343,8 @@ def test_nul_and_lone_surrogates(visit):
         for name, script in {
             "long ids at once": "for (let n = 10; n < 50; n++) fetch('/api/48123456789010' + n)",
             "long ids in turn": "(async () => { for (let n = 10; n < 50; n++) await fetch('/api/48123456' + n) })()",
-            "long bodies": "for (let n = 0; n < 40; n++) fetch('/api', {method: 'POST', body: 'x'.repeat(600) + n})",
+            "long bodies": "for (let n = 0; n < 40; n++) fetch('/api', {method: 'POST', body: 'x'.repeat(600) + n})"
+            ".then(reply => reply.json()).then(it => document.body.append(it.asked))",
         }.items()
     ],
 )

@@ -25,7 +25,8 @@ def framed(number):
 def test_a_rendered_page_reads_as_a_served_one(visit):
     expected = "\n".join(f"Case {number}\n{text}" for number, (_, text, _) in enumerate(CASES))
     assert visit.states[0].text == expected == element_text(page_tree(visit.states[0].html))
-    assert hidden(visit) == [line for _, _, lines in CASES for line in lines.splitlines()]
+    # Hidden lines are noted as their frames load, which is in any order.
+    assert sorted(hidden(visit)) == sorted(line for _, _, lines in CASES for line in lines.splitlines())
 
 
 SHEET = {"/a.css": Answer(".was{text-decoration:line-through} .x{display:none} span{display:block}", "text/css")}

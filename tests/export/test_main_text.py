@@ -31,6 +31,13 @@ def test_furniture_goes_and_a_forums_regulars_stay(stored, command):
     assert texts(command, stored, "--per", "state") == pages
 
 
+def test_a_menu_goes_though_it_is_most_of_a_short_page(stored, command):
+    menu = "<nav><a href=/>Front page</a> <a href=/harbour>The harbour</a> <a href=/club>Members</a></nav>"
+    for number in range(4):
+        stored.served(f"http://a.test/{number}", f"{menu}<p>Note {number}")
+    assert texts(command, stored) == [[f"Note {number}"] for number in range(4)]
+
+
 def test_hidden_interface_goes_and_folded_content_stays(stored, command):
     story = "A long story. " * 10
     stored.served(

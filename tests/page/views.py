@@ -23,6 +23,7 @@ CASES = [
     ("<div role=tabpanel>One</div><div role=tabpanel hidden>Two</div>", "One\nTwo", ""),
     ("<dl><dt>Why?<dd style='display:none'>Because</dl>", "Why?\nBecause", ""),
     (f"<div><p>Why?</p><p hidden>{LONG}</p><button>?</button></div>", f"Why?\n{LONG}\n?", ""),
+    (f"<div><p>Why?</p><p hidden>&lt;3 {LONG}</p><button>?</button></div>", f"Why?\n<3 {LONG}\n?", ""),
     ("<p>It began<span class=read-more hidden> and went on</span>.", "It began and went on.", ""),
     (f"{TIP}<p>A <span class=word>ream<span>500 sheets</span></span> costs 4", "A ream costs 4\n500 sheets", ""),
     ("<table><tr><td>Net<span role=tooltip hidden>No tax</span><td>4</table>", "Net | 4\nNo tax", ""),
