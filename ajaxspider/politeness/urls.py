@@ -109,7 +109,11 @@ class Identity:
         return canonical(_joined(address, self._kept(query), fragment))
 
     def _kept(self, query: str) -> str:
-        return "&".join(pair for pair in query.split("&") if pair and not self._is_ignored(pair.partition("=")[0]))
+        pairs = [pair for pair in query.split("&") if pair and not self._is_ignored(pair.partition("=")[0])]
+        # A filter's link may add what is chosen already. Figures that repeat may be the items of a list.
+        return "&".join(
+            pair for pair, before in zip(pairs, ["", *pairs], strict=False) if not _repeats_word(pair, before)
+        )
 
 
 def flaw(url: str, max_length: int) -> str | None:
@@ -131,6 +135,10 @@ def _repeats(pieces: list[str]) -> bool:
         count > (MAX_REPEATS if len(piece) > 1 and not piece.isdigit() else MAX_NUMBER_REPEATS)
         for piece, count in Counter(pieces).items()
     )
+
+
+def _repeats_word(pair: str, before: str) -> bool:
+    return pair == before and any(map(str.isalpha, pair.partition("=")[2]))
 
 
 def _joined(address: str, query: str, fragment: str) -> str:

@@ -65,6 +65,14 @@ def test_the_parts_of_a_drawing(visit):
     assert set(visit.starting("got")) == {"got hall", "got attic"}
 
 
+@visits(
+    page("<form><select name=s onchange=this.form.submit()><option>alt<option>neu</select><button>Go</button></form>"),
+    path="/?s=alt",
+)
+def test_a_query_for_the_page_itself_does_not_load_it_again(visit):
+    assert (visit.asked("/").count("/?s=alt"), "/?s=neu" in visit.links) == (1, True)
+
+
 def posted(select, button=""):
     form = (
         f"<form method=post action=/api/jahr><select name=j {select}><option>2024<option>2025</select>{button}</form>"

@@ -99,3 +99,8 @@ def test_scope():
 def test_an_origin_has_no_default_port_and_no_credentials():
     assert origin("https://u:p@A.test:443/x") == "https://a.test"
     assert origin("http://a.test:443/x") == "http://a.test:443"
+
+
+@pytest.mark.parametrize(("pair", "is_same"), [("facet=red", True), ("size=2", False)])
+def test_a_filter_that_is_chosen_twice_is_the_same_page(pair, is_same):
+    assert (identity(f"http://a.test/?{pair}&{pair}") == identity(f"http://a.test/?{pair}")) is is_same

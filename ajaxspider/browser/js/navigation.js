@@ -23,9 +23,11 @@ function onNavigate(event) {
   if (event.destination.sameDocument || !/^https?:/.test(location.href)) return;
   // A router leaves by itself when its last request fails, and would be handed the document of the tab's next page.
   if (retired) return event.preventDefault();
-  // A script reloads the page to show what it has changed. A bare link to the page would show the same again.
-  const isBareLink = event.sourceElement?.localName === "a" && !(handled(event.sourceElement) & CLICK);
-  const reloads = withoutHash(url) === withoutHash(location.href) && !isBareLink;
+  // A script reloads the page to show what it has changed. A bare link or query to the page would show the same.
+  const source = event.sourceElement;
+  const isQuery = !!source && (source.localName === "form" || !!source.form);
+  const isBare = (source?.localName === "a" || isQuery) && !(handled(source) & CLICK);
+  const reloads = withoutHash(url) === withoutHash(location.href) && !isBare;
   if (event.formData || (departure.exploring ? reloads : window !== window.top)) {
     departure.leaving = true;
   } else {
