@@ -28,6 +28,7 @@ _NAME = re.compile(r"(?:nick|display|screen|user|u|full)?name|nick|login")
 _BODY = re.compile(
     r"(?:comment|review|article|reply|post)?(?:body|content|text|message)(?:html|raw)?|comment|msg|cooked"
 )
+_ANY_DATE = re.compile(r"(?!.*(?:updat|edit|modif|last|join|regist|expir)).*")
 _DATE = re.compile(r"(?!.*(?:updat|edit|modif|last))(?:.*(?:date|time|creat|publish|posted).*|at|ts)")
 _ID = re.compile(r"(?:comment|reply|answer|review|rp|c)?id")
 _PARENT = re.compile(r"(?:parent|(?:in)?replyto)(?:comment|post)?(?:id)?|pid")
@@ -94,6 +95,9 @@ def _item(scope: Element, depth: int = 0) -> Object:
 def _post(entry: Object, group: int | None) -> Post | None:
     author = _text(_value(entry, _AUTHOR), _NAME) or _text(_value(entry, _NAME), _NAME) * ("@type" not in entry)
     date = next(filter(None, (_date(value) for key, value in entry.items() if _DATE.fullmatch(_plain(key)))), None)
+    if not date and _value(entry, _AUTHOR) and not _value(entry, _NAME):  # someone wrote it, and it has no name
+        texts = [it for key, it in entry.items() if isinstance(it, str) and _ANY_DATE.fullmatch(_plain(key))]
+        date = next((it for it in texts if it != author and find_date(it) == it), None)
     if not (body := _text(_value(entry, _BODY), _BODY)) and _value(entry, _AUTHOR) and "@type" not in entry:
         texts = [
             it for it in entry.values() if isinstance(it, str) and it not in (author, date) and "://" not in it[:8]

@@ -241,3 +241,11 @@ def test_a_tooltip_gives_the_exact_time_of_a_relative_date():
     posts[1] = posts[1]._replace(date='<span title="2026-3-2 10:00">3&nbsp;天前</span>')
     post = posts_on(TEMPLATES["discuz"](posts))[1]
     assert (post.date_text, post.date) == ("3 天前", "2026-03-02T10:00:00")
+
+
+def test_data_that_names_a_writer_may_have_its_date_under_any_key():
+    rows = [{"by": name, "on": f"2026-03-0{n}", "said": f"The ferry left {n} late."} for n, name in enumerate("ABC", 1)]
+    html = "".join("<li><b>{by}</b> <time>{on}</time><p>{said}</p>".format(**row) for row in rows)
+    state = {"html": f"<ul>{html}</ul>", "data": ({"rows": rows},)}
+    assert [(it.author, it.date, it.body) for it in found("post", state)] == [tuple(row.values()) for row in rows]
+    assert found("row", state) == []
