@@ -75,6 +75,9 @@ DOUBT = Budget(tries.UNCLEAR_TRIES, ("nothing",), successes=("new",))  # after w
 LOOKUPS = Budget(tries.TOOL_TRIES, ("same",), successes=("differs",), renews=True)
 # On one page, for all kinds together: going back for a control.
 RETURNS = Budget(tries.KIND_TRIES, ("nothing", "refused"), renews=True)
+# On one page, for all kinds together, and then by kind: the icon, caption and margin of one row all do what it did.
+REDONE = Budget(tries.KIND_TRIES, ("redid",), successes=())
+LATER_REDONE = Budget(1, REDONE.failures, "controls of its kind only repeated a request")
 # On one page, for all calendars together: they have shown only dates, and fetched nothing.
 PICKERS = Budget(tries.UNCLEAR_TRIES, ("only dates",), "it belongs to a date picker", ("more",))
 # On one page, by pair of kinds.

@@ -74,6 +74,9 @@ class PageStats:
             tally.add(signature_of(action), result)
         if action.control.widget == "calendar":
             tally.add("calendars", "more" if result in ("new", "link") or seen.network.requests else "only dates")
+        if result in ("known", "empty") and seen.network.requests and not (action.streak or self.asks_anew(seen)):
+            for scope in (kind, "requests") if kind.role == "other" else ():
+                tally.add(scope, "redid")
         if action.is_return:
             tally.add("returns", result)
         if action.streak:

@@ -161,6 +161,12 @@ class Worth:
         yield budgets.KNOWN_LABEL, signature_of(action), tries
         yield (budgets.KNOWN_AS_EXPECTED, kind, 1) if role.revisits else (budgets.KNOWN_KIND, kind, tries)
         yield budgets.EMPTY_ANSWERS, kind, room
+        if budgets.REDONE.is_spent(self._stats.tally, "requests", room):
+            yield (
+                budgets.LATER_REDONE,
+                kind,
+                1 if control.weak else thresholds.EXPECTED_TRIES,
+            )  # one may be open already
         if kind.event == "hover":
             yield budgets.IDLE_HOVERS, kind, 1
         yield budgets.NOTHING_AS_EXPECTED if control.weak or control.href else budgets.NOTHING, kind, room

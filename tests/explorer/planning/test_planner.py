@@ -272,3 +272,13 @@ def test_page_numbers_wait_while_next_waits_for_what_it_would_take_away():
     site.note_displacement(Kind(onward.kind, "click", "next"), kind := Kind(switch.kind, "click", "other"))
     site.tally.add(kind, "replaced")
     assert Page(*numbers, onward, switch, site=site).explore(lambda *_: observed())[:2] == ["Prices", "Next"]
+
+
+def test_once_many_parts_have_only_repeated_requests_each_kind_gets_one_try():
+    parts = [
+        Control(10 * part + row, "click", f"span.{'x' * part}", "span", weak=True, context=f"Feed {row}")
+        for part in range(1, 21)
+        for row in range(3)
+    ]
+    fired = Page(*parts).explore(lambda *_: observed(True, ["GET /feed"], shown=9))
+    assert len(fired) == 3 * 3 + 17
