@@ -70,6 +70,7 @@ NOTHING_AS_EXPECTED = Budget(tries.ALIKE_TRIES, FAILURES, NOTHING.reason)  # wea
 IDLE_HOVERS = Budget(tries.ALIKE_TRIES, FAILURES, NOTHING.reason, renews=True)
 NO_DAYS = Budget(tries.TOOL_TRIES, ("nothing",), "the days of this calendar show no text", ("new", "link", "empty"))
 EMPTY_ANSWERS = Budget(tries.EMPTY_ANSWERS, ("empty", "refused"), "controls of its kind asked for data and showed none")
+TICKS = Budget(tries.TOOL_TRIES, ("ticked",), "it only ticks its row", ())
 DOUBT = Budget(tries.UNCLEAR_TRIES, ("nothing",), successes=("new",))  # after which a kind waits for all others
 # On one page, by a form's button and the select before it: the choice made no difference to what the button did.
 LOOKUPS = Budget(tries.TOOL_TRIES, ("same",), successes=("differs",), renews=True)

@@ -6,7 +6,7 @@ from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action, ControlKey, Pair
 from ajaxspider.explorer.planning.budgets import FAILURES, SiteTally, Tally, key_of
-from ajaxspider.explorer.planning.results import Result, classify
+from ajaxspider.explorer.planning.results import Result, classify, only_ticks
 from ajaxspider.explorer.planning.roles import is_first_move, meaning
 from ajaxspider.page.control import Kind
 from ajaxspider.site import thresholds
@@ -77,6 +77,8 @@ class PageStats:
         if result in ("known", "empty") and seen.network.requests and not (action.streak or self.asks_anew(seen)):
             for scope in (kind, "requests") if kind.role == "other" else ():
                 tally.add(scope, "redid")
+        if only_ticks(action, seen):
+            tally.add(kind, "ticked")
         if action.is_return:
             tally.add("returns", result)
         if action.streak:

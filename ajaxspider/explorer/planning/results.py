@@ -22,6 +22,8 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     lines = seen.text.lines
     if action.control.widget == "editor" and not (seen.network.requests or meaning(action.kind).promises):
         is_content = False  # our own click has typed it
+    elif only_ticks(action, seen):
+        is_content = False
     elif action.control.widget == "calendar":
         is_content = not all(map(_is_date, lines))
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
@@ -29,6 +31,12 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     else:
         is_content = action.streak > 0 or meaning(action.kind).promises or bool(known.content(lines))
     return seen if is_content or not lines else replace(seen, text=replace(seen.text, characters=0, lines=()))
+
+
+def only_ticks(action: Action, seen: Observation) -> bool:
+    """A row's checkbox, which has only moved a count such as "5 selected"."""
+    is_checkbox = action.control.aria == "toggle" and bool(action.control.context)
+    return is_checkbox and seen.text.counted and seen.text.shown == 1 and not seen.network.requests
 
 
 def _is_date(line: str) -> bool:

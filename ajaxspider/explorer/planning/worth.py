@@ -161,6 +161,7 @@ class Worth:
         yield budgets.KNOWN_LABEL, signature_of(action), tries
         yield (budgets.KNOWN_AS_EXPECTED, kind, 1) if role.revisits else (budgets.KNOWN_KIND, kind, tries)
         yield budgets.EMPTY_ANSWERS, kind, room
+        yield budgets.TICKS, kind, 1
         if budgets.REDONE.is_spent(self._stats.tally, "requests", room):
             yield (
                 budgets.LATER_REDONE,

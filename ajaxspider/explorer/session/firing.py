@@ -76,7 +76,10 @@ class Firing:
         finally:
             self._replay.is_on = was_on
         self._planner.unreachable(action)
-        if self._site.is_fruitful(action.kind) and not action.is_guess:
+        is_typed = any(
+            step.control.widget == "editor" for step in (action, *chain)
+        )  # so it holds no text of the site's
+        if self._site.is_fruitful(action.kind) and not (action.is_guess or is_typed):
             self.unreachable.append(action.control.as_event())
         return False
 

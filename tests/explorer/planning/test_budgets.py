@@ -39,3 +39,8 @@ def test_a_guess_that_is_always_wrong_is_given_up_on_the_site_but_for_probes():
     site = SiteStats()
     counts = [len(Page(button(1, "Caption", weak=True), site=site).explore(lambda *_: observed())) for _ in range(20)]
     assert counts == [1] * 8 + [0] * 7 + [1] + [0] * 4
+
+
+def test_checkboxes_that_only_count_the_selected_rows_are_left():
+    boxes = [Control(n, "click", "input", "input", aria="toggle", context=letters(n)) for n in range(30)]
+    assert len(Page(*boxes).explore(lambda control, _: shows(f"{control.node} selected", counted=True))) == 4
