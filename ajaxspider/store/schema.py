@@ -1,4 +1,4 @@
-"""The tables of the latest format, for queries. migrations/ makes them, and docs/store.md describes them."""
+"""The tables of the latest format, for queries. migrations/ makes them, and docs/reference/store.md lists them."""
 
 from datetime import UTC, datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""The scheduler that works from the store's CleanURLs table. See docs/store.md."""
+"""The scheduler that works from the store's CleanURLs table. See docs/reference/store.md."""
 
 import asyncio
 import logging
