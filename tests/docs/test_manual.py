@@ -1,4 +1,4 @@
-"""Runs the examples of the README and of the page about rules, and holds the manual against the source."""
+"""Runs the examples of the README and of the pages about rules, and holds the manual against the source."""
 
 import json
 import re
@@ -14,11 +14,12 @@ import ajaxspider
 from ajaxspider.addon import DEFAULTS
 from ajaxspider.page.exploration import ControlReport, Edge, Event, Exploration, Link, Refusal, State, StopReason
 from ajaxspider.page.options import Options, Rule, Step
+from tests.docs import bookshop
 from tests.support.running import ROOT
 from tests.support.server import page
 from tests.support.visiting import visits
 
-PAGES = sorted(str(path.relative_to(ROOT)) for path in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")))
+PAGES = sorted(str(path.relative_to(ROOT)) for path in (*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")))
 EXAMPLE_URL = "https://example.org/post/1"
 NOT_SETTINGS = {"AJAX_SOCKET_FOLDER"}  # an environment variable between two of our own processes
 
@@ -117,6 +118,24 @@ def test_the_readmes_spider(project, server, post):
     assert server.requests_to("/api/like") == []
 
 
+@pytest.mark.browser
+def test_the_readmes_workbook_is_right_and_is_the_one_in_its_picture(project, server):
+    sheets = bookshop.sheets_by_the_readme(project, server)
+    header, *cells = sheets["books"]
+    rows = [dict(zip(header, row, strict=True)) for row in cells]
+    found = [(it["title"], it["Author"], it["price"], f"{it['Published']:%-d %B %Y}", it["Pages"]) for it in rows]
+    assert found == [tuple(book[name] for name in bookshop.FIELDS) for book in bookshop.BOOKS]
+    assert len(sheets["posts"]) == 1 + len(bookshop.BOOKS) * len(bookshop.REVIEWS)
+    assert bookshop.drawing(sheets) == read("docs/workbook.svg"), "run python -m tests.docs.bookshop"
+
+
+def test_both_readmes_give_the_same_commands():
+    def commands(name):
+        return [shlex.split(line, comments=True) for block in blocks(name, "sh") for line in block.splitlines()]
+
+    assert commands("README.zh.md") == commands("README.md")
+
+
 def rule_examples():
     expected = {
         "automatic": {*COMMENTS, "A note"},
@@ -124,7 +143,7 @@ def rule_examples():
         "annotated": {*AT_LOAD, "A note"},
         "steps": {*AT_LOAD, "Found tea"},
     }
-    for (name, lines), source in zip(expected.items(), blocks("docs/rules.md", "python"), strict=True):
+    for (name, lines), source in zip(expected.items(), blocks("docs/reference/rules.md", "python"), strict=True):
         exec(source, names := {})
         yield pytest.param(lines, id=name, marks=visits(POST, API, names["ajax"]))
 
@@ -136,9 +155,9 @@ def test_the_example_rules(visit, expected):
     assert "/api/like" not in visit.asked()
 
 
-def command(start, url):
-    """The arguments of the one command on the page about rules that starts so."""
-    (line,) = [line for block in blocks("docs/rules.md", "sh") for line in block.splitlines() if line.startswith(start)]
+def command(name, start, url):
+    """The arguments of the one command on that page that starts so."""
+    (line,) = [line for block in blocks(name, "sh") for line in block.splitlines() if line.startswith(start)]
     return shlex.split(line.replace(EXAMPLE_URL, url), comments=True)[1:]
 
 
@@ -150,8 +169,8 @@ def test_explore_prints_what_the_manual_shows(project, post):
         controls = re.findall(r'^ +([-+.] \w+ "[^"]*")[^:]*: ([a-z :]+[a-z])', tree, re.MULTILINE)
         return sorted(controls), sorted(rule["css"] for rule in rules["accept"]), rules["reject"]
 
-    run = project.scrapy(*command("scrapy explore", post))
-    (shown,) = blocks("docs/rules.md", "text")
+    run = project.scrapy(*command("docs/how-to/missing-text.md", "scrapy explore", post))
+    (shown,) = blocks("docs/how-to/missing-text.md", "text")
     assert gist(run.out) == gist(shown), run.log
 
 
@@ -159,47 +178,56 @@ def test_explore_prints_what_the_manual_shows(project, post):
 @pytest.mark.parametrize(("tool", "expected"), [("fetch", COMMENTS), ("shell", AT_LOAD), ("parse", COMMENTS)])
 def test_scrapys_tools_render(project, post, tool, expected):
     more = ["-c", "response.state.text"] if tool == "shell" else []
-    run = project.scrapy(*command(f"scrapy {tool}", post), *more)
+    run = project.scrapy(*command("docs/how-to/own-project.md", f"scrapy {tool}", post), *more)
     assert {comment for comment in COMMENTS if comment in run.out} == expected, run.log
 
 
 def test_the_settings_in_the_source_are_those_in_the_manual():
     known = in_source(r"\bAJAX(?:_[A-Z]+)+\b") - NOT_SETTINGS | {"AJAX"}
-    assert {name for name in first_cells("docs/settings.md") if name.startswith("AJAX")} == known
+    assert {name for name in first_cells("docs/reference/settings.md") if name.startswith("AJAX")} == known
     assert {name for each in PAGES for name in re.findall(r"\bAJAX(?:_[A-Z]+)+\b", read(each))} <= known
 
 
 @pytest.mark.parametrize(("name", "default"), DEFAULTS.items())
 def test_the_documented_default_is_the_real_one(name, default):
-    assert f"| `{name}` | `{default}` |" in read("docs/settings.md")
+    assert f"| `{name}` | `{default}` |" in read("docs/reference/settings.md")
 
 
 def test_every_stat_is_documented():
-    documented = {name.partition("<")[0] for name in first_cells("docs/settings.md")}
+    documented = {name.partition("<")[0] for name in first_cells("docs/reference/settings.md")}
     counted = in_source(r'_value\(f?"(ajax/[a-z_/]+)')
     assert {name for name in counted if not any(name.startswith(it) for it in documented if "/" in it)} == set()
 
 
 def test_every_stop_reason_is_documented():
-    assert set(get_args(StopReason)) <= first_cells("docs/limits.md")
+    assert set(get_args(StopReason)) <= first_cells("docs/reference/limits.md")
 
 
 @pytest.mark.parametrize("struct", [Options, Rule, Step, State, Exploration])
 def test_every_field_has_a_row(struct):
-    assert set(struct.__struct_fields__) <= first_cells("docs/rules.md")
+    assert set(struct.__struct_fields__) <= first_cells("docs/reference/rules.md")
 
 
 @pytest.mark.parametrize("struct", [ControlReport, Edge, Event, Link, Refusal])
 def test_every_field_of_the_small_types_is_named(struct):
-    assert [name for name in struct.__struct_fields__ if f"`{name}`" not in read("docs/rules.md")] == []
+    assert [name for name in struct.__struct_fields__ if f"`{name}`" not in read("docs/reference/rules.md")] == []
 
 
 def test_the_public_api_is_listed():
-    assert set(ajaxspider.__all__) <= first_cells("docs/architecture.md")
+    assert set(ajaxspider.__all__) <= first_cells("docs/reference/python.md")
 
 
-def test_every_page_is_in_the_readmes_table():
-    listed = re.findall(r"^\| \[[^]]+\]\((docs/[^)]+)\)", read("README.md"), re.MULTILINE)
+def test_every_command_and_option_is_documented():
+    sources = {path.stem: path.read_text("utf-8") for path in (ROOT / "ajaxspider/commands").glob("*.py")}
+    commands = {name for name, source in sources.items() if "\nclass Command(" in source}
+    options = in_source(r'add_argument\(\s*(?:"-\w", )?"(--[a-z-]+)"')
+    manual = read("docs/reference/commands.md")
+    assert {"export", "--tables"} <= commands | options
+    assert [name for name in commands | options if not re.search(f"`{name}[` ]", manual)] == []
+
+
+def test_every_page_is_in_the_index():
+    listed = {f"docs/{link}" for link in ("README.md", *links("docs/README.md"))}
     assert [name for name in PAGES if name.startswith("docs/") and name not in listed] == []
 
 
@@ -217,5 +245,5 @@ def test_relative_links_resolve(name):
 
 
 def test_the_files_that_the_architecture_names_are_there():
-    named = re.findall(r"`(\w+/[\w/.]*|\w+\.py)`", read("docs/architecture.md"))
+    named = re.findall(r"`(\w+/[\w/.]*|\w+\.py)`", read("docs/internals/architecture.md"))
     assert [name for name in named if name != "ajaxspider/" and not (ROOT / "ajaxspider" / name).exists()] == []

@@ -15,7 +15,8 @@ from tests.support.server import Answer, page
 
 pytestmark = pytest.mark.browser
 
-RECIPES = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", (ROOT / "docs/recipes.md").read_text(), re.M | re.S))
+PAGE = (ROOT / "docs/how-to/recipes.md").read_text()
+RECIPES = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", PAGE, re.M | re.S))
 MENU = "<nav><a href=/>Front page</a> <a href=/post/1>Harbour</a> <a href=/members>Members</a></nav>"
 THREAD = """let at = 0;
 (next.onclick = async () => {

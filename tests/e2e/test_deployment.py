@@ -138,7 +138,7 @@ def test_scrapyd_runs_spiders_and_tasks_from_the_egg_and_resumes_after_cancel(so
 @pytest.mark.services
 @pytest.mark.browser
 def test_a_users_own_project_deploys_with_its_tasks_as_the_manual_says(scrapyd, tmp_path, server):
-    section = (ROOT / "docs/deployment.md").read_text().partition("### Your own project")[2]
+    section = (ROOT / "docs/how-to/deployment.md").read_text().partition("### Your own project")[2]
     settings, setup = re.findall(r"```python\n(.*?)```", section, re.DOTALL)[:2]
     run(sys.executable, "-m", "scrapy", "startproject", "myproject", cwd=tmp_path)
     folder, scrapyd.project = tmp_path / "myproject", "myproject"
