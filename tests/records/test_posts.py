@@ -1,9 +1,11 @@
 import json
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
-from ajaxspider.records.finder import find_records
+from ajaxspider.records.finder import SiteRecords, find_records
+from ajaxspider.records.pages import Page
 from tests.records.finding import VISITED, found, site_records, states_of
 from tests.records.templates import TEMPLATES, VOICES, Said, conversation, document, each, hashed_classes, no_classes
 
@@ -249,3 +251,15 @@ def test_data_that_names_a_writer_may_have_its_date_under_any_key():
     state = {"html": f"<ul>{html}</ul>", "data": ({"rows": rows},)}
     assert [(it.author, it.date, it.body) for it in found("post", state)] == [tuple(row.values()) for row in rows]
     assert found("row", state) == []
+
+
+def test_an_age_in_the_data_does_not_make_two_posts_of_one_that_was_seen_twice():
+    def visit(age):
+        rows = [{"author": name, "time": age, "content": f"The ferry of {name} left late."} for name in "ABC"]
+        html = "".join("<li><b>{author}</b> <time>{time}</time><p>{content}</p>".format(**row) for row in rows)
+        return Page(states_of({"html": f"<ul>{html}</ul>", "data": ({"rows": rows},)}), VISITED)
+
+    with closing(SiteRecords()) as site:
+        site.add(visit("2 hours ago"))
+        site.add(visit("3 days ago"))
+        assert [it.author for it in site.records() if it.kind == "post"] == ["A", "B", "C"]

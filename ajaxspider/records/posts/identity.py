@@ -56,7 +56,7 @@ class _Sighting:
     @property
     def fixed_date(self) -> str:
         """Without the dates that depend on the time of the visit."""
-        is_age = drifts(self.post.date_text or "") and not self.post.exact_date
+        is_age = drifts(self.post.exact_date or self.post.date_text or "")
         return "" if is_age or not self.date else self.date[:16]
 
 
