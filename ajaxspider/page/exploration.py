@@ -177,13 +177,13 @@ class Exploration(Struct, frozen=True):
     script_characters: int = 0
     action_characters: int = 0
     doubts: tuple[Doubt, ...] = ()
-    row_counts: tuple[RowCount, ...] = ()
     search: dict[str, str] = {}  # the values that were searched for, by the names of their steps
     needed_patience: bool = False  # a patient pass gave text that the fast one had missed
     # A long page is explored in instalments.
     first_state: int = 0  # how many states earlier instalments gave
     way_back: Any = None  # plain data that tells the next instalment where to go on, if this one was cut short
     caught_up: bool = False  # an update left a list early, because it had reached rows that are stored already
+    row_counts: tuple[RowCount, ...] = ()
 
     def stopped(self, reason: StopReason, detail: str = "") -> "Exploration":
         """The same page with this stop reason. Only here is one set, so a page and its states always agree."""
