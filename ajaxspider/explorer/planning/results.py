@@ -25,7 +25,9 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     elif only_ticks(action, seen):
         is_content = False
     elif action.control.widget == "calendar":
-        is_content = not all(map(_is_date, lines))
+        # A month's heading opens a choice of months, whose names no list could know in every language.
+        is_heading = _YEAR.search(action.control.label) and _is_date(action.control.label) and not seen.network.requests
+        is_content = not (is_heading or all(map(_is_date, lines)))
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
         is_content = False  # the full form of "2 days ago"
     else:

@@ -146,6 +146,12 @@ def test_a_date_picker_is_left_however_many_views_it_has():
     assert len(Page(*views).explore(lambda control, _: shows(f"{2000 + control.node}", "1 | 2"))) == 12
 
 
+@pytest.mark.parametrize("months", ["JanFebMarAprMayJun", "sty lut mar", "一月 二月 十二月"])
+def test_the_months_under_its_heading_do_not_make_a_date_picker_a_calendar(months):
+    views = [button(node, f"May {2000 + node}", widget="calendar") for node in range(40)]
+    assert len(Page(*views).explore(lambda control, _: shows(f"{2000 + control.node}", months))) <= 12
+
+
 def test_an_editor_is_tried_a_few_times_for_the_whole_site():
     site = SiteStats()
     tools = [button(node, f"Tool{'x' * node}", widget="editor") for node in range(20)]
