@@ -200,8 +200,8 @@ class LivePage:
         return []
 
     async def salvage(self) -> None:
-        """Read a page that has been stopped before it was quiet."""
-        self._step = _Step()
+        """Read a page that has been stopped before it was quiet. Its last action may have left for another page."""
+        self._step = _Step(self._step.control)
         self.builder.begin_step()
         self._clock.extend()
         with suppress(Hung, PageStopped, ProtocolError, ScriptError):
