@@ -195,9 +195,10 @@ class PageStats:
 
 
 def _card_of(action: Action) -> str:
-    """The first words of the card that it is, or is in."""
+    """The first words of the card that it is, or is in. A form's button is none, as it leads where the choices say."""
     control = action.control
-    return "".join((control.context or control.label).split()) if control.event == "click" and not control.href else ""
+    is_card = control.event == "click" and not (control.href or control.form or action.is_urgent)
+    return "".join((control.context or control.label).split()) if is_card else ""
 
 
 def _requests_of(seen: Observation) -> list[str]:

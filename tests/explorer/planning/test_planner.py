@@ -282,3 +282,21 @@ def test_once_many_parts_have_only_repeated_requests_each_kind_gets_one_try():
     ]
     fired = Page(*parts).explore(lambda *_: observed(True, ["GET /feed"], shown=9))
     assert len(fired) == 3 * 3 + 17
+
+
+def test_a_form_is_sent_for_each_choice_though_its_first_choice_led_where_it_had_led_before():
+    options = [
+        Control(n, "select", "option", "option", f"Volume {n}", aria="tab", group="a", choice=True) for n in range(4)
+    ]
+    page, found = Page(*options, button(9, "Submit", form="choices")), []
+
+    def react(control, _):
+        if control.choice:
+            return observed()
+        url = next((label for label in page.fired[::-1] if label != "Submit"), "Volume 0")
+        is_new = url not in found
+        found.append(url)
+        return Observation(DomChange(destinations=(url,), found_page=is_new))
+
+    page.explore(react)
+    assert set(found) == {option.label for option in options}
