@@ -44,7 +44,7 @@ class Page(Exploration, frozen=True):
 
     @property
     def records(self) -> "list[FoundRecord]":
-        """The posts and rows that are found with no selector."""
+        """What is found with no selector: the page's own subject as an ``item``, and each ``post`` and ``row``."""
         from ajaxspider.records.finder import find_records
 
         return find_records(self.states, self.visited, self.search)
