@@ -104,13 +104,15 @@ class Crawl:
         with reading(self._store) as connection:
             return dict(msgspec.to_builtins(statuses(connection, (self.id,), MOST_FAILURES)[0]))
 
-    @cached_property
+    @property
     def complete(self) -> bool:
-        """Whether every URL was read to its end, and no table has fewer rows than the site states."""
-        left = sum(self.status["fates"][fate] for fate in ("waiting", "incomplete", "failed", "parked"))
-        if left or self.status["state"] != "finished":
-            return False
-        return all(len(table.rows) >= (table.stated or 0) for table in self.tables.values())
+        """Whether ``completeness`` begins with "Yes"."""
+        return bool(self.status["complete"])
+
+    @property
+    def completeness(self) -> str:
+        """The answer to "did I get everything?", as the crawl's summary gives it."""
+        return str(self.status["completeness"])
 
 
 def open_crawl(store: str | PathLike[str] | None = None, crawl: str | int | None = None) -> Crawl:

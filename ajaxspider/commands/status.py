@@ -59,7 +59,7 @@ def describe(status: "Status") -> Iterator[str]:
     yield printable(f"Crawl {status.id}: {status.name} {key}".strip())
     state = f"running on {counted(status.workers, 'worker')}" if status.workers else status.state
     rows = {
-        "Complete": status.completeness(),
+        "Complete": status.completeness,
         "Next": status.next_step(),
         f"Run {status.run}": f"{state}, started {status.started_at.astimezone():%Y-%m-%d %H:%M:%S}",
         "URLs": any(status.fates.values())

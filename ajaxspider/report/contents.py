@@ -159,8 +159,8 @@ class Contents:
         found = [it for it in statuses(self.connection, self.selection.crawl_ids, 0) if it.name in names]
         for status in found:
             subject = f"Is crawl {status.id} ({status.name}) complete?" if len(found) > 1 else "Complete?"
-            answer, step = status.completeness(), status.next_step()
-            yield f"{subject} {answer[0].upper()}{answer[1:]}." + f" Next: {step}." * bool(step)
+            step = status.next_step()
+            yield f"{subject} {status.completeness}." + f" Next: {step}." * bool(step)
 
     def add_unvisited(self) -> int:
         """Add the URLs that failed or were dropped, and count those that failed."""

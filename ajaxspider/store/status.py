@@ -6,12 +6,11 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Column, ColumnElement, Connection, case, exists, func, select, true
 
-from ajaxspider.page.exploration import COMPLETE, NEXT_STEPS
+from ajaxspider.page.exploration import NEXT_STEPS
 from ajaxspider.politeness.secrets import masked
-from ajaxspider.store.schema import FATES, clean_urls, crawls, pages, records, states, workers, writes
-from ajaxspider.store.site_memory import stated_rows
-from ajaxspider.store.workers import is_leased, is_running
-from ajaxspider.terminal import counted, rows_in_words
+from ajaxspider.store.completeness import completeness_of
+from ajaxspider.store.schema import FATES, clean_urls, crawls, pages, records, states, writes
+from ajaxspider.store.workers import live_workers
 
 RATE_PERIOD = timedelta(minutes=5)
 OUTCOMES = ("added", "changed", "unchanged")
@@ -64,20 +63,10 @@ class Status(Struct):
     possible_writes: list[PossibleWrite]
     parked: list[Parked]
     changes: dict[str, dict[str, int]]
-    rows_seen: int = 0  # of the lists that state a total
-    rows_stated: int = 0
-
-    def completeness(self) -> str:
-        """The store knows nothing of the pages and controls that were skipped, so the answer is never a plain yes."""
-        rows = rows_in_words(self.rows_seen, self.rows_stated)
-        cut_short = sum(pages for reason, pages in self.stop_reasons.items() if reason not in COMPLETE)
-        if waiting := self.fates["waiting"]:
-            return f"no: {rows}{counted(waiting, 'URL')} still to visit"
-        if pages := max(cut_short, self.fates["incomplete"]) + self.fates["failed"]:
-            return f"no: {rows}{counted(pages, 'page')} not read to the end"
-        if parked := self.fates["parked"]:
-            return f"not certain: {rows}{counted(parked, 'URL')} not visited"
-        return "not certain: " * (self.rows_seen < self.rows_stated) + f"{rows}no page is known to be missing"
+    rows_seen: int  # of the lists that state a total
+    rows_stated: int
+    complete: bool
+    completeness: str  # in words
 
     def next_step(self) -> str:
         if self.state == "interrupted" and self.fates["waiting"]:
@@ -95,13 +84,12 @@ def statuses(connection: Connection, crawl_ids: tuple[int, ...] | None, most_fai
 def status(connection: Connection, crawl: Any, most_failures: int) -> Status:
     urls = clean_urls.c.crawl_id == crawl.id
     visits = (pages.c.crawl_id == crawl.id) & (pages.c.last_seen >= crawl.started_at)
-    leased = connection.execute(select(workers).where(workers.c.crawl_id == crawl.id, is_leased(connection)))
-    live = sum(is_running(worker) for worker in leased)
+    live = live_workers(connection, crawl.id)
     fates = tally(connection, clean_urls.c.fate, urls)
     failures = select(clean_urls.c.url, clean_urls.c.reason).where(urls, clean_urls.c.fate == "failed")
     # A crawl without the frontier leaves only its pages to go by.
     times, rows = (clean_urls.c.finished_at, urls) if fates else (pages.c.last_seen, visits)
-    rows_seen, rows_stated = stated_rows(connection, crawl.id)
+    answer = completeness_of(connection, crawl.id)
     return Status(
         id=crawl.id,
         name=crawl.name,
@@ -123,8 +111,10 @@ def status(connection: Connection, crawl: Any, most_failures: int) -> Status:
         possible_writes=possible_writes(connection, writes.c.crawl_id == crawl.id),
         parked=parked(connection, urls),
         changes=changes_of(connection, crawl.id),
-        rows_seen=rows_seen,
-        rows_stated=rows_stated,
+        rows_seen=answer.rows_seen,
+        rows_stated=answer.rows_stated,
+        complete=answer.is_complete,
+        completeness=str(answer),
     )
 
 

@@ -68,6 +68,11 @@ def is_leased(connection: Connection) -> ColumnElement[bool]:
     return workers.c.lease_ends > clock(connection)
 
 
+def live_workers(connection: Connection, crawl_id: int) -> int:
+    leased = connection.execute(select(workers).where(workers.c.crawl_id == crawl_id, is_leased(connection)))
+    return sum(is_running(worker) for worker in leased)
+
+
 def is_running(worker: Any) -> bool:
     """Whether a row of the workers table may be a live process. Only its own machine can tell that it is not."""
     if worker.machine != this_machine():

@@ -119,8 +119,9 @@ def test_the_summary_and_status_count_the_rows_against_the_total(project, server
     Table(server, 200)
     short = project.crawl(server.url, AJAX_MAX_STATES=2)
     assert "Complete?     No: 60 of the 200 rows that the site states; 1 page not read to the end" in short.log
-    assert "Complete no: 60 of the 200 rows that the site states" in project.scrapy("status").out
-    assert "of the 200" not in project.crawl(server.url, AJAX_RUN="retry").log + project.scrapy("status").out
+    assert "Complete No: 60 of the 200 rows that the site states" in project.scrapy("status").out
+    whole = "Yes: 200 of the 200 rows that the site states"
+    assert whole in project.crawl(server.url, AJAX_RUN="retry").log and whole in project.scrapy("status").out
     server.seen.clear()
     assert "Complete?     Yes: 200 of the 200 rows that the site states" in project.crawl(server.url).log
     assert [seen.query["page"] for seen in server.requests_to("/api")] == [str(n) for n in range(1, 11)]

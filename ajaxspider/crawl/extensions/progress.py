@@ -5,7 +5,7 @@ import shlex
 import sys
 import time
 from collections import deque
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
@@ -15,11 +15,21 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.utils.asyncio import create_looping_call
 
-from ajaxspider.crawl.signals import page_explored, page_progressed, summarising
+from ajaxspider.crawl.extensions.completeness import (
+    Ledger,
+    Stats,
+    failures,
+    own_completeness,
+    summary_rows,
+    under,
+    unfinished,
+)
+from ajaxspider.crawl.signals import page_explored, page_progressed
 from ajaxspider.crawl.storing.target import is_one_off
-from ajaxspider.page.exploration import COMPLETE, Exploration, RowCount
+from ajaxspider.page.exploration import Exploration, RowCount
 from ajaxspider.processes import egg_command
-from ajaxspider.terminal import LiveLine, counted, is_terminal, printable, rows_in_words
+from ajaxspider.store.completeness import Completeness
+from ajaxspider.terminal import LiveLine, counted, is_terminal, printable
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +42,6 @@ REDRAW_SECONDS = 0.25
 TURN_SECONDS = 2
 MAX_LISTS = 10_000  # that are remembered, so that one which several pages show counts once
 RATE_SECONDS = 30  # the rate is an average over at least this long
-# The rows of other components that tell of text which the crawl may lack.
-LEFT_OUT = ("Held back", "Needs input", "Not let in", "Shut out")
 REASONS = {
     "read_only": "that may write",
     "rule": "by your rules",
@@ -41,8 +49,6 @@ REASONS = {
     "private": "at private addresses",
     "offsite": "on other sites",
 }
-
-Stats = dict[str, Any]
 
 
 class Progress:
@@ -64,6 +70,7 @@ class Progress:
         self.under_way: WeakKeyDictionary[Request, Exploration] = WeakKeyDictionary()  # the latest part of long pages
         self.counts: LRUCache[str, RowCount] = LRUCache(MAX_LISTS)
         self.samples = deque([(self.started, 0)])
+        self.ledger = Ledger(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -141,9 +148,8 @@ class Progress:
             return
         # The next command must be told of a store that only this command line named.
         named = (self.crawler.settings.getpriority("AJAX_STORE") or 0) > SETTINGS_PRIORITIES["project"]
-        answers = (answer for _, answer in self.crawler.signals.send_catch_log(summarising))
-        more = {label: text for answer in answers if isinstance(answer, dict) for label, text in answer.items()}
-        text = summary(self.name, self.stats, time.monotonic() - self.started, named, more)
+        seconds, more = time.monotonic() - self.started, summary_rows(self.crawler)
+        text = summary(self.name, self.stats, seconds, named, more, self.ledger.answer())
         logger.info(text, extra={"spider": self.crawler.spider})
         if self.print_summary:
             print(text, file=sys.stderr)
@@ -156,13 +162,6 @@ def feeds_the_terminal(crawler: Crawler) -> bool:
 def is_ours(stats: Stats) -> bool:
     """A project's other spiders keep the log that they had."""
     return any(key.startswith("ajax/") for key in stats)
-
-
-def failures(stats: Stats) -> int:
-    """Without the frontier, Scrapy's own counters are all there is to go by."""
-    if "ajax/frontier/waiting" in stats:
-        return int(stats.get("ajax/frontier/failed", 0))
-    return sum(stats.get(key, 0) for key in ("retry/max_reached", "spider_exceptions/count"))
 
 
 def rows_so_far(counts: list[RowCount]) -> str:
@@ -182,7 +181,14 @@ def progress_line(stats: Stats, pages_per_minute: float, seconds: float) -> str:
     )
 
 
-def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dict[str, str] | None = None) -> str:
+def summary(
+    name: str,
+    stats: Stats,
+    seconds: float,
+    name_store: bool,
+    more: dict[str, str] | None = None,
+    answer: Completeness | None = None,
+) -> str:
     reason = stats.get("finish_reason", "finished")
     ending = "finished in" if reason == "finished" else f"stopped ({reason}) after"
     work = ", ".join(counted(stats.get(f"ajax/{noun}s", 0), noun) for noun in ("page", "state", "action"))
@@ -191,9 +197,10 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
     program = egg_command() or "scrapy"
     option = f" -s {shlex.quote(f'AJAX_STORE={store}')}" if name_store or program != "scrapy" else ""
     more = dict(more or {})
+    answer = answer or own_completeness(stats, more)
     skipped = {label: text for label, text in skipped_rows(stats, more.pop("Not visited", "")).items() if text}
     rows = {
-        "Complete?": completeness(stats, [*skipped, *(label for label in LEFT_OUT if more.get(label))]),
+        "Complete?": f"{answer}{advice(answer, stats)}",
         "Stored": store
         and (", ".join(counted(count, noun) for noun, count in stored.items() if count) or "nothing new"),
         "This run": "; ".join(
@@ -221,28 +228,10 @@ def summary(name: str, stats: Stats, seconds: float, name_store: bool, more: dic
     return "\n".join([f"Crawl of {name} {ending} {duration(seconds)}: {work}", *lines])
 
 
-def unfinished(stats: Stats) -> dict[str, int]:
-    cut_off = {reason: count for reason, count in under(stats, "ajax/stop/").items() if reason not in COMPLETE}
-    queued = stats.get("scheduler/enqueued", 0) - stats.get("scheduler/dequeued", 0)
-    return {**cut_off, "failed": failures(stats), "waiting": stats.get("ajax/frontier/waiting", queued)}
-
-
-def completeness(stats: Stats, left_out: list[str]) -> str:
-    """The answer to "did I get everything?". ``left_out`` has the labels of the rows that tell of skipped work."""
-    seen, stated = (stats.get(f"ajax/rows/{name}", 0) for name in ("seen", "stated"))
-    counts, rows = unfinished(stats), rows_in_words(seen, stated)
-    if waiting := counts.pop("waiting"):
-        onward = "; the same command goes on with them" * ("ajax/frontier/waiting" in stats)
-        return f"No: {rows}{counted(waiting, 'URL')} still to visit{onward}"
-    if pages := sum(counts.values()):
-        return f"No: {rows}{counted(pages, 'page')} not read to the end; -s AJAX_RUN=retry tries again"
-    if stats.get("finish_reason", "finished") != "finished":
-        return f"No: {rows}it was stopped"
-    if left_out := left_out + ["Files"] * bool(stats.get("ajax/files/left")):
-        return f"Not certain: {rows}no page was cut short, but see " + ", ".join(f'"{it}"' for it in left_out)
-    if seen < stated:
-        return f"Not certain: {rows}no page was cut short, so the site may count rows that it does not show"
-    return f"Yes: {rows}no page was cut short" if rows else "Yes, as far as its pages tell"
+def advice(answer: Completeness, stats: Stats) -> str:
+    if answer.missing == "waiting" and "ajax/frontier/waiting" in stats:
+        return "; the same command goes on with them"
+    return "; -s AJAX_RUN=retry tries again" if answer.missing == "cut short" else ""
 
 
 def in_words(counts: dict[str, int]) -> dict[str, int]:
@@ -265,10 +254,6 @@ def skipped_rows(stats: Stats, parked: str) -> dict[str, str]:
         "Not fired": controls
         and f"{counted(controls, 'control')}, because others like them gave nothing new; scrapy explore URL lists them",
     }
-
-
-def under(stats: Stats, prefix: str) -> dict[str, int]:
-    return {key.removeprefix(prefix): count for key, count in stats.items() if key.startswith(prefix)}
 
 
 def tally(counts: dict[str, int]) -> str:

@@ -49,6 +49,11 @@ class Tables(Mapping[str, Table]):
             elif missing := edits.keys() - {column.name for column in self[name].found}:
                 yield f"the table {name!r} has no column {', '.join(map(repr, sorted(missing)))} to edit"
 
+    def count(self) -> tuple[int, int]:
+        """The rows of the tables that state a total, and the sum of those totals."""
+        tables = [self[name] for name, group in self._groups.items() if any(it.stated for it in group.sources)]
+        return sum(it.size for it in tables if it.stated), sum(it.stated or 0 for it in tables)
+
     def __getitem__(self, name: str) -> Table:
         if name not in self._built:
             self._built[name] = Table(name, self._groups[name], self._spool, self._edits.get(name, {}), self._absences)

@@ -77,7 +77,7 @@ def test_the_summary():
         (
             {"ajax/skipped/browser": 4},
             {},
-            'Not certain: no page was cut short, but see "Not rendered"',
+            "Not certain: 4 pages not rendered",
         ),
         ({"ajax/rows/seen": 95, "ajax/rows/stated": 100}, {}, "Not certain: 95 of the 100 rows that the site states"),
         ({"ajax/skipped/controls": 4}, {}, "Not certain"),

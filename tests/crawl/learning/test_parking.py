@@ -41,7 +41,7 @@ def test_parked_urls_are_shown_and_the_switch_crawls_them(project, server):
     assert f"as {server.url}/post/" in run.log
     assert run.text.count("Text of") == POSTS + views(server, "view")
 
-    assert f"Complete not certain: {parked} URLs not visited" in project.scrapy("status").out
+    assert f"Complete Not certain: {parked} URLs not visited" in project.scrapy("status").out
 
     server.seen.clear()
     assert "Not visited" not in project.crawl(server.url, AJAX_PARK=False).log
