@@ -5,11 +5,13 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
 from ajaxspider.page.markdown_text import escaped
+from ajaxspider.records.spool import Shelf, Spool
 
 Row = dict[str, Any]
 
@@ -34,10 +36,8 @@ def json_lines(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
-    """A cell that is too long for Excel goes on in further rows, which the last column numbers."""
     yield BYTE_ORDER_MARK
-    lines = chain([[*columns, "_part"]], (part for row in rows for part in parts_of(row, columns)))
-    yield from _csv(list(map(_harmless, cells)) for cells in lines)
+    yield from _csv(list(map(_harmless, cells)) for cells in sheet_lines(rows, columns))
 
 
 def _harmless(cell: Any) -> Any:
@@ -63,7 +63,22 @@ def as_cell(value: Any) -> Any:
     return value if type(value) in (int, float) else as_text(value)
 
 
-def parts_of(row: Row, columns: Sequence[str]) -> Iterator[list[Any]]:
+def sheet_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[list[Any]]:
+    """The header, and then each row's cells.
+
+    A cell that is too long for Excel goes on in further rows, and only then does a last column number the parts.
+    """
+    with closing(Spool()) as spool:
+        lines: Shelf[list[Any]] = spool.shelf()
+        is_split = False
+        for cells in (part for row in rows for part in _parts_of(row, columns)):
+            lines.put("", cells)
+            is_split |= cells[-1] > 1
+        for cells in chain([[*columns, "_part"]], lines):
+            yield cells if is_split else cells[:-1]
+
+
+def _parts_of(row: Row, columns: Sequence[str]) -> Iterator[list[Any]]:
     values = (as_cell(row.get(column)) for column in columns)
     cells: list[list[Any]] = [pieces_of(value) if isinstance(value, str) else [value] for value in values]
     for part in range(max(map(len, cells))):

@@ -8,7 +8,7 @@ from itertools import count, islice
 from typing import Any, BinaryIO, NamedTuple
 
 from ajaxspider.errors import AjaxError
-from ajaxspider.export.formats import Row, as_text, parts_of
+from ajaxspider.export.formats import Row, as_text, sheet_lines
 
 MAX_SHEET_ROWS = 1_048_575  # below the header
 MAX_SHEET_COLUMNS = 16_384
@@ -52,18 +52,20 @@ def _write_sheet(book: Any, content: Sheet, taken: set[str]) -> None:
         raise AjaxError(f"A sheet cannot hold {len(columns):,} columns: export JSON Lines or CSV")
     bold = book.add_format({"bold": True})
     day, moment = (book.add_format({"num_format": it}) for it in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm"))
+    lines = sheet_lines(content.rows, columns)
+    header = next(lines)
 
     def new_sheet() -> Any:
         sheet = book.add_worksheet(free_name(re.sub(r"[^\w -]", "_", content.name), taken))
         sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(columns), 24)
-        for column, name in enumerate([*columns, "_part"]):
+        sheet.set_column(0, len(header) - 1, 24)
+        for column, name in enumerate(header):
             sheet.write_string(0, column, _as_string(name), bold)
         return sheet
 
     sheet = new_sheet()
     dated = {number for number, name in enumerate(columns) if name in content.dates}
-    for number, cells in enumerate(part for row in content.rows for part in parts_of(row, columns)):
+    for number, cells in enumerate(lines):
         if number and not number % MAX_SHEET_ROWS:
             sheet = new_sheet()
         line = 1 + number % MAX_SHEET_ROWS

@@ -5,10 +5,12 @@ import json
 import pytest
 from lxml import html
 from markdown_it import MarkdownIt
+from openpyxl import load_workbook
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.export.files import file_name, write_file, write_folder
 from ajaxspider.export.formats import csv_lines, json_lines, markdown
+from ajaxspider.export.tables import Sheet, write_workbook
 
 
 def through_csv(rows, columns):
@@ -19,13 +21,13 @@ def through_csv(rows, columns):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\n=1", "＝1", "\u3000=1"])
 def test_a_cell_never_becomes_a_formula(text):
-    assert through_csv([{text: [text]}], [text]) == [{f"'{text}": f"'{text}", "_part": "1"}]
+    assert through_csv([{text: [text]}], [text]) == [{f"'{text}": f"'{text}"}]
 
 
 def test_other_cells_are_kept():
     row = {"text": '天涯, "a=b"\n二', "votes": -3, "none": None, "tags": ["a", "b"], "user": {"名": True}}
     assert through_csv([row], list(row)) == [
-        {"text": row["text"], "votes": "-3", "none": "", "tags": "a\nb", "user": '{"名": true}', "_part": "1"}
+        {"text": row["text"], "votes": "-3", "none": "", "tags": "a\nb", "user": '{"名": true}'}
     ]
 
 
@@ -35,6 +37,13 @@ def test_a_cell_too_long_for_excel_goes_on_in_further_rows(character):
     assert "".join(row["text"].removeprefix("'") for row in rows) == character * 70_000
     assert all(len(row["text"].encode("utf-16-le")) // 2 <= 32_767 and row["text"][0] != "=" for row in rows)
     assert [(row["url"], int(row["_part"])) for row in rows] == [("u", part + 1) for part in range(len(rows))]
+
+
+def test_only_a_sheet_with_a_split_cell_numbers_its_parts():
+    short, long = {"text": "a"}, {"text": "b" * 40_000}
+    write_workbook(file := io.BytesIO(), [Sheet([short], ["text"], "whole"), Sheet([short, long], ["text"], "split")])
+    whole, split = ([row[1:] for row in sheet.values] for sheet in load_workbook(file))
+    assert (whole, split) == ([(), ()], [("_part",), (1,), (1,), (2,)])
 
 
 def test_a_json_row_is_one_line_for_every_reader():
