@@ -57,7 +57,8 @@ def _choices(step: Step, locate: Locate) -> list[Search]:
             raise AjaxError(f"The dates give more than the limit of {MAX_SEARCHES:,} searches: make the slices longer")
         return [_dates(step, source, first, last, enter) for first, last in dict.fromkeys(slices)]
     try:
-        return [_typing(step, word + enter) for word in read_keywords(locate(source.file), source.column)]
+        words = read_keywords(locate(source.file), source.column, step.name)
+        return [_typing(step, word + enter) for word in words]
     except AjaxError as error:
         raise AjaxError(f"{source.file} {error}") from None
 

@@ -82,3 +82,19 @@ def test_of_several_columns_one_must_be_named(tmp_path):
     assert read_keywords(file, "city") == ["Oslo", "Rome"]
     with pytest.raises(AjaxError, match="line 1 has several columns"):
         read_keywords(file)
+
+
+def test_a_header_may_be_the_name_of_its_step(tmp_path):
+    step = {"css": "#q", "name": "firm", "text": {"file": "k.csv"}}
+    for content in ("Firm\nAcme\nBolt\n", "City,Firm\nOslo,Acme\nRome,Bolt\n", "Acme\nBolt\n"):
+        (tmp_path / "k.csv").write_text(content)
+        assert typed(step, folder=tmp_path) == [[("#q", "Acme")], [("#q", "Bolt")]]
+
+
+def test_a_word_above_a_column_of_codes_is_not_searched_for(tmp_path):
+    (file := tmp_path / "k.csv").write_text("Part number\nAB-101\nAB-207\nC-9\n")
+    with pytest.raises(AjaxError, match="line 1: 'Part number' looks like a header"):
+        read_keywords(file)
+    assert read_keywords(file, "part number") == ["AB-101", "AB-207", "C-9"]
+    file.write_text("phones\nphone 15\nphone 16\nphone 17\n")
+    assert read_keywords(file)[0] == "phones"
