@@ -70,6 +70,7 @@ def summary(table: "Table") -> dict[str, Any]:
         "types": {column.name: column.type for column in table.columns},
         "stated": table.stated,
         "unread": table.unread,
+        "cut": table.cut,
         "sample": list(islice(table.rows(), SAMPLE)),
     }
 

@@ -114,13 +114,14 @@ class Items:
     ) -> None:
         """``shared`` are the files that the template offers on every page."""
         for reading in readings:
-            visit, cells = reading.visit, template.read(reading.outline)
+            visit, (cells, has_more) = reading.visit, template.read(reading.outline)
             source.language = source.language or visit.language
             if not cells:
                 continue
             labels = template.labels_in(reading.outline) if any(it.may_be_labels for it in reading.listings) else set()
             files = [url for url in visit.files if url not in shared]
             thing = Thing(digest("item", _key(reading)), visit.url, visit.time, cells, visit.search, files=files)
+            thing.has_more = has_more
             fields = {name: it for name, it in template.fields.items() if name in cells or f"{name}_url" in cells}
             is_subject = _is_subject(reading, thing, fields, labels, template.size)
             self._labels.put(page_key(visit.url), (labels, is_subject))

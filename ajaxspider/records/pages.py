@@ -108,6 +108,7 @@ class Visit:
     title: str = ""
     canonical: str = ""  # the address that it gives as its own
     first_page: str = ""  # where its pager begins
+    posts_total: int | None = None  # as it states it
 
 
 class Reading(NamedTuple):
@@ -165,7 +166,7 @@ class PageReader:
         if row in kept:
             self._details.add(state, markup, kept[row], panel)
         self._subject.add(state, markup, taken, grids, listings)
-        if listings:
+        if listings or threads:
             self._total = max(self._total or 0, total_in_text(state.text) or 0) or None
         return Seen(threads, listings)
 
@@ -180,9 +181,12 @@ class PageReader:
         for listing in listings:
             totals = [self._objects.complete(row.leaves) for row in listing.rows if not listing.looks_like_labels]
             listing.total = max(filter(None, totals), default=None)
-        if longest := max(listings, key=lambda it: len(it.rows), default=None):
+        posts, longest = self._posts.posts(), max(listings, key=lambda it: len(it.rows), default=None)
+        if longest is None or len(posts) > len(longest.rows):
+            self._visit.posts_total = self._total
+        elif self._total and not longest.adds_up_to(self._total):
             longest.total = longest.total or self._total
-        return Reading(self._visit, self._subject.outline(self._objects), listings, self._posts.posts())
+        return Reading(self._visit, self._subject.outline(self._objects), listings, posts)
 
     def _describe(self, markup: Markup) -> None:
         self._is_first = False

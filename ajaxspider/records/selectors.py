@@ -60,7 +60,8 @@ def _cells_of(thread: Thread) -> Cells:
 def _cells_in(rows: list[Row]) -> Cells:
     template, cells = Template([row.leaves for row in rows], is_page=False), {}
     for row in rows:
-        own = {name: row.cells[it.path] for name, it in template.read(row.leaves).items() if it.path in row.cells}
+        read, _ = template.read(row.leaves)
+        own = {name: row.cells[it.path] for name, it in read.items() if it.path in row.cells}
         for name, element in own.items():
             if name.endswith("_url") and element.tag != "img":
                 own[name] = next(iter(element.xpath("ancestor-or-self::a[@href] | .//a[@href] | .//img")), element)

@@ -15,6 +15,7 @@ from ajaxspider.records.amounts import is_price
 from ajaxspider.records.labels import Labels
 from ajaxspider.records.leaves import Leaf, kind_of
 from ajaxspider.records.naming import Field, name_fields, without_byline
+from ajaxspider.records.outline import MAX_LEAVES
 from ajaxspider.records.values import agree
 
 DETAILS = "details"  # the field for what a row's dialog or fold shows
@@ -52,11 +53,16 @@ class Template:
         fields = _without_copies(self._chosen(_with_alternatives(found.values())))
         self.fields = {field.name: field for field in name_fields(fields[:MAX_FIELDS], self.size, is_page)}
         self._known = set(found)
+        lacking = {it for it in fields[MAX_FIELDS:] if not it.is_fixed} | {it for it in fields if self._is_rare(it)}
+        self._lacking = {slot for it in lacking - set(self.fields.values()) for slot in it.slots}
         for field in self.fields.values():
             field.forget_samples()
 
-    def read(self, leaves: Sequence[Leaf]) -> dict[str, Cell]:
-        """A value that links somewhere gives a second cell, whose name ends in ``_url``."""
+    def read(self, leaves: Sequence[Leaf]) -> tuple[dict[str, Cell], bool]:
+        """The cells, and whether it has values that are in none, being too rare or too many.
+
+        A value that links somewhere gives a second cell, whose name ends in ``_url``.
+        """
         slots = self._by_slot(self._labels.applied(leaves))
         cells = {}
         for name, field in self.fields.items():
@@ -69,7 +75,9 @@ class Template:
         for slot, leaf in slots.items():  # a label that no sample had
             if leaf.label and leaf.text and slot not in self._known:
                 cells.setdefault(leaf.label, Cell(leaf.text, leaf.exact, leaf.path, leaf.within == "details"))
-        return cells
+        others = (it.text for slot, it in slots.items() if slot in self._lacking or slot not in self._known)
+        has_more = any(all(text not in cell.text for cell in cells.values()) for text in others if text)
+        return cells, has_more or len(leaves) >= MAX_LEAVES
 
     def labels_in(self, leaves: Sequence[Leaf]) -> set[str]:
         """Those that name a field in this outline."""
@@ -108,6 +116,9 @@ class Template:
         found = (path for home, path in self._texts.items() if outer != leaf.home and home.endswith(f"/{outer}"))
         return self._texts.get(leaf.home) or next(found, None)
 
+    def _is_rare(self, field: Field) -> bool:
+        return self._is_page and self.size > 1 and len(field.leaves) < max(2, LEAST_FILL * self.size)
+
     def _chosen(self, fields: list[Field]) -> list[Field]:
         """An entry of a list is all content. Of a page, only what the template's other pages do not share."""
         fields = [it for it in fields if not _leads_to_neighbours(it, self.size)]
@@ -124,7 +135,7 @@ class Template:
                 field.is_fixed &= field.example.kind not in varying_sheets and len(field.leaves) > 1
                 field.is_fixed &= field.example.role != "declared"
             elif self._is_page and self.size > 1 and field.example.role != "struck":
-                field.is_fixed |= len(field.leaves) < max(2, LEAST_FILL * self.size)
+                field.is_fixed |= self._is_rare(field)
                 # The headings of sections that some pages lack, and a button's link, are the template's too.
                 field.is_fixed |= field.example.role == "heading" and 2 * len(set(texts)) <= len(texts)
                 field.is_fixed |= not field.has_text and field.example.role != "image"

@@ -12,6 +12,7 @@ from ajaxspider.records.template import Cell
 from ajaxspider.records.values import date_of, is_age
 
 MAX_PAGES = 8
+MEDIA = "media_url"  # the field for the picture or file of a post with no text
 SECTION = "section"  # the field for the heading that a row stands under
 
 
@@ -27,6 +28,7 @@ class Thing:
     pages: list[str] = field(default_factory=list)  # that show it, the latest last
     heading: str = ""  # of the page that shows it
     shares_link: bool = False  # with another thing of its list
+    has_more: bool = False  # values that are in no cell, being too rare or too many
 
 
 @dataclass(eq=False)
@@ -72,7 +74,7 @@ class Source:
             parts = [texts.pop(name, None) for name in ("author", "text", "reply_to")]
             written = thing.cells.get("date", Cell(""))
             texts.pop("date", None)
-            numbers = {name: text if name == "id" else _number(text) for name, text in texts.items()}
+            numbers = {name: text if name in ("id", MEDIA) else _number(text) for name, text in texts.items()}
             date = written.exact or None, written.text or None
             fields = numbers | thing.search
             return FoundRecord("post", thing.url, parts[0], *date, parts[1] or "", fields, thing.id, parts[2])

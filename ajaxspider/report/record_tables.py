@@ -25,7 +25,7 @@ def record_tables(connection: Connection, selection: Selection) -> list[View]:
     with stored_tables(connection, selection) as tables:
         found = [table_of(name, it.size, list(map(cells, islice(it.rows(), MAX_ROWS)))) for name, it in tables.items()]
         for view, table in zip(found, tables.values(), strict=True):
-            view["completeness"] = table.completeness if table.stated or table.unread else ""
+            view["completeness"] = table.completeness if table.stated or table.unread or table.cut else ""
     others = [] if has_snapshots(connection) else _stored(connection, selection, skipped=set(tables))
     return sorted(found + others, key=lambda view: -view["count"]) + _changes(connection, selection)
 

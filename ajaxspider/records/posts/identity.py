@@ -81,7 +81,26 @@ def post_source(
                 key = (*key, twins[key])
             same[0].id = digest("post", key, sorted(first.search.items()))
             by_key.put(same[0].id, same)
-    return _source(host, by_key, spool)
+    source = _source(host, by_key, spool)
+    source.stated = _stated(source, readings, home_of, spool)
+    return source
+
+
+def _stated(source: Source, readings: Shelf[Reading], home_of: Callable[[str], str], spool: Spool) -> int | None:
+    """The sum of the totals beside the posts, if each page with posts has one that can be theirs."""
+    totals: Shelf[int] = spool.shelf()
+    for visit in (it.visit for it in readings if it.posts) if source.things.size else ():
+        if visit.posts_total:
+            totals.put(page_key(home_of(visit.url)), visit.posts_total)
+    homes: Shelf[str] = spool.shelf()
+    for thing in source.things if totals.size else ():
+        homes.put(home := page_key(thing.link), home)
+    stated = 0
+    for posts in homes.groups():
+        if (total := max(totals.all(posts[0]), default=0)) < len(posts):
+            return None
+        stated += total
+    return stated or None
 
 
 def _sightings(readings: Shelf[Reading], home_of: Callable[[str], str], site_orders: Orders) -> Iterator[_Sighting]:

@@ -119,6 +119,8 @@ def _is_cut_from(text: str, data: Post, shown: str) -> bool:
 def _resembles(shown: Post, data: Post) -> bool:
     if len(shown.site_id or "") >= LEAST_SITE_ID and len(shown.site_id or "") == len(data.site_id or ""):
         return False  # ids of one kind, which differ
+    if not shown.body:
+        return shown.date_text == data.date_text
     one, other = letters(shown.body)[:200], letters(data.body)[:200]
     shared = sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
     return shared >= 0.8 * min(len(one), len(other))

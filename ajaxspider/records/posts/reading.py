@@ -12,6 +12,7 @@ from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.posts.threads import Thread
 from ajaxspider.records.repeats import date_in, dated_elements, is_dated
 from ajaxspider.records.slots import Places
+from ajaxspider.records.things import MEDIA
 
 _ID = re.compile(r"(?:post|comment|reply|message|answer|msg|pid|[pcr](?![a-z]))[a-z_-]*(\d+)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"data-(?:post|comment|reply|message|answer|[pcr])?[-_]?id")
@@ -46,7 +47,7 @@ def read_posts(threads: list[Thread], markup: Markup) -> list[Post]:
         layout = thread.layout
         for places in thread.places:
             body = places.near(layout.body)
-            if (body is not None or not layout.body) and (post := _read(places, layout, body, roots)):
+            if (body is not None or not layout.body) and (post := _read(places, layout, body, roots, markup)):
                 post.group = markup.positions.get(places.block.root.getparent())
                 posts[places.block.root] = post
                 bodies[places.block.root] = places.block.root if body is None else body
@@ -54,7 +55,7 @@ def read_posts(threads: list[Thread], markup: Markup) -> list[Post]:
     return [posts[root] for root in sorted(posts, key=markup.positions.__getitem__)]
 
 
-def _read(places: Places, layout: Layout, body: Element | None, roots: set[Element]) -> Post | None:
+def _read(places: Places, layout: Layout, body: Element | None, roots: set[Element], markup: Markup) -> Post | None:
     block = places.block
     dropped = {places.at(path) for path in layout.dropped}
     text = body_text([it for it in block.elements if it not in dropped] if body is None else [body], dropped, roots)
@@ -64,12 +65,28 @@ def _read(places: Places, layout: Layout, body: Element | None, roots: set[Eleme
     date_text, exact_date = _dates(line)
     if line is body and date_text:  # bare text beside the body, and no element that could be dropped
         text = "\n".join(part for part in text.split("\n") if date_text not in part or len(part) > len(date_text) + 30)
-    if not (text := _SEPARATORS.sub("", text)):
+    text, author = _SEPARATORS.sub("", text), layout.author_in(places)
+    if not (text or (author and date_text)):
         return None
     site_id = _site_id(own)
     parent_id = _answered_id(own, body, site_id) if site_id else None
-    author = layout.author_in(places)
-    return Post(author, date_text, text, exact_date, site_id, parent_id=parent_id)
+    post = Post(author, date_text, text, exact_date, site_id, parent_id=parent_id)
+    if not text and body is not None and (media := _media_in(body, dropped | roots, markup)):
+        post.fields[MEDIA] = media
+    return post
+
+
+def _media_in(body: Element, others: set[Element | None], markup: Markup) -> str | None:
+    """The address of the first picture, recording or file."""
+    stack = list(reversed(body))
+    while stack:
+        if (element := stack.pop()) in others:
+            continue
+        address = element.get("href") if element.tag == "a" and not len(element) else element.get("src")
+        if found := markup.image_in(element) or markup.absolute(address):
+            return found
+        stack += reversed(element)
+    return None
 
 
 def _dates(line: Element | None) -> tuple[str | None, str | None]:

@@ -11,8 +11,7 @@ from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, whole_text, width
 from ajaxspider.records.outline import Outliner
 from ajaxspider.records.rows.row import Listing, Row, are_unlike, buttons_among
-
-MAX_COLUMNS = 200
+from ajaxspider.records.template import MAX_FIELDS
 
 _TABLES = "//table[not(@role='presentation')] | //*[@role='table' or @role='grid' or @role='treegrid'][not(.//table)]"
 _CELLS = ".//*[@role='cell' or @role='gridcell' or @role='columnheader' or @role='rowheader']"
@@ -91,7 +90,7 @@ def _spread(lines: list[Cells]) -> list[Cells]:
         for cell in cells:
             while column in grid[number]:
                 column += 1
-            end = min(column + _span(cell, "colspan"), MAX_COLUMNS)
+            end = min(column + _span(cell, "colspan"), MAX_FIELDS)
             for below in grid[number : number + _span(cell, "rowspan")]:
                 below.update(dict.fromkeys(range(column, end), cell))
     return [[line[column] for column in sorted(line)] for line in grid]
@@ -202,7 +201,7 @@ def _rows(
     buttons = buttons_among(own, len(grid))
     rows = []
     for line, cells in zip(own, grid, strict=True):
-        row = Row([], [line])
+        row = Row([], [line], is_cut=any(map(flat_text, set(lines[line]).difference(cells))))
         for number, cell in enumerate(cells):
             if not number or cell is not cells[number - 1]:
                 label = headers[number] if number < len(headers) else ""

@@ -133,7 +133,7 @@ class Rows:
                 thing.link, thing.shares_link = link and self._views.home(link), len(things) > 1
                 source.add(thing)
                 totals.seen.update({it.scope for it in same} & totals.stated.keys())
-        source.stated = totals.of(source.things.size)
+        source.stated = None if source.is_furniture else totals.of(source.things.size)
         return source
 
     def _sightings(self, lists: Shelf[_Shown], template: Template, source: Source) -> tuple[Shelf[_Sighting], _Totals]:
@@ -155,9 +155,11 @@ class Rows:
             if listing.total:
                 totals.stated[scope] = listing.total
             for row in listing.rows:
-                if cells := template.read(row.leaves):
+                cells, has_more = template.read(row.leaves)
+                if cells:
                     cells |= {SECTION: Cell(row.section)} if has_sections and row.section else {}
                     thing = Thing("", row.url, visit.time, cells, visit.search, heading=visit.heading)
+                    thing.has_more = has_more or row.is_cut
                     names = [title] if title else list(cells)[:3]
                     texts = [cells[name].text for name in names if name in cells]
                     found = (self._items.page_of(text, cells.get(ID, Cell("")).text) for text in texts)

@@ -61,7 +61,8 @@ class PageRows:
         return known
 
     def _keep(self, row: Row, url: str) -> Row:
-        kept = Row(list(row.leaves), url=url)  # without its elements, which would keep the state's whole tree
+        # Without its elements, which would keep the state's whole tree.
+        kept = Row(list(row.leaves), url=url, is_cut=row.is_cut)
         self._values[kept] = _values(row)
         self._by_values[self._values[kept]].append(kept)
         self._by_first[_first(row)].append(kept)

@@ -1,11 +1,12 @@
 """A row as a page shows it, and the list that it is in."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ajaxspider.page.elements import Element
+from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.labels import label_in
 from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import flat_text, is_button, width
@@ -20,6 +21,7 @@ class Row:
     cells: dict[str, Element] = field(default_factory=dict)  # where each leaf was read, by its path
     url: str = ""  # of the state that first showed it
     section: str = ""  # the heading that it stands under, where its page has such rows under several
+    is_cut: bool = False  # it has more cells than were read
 
     @property
     def texts(self) -> list[str]:
@@ -41,6 +43,15 @@ class Listing:
         """Whether its rows are fields with these labels."""
         firsts = (label_in(re.split("[:：]", row.texts[0])[0]) for row in self.rows if row.texts)
         return self.may_be_labels and 2 * sum(first in labels for first in firsts) >= len(self.rows)
+
+    def adds_up_to(self, figure: int) -> bool:
+        """Whether the figure is the sum of one of its columns, and so no count of rows."""
+        sums: defaultdict[str, float] = defaultdict(float)
+        for leaf in (leaf for row in self.rows for leaf in row.leaves) if figure > len(self.rows) else ():
+            if amount := amount_in(leaf.text):
+                sums[leaf.label or leaf.path] += amount.value() or 0
+        numbering = len(self.rows) * (len(self.rows) + 1) / 2  # the sum of 1, 2, 3 and so on
+        return figure != numbering and figure in sums.values()
 
     def features(self) -> frozenset[str]:
         """What most of its rows have. Lists of one template share most of it."""

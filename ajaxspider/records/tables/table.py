@@ -14,7 +14,7 @@ from ajaxspider.records.tables.edits import Edit
 from ajaxspider.records.tables.joining import Group, Sighting
 from ajaxspider.records.tables.types import Evidence, Reader, Type, is_nothing
 from ajaxspider.records.template import DETAILS
-from ajaxspider.records.things import Source
+from ajaxspider.records.things import Source, Thing
 from ajaxspider.records.values import date_of, is_age
 
 Row = dict[str, Any]
@@ -59,8 +59,10 @@ class Table:
         self._removed = absences.removed
         self._unseen = dict(absences.unseen.get(name, {}))
         self.unread = 0  # rows whose own page was not read, though others' were
+        self.cut = 0  # rows with values that no column holds
         self._group = group
         self._merged = merged_columns(group)
+        self._members = {member for it in self._merged for member in it.members.items()}
         self._rows: Shelf[tuple[str, dict[int, _Value], Origin, list[int]]] = spool.shelf()
         self._evidence = [Evidence() for _ in self._merged]
         self._extras: dict[str, int] = {}  # the columns that no field gives, and their places
@@ -78,7 +80,8 @@ class Table:
         """In words."""
         stated = f"{self.size:,} of the {self.stated:,} that the site states" if self.stated else ""
         unread = f"the pages of {self.unread:,} were not read" if self.unread else ""
-        return "; ".join(filter(None, (stated or "the site states no total", unread)))
+        cut = f"no column holds some values of {self.cut:,}" if self.cut else ""
+        return "; ".join(filter(None, (stated or "the site states no total", unread, cut)))
 
     def rows(self, as_written: bool = False) -> Iterator[Row]:
         columns = self.columns_for(as_written)
@@ -138,10 +141,16 @@ class Table:
             if value:
                 values[self._extras.setdefault(name, -1 - len(self._extras))] = _Value(value)
         self.unread += not pages and any(source.kind == "item" and not source.is_mixed for source in sources)
+        self.cut += any(self._lacks_values(*sighting) for sighting in sightings)
         present = {number for number, _ in sightings}
         unknown = [place for place, it in enumerate(self._merged) if present.isdisjoint(it.members)]
         unknown += [place for place, it in values.items() if place >= 0 and is_age(it.text)]
         self._rows.put("", (key, values, origin, unknown))
+
+    def _lacks_values(self, number: int, thing: Thing) -> bool:
+        """A link to the thing's own page is in no column, since ``url`` has it."""
+        texts = (name for name in thing.cells if not name.endswith("_url"))
+        return thing.has_more or any((number, name) not in self._members for name in texts)
 
     def _columns(self, types: Mapping[int, Type]) -> list[Column]:
         extras = [Column(name, "list" if name == "files" else "text", place) for name, place in self._extras.items()]
