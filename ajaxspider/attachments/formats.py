@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import anydoc
 
-from ajaxspider.attachments import date_formats
+from ajaxspider.attachments import date_formats, workbooks
 from ajaxspider.attachments.contents import Contents, Pieces, Unreadable
 from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx
 from ajaxspider.attachments.office import COVERED, read_office
@@ -82,7 +82,10 @@ class _Unpacker:
         elif kind in OLD_DOCUMENTS:
             yield from self._old_document(body, kind)
         elif kind == "xlsx":  # anydoc's name for .xls too
-            yield from read_office(date_formats.in_xls(body), kind)
+            yield from _old_workbook(body)
+        elif archive and kind == "ods":
+            yield from read_office(body, kind)
+            yield from workbooks.as_html(workbooks.ods_lines(archive))
         elif kind:
             yield from read_office(body, kind)
         elif archive:
@@ -125,6 +128,16 @@ class _Unpacker:
             yield f"<h1>{escape(name)}</h1>"
             for piece in self.read(archive.read(member), name, depth + 1):
                 yield Unreadable(piece.problem, f"{name}: {piece}") if isinstance(piece, Unreadable) else piece
+
+
+def _old_workbook(body: bytes) -> Pieces:
+    try:
+        shown, lines = workbooks.opened_xls(body)
+    except (OSError, ValueError):  # anydoc may still read what the sheets show
+        yield from read_office(date_formats.in_xls(body), "xlsx")
+        raise Unreadable("partial", "its hidden rows and its comments could not be read") from None
+    yield from read_office(date_formats.in_xls(shown), "xlsx")
+    yield from workbooks.as_html(lines)
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

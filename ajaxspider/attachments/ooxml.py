@@ -10,7 +10,7 @@ from typing import Any
 import anydoc
 from lxml import etree
 
-from ajaxspider.attachments import date_formats, marks, word
+from ajaxspider.attachments import date_formats, marks, word, workbooks
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import read_office
 
@@ -22,10 +22,12 @@ OTHER_TEXT = re.compile(
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml|(?:word|ppt)/charts/chart\d*\.xml")
 PARSED = re.compile(r"word/[^/]+\.xml|ppt/(?:notesS|s)lides/[^/]+\.xml|xl/(?:workbook|sharedStrings)\.xml")
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+BINARY = re.compile(r"xl/(?:workbook|worksheets/[^/]+|comments\d*)\.bin")  # of an .xlsb
 _WORD = re.compile(r"\w+")
 _EMBEDDED = re.compile(rb'relationships/oleObject"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
 # A sheet may be too large to hold as a tree, so these work on its bytes.
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"')
+_MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Head|Foot)er(?: [^<>]*)?>([^<]*)")
 _NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -41,7 +43,11 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
             del sheet.attrib["state"]
         parts[name] = etree.tostring(tree)
     sheets = {name: _HIDDEN_ROW.sub(rb"\1", parts[name]) for name in parts if SHEET.fullmatch(name)}
-
+    codes = (unescape(code.decode(errors="replace")) for sheet in sheets.values() for code in _MARGIN.findall(sheet))
+    around_cells = [line for code in codes for line in workbooks.margin_lines(code)]
+    for name in filter(BINARY.fullmatch, parts):
+        parts[name], lines = workbooks.opened_xlsb(parts[name])
+        around_cells += lines
     if "xl/styles.xml" in parts:
         parts["xl/styles.xml"] = date_formats.in_xml(parts["xl/styles.xml"])
 
@@ -51,6 +57,7 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
         yield marks.as_html(piece) if isinstance(piece, str) else piece
         read.append(str(piece))
     yield from _as_html(_passed_over(_paragraphs(trees, BODY), "".join(read)))
+    yield from workbooks.as_html(around_cells)
     yield from _as_html(_paragraphs(trees, OTHER_TEXT))
     if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
         yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from html import escape
+from contextlib import closing, suppress
+from html import escape, unescape
 
 import pypdfium2
 from liteparse import LiteParse
@@ -12,6 +13,7 @@ from liteparse.types import FormField, LayoutBlock, ParsedPage
 
 from ajaxspider.attachments import marks
 from ajaxspider.attachments.contents import Pieces, Unreadable
+from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_lines import paragraphs_of, raised_figures, rows_of
 
 BATCH = 20  # pages that are held at once
@@ -29,9 +31,10 @@ def read_pdf(body: bytes) -> Pieces:
             raise Unreadable("encrypted", "it needs a password") from None
         raise
     scans, garbled, unread = [], [], set(range(1, len(document) + 1))
+    spelling = Spelling(_plain_pages(document))
     for layout in _layouts(body, len(document)):
         page = document[layout.page_num - 1]
-        yield (html := _page_html(layout, page))
+        yield (html := _page_html(layout, page, spelling))
         unread.remove(layout.page_num)
         if _is_scan(layout, page, html):
             scans.append(layout.page_num)
@@ -48,6 +51,12 @@ def read_pdf(body: bytes) -> Pieces:
         yield Unreadable("partial", f"the files inside it are not read (it has {count:,})")
     if document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL:
         yield Unreadable("partial", "it is an XFA form, which only Adobe's reader draws")
+
+
+def _plain_pages(document: pypdfium2.PdfDocument) -> Iterator[str]:
+    for number in range(len(document)):
+        with suppress(pypdfium2.PdfiumError), closing(document[number]) as page:  # its layout fails too, which is told
+            yield page.get_textpage().get_text_bounded()
 
 
 def _layouts(body: bytes, count: int) -> Iterator[ParsedPage]:
@@ -69,13 +78,18 @@ def _layouts(body: bytes, count: int) -> Iterator[ParsedPage]:
         yield from batch.result.pages
 
 
-def _page_html(layout: ParsedPage, page: pypdfium2.PdfPage) -> str:
+def _page_html(layout: ParsedPage, page: pypdfium2.PdfPage, spelling: Spelling) -> str:
     characters = page.get_textpage()
     plain = characters.get_text_bounded()
     html = "".join(_block_html(block, layout) for block in layout.blocks or ())
+    kept = unescape(re.sub("<[^>]*>", "", html))
     wanted = _letters(plain)
-    if (wanted & _letters(html)).total() < LEAST_KEPT * wanted.total():
-        html = "".join(f"<p>{escape(line)}</p>" for line in re.sub("[\x02\ufffe]", "", plain).splitlines())
+    lost = wanted - _letters(kept)
+    turned = _letters("".join(it.text for it in layout.text_items if it.rotation))  # which blocks leave out of margins
+    is_whole = (lost - turned).total() <= (1 - LEAST_KEPT) * wanted.total()
+    rest = _lost_lines(plain, kept, lost) if is_whole else plain.splitlines()
+    html = html * is_whole + "".join(f"<p>{escape(line)}</p>" for line in rest)
+    html = spelling.mended(html, plain, before_soft_hyphens(it.text for it in layout.text_items))
     for before, figures, mark in raised_figures(characters):
         pattern = "({})\\s*{}".format(
             *(r"\s*".join(re.escape(escape(it)) for it in part) for part in (before, figures))
@@ -84,6 +98,15 @@ def _page_html(layout: ParsedPage, page: pypdfium2.PdfPage) -> str:
     notes = (it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
     lines = (*(_field_text(field, layout) for field in layout.form_fields or ()), *notes)
     return marks.as_html(html) + "".join(f"<p>{escape(line)}</p>" for line in dict.fromkeys(lines) if line)
+
+
+def _lost_lines(plain: str, kept: str, lost: Counter[str]) -> Iterator[str]:
+    """The lines that are made of ``lost`` letters. One that is printed twice, as bold type may be, was kept."""
+    text = "".join(kept.split())
+    for line in plain.splitlines() if lost else ():
+        if (letters := _letters(line)) and letters <= lost and "".join(line.split()) not in text:
+            lost = lost - letters
+            yield line
 
 
 def _block_html(block: LayoutBlock, layout: ParsedPage) -> str:

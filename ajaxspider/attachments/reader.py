@@ -16,7 +16,7 @@ from ajaxspider.processes import Helper, pipes_to_parent, send
 
 MAX_SECONDS = 30.0
 MAX_MEMORY = 1 << 30  # bytes
-LIBRARIES = ("anydoc", "liteparse", "pypdfium2")
+LIBRARIES = ("anydoc", "liteparse", "olefile", "pypdfium2")
 OUT_OF_MEMORY = Contents(problem="too_large", detail="reading it takes more than 1 GiB of memory, or stops the reader")
 
 

@@ -15,6 +15,7 @@ from openpyxl.comments import Comment
 from ajaxspider.attachments import date_formats, marks
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.reader import FileReader
+from tests.support import old_workbooks
 from tests.support.documents import PICTURE, archive, docx, lines, pdf, run, saved, word_file, xlsx
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
@@ -104,6 +105,22 @@ def test_the_built_in_formats_of_chinese_excel(number, value, shown, tmp_path):
     assert date_formats.in_xls(record % number) == record % {31: 14, 32: 20}[number]
 
 
+def test_a_workbooks_printed_header_and_footer(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Fares"
+    book.active.oddHeader.center.text = '&"Arial,Bold"&12&KFF0000Draft && secret'
+    book.active.oddFooter.left.text, book.active.oddFooter.right.text = "Page &P of &N", "&D"
+    assert read(saved(book), tmp_path).text == "Fares\nDraft & secret\nPage … of …"
+
+
+@pytest.mark.parametrize("make", [old_workbooks.xls, old_workbooks.xlsb, old_workbooks.ods])
+def test_other_workbooks_give_their_hidden_cells_comments_and_margins_too(make, tmp_path):
+    contents = read(make(), tmp_path)
+    cells = ["Fares", *map(" | ".join, old_workbooks.ROWS), "Old", "Spare"]
+    assert contents.text.split("\n") == [*cells, "Draft & secret", "Page …", old_workbooks.COMMENT]
+    assert contents.problem is None
+
+
 def test_an_embedded_object_is_admitted(tmp_path):
     link = '<Relationships><Relationship Id="a" Type="/relationships/oleObject" Target="a.bin"/></Relationships>'
     with zipfile.ZipFile(file := io.BytesIO(docx("See the plan")), "a") as package:
@@ -137,6 +154,39 @@ def test_rows_with_no_rule_between_them_stay_apart_and_a_wrapped_cell_stays_whol
 def test_a_pdfs_short_lines_and_raised_figures(tmp_path):
     page = at(40, 800, "Name: Ann") + at(40, 789, "Area: 1.5x10") + at(104.8, 792.5, "4", 6) + at(40, 778, "Rooms: 104")
     assert read(pdf(page), tmp_path).text == "Name: Ann\nArea: 1.5x10⁴\nRooms: 104"
+
+
+PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
+WITH_SOFT_HYPHEN = "/BaseFont/Times-Roman/Encoding<</Differences[173/uni00AD]>>"
+
+
+def test_a_stamp_in_a_pdfs_margin_is_read(tmp_path):
+    stamp = "Preprint 2401.00001v1 of 1 Jan 2024"
+    page = lines(*[PROSE] * 40) + f" BT /F1 20 Tf 0 1 -1 0 30 250 Tm ({stamp}) Tj ET"
+    text = read(pdf(page, font=WITH_SOFT_HYPHEN), tmp_path).text
+    assert text == " ".join([PROSE] * 40) + f"\n{stamp}"
+
+
+@pytest.mark.parametrize("font", [WITH_SOFT_HYPHEN, "/BaseFont/Courier"], ids=["prose", "code"])
+@pytest.mark.parametrize(
+    ("end", "start", "elsewhere", "word"),
+    [
+        ("market-", "based", "", "market-based"),
+        ("em-", "ployed", "All are employed.", "employed"),
+        ("co-", "operation", "Both cooperation and co-operation.", "co-operation"),
+        ("in-", "terior", f"{PROSE} har-|bour", "interior"),
+        ("market-", "based", f"A market, based on this. {PROSE} har-|bour", "market-based"),
+        ("anti-", "Smith", f"{PROSE} har-|bour", "anti-Smith"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_goes_by_the_whole_files_spelling(end, start, elsewhere, word, font, tmp_path):
+    file = pdf(lines(f"{PROSE} {end}", f"{start} ferry."), lines(*elsewhere.split("|")), font=font)
+    assert f"on the {word} ferry." in read(file, tmp_path).text
+
+
+def test_a_soft_hyphen_is_no_part_of_its_word(tmp_path):
+    file = pdf(lines(f"{PROSE} em\\255", "ployed ferry."), font=WITH_SOFT_HYPHEN)
+    assert read(file, tmp_path).text == f"{PROSE} employed ferry."
 
 
 def test_scanned_pages_are_named_even_if_they_are_stamped(tmp_path):

@@ -15,13 +15,13 @@ def lines(*texts):
     return "BT /F1 9 Tf 12 TL 40 800 Td " + " ".join(f"({text}) '" for text in texts) + " ET"
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", font="/BaseFont/Courier"):
     """Each page is given as its drawing commands."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     parts = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 595 842]/Resources<</Font<</F1 3 0 R>>>>>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier>>",
+        f"<</Type/Font/Subtype/Type1{font}>>",
     ]
     for commands in pages:
         parts.append(f"<</Type/Page/Parent 2 0 R/Contents {len(parts) + 2} 0 R>>")
