@@ -24,7 +24,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def no_credentials(monkeypatch):
     """They last as long as the process, and one test's must not mask another's text."""
-    for name, empty in {"_given": {}, "_renewed": {}, "_spellings": ()}.items():
+    for name, empty in {"_given": {}, "_renewed": {}, "_spellings": (), "_short": ()}.items():
         monkeypatch.setattr(credentials, name, empty)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,9 +19,18 @@ from ajaxspider.crawl.flag import written_options
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.tokens import cookies_in
 from ajaxspider.politeness.credentials import has_credentials, keep_credential, without_credentials
-from ajaxspider.politeness.secrets import is_key_header, is_password_name, keep_cookie, keep_stored_value, masked
+from ajaxspider.politeness.secrets import (
+    is_key_header,
+    is_password_name,
+    keep_cookie,
+    keep_parameters,
+    keep_stored_value,
+    masked,
+)
 
 MAX_FORM_BYTES = 10_000  # a longer body is no login
+SWITCH = re.compile(r".{0,2}|true|false|null|none|yes|off", re.IGNORECASE)
+ADDRESS_FIELDS = ("url", "page_url")  # of an item. Like the store, a feed masks their secret parameters.
 
 
 class Secrets:
@@ -41,6 +51,9 @@ class Secrets:
             handler.addFilter(mask_record)
         for context in self._crawler.settings.getdict("PLAYWRIGHT_CONTEXTS").values():
             _note_context(context)
+        # Reading a generator here would leave nothing for the spider.
+        for url in spider.start_urls if isinstance(spider.start_urls, list | tuple) else ():
+            keep_parameters(str(url))
 
     def _note_request(self, request: Request, spider: Spider) -> None:
         for name, values in request.headers.items():
@@ -68,10 +81,11 @@ class SecretsPipeline:
     """The last pipeline, so that feeds hold no credential. Callbacks still get the real values."""
 
     def process_item(self, item: Any) -> Any:
-        if has_credentials() and is_item(item):
+        if is_item(item):
             fields = ItemAdapter(item)
             for name, value in list(fields.items()):
-                if (safe := without_credentials(value)) is not value and safe != value:
+                is_address = name in ADDRESS_FIELDS and isinstance(value, str)
+                if (safe := masked(value) if is_address else without_credentials(value)) is not value and safe != value:
                     with suppress(AttributeError):  # a frozen item
                         fields[name] = safe
         return item
@@ -116,7 +130,8 @@ def _passwords(request: Request, spider: Spider) -> Iterator[str]:
             fields = list(json.loads(text).items())
         except (ValueError, AttributeError, RecursionError):
             fields = parse_qsl(text)
-        yield from (str(value) for name, value in fields if is_password_name(name))
+        # A switch such as rememberPassword has such a name too.
+        yield from (str(value) for name, value in fields if is_password_name(name) and not SWITCH.fullmatch(str(value)))
     with suppress(AjaxError):  # reported when the request is downloaded
         for step in options.steps if (options := written_options(request, spider)) else ():
             if step.text and is_password_name(step.css):

@@ -7,7 +7,13 @@ from urllib.parse import unquote
 
 from cachetools import LRUCache
 
-from ajaxspider.politeness.credentials import UNMISTAKABLE, has_credentials, keep_credential, without_credentials
+from ajaxspider.politeness.credentials import (
+    PASSWORD_NAME,
+    UNMISTAKABLE,
+    has_credentials,
+    keep_credential,
+    without_credentials,
+)
 
 MAX_KNOWN = 4096
 
@@ -22,7 +28,6 @@ _TOKEN_NAME = re.compile(r"(?:token|tok|ticket|hash)$")
 _LOGIN_NAME = re.compile(r"(?:token|ticket)$|^x?(?:auth|sid)$")
 _KEY_NAME = re.compile(r"sess|^(?:app|access|auth|private)(?:key|sid)$")
 _SIGNATURE_NAME = re.compile(r"signature|^(?:x|app|auth)?(?:sign|sig|auth)$")
-_PASSWORD_NAME = re.compile(r"pass(?:w|phrase|code|(?![a-z]))|pwd|密[码碼]", re.IGNORECASE)
 _CURSOR_NAME = re.compile(r"page|paging|pagination|next|prev|cursor|continu|resumption|skip|scroll|after|before")
 _SESSION_NAME = re.compile(r"sess(?:ion)?(?:id)?$|sid$|^s$|^zenid$")
 
@@ -66,7 +71,7 @@ def is_secret_name(name: str) -> bool:
 
 def is_password_name(name: str) -> bool:
     """Whether the name of a field, or a selector for it, says that it takes a password."""
-    return bool(_PASSWORD_NAME.search(name))
+    return bool(re.search(PASSWORD_NAME, name))
 
 
 def is_key_header(name: str) -> bool:
@@ -96,6 +101,13 @@ def keep_cookie(name: str, value: str, *, renewed: bool = False) -> None:
     # A signed cookie has parts, and a page may repeat just one.
     for secret in (value, *tokens) if tokens or (is_named and len(value) >= 8) else ():
         keep_credential(secret, renewed=renewed)
+
+
+def keep_parameters(url: str) -> None:
+    """Mask the keys and tokens of an address that the user gave from now on, wherever a site repeats them."""
+    for name, value in _PARAMETER.findall(url):
+        if _CREDENTIAL_NAME.search(_letters(unquote(name))) and looks_random(unquote(value)):
+            keep_credential(value)
 
 
 def keep_stored_value(name: str, value: object) -> None:

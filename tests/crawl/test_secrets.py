@@ -5,10 +5,12 @@ import os
 import stat
 
 import pytest
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
 
 from ajaxspider import AjaxError
-from ajaxspider.crawl.frontier.serialization import dump_request, load_request
+from ajaxspider.crawl.frontier.serialization import Unstorable, dump_request, load_request
+from ajaxspider.crawl.secrets import Secrets
 from ajaxspider.page.options import parse_options
 from ajaxspider.politeness import credentials
 from ajaxspider.store.reading import Selection
@@ -95,6 +97,39 @@ def test_a_waiting_request_gets_its_secret_back_only_from_the_same_login(monkeyp
     assert load_request(stored.text, spider).url == url
     monkeypatch.setattr(credentials, "_spellings", ())
     assert load_request(stored.text, spider).url == "http://a.test/topic?s=***"
+
+
+def test_a_request_with_a_short_password_is_not_stored():
+    """Its digest would give it away."""
+    credentials.keep_credential("1984")
+    assert "1984" in dump_request(Request("http://a.test/?page=1984"), Spider("any")).text
+    with pytest.raises(Unstorable, match="password"):
+        dump_request(
+            Request("http://a.test/", meta={"ajax": {"steps": [{"css": "#pass", "text": "1984"}]}}), Spider("a")
+        )
+
+
+def test_the_token_of_a_start_url_is_not_written_and_its_crawl_still_resumes(project, server):
+    links = "".join(f"<a href='/part/{number}?access_token={TOKEN}'>Part {number}</a>" for number in range(12))
+    server["/"] = f"<p>Call /me?access_token=YOURS for {TOKEN}</p>{links} <a href='/part/x?api_key={KEY}'>Last</a>"
+    server["/part/*"] = lambda seen: f"<p>The text of {seen.path}"
+    start = f"{server.url}/?access_token={TOKEN}"
+    first = project.crawl(start, CLOSESPIDER_PAGECOUNT=2, CONCURRENT_REQUESTS=1)
+    store = b"".join(path.read_bytes() for path in project.folder.glob("store.db*")).decode("latin-1")
+    second = project.crawl(start)
+    feed = json.dumps(first.items + second.items)
+    assert "Resuming" in second.log and "Call /me?access_token=YOURS for ***" in feed
+    assert TOKEN not in store + feed + first.log + second.log and KEY not in feed
+    assert {server.requests_to(f"/part/{number}")[0].query["access_token"] for number in range(12)} == {TOKEN}
+
+
+@pytest.mark.parametrize(("value", "is_login"), [("1984", True), ("1", False), (None, False), (False, False)])
+def test_a_switch_that_is_named_like_a_password_is_no_login(value, is_login):
+    crawler = Crawler(Spider)
+    request = Request("http://a.test/", method="POST", body=json.dumps({"savedPassword": value}))
+    secrets = Secrets(crawler)
+    crawler.signals.send_catch_log(signals.request_scheduled, request=request, spider=Spider("any"))
+    assert secrets and credentials.has_credentials() == is_login
 
 
 def test_a_variable_that_is_not_set_is_named():

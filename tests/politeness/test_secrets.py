@@ -1,6 +1,6 @@
 import pytest
 
-from ajaxspider.politeness.credentials import has_credentials, keep_credential
+from ajaxspider.politeness.credentials import has_credentials, keep_credential, without_credentials
 from ajaxspider.politeness.secrets import keep_cookie, keep_secret, keep_stored_value, masked, masked_request
 
 
@@ -69,3 +69,29 @@ def test_of_stored_json_only_the_tokens_are_secrets():
 def test_a_value_known_as_a_secret_is_masked_under_any_name():
     keep_secret("Qq7Rr8Ss9Tt0")
     assert masked("http://a.test/Qq7Rr8Ss9Tt0/x?k=Qq7Rr8Ss9Tt0") == "http://a.test/***/x?k=***"
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "http://a.test/in?user=ann&pass={}&next=1",
+        "Your password: {}",
+        "密码是{}",
+        '{{"passcode": "{}"}}',
+        "{{'css': '#pwd', 'text': '{}'}}",
+        '<input type="password" class="wide" value="{}">',
+        '<input value="{}" type="password">',
+        "http://ann:{}@a.test/",
+    ],
+)
+def test_a_short_password_is_masked_where_it_is_called_one(place):
+    keep_credential("1984")
+    public = ' <input name="year" value="1984"> Passwords were first printed in 1984. /books?page=1984'
+    assert without_credentials(place.format("1984") + public) == place.format("***") + public
+
+
+def test_a_short_password_in_data():
+    keep_credential("1984")
+    data = {"user": {"born": "1984", "password": "1984"}, "steps": [{"css": "#pass", "text": "1984\n"}]}
+    safe = {"user": {"born": "1984", "password": "***"}, "steps": [{"css": "#pass", "text": "***\n"}]}
+    assert (without_credentials(data), has_credentials()) == (safe, True)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from scrapy import Request, Spider
 
 from ajaxspider.page.exploration import Link
-from ajaxspider.politeness.credentials import with_credentials, with_placeholders
+from ajaxspider.politeness.credentials import with_credentials, with_placeholders, without_short_passwords
 from ajaxspider.politeness.secrets import masked
 from ajaxspider.politeness.urls import without_login
 
@@ -45,7 +45,10 @@ def dump_request(request: Request, spider: Spider) -> Stored:
         values["headers"] = dict(request.headers)
     public = without_secrets(values)
     try:
-        text = json.dumps({"class": class_name(type(request)), **with_placeholders(pack(public))})
+        packed = with_placeholders(pack(public))
+        if without_short_passwords(packed) != packed:  # whose placeholder would give it away
+            raise Unstorable("it holds a password")
+        text = json.dumps({"class": class_name(type(request)), **packed})
     except RecursionError:
         raise Unstorable("its meta or cb_kwargs contain themselves") from None
     return Stored(text, public == values)
