@@ -21,6 +21,7 @@ import pytest
 from ajaxspider.demo.netease import Netease
 from ajaxspider.demo.server import Replica
 from ajaxspider.demo.tianya import Tianya
+from ajaxspider.settings import USER_AGENT
 from tests.support.running import ROOT
 from tests.support.server import page
 from tests.support.stored import records, rows
@@ -246,3 +247,9 @@ def test_every_command_has_an_entry_point_and_requirements_have_one_home():
         name: f"ajaxspider.commands.{name}:Command" for name in commands
     }
     assert project["tool"]["setuptools"]["dynamic"]["dependencies"] == {"file": ["requirements.txt"]}
+
+
+def test_the_changelog_and_the_user_agent_name_the_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1] == version
+    assert USER_AGENT.startswith(f"ajaxspider/{version.rpartition('.')[0]} ")
