@@ -15,6 +15,7 @@ HEADING = re.compile(
     re.IGNORECASE,
 )
 FENCE = "```"  # around a list that was copied from Markdown
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")  # which would be typed as keys
 CODE = re.compile(r"[A-Za-z._/-]*\d[\dA-Za-z._/-]*")
 COMMENT = re.compile(r"^\s*#(?:\s|$)")  # "#topic#" and "C#" are keywords
 
@@ -41,6 +42,8 @@ def read_keywords(file: Traversable, column: str | None = None, name: str | None
     for line, (cell,) in cells:
         if len(cell) > MAX_CHARACTERS:
             raise AjaxError(f"line {line}: a keyword may have {MAX_CHARACTERS} characters: put one on a line")
+        if CONTROL.search(cell):
+            raise AjaxError(f"line {line}: a keyword holds a control character, such as a terminal's code for a colour")
     if not (keywords := [" ".join(cell.split()) for _, (cell,) in cells if cell and not cell.startswith(FENCE)]):
         raise AjaxError("has no keyword")
     return list(dict.fromkeys(keywords))

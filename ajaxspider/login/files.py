@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import unicodedata
 import warnings
 from itertools import pairwise
 from pathlib import Path
@@ -18,7 +19,7 @@ from ajaxspider.politeness.secrets import is_key_header
 from ajaxspider.politeness.urls import origin
 
 MAX_BYTES = 32 * 1024 * 1024
-SAME_SITE = {"no_restriction": "None", "none": "None", "lax": "Lax", "strict": "Strict"}
+SAME_SITE = {"norestriction": "None", "none": "None", "lax": "Lax", "strict": "Strict"}
 MILLISECONDS = 1e12  # a later expiry than this is not in seconds
 # Up to the name. No part can match what its neighbour does, so a long line fails at once.
 COOKIE_START = re.compile(
@@ -29,7 +30,9 @@ COOKIE_START = re.compile(
 )
 COOKIE_HEADER = re.compile(r"^[^\S\n]*+cookie[^\S\n]*+[:：]\s*+(.*)", re.IGNORECASE | re.MULTILINE)
 BARE_COOKIES = re.compile(r"[^\s=;]++=[^\n\t]*+")
+CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")  # which RFC 6265bis forbids in a cookie
 CURL = re.compile(r"curl(?:\.exe)?\s", re.IGNORECASE)
+FENCE = re.compile(r"^```\w*+(?=\s*?$)", re.MULTILINE)  # around what was copied from Markdown
 BASH_STRING = re.compile(r"(?<=\s)\$'((?:[^'\\]|\\.)*+)'")
 
 
@@ -87,6 +90,7 @@ def read_login(path: str | Path) -> Login:
 
 def parse_login(written: str) -> Login:
     """Raises ValueError."""
+    written = FENCE.sub("", written)
     text = re.sub(r"\r\n?", "\n", written).strip()
     if text.startswith(("{", "[")):
         login = _storage_state(json.loads(text))
@@ -98,6 +102,8 @@ def parse_login(written: str) -> Login:
         login = Login([_cookie_line(*line) for line in enumerate(written.splitlines(), 1) if _is_cookie_line(line[1])])
     if not (login.cookies or login.storage or login.headers):
         raise ValueError("it holds no cookies and no local storage")
+    if any(CONTROL.search(cookie["name"] + cookie["value"]) for cookie in login.cookies):
+        raise ValueError("a cookie holds a control character, as when it is copied from a terminal: copy it again")
     return login
 
 
@@ -116,7 +122,8 @@ def _saved_cookie(saved: SavedCookie) -> dict[str, Any]:
     domain = saved.domain if saved.host_only is None else _domain(saved.domain, not saved.host_only)
     cookie = {"domain": domain, "expires": expires / 1000 if expires > MILLISECONDS else expires}
     kept = {"name": saved.name, "value": saved.value, "path": saved.path, "secure": saved.secure}
-    return cookie | kept | {"httpOnly": saved.http_only, "sameSite": SAME_SITE.get((saved.same_site or "").lower())}
+    same_site = re.sub("[^a-z]", "", unicodedata.normalize("NFKC", saved.same_site or "").lower())
+    return cookie | kept | {"httpOnly": saved.http_only, "sameSite": SAME_SITE.get(same_site)}
 
 
 def _curl(command: str) -> Login:

@@ -98,3 +98,9 @@ def test_a_word_above_a_column_of_codes_is_not_searched_for(tmp_path):
     assert read_keywords(file, "part number") == ["AB-101", "AB-207", "C-9"]
     file.write_text("phones\nphone 15\nphone 16\nphone 17\n")
     assert read_keywords(file)[0] == "phones"
+
+
+def test_a_terminals_codes_are_not_typed(tmp_path):
+    (file := tmp_path / "k.txt").write_text("tea\n\x1b[32mcoffee\x1b[0m\n")
+    with pytest.raises(AjaxError, match="line 2: a keyword holds a control character"):
+        read_keywords(file)

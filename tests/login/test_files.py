@@ -4,7 +4,7 @@ import pytest
 
 from ajaxspider import AjaxError
 from ajaxspider.crawl.download.cookies import from_browser, to_browser
-from ajaxspider.login.files import read_login
+from ajaxspider.login.files import parse_login, read_login
 
 COOKIES = [
     {"name": "id", "value": "s3cret", "domain": ".a.test", "path": "/", "secure": True, "httpOnly": True},
@@ -111,3 +111,27 @@ def test_a_cookie_in_place_of_a_files_name_is_not_shown():
     with pytest.raises(AjaxError, match="give the name of a file") as error:
         read_login("sid=s3cret")
     assert "s3cret" not in str(error.value)
+
+
+@pytest.mark.parametrize("written", ["a.test\tFALSE\t/\tFALSE\t0\tid\t7", "curl 'https://a.test/' -b 'id=7'"])
+def test_what_was_copied_from_markdown(written):
+    [cookie] = parse_login(f"```text\r\n{written}\r\n```\r\n").cookies
+    assert (cookie["name"], cookie["value"]) == ("id", "7")
+
+
+@pytest.mark.parametrize(("written", "meant"), [(" Lax ", "Lax"), ("no_restriction", "None"), ("unspecified", None)])
+def test_spellings_of_same_site(written, meant):
+    saved = [{"name": "id", "value": "7", "domain": "a.test", "sameSite": written}]
+    assert parse_login(json.dumps(saved)).cookies[0]["sameSite"] == meant
+
+
+def test_a_cookie_with_a_terminals_codes_is_refused():
+    with pytest.raises(ValueError, match="control character"):
+        parse_login("Cookie: \x1b[32mid\x1b[0m=7")
+
+
+@pytest.mark.parametrize("filler", [" ", "\t", " x"])
+def test_a_long_line_that_is_no_cookie_does_not_stall_the_reader(filler):
+    """A pattern that tried each way to part it would take minutes."""
+    with pytest.raises(ValueError, match="line 1 is not"):
+        parse_login(f"a.test TRUE /x y{filler * 300_000}z")
