@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from base64 import b64decode
 
 import pytest
 from lxml import etree
@@ -88,7 +90,8 @@ def test_each_run_tells_what_it_added_edited_and_removed(project, server, comman
     assert "price: 11.5 → 5.5" in [it.text for it in feed.iterfind("{*}entry/{*}content")]
     assert command(empty_store, "export", "--changes", "--tables", "-o", "changes.xlsx").code == 0
     assert command(empty_store, "report", "-o", "report.html").code == 0
-    assert re.search(r'"price",\s?"11.5",\s?"5.5"', (tmp_path / "report.html").read_text("utf-8"))
+    packed = re.search(r'id="overview">([^<]*)', (tmp_path / "report.html").read_text("utf-8"))[1]
+    assert re.search(r'"price",\s?"11.5",\s?"5.5"', zlib.decompress(b64decode(packed)).decode())
 
     # A product moves to the list's second page, which fails. Nothing says that it is gone.
     shop.goods = {number: shop.goods[number] for number in (7, 0, 1, 3, 4, 5, 6)}
