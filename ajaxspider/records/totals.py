@@ -7,11 +7,11 @@ _KEY = re.compile(r"total(?:count|rows|items|records?|results|elements|num|size)
 _FIGURE = r"(\d{1,3}(?:[,.]\d{3})+|\d{1,9})"
 _IN_TEXT = re.compile(
     rf"""(?:[共全][计計有]?|检索到|找到)\s?{_FIGURE}\s?[条條件]
-    | \btotal:?\s{_FIGURE}\b  # a word or sign after it must name rows, and not a unit
+    | \b(?:total:|(?-i:Total)|total(?=\s\S+\s\w))\s{_FIGURE}\b  # what follows must name rows, not a unit
         (?=\s?(?:items|rows|records|results|entries|products|articles|posts|comments|reviews)\b
         | [.,]?\s?$ | [.,]?\s(?:[\d|<‹«(]|(?-i:[A-Z][a-z])) | [.,]\s)
     | \d\s?(?:-|–|to|bis|à|a)\s?[\d,.]+\s(?:of|von|sur|de|di)\s{_FIGURE}
-    | (?<![\d,.]){_FIGURE}\s(?:results|Ergebnisse|Treffer|résultats|resultados|risultati)\b
+    | (?<![^\s(]){_FIGURE}\s(?:results|Ergebnisse|Treffer|résultats|resultados|risultati)\b
         (?!\s(?:per|pro|par|por)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -3,6 +3,7 @@
 import pytest
 
 import ajaxspider
+from ajaxspider.crawl.extensions.completeness import list_of
 from ajaxspider.report.contents import Contents
 from ajaxspider.store.completeness import Completeness
 from ajaxspider.store.reading import Selection, reading
@@ -65,3 +66,11 @@ def test_what_an_earlier_process_of_the_run_left_out_still_counts(project, serve
 def test_the_sites_own_count_vouches_only_for_pages_that_were_read(left, rows, answer):
     found = Completeness(left, *rows)
     assert (str(found)[: len(answer)], found.is_complete) == (answer, answer.startswith("Yes"))
+
+
+@pytest.mark.parametrize(
+    "pages", [("/news/", "/news/index_2.html"), ("/news", "/news/page/2/"), ("/list_1.htm", "/list_12.htm")]
+)
+def test_the_pages_of_one_pager_are_counted_together_and_no_others(pages):
+    first, later, other = (list_of(f"http://a.test{path}") for path in (*pages, "/news/harbour.html"))
+    assert first == later != other

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from time import monotonic
@@ -14,7 +15,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ajaxspider.crawl.services import Services
 from ajaxspider.crawl.signals import page_explored, summarising
-from ajaxspider.crawl.storing.found import page_of, stored_tables
+from ajaxspider.crawl.storing.found import page_of
 from ajaxspider.crawl.storing.target import store_url
 from ajaxspider.crawl.storing.writer import Job, Writer
 from ajaxspider.errors import AjaxError
@@ -22,6 +23,7 @@ from ajaxspider.page.exploration import COMPLETE, Exploration, State
 from ajaxspider.records.finder import SiteRecords
 from ajaxspider.records.tables.building import Tables
 from ajaxspider.records.totals import total_in_data, total_in_text
+from ajaxspider.site.addresses import address_of
 from ajaxspider.site.tables import Entry
 from ajaxspider.store.completeness import NOTED, TABLE_ROWS, Completeness, add_notes, completeness_of, notes_of
 from ajaxspider.store.reading import Selection, reading
@@ -31,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 NOTE_SECONDS = 1
 IN_FRONTIER = ("waiting", "cut short", "stopped", "parked", "refused")  # which a resume or a retry may take back
+_PAGE_NUMBER = re.compile(r"(?:/|/index|/page/?)?[-_]?\d*/?(?:\.[a-z]{2,5})?$")
 
 Stats = dict[str, Any]
 
@@ -117,18 +120,19 @@ class Ledger:
             is_update = Services.of(self._crawler).history.is_update
             if not (self._has_totals or is_update or "totals" in notes_of(connection, crawl_id)):
                 return None
-            # The pages that state a total mostly have all its rows, and are few beside the pages of those rows.
-            for page in stored_pages(connection, selection):
-                if _totals_in(page.states, with_data=True):
-                    site.add(page_of(connection, page))
-            if not site.pages:
+            # Only lists are read, as the pages of their rows are many. One page may state the total for the others.
+            stored = stored_pages(connection, selection)
+            if not (lists := {list_of(page.url) for page in stored if _totals_in(page.states, with_data=True)}):
                 return None
-            seen, stated = Tables(site.sources, site.spool).count()
-            if seen == stated:
-                return seen, stated
-            logger.info("Counting the rows of the stored pages against the site's totals")
-            with stored_tables(connection, selection) as tables:
-                return tables.count()
+            for page in stored_pages(connection, selection):
+                if list_of(page.url) in lists:
+                    site.add(page_of(connection, page))
+            return Tables(site.sources, site.spool).count()
+
+
+def list_of(url: str) -> str:
+    """The same for all pages of a pager, however its first is spelled: ``/news/``, ``/news/index_2.html``."""
+    return _PAGE_NUMBER.sub("", address_of(url).path)
 
 
 def _totals_in(states: Iterable[State], with_data: bool) -> set[int]:
