@@ -29,6 +29,11 @@ class Backoff:
         self._table.reset(scope)
         return self._table.reset(f"left {scope}") > 0
 
+    def small_gain(self, scope: str) -> bool:
+        """Like ``gain``, but it only makes up for a few misses. A scope that seldom has more still comes to an end."""
+        self._table.add(scope, -min(self.misses(scope), thresholds.REWARD))
+        return self._table.reset(f"left {scope}") > 0
+
     def skips(self, scope: str, patience: int) -> bool:
         """Whether to skip the next piece of work. Ask once for each piece, since the probes go by the count."""
         if self.misses(scope) < patience or is_probe(self._table.add(f"turns {scope}")):

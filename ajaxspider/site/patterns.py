@@ -63,12 +63,15 @@ class Patterns:
             gains[_folder(link.url)] = is_gain
         if news.has_wording and link.is_from_repeat:  # a list of bare links earns its place by their pages
             gains[_area(link.referrer)] = gains[_own(link.referrer)] = True
-        return self._count(gains)
+        # Filters that combine now and then give a count that no page had, however many of them have been visited.
+        is_small = not (news.has_wording or link.is_series) and len(address_of(link.url).parameters) > 1
+        return self._count(gains, is_small)
 
-    def _count(self, gains: dict[str, bool]) -> list[str]:
+    def _count(self, gains: dict[str, bool], is_small: bool = False) -> list[str]:
         for pattern in (pattern for pattern, is_gain in gains.items() if pattern and not is_gain):
             self._backoff.miss(pattern)
-        return [pattern for pattern, is_gain in gains.items() if is_gain and self._backoff.gain(pattern)]
+        gain = self._backoff.small_gain if is_small else self._backoff.gain
+        return [pattern for pattern, is_gain in gains.items() if is_gain and gain(pattern)]
 
     def _limits(self, link: FollowedLink) -> Iterator[tuple[str, int]]:
         """The patterns that can park a link, each with the misses in a row that it takes."""

@@ -230,3 +230,22 @@ def test_plain_and_fruitful_links_go_first():
     assert rank(FollowedLink(new, ROOT)) < rank(FollowedLink(f"{new}/paper", new))
     assert rank(FollowedLink(f"{ROOT}other")) < rank(FollowedLink(f"{ROOT}other", is_nofollow=True))
     assert rank(FollowedLink(f"{ROOT}other")) < rank(FollowedLink(f"{ROOT}other?sort=new"))
+
+
+def test_filters_that_combine_end_though_now_and_then_one_has_a_new_count():
+    def answer(path, query):
+        is_rare = len(query) > 1 and random.Random(repr(sorted(query.items()))).random() < 0.25
+        lines = ["Birds", *([f"Sightings: {int(word(query), 36)}"] if is_rare else [])]
+        return lines, [
+            f"/?{urlencode(sorted({**query, name: value}.items()))}" for name in "abcdefgh" for value in "xyz"
+        ]
+
+    assert len(Crawl(answer).visited) < 200
+
+
+def test_two_filters_whose_pairs_all_have_their_own_figures_are_all_visited():
+    def answer(path, query):
+        links = [f"/?{urlencode(sorted({**query, name: word(n)}.items()))}" for name in "ab" for n in range(12)]
+        return ["Harvest", f"Tons: {int(word(query), 36)}"], links
+
+    assert len(Crawl(answer).visited) == 13 * 13

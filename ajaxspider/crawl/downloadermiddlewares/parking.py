@@ -1,7 +1,9 @@
 """Shows each page to its site's memory, and holds back the links that are not worth a request."""
 
+from contextlib import suppress
 from typing import Self
 
+import msgspec
 from cachetools import LRUCache
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -70,7 +72,7 @@ class ParkingMiddleware:
         # The views of a doubted page all share its doubt.
         if news.is_gain or not page or page.stop_reason in TELLING_ENDS or (page.doubts and link.is_view):
             self._parking.learn(request, news)
-        if news.is_gain and not news.has_wording and link.is_from_repeat and "parking" in self._services.shortcuts:
+        if news.is_gain and not news.has_wording and "parking" in self._services.shortcuts:
             await self._look_for_noise(site, request, lines)
 
     async def _look_for_noise(self, site: Site, request: Request, lines: list[str]) -> None:
@@ -99,6 +101,13 @@ def _lines_of(response: Response) -> list[str]:
         return [states[0].title, *(line for state in states for line in state.text.split("\n"))]
     is_plain = (response.headers.get("Content-Type") or b"").lower().startswith((b"text/plain", b"text/markdown"))
     lines = response.text.splitlines() if is_plain and isinstance(response, TextResponse) else []
-    return (
-        [line.replace(",", CELL_BORDER) for line in lines] if address_of(response.url).path.endswith(".csv") else lines
-    )
+    is_csv = address_of(response.url).path.endswith(".csv")
+    return [line.replace(",", CELL_BORDER) if is_csv else _as_cells(line) for line in lines]
+
+
+def _as_cells(line: str) -> str:
+    """A row of JSON Lines, as a table would show it."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        if line.startswith("{"):
+            return CELL_BORDER.join(map(str, msgspec.json.decode(line).values()))
+    return line
