@@ -1,6 +1,5 @@
 """A change of path by the history API is another page, whose text is stored once and under its own URL."""
 
-import time
 from collections import Counter
 
 import pytest
@@ -70,12 +69,14 @@ def test_each_route_is_stored_once_under_its_own_url(project, server, card, serv
 
 @pytest.mark.browser
 def test_a_page_whose_time_ends_on_the_way_to_a_route_does_not_get_its_text(project, server):
-    script = """card.onclick = () => {
-      history.pushState({}, "", "/story/1"); app.innerHTML = "<p>The story's heading"; fetch("/api/story") }"""
+    script = """card.onclick = () => { history.pushState({}, "", "/story/1"); app.innerHTML = ""; write() };
+    function write() {
+      app.insertAdjacentHTML("beforeend", `<p>Line ${app.children.length} of the story`);
+      for (const end = Date.now() + 100; Date.now() < end; );
+      setTimeout(write);
+    }"""
     server["/"] = page("<main id=app><button id=card>Teaser</button></main>", script)
-    server["/api/story"] = lambda _: time.sleep(12) or {}
-    run = project.crawl(server.url + "/", AJAX_PAGE_TIMEOUT=6, DEPTH_LIMIT=-1)
-    assert "/api/story" in [seen.path for seen in server.seen]
+    run = project.crawl(server.url + "/", AJAX_PAGE_TIMEOUT=3, DEPTH_LIMIT=-1)
     assert [(item["text"], item["stop_reason"]) for item in run.items] == [("Teaser", "timeout")]
 
 
