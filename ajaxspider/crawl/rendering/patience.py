@@ -128,7 +128,12 @@ def _is_worth_a_sample(reading: Reading) -> bool:
 
 def _new_wording(base: Exploration, other: Exploration, is_placeholder: Callable[[str], bool]) -> set[str]:
     """Clocks and ages differ at every reading, and a real pointer brings up tooltips. None of that is more text."""
-    known = {wording(stable(line)) for state in base.states for line in state.text.split("\n")}
+    known = {_words_of(line) for state in base.states for line in state.text.split("\n")}
     tips = " ".join(it.sample for it in other.controls if it.sample and (it.event.type == "hover" or not it.requests))
     lines = {line for line in added_lines(base, other) if line[:TIP_LENGTH] not in tips and not is_placeholder(line)}
-    return {line for line in lines if any(map(str.isalpha, words := wording(stable(line)))) and words not in known}
+    return {line for line in lines if (words := _words_of(line)) and words not in known}
+
+
+def _words_of(line: str) -> str:
+    """Without signs, such as the ¶ that a heading gets under the pointer."""
+    return "".join(filter(str.isalpha, wording(stable(line))))

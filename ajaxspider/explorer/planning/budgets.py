@@ -95,6 +95,8 @@ REWINDS = Budget(tries.ALIKE_TRIES, ("rewound",))
 REAL_INPUT = Budget(tries.EXPECTED_TRIES, ("real in vain",), successes=("real",))
 OVERRUNS = Budget(tries.EXPECTED_TRIES, ("overran",), successes=("crossed",))  # going on after an empty page
 LINK_KIND = Budget(1, ("only led away",), "it is an ordinary link, which is queued instead", ("in place",))
+# On a site, by a kind's own tag and classes: they have neither asked for anything nor shown new text.
+IDLE_LOOKS = Budget(tries.SITE_GUESSES, ("idle",), DUDS.reason, ("worked",))
 # On a site, by signature.
 WRITES = Budget(tries.HARMFUL_TRIES, ("wrote",), "others like it may have written", ())
 REFUSED_ELSEWHERE = Budget(tries.TOOL_TRIES, ("refused",), REFUSALS.reason, ())

@@ -180,6 +180,12 @@ class PageStats:
             site.add("editors", "fetched" if result == "new" and seen.network.requests else "fired")
         if action.streak:
             return
+        looks = looks_of(kind)
+        if seen.network.requests or result in ("new", "link"):
+            site.add(looks, "worked")
+        elif self.tally.count(looks, "idle") < thresholds.KIND_TRIES:  # one long page says little of the others
+            self.tally.add(looks, "idle")
+            site.add(looks, "idle")
         is_dud = action.is_guess and result not in ("new", "empty") and not is_first_move(kind)
         if action.is_guess and (is_dud or seen.network.requests):
             site.add("guesses", "dud" if is_dud else result)
@@ -192,6 +198,12 @@ class PageStats:
         if control.href and kind.event == "click" and (leads_away or seen.yielded):
             for scope in (kind, "links"):
                 site.add(scope, "only led away" if leads_away else "in place")
+
+
+def looks_of(kind: Kind) -> Kind:
+    """The kind without its place in the page, if it has a class of its own to be known by."""
+    own = kind.shape.rpartition(" > ")[2].partition(" @")[0]
+    return kind._replace(shape=own) if "." in own else kind
 
 
 def _card_of(action: Action) -> str:

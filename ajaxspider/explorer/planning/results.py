@@ -31,7 +31,8 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
         is_content = False  # the full form of "2 days ago"
     else:
-        is_content = action.streak > 0 or meaning(action.kind).promises or bool(known.content(lines))
+        worded = (line for line in lines if any(map(str.isalnum, line)))  # an arrow that turns round is no text
+        is_content = action.streak > 0 or meaning(action.kind).promises or bool(known.content(worded))
     return seen if is_content or not lines else replace(seen, text=replace(seen.text, characters=0, lines=()))
 
 

@@ -42,7 +42,7 @@ class SharedControls:
     def learn(self, action: Action, seen: Observation, revealed: Iterable[str]) -> None:
         """``revealed`` has the labels that no control of this page had before."""
         if action.key in self._compared or not _is_telling(action, seen):
-            if seen.yielded and not action.is_in_menus:
+            if (seen.yielded or (action.is_urgent and seen.dom.found_page)) and not action.is_in_menus:
                 self._differs(action)
                 self._compared.add(action.key)  # a second firing does nothing on any page, which proves no likeness
             return
@@ -83,6 +83,8 @@ def _is_telling(action: Action, seen: Observation) -> bool:
         return control.landmark
     if action.is_in_menus:
         return not (role.promises and seen.silent) and not (role.pages and text.shown <= 1)
+    if control.choice and seen.silent and not role.pages:
+        return True  # it only fills in a form, unless the button after it shows otherwise
     if control.context or role.promises or role.pages or seen.silent or seen.network.requests:
         return False
     if text.lines and text.captions == len(text.lines):

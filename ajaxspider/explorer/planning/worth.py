@@ -6,7 +6,7 @@ from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action
 from ajaxspider.explorer.planning.budgets import Budget
-from ajaxspider.explorer.planning.learning import PageStats, signature_of
+from ajaxspider.explorer.planning.learning import PageStats, looks_of, signature_of
 from ajaxspider.explorer.planning.roles import LAST_TIER, meaning
 from ajaxspider.site import thresholds
 from ajaxspider.site.backoff import is_probe
@@ -148,6 +148,8 @@ class Worth:
             yield budgets.ARRANGING, "arranging"
         if control.weak and kind.role == "other" and action.is_in_menus:
             yield budgets.GUESSES_IN_MENUS, "guesses in menus"
+        if (kind.role == "other" or control.weak) and not (self._patient or control.choice):
+            yield budgets.IDLE_LOOKS, looks_of(kind)
         if action.is_guess and kind.role == "other" and (self._patient or budgets.GUESSES.is_spent(site, "guesses")):
             yield budgets.LATER_DUDS, kind
         elif not self._patient:

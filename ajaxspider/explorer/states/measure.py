@@ -48,6 +48,8 @@ class Measure:
     def of(self, change: LineChange, links: int, event: Event | None, known: NewText) -> TextChange:
         words, background = self._words, change.background | _timings(change)
         gained = [line for line in change.new if line not in background]
+        if len(gained) <= len(change.gone) <= 2:
+            gained = [line for line in gained if not any(_only_adds_a_sign(old, line) for old in change.gone)]
         if len(gained) == 1 and (words.is_placeholder(gained[0].text) or self._is_way_back(gained[0].text)):
             gained = []
         fired = event.label if event else ""
@@ -97,6 +99,11 @@ def _names_a_field(line: Line) -> bool:
         return False
     near = (owner.parent or owner).descendants()
     return any(it.tag in _FIELD_TAGS and not _NOT_TO_FILL.search(it.attributes) for it in near)
+
+
+def _only_adds_a_sign(old: Line, new: Line) -> bool:
+    """As a heading gets a ¶ when it is pointed at."""
+    return new.text.startswith(old.text) and not any(map(str.isalnum, new.text[len(old.text) :]))
 
 
 def _only_counters(gained: list[Line], shown: list[Line], gone: list[Line]) -> bool:

@@ -152,6 +152,46 @@ def test_the_months_under_its_heading_do_not_make_a_date_picker_a_calendar(month
     assert len(Page(*views).explore(lambda control, _: shows(f"{2000 + control.node}", months))) <= 12
 
 
+def cells(place):
+    return [Control(node, "click", f"{place} > td.cell", "td", "q" * (node + 2)) for node in range(20)]
+
+
+def test_controls_that_did_nothing_on_several_pages_are_only_probed_wherever_they_stand():
+    site = SiteStats()
+    fired = [len(Page(*cells(f"tr.{'x' * n}"), site=site).explore(lambda *_: observed())) for n in range(7)]
+    assert fired[:4] == [20] * 4
+    assert 0 < sum(fired[5:]) < 5
+
+
+def test_one_request_by_such_a_control_keeps_all_of_them():
+    site = SiteStats()
+    Page(*cells("tr")[:1], site=site).explore(lambda *_: observed(requests=["GET /cell"]))
+    assert {len(Page(*cells("tr"), site=site).explore(lambda *_: observed())) for _ in range(7)} == {20}
+
+
+def option():
+    return Control(1, "select", "option", "option", "contains", aria="tab", choice=True)
+
+
+def test_a_choice_that_only_fills_in_a_form_is_paid_for_once():
+    assert firings(7, option, lambda *_: observed()) == [1, 1, 1, 1, 0, 0, 0]
+
+
+def test_a_choice_whose_button_leads_to_each_pages_own_results_is_made_on_all():
+    memory, found = Site(), count()
+
+    def react(control, _):
+        return (
+            observed()
+            if control.choice
+            else Observation(DomChange(True, False, False, False, (str(next(found)),), True))
+        )
+
+    for _ in range(12):
+        fired = Page(option(), button(9, "Go", form="choices"), site=SiteStats(memory)).explore(react)
+        assert fired[-2:] == ["contains", "Go"]
+
+
 def test_an_editor_is_tried_a_few_times_for_the_whole_site():
     site = SiteStats()
     tools = [button(node, f"Tool{'x' * node}", widget="editor") for node in range(20)]

@@ -48,7 +48,7 @@ class Page:
         nodes = [NewNode(next(self.ids), "p", attributes, BY_TAG, [text]) for text in texts]
         self.builder.begin_step(Event("click", "Load more", "button"))
         self.record(nodes, [Edit(1, root.attributes, start, end, [node.id for node in nodes], False, False)])
-        self.builder.end_step([])
+        return self.builder.end_step([])
 
     def lines(self):
         return [line for state in self.builder.finish(set()) for line in state.text.split("\n") if line]
@@ -114,3 +114,10 @@ def test_the_label_of_a_field_to_fill_in_is_told_from_content(tag, field, captio
     page.record([*parts, NewNode(9, "p", "", BY_TAG, [7, 8])], [Edit(1, "", 0, 0, [9], False, False)])
     change = page.builder.end_step([])
     assert (change.lines, change.captions) == (("Owner",), captions)
+
+
+@pytest.mark.parametrize(("after", "is_gain"), [("Notes¶", False), ("Notes on tides", True)])
+def test_a_sign_that_a_line_gets_is_no_gain(after, is_gain):
+    page = Page()
+    page.click(["Notes"])
+    assert bool(page.click([after]).characters) == is_gain
