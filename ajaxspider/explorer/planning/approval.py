@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import PageStats
@@ -77,7 +78,8 @@ class Approval:
         if _is_under_way(action) or (control.href and is_first and (is_named or self._must_click(control.href))):
             return None
         if objection := self._worth.objection(action):
-            if meaning(action.kind).continues and is_first and not control.href:
+            is_tool = objection == budgets.PICKERS.reason
+            if meaning(action.kind).continues and is_first and not (control.href or is_tool):
                 self.undone[action.key] = action
             return objection
         return self._shared.objection(action) if self._shared and not is_named else None

@@ -15,6 +15,7 @@ Result = Literal["new", "link", "known", "empty", "nothing", "refused", "wrote",
 
 LONGEST_DATE = 30
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
+_MONTH = re.compile(r"(?:[^\W\d]+\.? )?\d{3,6}|\d{3,6} ?年 ?(?:\d\d? ?月)?")
 
 
 def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
@@ -26,8 +27,8 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
         is_content = False
     elif action.control.widget == "calendar":
         # A month's heading opens a choice of months, whose names no list could know in every language.
-        is_heading = _YEAR.search(action.control.label) and _is_date(action.control.label) and not seen.network.requests
-        is_content = not (is_heading or all(map(_is_date, lines)))
+        is_heading = _is_month(action.control.label) and not seen.network.requests
+        is_content = not (is_heading or all(_is_month(line) or _is_date(line) for line in lines))
     elif action.kind.event == "hover" and len(lines) == 1 and _is_date(lines[0]) and _YEAR.search(lines[0]):
         is_content = False  # the full form of "2 days ago"
     else:
@@ -45,6 +46,11 @@ def only_ticks(action: Action, seen: Observation) -> bool:
 def _is_date(line: str) -> bool:
     """A row of days, or the heading of a month."""
     return not any(map(str.isalpha, line)) or (len(line) <= LONGEST_DATE and _YEAR.search(line) is not None)
+
+
+def _is_month(line: str) -> bool:
+    """Of any year, since a picker turns through centuries."""
+    return _MONTH.fullmatch(line.strip("| ")) is not None
 
 
 def classify(action: Action, seen: Observation, asked_anew: bool, is_fruitful: bool) -> Result:

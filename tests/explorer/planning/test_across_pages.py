@@ -152,6 +152,21 @@ def test_the_months_under_its_heading_do_not_make_a_date_picker_a_calendar(month
     assert len(Page(*views).explore(lambda control, _: shows(f"{2000 + control.node}", months))) <= 12
 
 
+def test_a_date_picker_is_left_though_one_of_its_views_had_words_and_its_years_have_no_end():
+    views = [button(node, f"View{'x' * node}", widget="calendar") for node in range(90)]
+
+    def react(control, times):
+        return (
+            shows("Hours Minutes")
+            if (control.node, times) == (89, 1)
+            else shows(f"| December {2026 + 100 * control.node} |")
+        )
+
+    page = Page(*views, button(-1, "Next", widget="calendar"))
+    assert len(page.explore(react)) < 40
+    assert not page.planner.approval.undone
+
+
 def cells(place):
     return [Control(node, "click", f"{place} > td.cell", "td", "q" * (node + 2)) for node in range(20)]
 
