@@ -23,6 +23,7 @@ class Replay:
         self.is_on = bool(answers)  # a second engine starts with the answers that the first one got
         self._answers = answers
         self._assets: dict[Key, PageReply] = {}  # the first answer to each, whether or not a cache may keep it
+        self._last_unstored: dict[Key, int] = {}  # hashes
         self._asked: Counter[Key] = Counter()
         self._replayed: set[Key] = set()
         self._spared: set[Key] | None = None  # during a guess, the reads that were not sent again
@@ -56,8 +57,9 @@ class Replay:
         return answers[turn] if turn < len(answers) else answers[0] if is_constant else None
 
     def remember(self, request: PageRequest, reply: PageReply) -> None:
-        allowed = reply.status == 200 and reply.is_whole and "no-store" not in reply.header("cache-control")
-        if not allowed or self._bytes >= MAX_BYTES:
+        if reply.status != 200 or not reply.is_whole or self._bytes >= MAX_BYTES:
+            return
+        if "no-store" in reply.header("cache-control") and not self._has_repeated(request, reply):
             return
         if request.kind == "asset":
             self._bytes += 0 if _key(request) in self._assets else len(reply.body)
@@ -69,6 +71,12 @@ class Replay:
         else:
             self._bytes += len(reply.body)
             answers.append(_without_cookies(reply))
+
+    def _has_repeated(self, request: PageRequest, reply: PageReply) -> bool:
+        """An answer that must not be stored may be a token for one use. But PHP's sessions say so of all answers."""
+        key = _key(request)
+        last, self._last_unstored[key] = self._last_unstored.get(key), hash(reply.body)
+        return last == hash(reply.body) or key in self._answers
 
 
 def _without_cookies(reply: PageReply) -> PageReply:

@@ -42,3 +42,20 @@ def test_going_back_does_not_fetch_the_pages_scripts_again():
     replay.is_on = True
     assert replay.answer(script).body == b"code"
     assert replay.answer(script) is None  # asked twice, it may be JSONP with a cursor
+
+
+def answers_on_going_back(bodies):
+    """How a read that must not be stored is answered after a reload. None means that the site is asked."""
+    replay = Replay({})
+    for body in bodies:
+        replay.answer(NEXT)
+        replay.remember(NEXT, PageReply(200, (("Cache-Control", "no-store, no-cache"),), body))
+    replay.page_loaded()
+    replay.is_on = True
+    return (reply := replay.answer(NEXT)) and reply.body
+
+
+def test_an_answer_that_must_not_be_stored_is_replayed_only_once_it_has_come_twice():
+    assert answers_on_going_back([b"rows"]) is None
+    assert answers_on_going_back([b"token 1", b"token 2", b"token 3"]) is None
+    assert answers_on_going_back([b"rows", b"rows"]) == b"rows"
