@@ -74,7 +74,7 @@ TICKS = Budget(tries.TOOL_TRIES, ("ticked",), "it only ticks its row", ())
 DOUBT = Budget(tries.UNCLEAR_TRIES, ("nothing",), successes=("new",))  # after which a kind waits for all others
 # On one page, by a form's button and the select before it: the choice made no difference to what the button did.
 LOOKUPS = Budget(tries.TOOL_TRIES, ("same",), successes=("differs",), renews=True)
-# On one page, for all kinds together: going back for a control.
+# On one page, for all kinds together, and by kind for those that have given text: going back for a control.
 RETURNS = Budget(tries.KIND_TRIES, ("nothing", "refused"), renews=True)
 # On one page, for all kinds together, and then by kind: the icon, caption and margin of one row all do what it did.
 REDONE = Budget(tries.KIND_TRIES, ("redid",), successes=())

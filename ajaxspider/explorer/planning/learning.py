@@ -81,6 +81,7 @@ class PageStats:
             tally.add(kind, "ticked")
         if action.is_return:
             tally.add("returns", result)
+            tally.add(("returns", kind), result)
         if action.streak:
             self._learn_from_repeat(action, seen, result)
         if action.requeued_by and self.has_fired(action.key) and (result == "new" or not seen.silent):

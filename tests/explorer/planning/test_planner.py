@@ -300,3 +300,17 @@ def test_a_form_is_sent_for_each_choice_though_its_first_choice_led_where_it_had
 
     page.explore(react)
     assert set(found) == {option.label for option in options}
+
+
+def test_it_stops_going_back_for_a_kind_that_gave_text_once_and_then_nothing():
+    rows = [Control(node, "click", "input", "input", context=f"row {node}") for node in range(40)]
+    page = Page(*rows)
+
+    def react(control, times):
+        if times > 1:
+            return observed()
+        page.controls.update([], [(row.node, "click") for row in rows])
+        return adds()
+
+    page.explore(react)
+    assert page.returns == 8
