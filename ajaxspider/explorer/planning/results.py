@@ -7,6 +7,7 @@ from typing import Literal
 from ajaxspider.explorer.observation import Observation
 from ajaxspider.explorer.planning.action import Action
 from ajaxspider.explorer.planning.roles import meaning
+from ajaxspider.records.markup import letters
 from ajaxspider.site.seen import Seen
 
 # "known" is text that was seen before, "empty" a request that brought none, "nothing" no request and no text.
@@ -23,7 +24,7 @@ def content_only(action: Action, seen: Observation, known: Seen) -> Observation:
     lines = seen.text.lines
     if action.control.widget == "editor" and not (seen.network.requests or meaning(action.kind).promises):
         is_content = False  # our own click has typed it
-    elif only_ticks(action, seen):
+    elif only_ticks(action, seen) or _only_echoes(action, seen):
         is_content = False
     elif action.control.widget == "calendar":
         # A month's heading opens a choice of months, whose names no list could know in every language.
@@ -41,6 +42,12 @@ def only_ticks(action: Action, seen: Observation) -> bool:
     """A row's checkbox, which has only moved a count such as "5 selected"."""
     is_checkbox = action.control.aria == "toggle" and bool(action.control.context)
     return is_checkbox and seen.text.counted and seen.text.shown == 1 and not seen.network.requests
+
+
+def _only_echoes(action: Action, seen: Observation) -> bool:
+    """A select that scripts draw now shows the entry that was chosen."""
+    lines, label = seen.text.lines, letters(action.control.label)
+    return len(lines) == 1 and bool(label) and letters(lines[0]) == label and not action.streak
 
 
 def _is_date(line: str) -> bool:

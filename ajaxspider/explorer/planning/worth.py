@@ -48,7 +48,7 @@ class Worth:
         role, page = meaning(action.kind), self._stats.tally
         if action.kind.event == "hover" and not page.count(action.kind, "asked"):
             return not budgets.RETURNS.is_spent(page, "returns") and self._site.is_fruitful(action.kind)
-        if action.kind.role == "other" and budgets.RETURNS.is_spent(page, ("returns", action.kind)):
+        if not role.promises and budgets.RETURNS.is_spent(page, ("returns", action.kind)):
             return False
         if self._site.is_fruitful(action.kind):
             return role.exit is None or role.tier != LAST_TIER

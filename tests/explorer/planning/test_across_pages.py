@@ -167,6 +167,13 @@ def test_a_date_picker_is_left_though_one_of_its_views_had_words_and_its_years_h
     assert not page.planner.approval.undone
 
 
+@pytest.mark.parametrize(("line", "result"), [("Dansk | ▼", "nothing"), ("Dansk: 12 books", "new")])
+def test_a_menu_that_only_shows_the_chosen_entry_gives_no_text(line, result):
+    page = Page(button(1, "Dansk", aria="tab"))
+    page.explore(lambda *_: shows(line))
+    assert page.log.controls[0].result == result
+
+
 def cells(place):
     return [Control(node, "click", f"{place} > td.cell", "td", "q" * (node + 2)) for node in range(20)]
 
