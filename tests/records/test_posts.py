@@ -263,3 +263,24 @@ def test_an_age_in_the_data_does_not_make_two_posts_of_one_that_was_seen_twice()
         site.add(visit("2 hours ago"))
         site.add(visit("3 days ago"))
         assert [it.author for it in site.records() if it.kind == "post"] == ["A", "B", "C"]
+
+
+def test_a_name_with_no_link_or_class_may_follow_the_posts_number_and_date():
+    posts = conversation(next(iter(VOICES)), 2) * 2
+    posts = [post._replace(body=f"{post.body} {'ab' * number}") for number, post in enumerate(posts, 1)]
+    block = """<div class=blockpost><h2><span>#{0}</span> <a href=?pid={0}>2026-03-01 08:3{0}</a></h2>
+      <div class=box><div class=left><dl><dt><b>{1}</b><dd>Member</dl></div>
+      <h3>Re: The ferry</h3><div class=msg><p>{2}</div></div></div>"""
+    html = "".join(block.format(number, post.author, post.body) for number, post in enumerate(posts, 1))
+    assert said(posts_on(html)) == said(posts)
+
+
+def test_a_box_of_code_in_some_posts_is_a_part_of_their_bodies():
+    posts = conversation(next(iter(VOICES)), 4)
+    boxes = [f"<div class=codebox><pre>{name * 3000}</pre></div>" for name in "ab"] + ["", ""]
+    html = "".join(
+        f"""<div class=comment><a href=/user/{n}>{post.author}</a> <i>2026-03-01 08:3{n}</i>
+        <div class=msg><p>{post.body}</p>{boxes[n]}</div></div>"""
+        for n, post in enumerate(posts)
+    )
+    assert [it.body.split("\n")[0] for it in posts_on(html)] == [post.body for post in posts]

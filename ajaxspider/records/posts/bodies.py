@@ -68,7 +68,8 @@ class BodyChoice:
         if "." not in slot.name:
             return not self._is_label(slot)
         is_repeated = slot.tag == "p" and (slot.name, 1) in slot.parent.children
-        return is_repeated or (VARYING in slot.name and slot.tag not in _SECTIONS)
+        is_inset = any(inner.tag in ("pre", "blockquote") for inner in slot.children.values())
+        return is_repeated or (VARYING in slot.name and (slot.tag not in _SECTIONS or is_inset))
 
     def _holds_byline(self, slot: Slot) -> bool:
         return slot.holds(self._author) or slot.holds(self._date)

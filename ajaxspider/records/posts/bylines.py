@@ -33,6 +33,7 @@ _AFTER_NAME = re.compile(
     r"(?:\s(?:says|said|wrote|posted|commented|replied|on|at|说道?|时间|日期|于)|\s?(?:发[表布]|回复|评论)(?:于|时间|日期))*"
     r"[\s:：|·•,，»–—(（-]*$"
 )
+_FLOOR = re.compile(r"#\s?\d+|第?\d+\s?[楼樓#F]")
 _NO_NAME = re.compile(
     r"[\W\d_]{0,4} | [\#第]?\d+\s?[楼樓\#F] | \d[\d.,]*[k万]?\s[^\W\d]+"
     r"| 只看\w+ | 發表於 | 时间 | 日期 | posted | on | at | by"
@@ -94,12 +95,18 @@ def name_in(element: Element) -> str:
 def author_slot(overlay: Overlay, date: Slot | None) -> Slot | None:
     written = [slot for slot in overlay.slots if len(slot.texts) >= 0.3 * overlay.size or _wraps_name(slot)]
     written = [slot for slot in written if not slot.texts or not all(find_date(it) == it for it in slot.texts.values())]
+    first = next((slot for slot in written if not all(map(_is_floor, slot.texts.values() or [""]))), None)
     scores = {
         slot: score - position / len(written)
         for position, slot in enumerate(written)
-        if (score := _author_score(slot, overlay.size, date, is_first=position == 0)) > 1
+        if (score := _author_score(slot, overlay.size, date, is_first=slot is first)) > 1
     }
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def _is_floor(text: str) -> bool:
+    """A post's number, which may stand before its author."""
+    return _FLOOR.fullmatch(text) is not None
 
 
 def _wraps_name(slot: Slot) -> bool:

@@ -134,7 +134,7 @@ def _is_by_people(overlay: Overlay, author: Slot, date: Slot | None) -> bool:
         return True
     if any(_TOOLS.fullmatch(text) for slot in overlay.slots for text in islice(slot.texts.values(), 2)):
         return True
-    if any(slot.tag in HEADINGS and overlay.share(slot) > 0.7 and not slot.holds(date) for slot in overlay.slots):
+    if any(_is_own_title(slot) and overlay.share(slot) > 0.7 and not slot.holds(date) for slot in overlay.slots):
         return False
     lines = [flat_text(it) for it in date.elements.values()] if date else []
     if 2 * sum(len(line) < 120 and SAYS.search(line) is not None for line in lines) > len(lines):
@@ -147,6 +147,13 @@ def _is_by_people(overlay: Overlay, author: Slot, date: Slot | None) -> bool:
         return False
     has_regulars = len(set(author.texts.values())) < len(author.texts)
     return has_regulars or (date is not None and date.holds(author)) or (address_of(author) is None and has_avatars)
+
+
+def _is_own_title(slot: Slot) -> bool:
+    """The replies of a thread all have one heading, as in "Re: The ferry"."""
+    if slot.tag not in HEADINGS:
+        return False
+    return 2 * len(set(map(flat_text, slot.elements.values()))) > len(slot.elements)
 
 
 def _is_index(overlay: Overlay, author: Slot, body: BodyChoice) -> bool:
