@@ -82,6 +82,8 @@ def _page_html(layout: ParsedPage, page: pypdfium2.PdfPage, spelling: Spelling) 
     characters = page.get_textpage()
     plain = characters.get_text_bounded()
     html = "".join(_block_html(block, layout) for block in layout.blocks or ())
+    # The library writes the emphasis in a list's item as Markdown, with stars that the page does not have.
+    html = re.sub(r"\*+", lambda stars: stars[0] * (stars[0] in plain), html)
     kept = unescape(re.sub("<[^>]*>", "", html))
     wanted = _letters(plain)
     lost = wanted - _letters(kept)

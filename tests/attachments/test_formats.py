@@ -253,3 +253,10 @@ def test_a_doc_is_read_whole_with_libreoffice_and_in_part_without(old_document, 
     monkeypatch.setattr(shutil, "which", lambda _: None)
     part = read(old_document, tmp_path)
     assert (part.text[:5], part.problem, "install LibreOffice" in part.detail) == ("面积 30", "partial", True)
+
+
+@pytest.mark.parametrize("font", ["Times-Bold", "Times-BoldItalic", "Times-Italic"])
+def test_the_emphasis_in_a_pdfs_list_leaves_no_stars(tmp_path, font):
+    items = [f"{number}. Boats of class {number} may moor at the quay for one night only." for number in (1, 2, 3)]
+    page = "".join(at(40, 770 - 30 * place, item, 10) for place, item in enumerate(items))
+    assert read(pdf(page, font=f"/BaseFont/{font}"), tmp_path).text.split("\n") == items
