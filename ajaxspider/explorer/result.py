@@ -129,7 +129,7 @@ def _unless_unreadable(exploration: Exploration, words: Words, has_password_fiel
         why = words.wall(first.title, text, exploration.status, has_password_field)
         if why and not ("CAPTCHA" in why and exploration.status == 200 and _PLACE_TO_WRITE.search(first.html)):
             return exploration.stopped("blocked", why)
-        if has_password_field and any(is_only_a_login(state.html) for state in exploration.states[-1:]):
+        if has_password_field and is_only_a_login(exploration.states[-1].html):
             return exploration.stopped("blocked", "it asks for a login")
     return exploration
 

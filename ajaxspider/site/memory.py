@@ -36,7 +36,7 @@ class Site:
         self.labels: LRUCache[str, int | None] = LRUCache(MAX_KEYS)  # what each kind of link last added to its page
         self.visited: LRUCache[int, int] = LRUCache(MAX_KEYS)  # the hash of the first URL, by Address.target
         self.routed: LRUCache[str, bool] = LRUCache(MAX_KEYS)  # the addresses that a page's own router leads to
-        self.pages_of_figures = 0  # those that were found on a repeat, and had only new figures
+        self.pages_of_figures = 0  # those whose only new text was figures
 
         # For one run.
         self.patterns: Table[None] = table("patterns", per_run=True)  # the backoff of URLs

@@ -120,12 +120,12 @@ def _total_of(batch: Batch) -> int:
 
 def _is_amount(total: int, batch: Batch, evidence: Evidence) -> bool:
     """The total is the sum of one of the rows' fields, or the data or the page give it as a sum of money."""
+    if any(_OF_A_BILL.fullmatch(_key(name)) for name in batch.envelope):
+        return True
     sums: defaultdict[str, float] = defaultdict(float)
     for row in batch.rows:
         for name, value in row.items() if isinstance(row, dict) else ():
             sums[name] += value if isinstance(value, int | float) and not _key(name).endswith("id") else 0
-    if any(_OF_A_BILL.fullmatch(_key(name)) for name in batch.envelope):
-        return True
     whole, of_cents = ("[,.  ]?".join(f"{it:,}".split(",")) for it in (total, total // 100))
     figure = rf"(?<![\d.,])(?:{whole}(?:[.,]\d\d)?|{of_cents}[.,]{total % 100:02})(?!\d)"
     money = re.compile(rf"{_CURRENCY} ?{figure}|{figure} ?{_CURRENCY}")

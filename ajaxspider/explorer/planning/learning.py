@@ -67,14 +67,14 @@ class PageStats:
         return not self._requests.issuperset(_requests_of(seen))
 
     def learn(self, action: Action, seen: Observation) -> Result:
-        kind, tally = action.kind, self.tally
-        result = classify(action, seen, self.asks_anew(seen), self.site.is_fruitful(kind))
+        kind, tally, asked_anew = action.kind, self.tally, self.asks_anew(seen)
+        result = classify(action, seen, asked_anew, self.site.is_fruitful(kind))
         if not action.streak or result in ("refused", "hung"):
             tally.add(kind, result)
             tally.add(signature_of(action), result)
         if action.control.widget == "calendar":
             tally.add("calendars", "more" if result in ("new", "link") or seen.network.requests else "only dates")
-        if result in ("known", "empty") and seen.network.requests and not (action.streak or self.asks_anew(seen)):
+        if result in ("known", "empty") and seen.network.requests and not (action.streak or asked_anew):
             for scope in (kind, "requests") if kind.role == "other" else ():
                 tally.add(scope, "redid")
         if only_ticks(action, seen):
@@ -86,7 +86,7 @@ class PageStats:
             self._learn_from_repeat(action, seen, result)
         if action.requeued_by and self.has_fired(action.key) and (result == "new" or not seen.silent):
             # Two filters may choose no rows at all, and an entry of a menu may be the one that is chosen already.
-            is_same = bool(seen.text.shown or seen.network.requests) and not self.asks_anew(seen)
+            is_same = bool(seen.text.shown or seen.network.requests) and not asked_anew
             is_same &= not all(meaning(each).chooses for each in action.requeued_by)
             tally.add(action.requeued_by, "new" if result == "new" else "same" if is_same else "unclear")
         self._teach_site(action, seen, result)

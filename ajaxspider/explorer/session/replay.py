@@ -59,24 +59,25 @@ class Replay:
     def remember(self, request: PageRequest, reply: PageReply) -> None:
         if reply.status != 200 or not reply.is_whole or self._bytes >= MAX_BYTES:
             return
-        if "no-store" in reply.header("cache-control") and not self._has_repeated(request, reply):
+        key = _key(request)
+        if "no-store" in reply.header("cache-control") and not self._has_repeated(key, reply):
             return
         if request.kind == "asset":
-            self._bytes += 0 if _key(request) in self._assets else len(reply.body)
-            self._assets.setdefault(_key(request), _without_cookies(reply))
+            self._bytes += 0 if key in self._assets else len(reply.body)
+            self._assets.setdefault(key, _without_cookies(reply))
             return
-        answers = self._answers.setdefault(_key(request), [])
+        answers = self._answers.setdefault(key, [])
         if answers and answers[-1].body == reply.body:
             answers.append(answers[-1])
         else:
             self._bytes += len(reply.body)
             answers.append(_without_cookies(reply))
 
-    def _has_repeated(self, request: PageRequest, reply: PageReply) -> bool:
+    def _has_repeated(self, key: Key, reply: PageReply) -> bool:
         """An answer that must not be stored may be a token for one use. But PHP's sessions say so of all answers."""
-        key = _key(request)
-        last, self._last_unstored[key] = self._last_unstored.get(key), hash(reply.body)
-        return last == hash(reply.body) or key in self._answers
+        last, now = self._last_unstored.get(key), hash(reply.body)
+        self._last_unstored[key] = now
+        return last == now or key in self._answers
 
 
 def _without_cookies(reply: PageReply) -> PageReply:

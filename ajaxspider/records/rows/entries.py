@@ -43,14 +43,14 @@ class Build:
             self.has_picture |= tag == "img"
             self.choices += tag == "input" and inner.get("type") not in ("hidden", "button", "submit")
             self.is_page |= tag in ("h1", "main")
-            if (text := own_text(inner)) and any(map(str.isalnum, text)):
+            if (text := own_text(inner)) or tag in ("img", "a"):
                 place = "price" if is_price(text) else f"{outer}>{name}"  # a sale moves it
-                self.texts[place, counts[place]] = text
-                counts[place] += 1
-                self.linked += len(text) * is_linked
-                self.running += len(text) * (len(inner) > 0 and inner[0].tag != "br")
-            if text or tag in ("img", "a"):
-                self.features.add("price" if is_price(text) else f"{outer}>{name}")
+                self.features.add(place)
+                if any(map(str.isalnum, text)):
+                    self.texts[place, counts[place]] = text
+                    counts[place] += 1
+                    self.linked += len(text) * is_linked
+                    self.running += len(text) * (len(inner) > 0 and inner[0].tag != "br")
             stack += [(child, name, is_linked) for child in reversed(inner)]
         self.size = sum(map(len, self.texts.values()))
 
