@@ -153,6 +153,7 @@ class Attempt:
         if self.navigation.document.reply.status >= 400:
             return
         self._last_gain = self._clock.elapsed()
+        self._planner.repeated_page.opened(self.navigation.url, [page.builder.title, *page.builder.lines_seen])
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice

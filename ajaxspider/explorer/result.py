@@ -5,16 +5,18 @@ from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from lxml import etree
 from msgspec.structs import replace
 
 from ajaxspider.explorer.states.hidden import tidy_hidden_text
 from ajaxspider.explorer.states.measure import is_placeholder
 from ajaxspider.explorer.states.replaced import replaced_lines
 from ajaxspider.page.document import Document
+from ajaxspider.page.elements import page_tree
 from ajaxspider.page.exploration import COMPLETE, Doubt, Edge, Exploration, State, StopReason
 from ajaxspider.page.forms import is_only_a_login
 from ajaxspider.page.limits import MAX_FRAMES, MAX_NODES, PageStopped
-from ajaxspider.page.text import squeeze
+from ajaxspider.page.text import SILENT_TAGS, squeeze
 from ajaxspider.words.vocabulary import Words
 
 WALL_SAMPLE = 5000
@@ -141,13 +143,17 @@ def _lost_lines(
 
     Those that scripts replaced go to the first state's hidden text.
     """
-    if all(line.text in rendered for line in document.lines):
+    gone = {line.text for line in document.lines if line.text not in rendered}
+    if gone and states:  # a line of which a style sheet hides a part has not been taken away
+        in_dom = _text_with_hidden_parts(states[0].html)
+        gone = {text for text in gone if squeeze(text) not in in_dom}
+    if not gone:
         return [], False
     kept = squeeze("".join(rendered))
     elsewhere = squeeze("".join(state.text + state.hidden_text for state in states))
     # A template's source and a skeleton stand in for text, and are none.
     lines = [line.text for line in document.lines_with_attributes() if not is_placeholder(line, words)]
-    missing = [text for text in lines if text not in rendered and "{{" not in text and squeeze(text) not in kept]
+    missing = [text for text in lines if text in gone and "{{" not in text and squeeze(text) not in kept]
     missing = [text for text in missing if squeeze(text) not in elsewhere]
     if missing and states:
         replaced = replaced_lines(lines, rendered)
@@ -156,3 +162,9 @@ def _lost_lines(
     lost, served = sum(map(len, missing)), sum(map(len, lines))
     is_wiped = lost == served or (lost * 2 > served and len(kept) < served * 2)
     return missing, is_wiped or not complete or lost > SMALL_LOSS
+
+
+def _text_with_hidden_parts(html: str) -> str:
+    tree = page_tree(html)
+    etree.strip_elements(tree, *SILENT_TAGS, with_tail=False)
+    return squeeze("".join(tree.itertext()))

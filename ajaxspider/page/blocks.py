@@ -15,7 +15,7 @@ from ajaxspider.page.formulas import formulas_of, has_written_tex, split_written
 from ajaxspider.page.grid import grid_of, header_rows, is_data_table
 from ajaxspider.page.markdown_text import Piece, absolute, fenced, inline, plain
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS, SPACED_TAGS, shown_value
-from ajaxspider.page.view import TOOLTIP, counter_style
+from ajaxspider.page.view import PERMALINK_SIGNS, TOOLTIP, counter_style
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 MAX_NESTING = 8
@@ -276,9 +276,7 @@ def _is_permalink(link: Element, context: _Context) -> bool:
     if "#" not in (link.get("href") or "") or link.find(".//img") is not None:
         return False
     text = "".join(link.itertext()).strip()
-    if text.strip("\u200b\ufe0f") in ("¶", "#", "§", "🔗", "⚓", "") or (
-        len(text) == 1 and "\ue000" <= text <= "\uf8ff"
-    ):
+    if text.strip("\u200b\ufe0f") in (*PERMALINK_SIGNS, "") or (len(text) == 1 and "\ue000" <= text <= "\uf8ff"):
         return True
     if not _PERMALINK.search(link.get("class") or "") or not link.get("href").startswith("#"):
         return False

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ajaxspider.page.text import BLOCK_TAGS, SILENT_TAGS
-from ajaxspider.page.view import FOLDED, HIDDEN, SPOKEN, TOOLTIP, UNSEEN, UNSURE
+from ajaxspider.page.view import FOLDED, HIDDEN, PERMALINK_SIGNS, SPOKEN, TOOLTIP, UNSEEN, UNSURE
 
 Element = Any  # of lxml, or a Node
 
@@ -34,6 +34,10 @@ def pointers_in(html: str) -> list[str]:
     return _POINTER.findall(html)
 
 
+def is_permalink_sign(element: Element) -> bool:
+    return element.tag == "a" and _text(element, LONGEST_LABEL) in PERMALINK_SIGNS
+
+
 class Folds:
     """Judges the elements of one document at one moment. ``pointers`` gives what ``pointers_in`` finds in it."""
 
@@ -46,6 +50,8 @@ class Folds:
         """``view`` with HIDDEN or FOLDED in place of UNSEEN and SPOKEN."""
         if SPOKEN in view:
             return view.replace(SPOKEN, "" if _stands_for_picture(element) else HIDDEN).strip()
+        if TOOLTIP in view and is_permalink_sign(element):
+            return HIDDEN
         is_inline = element.tag not in BLOCK_TAGS
         if is_inline and (element.get("role") == "tooltip" or _TOOLTIP_NAMES.search(_names(element))):
             return view.replace(UNSEEN, FOLDED) + f" {TOOLTIP}" * (TOOLTIP not in view)

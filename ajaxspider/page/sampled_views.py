@@ -21,16 +21,19 @@ Kind = tuple[str, str | None]  # a tag and its classes
 
 
 class SampledViews:
-    """For one template. A place is an element's names together with those of all around it."""
+    """For one template. A place is an element's names together with those of all around it.
+
+    An element at a place that no sample had looks as its kind always did inside such a parent.
+    """
 
     def __init__(self) -> None:
-        self._views: dict[int, list[str]] = {}  # by place: the words that held on every sample
+        self._views: dict[int, list[str]] = {}  # by place, and by parent: the words that held on every sample
         self._kinds: set[Kind] = set()  # those that ever had a view
         self._tags: set[str] = set()
 
     def learn(self, document: Document, rendered: Exploration) -> None:
         """Note how a sample looked in the browser."""
-        if rendered.stop_reason not in COMPLETE or len(self._views) > MAX_PLACES:
+        if rendered.stop_reason not in COMPLETE:
             return
         shown, served = page_tree(rendered.states[0].html), document.tree
         self._kinds.update(_kind(it) for root in (shown, served) for it in with_view(root) if it is not root)
@@ -46,14 +49,16 @@ class SampledViews:
         places: dict[Element, int] = {}
         for element in self._candidates(served):
             if (start := _start_of(element)) and (words := found.get((_kind(element), start))) is not None:
-                _agree(self._views, _place(element, places), words)
+                if (place := _place(element, places)) in self._views or len(self._views) < MAX_PLACES:
+                    _agree(self._views, place, words)
+                _agree(self._views, _in_parent(element), words)
 
     def applied(self, document: Document) -> Document:
         """The document as the browser would show it. It is the same one if the samples have nothing to add."""
         places: dict[Element, int] = {}
         changes = {}
         for element in self._candidates(document.tree):
-            words = self._views.get(_place(element, places))
+            words = self._views.get(_place(element, places), self._views.get(_in_parent(element)))
             if words is not None and (view := " ".join(words)) != view_of(element):
                 changes[element] = view
         return document.with_views(changes) if changes else document
@@ -76,6 +81,16 @@ def _kind(element: Element) -> Kind:
     return element.tag, element.get("class")
 
 
+def _in_parent(element: Element) -> int:
+    parent = element.getparent()
+    around = None if parent is None else (parent.tag, *(parent.get("class") or "").split()[:1])
+    return hash((_kind(element), _state(element), around))
+
+
+def _state(element: Element) -> tuple[str | None, ...]:
+    return element.get("hidden"), element.get("style"), element.get("aria-hidden"), element.get("data-state")
+
+
 def _start_of(element: Element) -> str:
     return "".join(islice(filter(None, map(squeeze, element.itertext())), PIECES))
 
@@ -89,6 +104,5 @@ def _place(element: Element, known: dict[Element, int]) -> int:
     place = known.get(element, 0)
     for each in reversed(path):
         names = _FIGURES.sub("1", f"{each.get('class')} {each.get('id')}")
-        state = each.get("hidden"), each.get("style"), each.get("aria-hidden"), each.get("data-state")
-        place = known[each] = hash((place, each.tag, names, state))
+        place = known[each] = hash((place, each.tag, names, _state(each)))
     return place

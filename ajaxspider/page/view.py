@@ -23,6 +23,7 @@ UNSEEN = "unseen"
 SPOKEN = "spoken"  # for screen readers only
 
 STRUCK_TAGS = frozenset({"s", "del", "strike"})
+PERMALINK_SIGNS = frozenset("¶#§🔗⚓")  # they come up beside a heading to link to it, and are no text
 
 
 def counter_style(view: str) -> str:

@@ -26,7 +26,7 @@ _INTERFACE = etree.XPath(
 
 def additions(base: Exploration, other: Exploration, exchanges: Iterable[Exchange] = ()) -> set[str]:
     """The lines and links that only ``other`` has, and its reads, as an empty one may give text on another page."""
-    known = {link.url.partition("#")[0] for state in base.states for link in state.links}
+    known = {url for state in base.states for link in state.links for url in (link.url, link.url.partition("#")[0])}
     links = (link.url for state in other.states for link in state.links if link.url.startswith("http"))
     reads = {_read(exchange, other.url) for exchange in exchanges if exchange.is_read}
     return added_lines(base, other) | reads | {url for url in links if _is_another_page(url, known)}
@@ -68,7 +68,7 @@ def are_shared(site: Site, added: set[str]) -> bool:
 
 def _is_another_page(url: str, known: set[str]) -> bool:
     address, _, fragment = url.partition("#")
-    return address not in known or fragment.startswith(("/", "!"))
+    return url not in known and (address not in known or fragment.startswith(("/", "!")))
 
 
 def _read(exchange: Exchange, page_url: str) -> str:

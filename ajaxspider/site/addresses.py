@@ -11,6 +11,7 @@ _IDENTIFIER = re.compile(r"[^/]*\d[^/.]*")
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"\w+")
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_INDEX = re.compile(r"/(?:(?:index|default)\.(?:html?|shtml|php|aspx?|jsp))?$", re.IGNORECASE)
 _TOKEN = re.compile(r"\d+|[a-z]+")
 
 
@@ -33,10 +34,11 @@ class FollowedLink:
         """Whether only numbers tell it from its own page, as with the pages of a list or the months of a calendar."""
         return address_of(self.url).without_numbers == address_of(self.referrer).without_numbers
 
-    def onward(self, url: str, has_wording: bool) -> "FollowedLink":
-        """A link on the page that this one led to. A list's own filters get their try even if its rows were known."""
+    def onward(self, url: str, has_wording: bool, is_known_path: bool) -> "FollowedLink":
+        """A link on the page that this one led to. A list's own filters get one try even if its rows were known."""
         link = FollowedLink(url, self.url)
-        return link if has_wording or (link.is_view and not self.is_view) else FollowedLink(url, self.url, True)
+        is_first_try = link.is_view and not (self.is_view or is_known_path)
+        return link if has_wording or is_first_try else FollowedLink(url, self.url, True)
 
 
 class Address:
@@ -65,6 +67,11 @@ class Address:
     @cached_property
     def without_numbers(self) -> str:
         return _NUMBER.sub("", f"{self.path}{self.parameters}")
+
+    @cached_property
+    def page(self) -> int:
+        """The same for URLs that differ only in a last slash, the name of a folder's index, or empty parameters."""
+        return hash((_INDEX.sub("", self.path), *self.parameters))
 
     @cached_property
     def target(self) -> int:

@@ -25,6 +25,7 @@ class News:
 
     is_gain: bool = False  # it states something that no page did, if only a figure
     has_wording: bool = False  # more than figures, or a view's label
+    is_known_path: bool = False  # an earlier page had its path, with other parameters
     # For a page that is no gain, as against the page that links to it:
     is_copy: bool = False  # it has no line more, or it is a view with another choice of known rows
     label: int | None = None  # the hash of its further lines, if it repeats that page's own text
@@ -69,6 +70,8 @@ class Seen:
         fresh = [line for line in unseen if self._is_fresh(line, own[line])]
         worded = [line for line in fresh if self._is_first(("wording", wording(line))) and own[line] == line]
         self._lines.add_page(url, lines)
+        is_known_path = not self._is_first(("path", address.path)) and url not in self._pages
+        self._is_first(("page", address.page))
         referrer = self._pages.get(link.referrer)
         wordings = array("q", {hash(wording(part)) for part in own.values()})
         self._pages[url] = page = _Page(array("q", map(hash, own)), wordings, hash(max(fresh, key=len, default=None)))
@@ -79,11 +82,20 @@ class Seen:
         has_words = any(character.isalpha() for line in worded for character in line)
         is_mainly_new = bool(fresh) and thresholds.LABEL_LINES * len(fresh) >= dropped
         if has_words or is_mainly_new or not referrer:
-            return News(has_wording=has_words and is_mainly_new, is_gain=has_words or is_mainly_new)
+            return News(has_words or is_mainly_new, has_words and is_mainly_new, is_known_path)
         before = set(referrer.lines)
         more = frozenset(part for line, part in own.items() if part and hash(line) not in before)
         is_copy = not more or dropped > thresholds.LABEL_LINES
-        return News(is_copy=is_copy, label=hash(more) if referrer.own_line in page.lines else None)
+        label = hash(more) if referrer.own_line in page.lines else None
+        return News(is_known_path=is_known_path, is_copy=is_copy, label=label)
+
+    def is_repeat(self, url: str, lines: Iterable[str]) -> bool:
+        """Whether other pages had all these lines, figures included. A page that is read again repeats no other."""
+        return url not in self._pages and all(map(self._lines.pages_with, self._without_noise([*map(stable, lines)])))
+
+    def has_page(self, url: str) -> bool:
+        """Whether it has had this address, in any spelling."""
+        return hash(("page", address_of(url).page)) in self._forms
 
     def add_served(self, url: str, lines: Iterable[str]) -> int:
         """How many wordings of a document no other was served with. It is a guess at a page that waits for a tab."""

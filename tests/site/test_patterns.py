@@ -44,7 +44,7 @@ class Crawl:
             for url in (urljoin(link.url, href) for href in links):
                 if url not in seen:
                     seen.add(url)
-                    queue.append(link.onward(url, news.has_wording))
+                    queue.append(link.onward(url, news.has_wording, news.is_known_path))
 
     def made(self, part):
         return sum(part in url for url in self.visited)

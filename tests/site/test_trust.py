@@ -22,13 +22,15 @@ def document(html):
     )
 
 
+def loaded(path, kind, source):
+    request = PageRequest(f"http://a.test/{path}", "asset", destination=kind)
+    return Exchange(request, reply=PageReply(200, (), source.encode()))
+
+
 def parts(html, **files):
     """``files`` has the source of /script and /style, if a browser has loaded them."""
     names = ScriptNames()
-    names.learn(
-        Exchange(PageRequest(f"http://a.test/{kind}", "asset", destination=kind), reply=PageReply(200, (), it.encode()))
-        for kind, it in files.items()
-    )
+    names.learn(document(html), [loaded(kind, kind, source) for kind, source in files.items()])
     return parts_of(document(html), names)
 
 
@@ -71,7 +73,7 @@ def test_a_template_is_the_scripts_and_their_hooks(change, same):
 
 
 @pytest.mark.parametrize(
-    ("files", "is_hook"),
+    ("files", "is_sought"),
     [
         ({}, True),
         ({"script": "$('main > #stock_12').text(1)"}, True),
@@ -85,9 +87,54 @@ def test_a_template_is_the_scripts_and_their_hooks(change, same):
     ],
 )
 @pytest.mark.parametrize("element", ["<span id=stock_12></span>", "<section id=stock_12>Text</section>"])
-def test_an_id_makes_another_template_only_if_a_script_may_look_for_it(element, files, is_hook):
+def test_an_id_needs_a_sample_only_if_a_script_may_look_for_it(element, files, is_sought):
     html = "<script src=/script?v=2></script><p>Text</p>"
-    assert (parts(html, **files).hooks != parts(html + element, **files).hooks) is is_hook
+    assert covered([html], html + element, **files) is not is_sought
+
+
+@pytest.mark.parametrize(
+    ("element", "is_hook"),
+    [
+        ("<span id=stock></span>", True),
+        ("<div class=stock-12></div>", True),
+        ("<span id=stock></span><h2>Stock</h2>", False),
+        ("<section id=stock>Text</section>", False),
+    ],
+)
+def test_an_empty_element_that_a_script_could_fill_makes_another_template(element, is_hook):
+    html, script = "<script src=/script></script><p>Text</p>", "byId('stock'); all('.stock-' + n)"
+    assert (parts(html, script=script).hooks != parts(html + element, script=script).hooks) is is_hook
+
+
+@pytest.mark.parametrize(
+    ("files", "is_sought"),
+    [
+        ({"script": ""}, True),
+        ({"script": "all('.recalled')", "style": ""}, True),
+        ({"script": "", "style": ".recalled .notice { display: block }"}, True),
+        ({"script": "", "style": "@media screen { .recalled { text-decoration: line-through } }"}, True),
+        ({"script": "recalled.push(1)", "style": ".recalled { color: red }"}, False),
+    ],
+)
+def test_a_class_needs_a_sample_unless_it_is_known_to_leave_the_text_alone(files, is_sought):
+    html = "<script src=/script></script><link rel=stylesheet href=/style><p class={}>Text"
+    assert covered([html.format("sold")], html.format("recalled"), **files) is not is_sought
+
+
+@pytest.mark.parametrize(("other_page", "is_sought"), [("<script src=/search></script>", False), ("", True)])
+def test_a_script_counts_for_the_pages_that_list_it_or_may_load_it(other_page, is_sought):
+    names, html = ScriptNames(), "<script src=/common></script>"
+    names.learn(document(html + other_page), [loaded("common", "script", ""), loaded("search", "script", "'stock'")])
+    assert names.for_page(document(html), []).perhaps("stock", is_id=True) is is_sought
+
+
+def test_a_link_with_a_route_is_no_addition_if_it_was_served():
+    served = document("<a href=http://b.test/walrus#/media/1>Walrus</a>").unexplored()
+    assert additions(served, served) == set()
+
+
+def test_a_script_is_the_same_from_any_folder():
+    assert parts("<script src=./a.js></script>").hooks == parts("<script src=/a.js></script>").hooks
 
 
 @pytest.mark.parametrize("html", ["<SCRIPT src=a>", "<b onclick = x>", "<a href=javascript:x>", "<iframe src=a>"])
@@ -114,11 +161,12 @@ def test_signs_in_the_served_page(html, sign):
     assert sign_of_more(document(f"<body><p>Text</p>{html}"), Words.load()) == sign
 
 
-def covered(samples, page):
-    inputs = Inputs()
+def covered(samples, page, **files):
+    """Unless ``files`` are given, the pages have a script that is not known, and so may look for anything."""
+    script, inputs = "" if files else "<script src=/unknown></script>", Inputs()
     for html in samples:
-        inputs.add(parts(html))
-    return inputs.cover(parts(page))
+        inputs.add(parts(script + html, **files))
+    return inputs.cover(parts(script + page, **files))
 
 
 @pytest.mark.parametrize(

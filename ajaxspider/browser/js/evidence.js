@@ -270,22 +270,23 @@ export function weigh(twin) {
   return events;
 }
 
-/**
- * An option is worth choosing unless its form holds what someone has written, or is meant to.
- * A quantity is no writing, nor is one empty field, as for an engraving.
- * @param {Twin} twin
- */
+/** An option is worth choosing unless its form is for writing. @param {Twin} twin */
 function isChoice({ element }) {
   const select = element.closest("select");
-  if (!select || select.disabled) return false;
-  if (select.onchange || !select.form || !isPosted(select.form) || formKind(select.form) !== "typed") return true;
-  const fields = /** @type {HTMLInputElement[]} */ ([
-    ...Element.prototype.querySelectorAll.call(select.form, TYPED_FIELDS),
-  ]);
+  return !!select && !select.disabled && (!!select.onchange || !select.form || !isForWriting(select.form));
+}
+
+/**
+ * Whether a form holds what someone has written, or is meant to.
+ * A quantity is no writing, nor is one empty field, as for an engraving.
+ * @param {HTMLFormElement} form
+ */
+export function isForWriting(form) {
+  if (!isPosted(form) || formKind(form) !== "typed") return false;
+  const fields = /** @type {HTMLInputElement[]} */ ([...Element.prototype.querySelectorAll.call(form, TYPED_FIELDS)]);
   const others = fields.filter((it) => it.type !== "number" && !(it.type === "text" && /^\d{0,2}$/.test(it.value)));
-  return (
-    !others.length || (fields.length < 3 && others.length === 1 && others[0].type === "textarea" && !others[0].value)
-  );
+  const isNote = fields.length < 3 && others.length === 1 && others[0].type === "textarea" && !others[0].value;
+  return others.length > 0 && !isNote;
 }
 
 const TYPED_FIELDS =

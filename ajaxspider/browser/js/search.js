@@ -2,14 +2,14 @@
 
 import { describe } from "./describe.js";
 import { attributeValues, HINTING, hintsOf, labelOf, NAMING, partsOf } from "./labels.js";
-import { overlays, places, widgets } from "./surroundings.js";
+import { overlays, places, records, widgets } from "./surroundings.js";
 import { addressOf, leadsAway, movesByScript, weigh } from "./evidence.js";
 import { handled, KEY, SCROLL, WHEEL } from "./listeners.js";
 import { INERT_TAGS, reshaped, restyled, rootTwin, twins } from "./twins.js";
 import { attribute, styleOf } from "./natives.js";
 import { offerPopup } from "./navigation.js";
 import { refreshRules } from "./rules.js";
-import { shownOnly } from "./view.js";
+import { openingStyles } from "./view.js";
 /** @import { Patch } from "./mirror.js" */
 /** @import { Twin } from "./twins.js" */
 
@@ -24,8 +24,6 @@ const knownLinks = new Set();
 let withdrawn = [];
 /** @type {Twin[]} */
 let lastFired = [];
-/** @type {string[] | null} */
-let hoverSelectors = null;
 
 /** @param {Twin[]} controls */
 export function noteFired(controls) {
@@ -52,7 +50,7 @@ function isUsable({ element, tag, attributes, parent }) {
   if (tag === "option" || tag === "input")
     return isShown(element.closest("select")?.parentElement ?? element.parentElement ?? element);
   if (isShown(element) || (tag === "area" && isShown(element.closest("map")?.parentElement ?? element))) return true;
-  hoverSelectors ??= shownOnly(/(?<!\():hover/g);
+  const hoverSelectors = openingStyles().underPointer;
   // One look-up rules out most hidden elements.
   if (!hoverSelectors.length || !element.closest(`:is(${hoverSelectors})`)) return false;
   return hoverSelectors.some((selector) => {
@@ -157,6 +155,8 @@ function offer(twin, events, controls) {
 /** @param {Patch} patch */
 export function search(patch) {
   refreshRules();
+  if (reshaped.size || patch.built.length) widgets.clear();
+  else for (const twin of restyled.keys()) widgets.delete(twin);
   const changed = changedTwins(patch);
   // Contexts leave out the labels of controls, so all must be weighed before any is described.
   const weighed = new Map(changed.map((twin) => [twin, weigh(twin)]));
@@ -177,6 +177,6 @@ export function search(patch) {
   }
   const gone = withdrawn;
   withdrawn = [];
-  for (const cache of [restyled, reshaped, places, overlays, widgets]) cache.clear();
+  for (const cache of [restyled, reshaped, places, overlays, records]) cache.clear();
   return { controls, gone, links };
 }

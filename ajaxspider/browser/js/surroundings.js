@@ -1,6 +1,6 @@
 // Where a control stands: in which row, list, dialog, menu or widget.
 
-import { leadingText, textOf } from "./evidence.js";
+import { isForWriting, leadingText, textOf } from "./evidence.js";
 import { shapeOf } from "./kinds.js";
 import { dateOf } from "./labels.js";
 import { BLOCK, INERT_TAGS, twinOf } from "./twins.js";
@@ -30,15 +30,23 @@ function buildOf(twin) {
   return build;
 }
 
+/** @type {Map<Twin, boolean>} */
+export const records = new Map();
+
 /** Whether an element is one of several rows, cards or comments. @param {Twin} twin */
 function isRecord(twin) {
   if (twin.record || RECORD_TAGS.test(twin.tag)) return true;
-  const shape = shapeOf(twin, 1);
-  const build = buildOf(twin);
+  let found = records.get(twin);
+  if (found === undefined) records.set(twin, (found = hasSiblingAlike(twin)));
+  return found;
+}
+
+/** @param {Twin} twin */
+function hasSiblingAlike(twin) {
   const { previousElementSibling: before, nextElementSibling: after } = twin.element;
   return [before, after, before?.previousElementSibling, after?.nextElementSibling].some((sibling) => {
     const other = sibling && twinOf.get(sibling);
-    return other && other.tag === twin.tag && shapeOf(other, 1) === shape && buildOf(other) === build;
+    return other?.tag === twin.tag && shapeOf(other, 1) === shapeOf(twin, 1) && buildOf(other) === buildOf(twin);
   });
 }
 
@@ -154,10 +162,22 @@ export function inLandmark(twin) {
 /** @type {Map<Twin, string>} */
 export const widgets = new Map();
 
+/** A script draws it in place of the hidden field before it, in a form that is there to be written in. @param {Twin} box */
+function standsInForField({ element, tag }) {
+  const before = /^(div|span)$/.test(tag) && element.previousElementSibling;
+  const field = before && twinOf.get(before);
+  if (!field || !/unseen|folded|spoken/.test(field.view) || !/^(select|textarea)$/.test(field.tag)) return false;
+  const { form } = /** @type {HTMLSelectElement} */ (field.element);
+  return (
+    !!form && isForWriting(form) && (field.tag === "select" || element.querySelector(`${EDITABLE}, iframe`) !== null)
+  );
+}
+
 /** "calendar" for a box that holds little but a year and the days of a month, "editor" for one to write in. @param {Twin} box */
 function widgetAt(box) {
   const { element, tag, attributes } = box;
   if (/ contenteditable="(true)?"/.test(attributes)) return "editor";
+  if (standsInForField(box)) return "editor";
   const isToolbar = / (role|class)="[^"]*toolbar/i.test(attributes);
   // Some sites wrap the whole page in one form.
   const around = isToolbar

@@ -6,21 +6,25 @@ import { styleOf } from "./natives.js";
 const READER_ACTS = /(?<!\():(hover|focus(-within|-visible)?|checked|target|active)\b/g;
 const TEXTLESS_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br|option|optgroup)$/;
 const FAR_OFF = -999; // pixels
+const POINTER_RESTS = /(?<!\():hover/g;
 
-/** @type {{sheets: number, selector: string}} */
-let opening = { sheets: 0, selector: "" };
+/** Selectors, less their state, of what style sheets show only in any state of the reader's, or under the pointer. */
+let shownOnly = { sheets: 0, inAnyState: "", underPointer: /** @type {string[]} */ ([]) };
 
-/** The selectors of what style sheets show only in a state, such as :hover, without it. @param {RegExp} state */
-export function shownOnly(state) {
+export function openingStyles() {
+  if (shownOnly.sheets === document.styleSheets.length) return shownOnly;
   /** @type {string[]} */
   const selectors = [];
   /** @param {any} parent */
   const visit = (parent) => {
     for (const rule of parent.cssRules ?? []) {
-      const atRest = rule.selectorText?.replace(state, "");
-      const reveals = atRest !== rule.selectorText && (rule.style.display || rule.style.visibility);
-      if (reveals && !/none|hidden/.test(reveals)) selectors.push(atRest);
-      else if (!rule.selectorText) visit(rule);
+      const selector = rule.selectorText;
+      if (!selector) visit(rule.styleSheet ?? rule);
+      else if (
+        selector.search(READER_ACTS) >= 0 &&
+        /^(?!none|hidden)./.test(rule.style.display || rule.style.visibility)
+      )
+        selectors.push(selector);
     }
   };
   for (const sheet of document.styleSheets) {
@@ -30,14 +34,16 @@ export function shownOnly(state) {
       // A sheet from another origin cannot be read.
     }
   }
-  return selectors;
+  const without = (/** @type {RegExp} */ state) =>
+    selectors.filter((it) => it.search(state) >= 0).map((it) => it.replace(state, ""));
+  const sheets = document.styleSheets.length;
+  return (shownOnly = { sheets, inAnyState: without(READER_ACTS).join(), underPointer: without(POINTER_RESTS) });
 }
 
 /** Whether a style shows it under the pointer, or once a box is ticked. @param {Element} element */
 function opensByStyle(element) {
-  const sheets = document.styleSheets.length;
-  if (opening.sheets !== sheets) opening = { sheets, selector: shownOnly(READER_ACTS).join() };
-  return !!opening.selector && Element.prototype.matches.call(element, `:is(${opening.selector})`);
+  const selector = openingStyles().inAnyState;
+  return !!selector && Element.prototype.matches.call(element, `:is(${selector})`);
 }
 
 /** Whether it is where visibility ends, for all that is inside it. @param {Twin} twin */

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
 from ajaxspider.crawl.flag import is_flagged
-from ajaxspider.crawl.learning.links import REPEAT, followed_link
+from ajaxspider.crawl.learning.links import KNOWN_PATH, REPEAT, followed_link
 from ajaxspider.crawl.learning.probes import PROBE, ask_again
 from ajaxspider.crawl.response import AjaxResponse
 from ajaxspider.crawl.services import Services
@@ -66,7 +66,7 @@ class ParkingMiddleware:
         site, lines = sites.of(response.url), _lines_of(response)
         news = site.seen.add(link, page.url if page else response.url, lines) if lines else NO_PAGE
         sites.weigh(site)
-        request.meta[REPEAT] = not news.has_wording
+        request.meta[REPEAT], request.meta[KNOWN_PATH] = not news.has_wording, news.is_known_path
         if not news.is_gain:
             self._crawler.stats.inc_value("ajax/repeated_pages")
         # The views of a doubted page all share its doubt.

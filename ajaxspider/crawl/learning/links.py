@@ -9,11 +9,12 @@ from ajaxspider.site.addresses import FollowedLink
 
 FOLLOWED = "_ajax_followed"  # meta key: the URL of the page that has the link, and whether that page was a repeat
 REPEAT = "_ajax_repeat"  # meta key: this page had no new wording
+KNOWN_PATH = "_ajax_known_path"  # meta key: an earlier page had this one's path
 
 
 def mark_followed(request: Request, response: Response) -> None:
     here = FollowedLink(without_login(response.url), response.meta.get(FOLLOWED, [""])[0])
-    link = here.onward(request.url, has_wording=not response.meta.get(REPEAT))
+    link = here.onward(request.url, not response.meta.get(REPEAT), bool(response.meta.get(KNOWN_PATH)))
     request.meta[FOLLOWED] = [link.referrer, link.is_from_repeat]
 
 

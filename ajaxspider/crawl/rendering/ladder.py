@@ -82,7 +82,7 @@ class Ladder:
                 if self._is_lost(standing) or not shortcut.suits(page):
                     continue
                 if shortcut.needs_turn or standing.trust.samples_needed or not shortcut.is_like_samples(page):
-                    await page.take_turn()
+                    await page.take_turn(is_only_a_sample=not (shortcut.needs_turn or standing.trust.samples_needed))
                     await standing.wait_for_samples()
                 if standing.trust.is_lost:
                     continue
@@ -96,7 +96,7 @@ class Ladder:
                     declined.append(shortcut)
             else:
                 reading = await self._read_in_chromium(page)
-                page.site.script_names.learn(reading.exchanges)
+                page.site.script_names.learn(page.job.document, reading.exchanges)
             if reading.exploration.stop_reason != "shutdown":
                 for shortcut in sampled:
                     await self._judge(page, shortcut, reading)

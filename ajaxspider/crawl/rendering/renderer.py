@@ -142,8 +142,8 @@ class Renderer:
         """A page that is served with much that is new is likely to have more, so it gets a tab sooner."""
         new_lines = job.site.seen.add_served(job.document.url, (line.text for line in job.document.lines))
         explore = partial(self._explore, request, cookies)
-        take_turn = partial(self._waiting.take_turn, request, new_lines.bit_length())
-        page = Candidate(request, job, cookies, explore, take_turn, needed_browser=bool(last and last.page.rendered))
+        wait_for_tab, needed_browser = partial(self._waiting.take_turn, request), bool(last and last.page.rendered)
+        page = Candidate(request, job, cookies, explore, wait_for_tab, new_lines.bit_length(), needed_browser)
         # A cheaper engine can neither go on with an unfinished page nor leave a pager early.
         needs_chromium |= bool(last and (last.way_back is not None or (last.caught_up and last.page.actions)))
 

@@ -41,12 +41,17 @@ class Candidate:
     job: PageJob
     cookies: CookieBridge
     explore: Explore
-    take_turn: Callable[[], Awaitable[None]]  # waits for one of its host's tabs, unless it has one
+    wait_for_tab: Callable[[int], Awaitable[None]]  # of its host, unless it has one. The higher number goes first.
+    promise: int = 0  # how much of its served text is new
     needed_browser: bool = False  # at its last visit
 
     @property
     def site(self) -> Site:
         return self.job.site
+
+    async def take_turn(self, is_only_a_sample: bool = False) -> None:
+        """Pages that are only samples go last, and the short ones first, whose verdict may spare the long ones."""
+        await self.wait_for_tab(-len(self.job.document.html) if is_only_a_sample else self.promise)
 
     @cached_property
     def parts(self) -> Parts:

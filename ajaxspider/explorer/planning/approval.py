@@ -1,27 +1,26 @@
 """The last word on whether an action is fired: the user's rules, the guard, and then the budgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ajaxspider.explorer.planning import budgets
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.control_log import ControlLog
 from ajaxspider.explorer.planning.learning import PageStats
 from ajaxspider.explorer.planning.roles import Roles, meaning
-from ajaxspider.explorer.planning.shared import SharedControls
 from ajaxspider.explorer.planning.worth import Worth
 from ajaxspider.guard.rules import Rules
 from ajaxspider.page.control import Control
 
 
 class Approval:
-    """Lets an action through, or logs why not. ``shared`` knows what other pages of the site have paid for."""
+    """Lets an action through, or logs why not. ``lessons`` object to what the site's other pages have paid for."""
 
     def __init__(
         self,
         rules: Rules,
         stats: PageStats,
         worth: Worth,
-        shared: SharedControls | None,
+        lessons: Sequence[Callable[[Action], str | None]],
         log: ControlLog,
         must_click: Callable[[str], bool],
     ) -> None:
@@ -33,7 +32,7 @@ class Approval:
         self._roles = Roles(rules)
         self._stats = stats
         self._worth = worth
-        self._shared = shared
+        self._lessons = lessons
         self._log = log
         self._must_click = must_click
 
@@ -82,7 +81,7 @@ class Approval:
             if meaning(action.kind).continues and is_first and not (control.href or is_tool):
                 self.undone[action.key] = action
             return objection
-        return self._shared.objection(action) if self._shared and not is_named else None
+        return None if is_named else next(filter(None, (objection(action) for objection in self._lessons)), None)
 
     def _is_named(self, control: Control) -> bool:
         return control.marked or self._rules.names(control)

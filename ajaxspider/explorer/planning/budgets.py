@@ -79,7 +79,7 @@ RETURNS = Budget(tries.KIND_TRIES, ("nothing", "refused"), renews=True)
 # On one page, for all kinds together, and then by kind: the icon, caption and margin of one row all do what it did.
 REDONE = Budget(tries.KIND_TRIES, ("redid",), successes=())
 LATER_REDONE = Budget(1, REDONE.failures, "controls of its kind only repeated a request")
-# On one page, for all calendars together: they have shown only dates, and fetched nothing.
+# For a page's calendars together, and for a site's that pop up: they have shown only dates, and fetched nothing.
 PICKERS = Budget(tries.UNCLEAR_TRIES, ("only dates",), "it belongs to a date picker", ("more",), renews=True)
 # On one page, by pair of kinds.
 DEPENDENCE = Budget(tries.ALIKE_TRIES, ("same",), "it gives the same text whatever is chosen around it", ("new",), True)

@@ -73,7 +73,10 @@ class PageStats:
             tally.add(kind, result)
             tally.add(signature_of(action), result)
         if action.control.widget == "calendar":
-            tally.add("calendars", "more" if result in ("new", "link") or seen.network.requests else "only dates")
+            outcome = "more" if result in ("new", "link") or seen.network.requests else "only dates"
+            tally.add("calendars", outcome)
+            if action.depth > 1:
+                self.site.tally.add("calendars that pop up", outcome)
         if result in ("known", "empty") and seen.network.requests and not (action.streak or asked_anew):
             for scope in (kind, "requests") if kind.role == "other" else ():
                 tally.add(scope, "redid")

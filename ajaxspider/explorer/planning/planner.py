@@ -14,6 +14,7 @@ from ajaxspider.explorer.planning.learning import PageStats, SiteStats
 from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.pagers import Walk
 from ajaxspider.explorer.planning.queue import ActionQueue
+from ajaxspider.explorer.planning.repeated_page import RepeatedPage
 from ajaxspider.explorer.planning.requeuer import Requeuer
 from ajaxspider.explorer.planning.results import Result, content_only
 from ajaxspider.explorer.planning.roles import Roles, both_page, meaning
@@ -57,8 +58,9 @@ class Planner:
         self._nesting = Nesting(locate)
         self._queue = ActionQueue(self.stats, self._nesting)
         self._requeuer = Requeuer(controls, self._queue, self._nesting, self.stats, self._action)
-        shared = self._shared if shares_lessons and not patient else None
-        self.approval = Approval(rules, self.stats, self._worth, shared, log, must_click)
+        self.repeated_page = RepeatedPage(site)
+        lessons = (self._shared.objection, self.repeated_page.objection) if shares_lessons and not patient else ()
+        self.approval = Approval(rules, self.stats, self._worth, lessons, log, must_click)
         self._labels: dict[str, None] = {}  # of all its controls, in the order in which they came
         self._latest: dict[ControlKey, Action] = {}
         self._exits: dict[ControlKey, int] = {}  # the controls on the page that dismiss an overlay, by preference
@@ -69,11 +71,12 @@ class Planner:
 
     def choose(self) -> tuple[Action, bool] | None:
         """The next action, and whether the page has to be led back to it. None when there is no more to do."""
-        while action := self._queue.pop_ready():
+        for action in self._queue.pop_ready():
             if self.approval.approves(action):
                 action.companions = self._companions(action)
                 return action, False
-        while action := self._queue.pop_parked():
+        while self._queue.parked:
+            action = self._queue.pop_parked()
             is_intact = self._is_intact(action)
             if is_intact and not action.streak and self.stats.has_fired(action.key):
                 continue
@@ -169,6 +172,7 @@ class Planner:
         if action.streak + 1 == self._max_streak and role.pages:
             self._hold_back_numbers(action)
         self._shared.learn(action, whole, sorted(islice(reversed(self._labels), len(self._labels) - labels_before)))
+        self.repeated_page.learn(action, whole)
         if not seen.yielded and action.key in vanished:
             self.stats.tally.add(action.kind, "closed")
             if action.control.overlay:

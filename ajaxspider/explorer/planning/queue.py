@@ -1,6 +1,7 @@
 """The actions that are still to be done, and their order."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ajaxspider.explorer.planning.action import Action, ControlKey
 from ajaxspider.explorer.planning.learning import PageStats
@@ -8,6 +9,16 @@ from ajaxspider.explorer.planning.nesting import Nesting
 from ajaxspider.explorer.planning.pagers import number_of
 from ajaxspider.explorer.planning.roles import LAST_TIER, is_first_move, meaning
 from ajaxspider.page.control import Kind, Role
+
+
+class Rank(NamedTuple):
+    """The lowest goes first."""
+
+    is_doubted: bool
+    waits: bool
+    tier: float
+    age: int
+    place: float
 
 
 class ActionQueue:
@@ -51,25 +62,35 @@ class ActionQueue:
         """Those of its kind, in their order."""
         return (it for it in reversed(self._stacks.get(action.kind, [])) if self.ready.get(it.key) is it)
 
-    def pop_ready(self) -> Action | None:
+    def pop_ready(self) -> Iterator[Action]:
+        """The ready actions, best first. Call it anew once one has been fired, since that may change the order."""
+        ranks: dict[Action, Rank] = {}  # most actions are passed over, and ranking all kinds for each would be slow
+
+        def rank(kind: Kind) -> Rank:
+            if (action := self._stacks[kind][-1]) not in ranks or ranks[action].waits:
+                ranks[action] = self._rank(kind)
+            return ranks[action]
+
+        while self._tidy_stacks():
+            stack = self._stacks[kind := min(self._stacks, key=rank)]
+            yield self.ready.pop((self._next_number(stack) if kind.role == "number" else stack[-1]).key)
+
+    def pop_parked(self) -> Action:
+        return self.parked.popitem()[0]
+
+    def _tidy_stacks(self) -> bool:
+        """Returns whether any action is ready."""
         for kind, stack in list(self._stacks.items()):
             while stack and self.ready.get(stack[-1].key) is not stack[-1]:
                 stack.pop()
             if not stack:
                 del self._stacks[kind]
-        if not self._stacks:
-            return None
-        kind = min(self._stacks, key=self._rank)
-        action = self._next_number(self._stacks[kind]) if kind.role == "number" else self._stacks[kind][-1]
-        return self.ready.pop(action.key)
+        return bool(self._stacks)
 
-    def pop_parked(self) -> Action | None:
-        return self.parked.popitem()[0] if self.parked else None
-
-    def _rank(self, kind: Kind) -> tuple[bool, bool, float, int, float]:
+    def _rank(self, kind: Kind) -> Rank:
         action = self._stacks[kind][-1]
         if action.is_urgent:
-            return False, False, -1, 0, 0
+            return Rank(False, False, -1, 0, 0)
         site = self._stats.site
         # Whatever would take another ready control away waits for it, unless that would do the same.
         waits = any(
@@ -87,7 +108,7 @@ class ActionQueue:
         # The later on the page, the further inside. A guess at a part of a control comes just after the whole.
         control = action.control
         node = control.within - 0.5 if control.weak and control.within else control.node
-        return self._stats.doubts(kind) and kind.event != "scroll", waits, tier, -action.batch, -node
+        return Rank(self._stats.doubts(kind) and kind.event != "scroll", waits, tier, -action.batch, -node)
 
     def _is_last(self, kind: Kind) -> bool:
         if meaning(kind).tier == LAST_TIER:

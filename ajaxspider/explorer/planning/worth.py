@@ -145,6 +145,8 @@ class Worth:
         kind, control, site = action.kind, action.control, self._site.tally
         if control.landmark:
             yield budgets.DRAWS, signature_of(action)
+        if control.widget == "calendar" and action.depth > 1:
+            yield budgets.PICKERS, "calendars that pop up"
         # Among tabs or folds that give text, "Merge sort" is one more.
         if kind.role == "arrange" and not site.count(kind.shape, "new", "link"):
             yield budgets.ARRANGING, "arranging"

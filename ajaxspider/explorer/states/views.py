@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ajaxspider.page.dom import BLOCK, INLINE, Node
-from ajaxspider.page.folds import Folds, pointers_in
+from ajaxspider.page.folds import Folds, is_permalink_sign, pointers_in
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.page.view import ADDED, FOLDED, HIDDEN, LAYOUTS, SPOKEN, TOOLTIP, UNSEEN
 
@@ -28,10 +28,12 @@ class Views:
 
     def view_of(self, node: Node, reported: str, folds: Folds, was_shown: bool = False) -> str:
         """The node's words, with its layout last."""
+        if HIDDEN in node.view and is_permalink_sign(node):  # or its heading would be stored again, with the sign
+            return node.view
         view = f"{ADDED} {reported}" if ADDED in node.view else reported
         if was_shown:
             view = _ABSENCE.sub(FOLDED, view) + f" {TOOLTIP}" * (TOOLTIP in node.view and TOOLTIP not in view)
-        elif UNSEEN in view or SPOKEN in view:
+        elif UNSEEN in view or SPOKEN in view or TOOLTIP in view:
             view = folds.settled(node, view)
         if HIDDEN in view:
             self.reported[node] = reported
