@@ -30,13 +30,16 @@ _AMOUNT = r"(?:\d{1,3}\s?|(?:an?|one|a\ few|eine[mr]?|une?|uma?|una)\s)[^\W\d]{1
 _CHINESE_NUMBER = "[一两兩二三四五六七八九十几]{1,3}"
 # Words such as 刚刚 and 昨天 are also parts of names and sentences, so they count only where they stand apart.
 _APART = r"(?:(?<![^\W\d])|(?<=[于於]))"
+_AGO = "ago|her|fa|geleden|temu|sedan|önce|atrás|назад|тому"
+_BEFORE = r"vor|il\ y\ a|hace|há"
+_DAYS = "today|yesterday|heute|gestern|aujourd'hui|hier|hoy|ayer|hoje|ontem|сегодня|вчера"
 _RELATIVE = rf"""
     (?:(?:\d{{1,3}}|半|{_CHINESE_NUMBER})\s?[个個ヶか]?
         (?:秒钟?|分[钟鐘]?|小[时時]|時間|[天日周週月年]|週間|星期)\s?){{1,2}}之?前
     | \d{{1,3}}\s?(?:초|분|시간|일|주|개월|년)\s?전 | {_APART}(?:刚刚|剛剛|刚才|たった今)(?!\w)
-    | \b(?:{_AMOUNT},?\s){{1,2}}(?:ago|her|fa|geleden|temu|sedan|önce|atrás|назад|тому)\b
-    | \b(?:vor|il\ y\ a|hace|há)\s{_AMOUNT} | \bjust\ now\b"""
-_NAMED_DAY = r"[今昨前][天日]|\b(?:today|yesterday|heute|gestern|aujourd'hui|hier|hoy|ayer|hoje|ontem|сегодня|вчера)\b"
+    | \b(?:{_AMOUNT},?\s){{1,2}}(?:{_AGO})\b
+    | \b(?:{_BEFORE})\s{_AMOUNT} | \bjust\ now\b"""
+_NAMED_DAY = rf"[今昨前][天日]|\b(?:{_DAYS})\b"
 _WEEKDAY = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|(?:周|星期)[一二三四五六日天]"
 _YEAR_FIRST = r"((?:19|20)\d\d)\s?[-/.年년]\s?([01]?\d)\s?[-/.月월]\s?([0-3]?\d)(?!\d)\s?[日号일]?"
 _YEARLESS = r"([01]?\d)\s?[-/月]\s?([0-3]?\d)\s?[日号]?"
@@ -48,6 +51,8 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 CLOCK = re.compile(rf"(?<!\d){_CLOCK}", _FLAGS)
 _FIGURES = re.compile(rf"(?<![\d./-]){_THREE_FIGURES}(?!\d)")
 _DRIFTING = re.compile(f"{_RELATIVE}|{_NAMED_DAY}|{_WEEKDAY}|^{_SHORT_AGE}$", _FLAGS)
+# In lower case. Each match of _DRIFTING has one of these, which are many times faster to look for.
+_MAY_DRIFT = re.compile(rf"[今昨前刚剛周期전]|day\b|\b(?:{_AGO}|{_BEFORE}|{_DAYS}|now)\b")
 _MAY_BE_DATE = re.compile(r"\d|[前刚剛今昨]|ago|now|day|^(?:vor|il y a|hace|há) |heute|gestern", re.IGNORECASE)
 _LOOSE_ENDS = re.compile(rf"^{_JOINT}|(?:\s(?:at|um|à|a\ las|às|alle|om|в))?[\s,，T@|·-]*$", re.VERBOSE)
 
@@ -94,7 +99,7 @@ def drifts(written: str) -> bool:
 
 def without_ages(text: str, mark: str) -> str:
     """With the mark in the place of each date that will be written otherwise tomorrow."""
-    return _DRIFTING.sub(mark, text)
+    return _DRIFTING.sub(mark, text) if len(text) <= len("59 mins") or _MAY_DRIFT.search(text.lower()) else text
 
 
 def is_duration(written: str) -> bool:

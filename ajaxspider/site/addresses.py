@@ -86,6 +86,8 @@ class Address:
     def strip_from(self, line: str) -> str:
         """A line in lower case, less what only repeats this address: its terms, its numbers, and their neighbours."""
         tokens, terms = self._echoes
+        if not terms and not any(map(line.__contains__, tokens)):
+            return line
         rest = reduce(lambda text, term: text.replace(term, ""), terms, line)
         rest = _TOKEN.sub(lambda found: "" if found[0].lstrip("0") in tokens else found[0], rest) if tokens else rest
         return line if rest == line else " ".join(_WORD.findall(rest))

@@ -534,6 +534,26 @@ def test_an_editor_costs_a_few_actions(visit):
     assert visit.exploration.actions < 8
 
 
+def drawn_selects(fields):
+    drawn = (
+        f"<p><select hidden><option>1<option>2</select><span class=pick onclick=say(this)>{it}</span>"
+        for it in "abcdefgh"
+    )
+    say = "<script>const say = (it) => out.innerHTML += '<p>got ' + it.textContent</script>"
+    return site(f"<form method=post>{fields}{''.join(drawn)}</form><div id=out></div>{say}")
+
+
+@pytest.mark.parametrize(
+    "fired",
+    [
+        pytest.param(4, id="for writing", marks=drawn_selects("<input value='Night Trains'><input name=isbn>")),
+        pytest.param(8, id="for choosing", marks=drawn_selects("<input value=1>")),
+    ],
+)
+def test_drawn_selects_are_an_editors_only_in_a_form_that_is_for_writing(visit, fired):
+    assert len(visit.starting("got ")) == fired
+
+
 @site(
     "<select id=year onchange='put(out, value)'><option>a<option>b<option>c</select><div id=out></div>",
     ajax={"steps": [{"css": "#year", "text": "b"}]},

@@ -45,6 +45,20 @@ def test_a_linked_sheet_counts_and_the_served_line_does_not_come_back(visit):
     assert element_text(root.find(".//div")) == "€20\n€15"
 
 
+IMPORTED = "a.link, nav ul {visibility: hidden} h2:hover a.link, :target a.link, nav:hover ul {visibility: visible}"
+
+
+@visits(
+    page(
+        """<link rel=stylesheet href=/a.css><nav>Menu<ul><li>Contact</ul></nav><a href=#tea onclick=''>Go to tea</a>
+        <h2 id=tea>Tea<a class=link href=#tea>¶</a></h2><p>Green"""
+    ),
+    {"/a.css": Answer("@import '/b.css';", "text/css"), "/b.css": Answer(IMPORTED, "text/css")},
+)
+def test_an_imported_sheet_opens_menus_and_a_headings_sign_is_no_text(visit):
+    assert (visit.lines, hidden(visit)) == (["Menu", "Contact", "Go to tea", "Tea", "Green"], ["¶"])
+
+
 QUESTIONS = "".join(f"<div><p class=q>Question {n}</p><p style='display:none'>Answer {n}</p></div>" for n in range(12))
 OPEN = """for (const q of document.querySelectorAll('.q')) q.addEventListener('click', () => {
   for (const other of document.querySelectorAll('.q + p')) other.style.display = 'none';

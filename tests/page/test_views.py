@@ -114,3 +114,8 @@ def test_a_page_that_skips_the_browser_looks_like_its_samples():
 
 def test_samples_hide_nothing_under_a_class_that_they_lacked():
     assert "Sold out" in sampled("Tea", "Coffee")[0].applied(document(product("Cocoa", "gone"))).text
+
+
+def test_an_element_in_a_section_that_no_sample_had_looks_as_its_kind_did_in_such_a_parent():
+    page = f"<section id=cocoa>{product('Cocoa')}</section>"
+    assert sampled("Tea", "Coffee")[0].applied(document(page)).text == "Cocoa\n€25 €9\nCare of Cocoa"

@@ -82,6 +82,19 @@ def test_filters_and_sorting_end_and_every_row_is_found():
     assert len(crawl.visited) < 250  # of over 2,000
 
 
+def test_a_lists_filters_get_one_try_however_many_pages_link_to_its_views():
+    def answer(path, query):
+        if path == "/":
+            return ["Home"], ["/list", *(f"/post/{word(number)}" for number in range(10))]
+        if path != "/list":
+            return [word(path)], [f"/list?tag={path[-10:]}"]
+        return ["List", "No rows"], ["/list?" + urlencode(query | {word(it): word(*query.values())}) for it in range(5)]
+
+    assert (
+        Crawl(answer).made("/list") < 1 + 10 + 5 + 25
+    )  # the list, its tags, its filters, and not 50 for the tags' own
+
+
 @pytest.mark.parametrize("address", ["/calendar/{}/{}", "/calendar?y={}&m={}"])
 def test_a_calendar_ends_and_its_sparse_events_are_found(address):
     events = {(2020, 5), (2021, 9), (2018, 12)}

@@ -192,6 +192,7 @@ function widgetAt(box) {
 
 /** The value of Control.widget. @param {Twin} twin */
 export function widgetOf(twin) {
+  if (standsInForField(twin)) return "editor";
   let above = twin.parent;
   for (let levels = 0; above && above.tag !== "body" && levels < 8; levels++, above = above.parent) {
     let widget = widgets.get(above);

@@ -139,11 +139,9 @@ class Renderer:
         last: LastVisit | None,
         needs_chromium: bool,
     ) -> Exploration:
-        """A page that is served with much that is new is likely to have more, so it gets a tab sooner."""
-        new_lines = job.site.seen.add_served(job.document.url, (line.text for line in job.document.lines))
         explore = partial(self._explore, request, cookies)
         wait_for_tab, needed_browser = partial(self._waiting.take_turn, request), bool(last and last.page.rendered)
-        page = Candidate(request, job, cookies, explore, wait_for_tab, new_lines.bit_length(), needed_browser)
+        page = Candidate(request, job, cookies, explore, wait_for_tab, needed_browser)
         # A cheaper engine can neither go on with an unfinished page nor leave a pager early.
         needs_chromium |= bool(last and (last.way_back is not None or (last.caught_up and last.page.actions)))
 
@@ -152,7 +150,7 @@ class Renderer:
                 store_served_text(self._crawler, page)
 
         def held_up() -> None:
-            if new_lines and PROBE not in request.meta and response.status == 200:
+            if page.new_lines and PROBE not in request.meta and response.status == 200:
                 # A view's new lines may be mere labels, and its links then lead to ever more views.
                 if not ((link := followed_link(request)) and link.is_view and not link.is_series):
                     hand_on_links(self._crawler, page, response)

@@ -42,7 +42,6 @@ class Candidate:
     cookies: CookieBridge
     explore: Explore
     wait_for_tab: Callable[[int], Awaitable[None]]  # of its host, unless it has one. The higher number goes first.
-    promise: int = 0  # how much of its served text is new
     needed_browser: bool = False  # at its last visit
 
     @property
@@ -51,7 +50,12 @@ class Candidate:
 
     async def take_turn(self, is_only_a_sample: bool = False) -> None:
         """Pages that are only samples go last, and the short ones first, whose verdict may spare the long ones."""
-        await self.wait_for_tab(-len(self.job.document.html) if is_only_a_sample else self.promise)
+        await self.wait_for_tab(-len(self.job.document.html) if is_only_a_sample else self.new_lines.bit_length())
+
+    @cached_property
+    def new_lines(self) -> int:
+        """A page that is served with much that is new is likely to have more, so it gets a tab sooner."""
+        return self.site.seen.add_served(self.job.document.url, (line.text for line in self.job.document.lines))
 
     @cached_property
     def parts(self) -> Parts:

@@ -10,7 +10,9 @@ from ajaxspider.explorer.observation import DomChange, Observation, TextChange
 from ajaxspider.explorer.planning.learning import SiteStats
 from ajaxspider.page.control import Control
 from ajaxspider.page.dom import RECORD_TAGS
+from ajaxspider.site.addresses import FollowedLink
 from ajaxspider.site.memory import Site
+from ajaxspider.site.thresholds import UNCLEAR_TRIES
 from tests.explorer.planning.test_planner import Page, adds, button, observed
 
 
@@ -126,6 +128,21 @@ def test_a_date_picker_is_turned_a_few_times_and_then_once_a_page():
         return shows(f"March {2000 + times}", "1 | 2 | 3 | 4 | 5 | 6 | 7", lost=5)
 
     assert firings(4, lambda: button(1, "Next", widget="calendar"), month) == [3, 3, 2, 2]
+
+
+def test_date_pickers_that_pop_up_are_paid_for_once_for_the_site():
+    memory, turns = Site(), []
+    for number in range(6):
+        page = Page(button(1, "From", aria="popup", hints=f"from{number}"), site=SiteStats(memory))
+
+        def react(control, _, page=page):
+            if control.label == "From":
+                page.show(*(button(node, f"{node}", widget="calendar") for node in range(2, 22)))
+            return shows("March 2024", "1 | 2 | 3")
+
+        turns.append(len(set(page.explore(react)) - {"From"}))
+    assert turns[0] == UNCLEAR_TRIES
+    assert sum(turns[1:]) < UNCLEAR_TRIES
 
 
 def test_a_calendar_is_turned_through_its_empty_months():
@@ -300,3 +317,39 @@ def test_a_hurried_page_leaves_its_folds_and_still_turns_its_pager():
     page.planner.approval.is_hurried = True
     assert page.explore(lambda *_: observed()) == ["Quick", "Next"]
     assert page.planner.approval.has_left_folds
+
+
+def on_repeats(urls, react, lines=("Orders", "Tea | 3")):
+    """Whether a row's button is fired on each of these pages, which all open with the lines of /orders."""
+    memory, counts = Site(), []
+    memory.seen.add(FollowedLink("http://a.test/orders"), "http://a.test/orders", ["Orders", "Tea | 3", "Paid"])
+    for number, url in enumerate(urls):
+        page = Page(button(1, "Status", context="Tea", aria="expander"), site=SiteStats(memory))
+        page.planner.repeated_page.opened(f"http://a.test{url}", lines)
+        fired = page.explore(lambda _, times, number=number: react(number) if times == 1 else observed())
+        counts.append(int(bool(fired)))
+    return counts
+
+
+VIEWS = [f"/orders?sort={name}" for name in "abcdefgh"]
+
+
+def test_the_views_of_a_list_pay_for_its_controls_a_few_times():
+    assert on_repeats(VIEWS, lambda _: shows("Paid")) == [1, 1, 1, 1, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "react",
+    [lambda number: shows(f"Paid {number} times"), lambda number: shows("Paid", requests=[f"GET /status/{number}"])],
+)
+def test_a_view_whose_control_has_its_own_text_or_request_keeps_it(react):
+    assert on_repeats(VIEWS, react) == [1] * 8
+
+
+def test_a_page_with_one_figure_of_its_own_is_no_repeat():
+    assert on_repeats(VIEWS, lambda _: shows("Paid"), lines=("Orders", "Tea | 4")) == [1] * 8
+
+
+@pytest.mark.parametrize(("url", "fired"), [("/orders/index.php", 0), ("/orders/?q=", 0), ("/orders", 1)])
+def test_another_spelling_of_a_page_is_not_explored_again_and_a_second_visit_is(url, fired):
+    assert on_repeats([url], lambda _: shows("Paid")) == [fired]
