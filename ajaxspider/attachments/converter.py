@@ -1,12 +1,15 @@
 """Has LibreOffice, where it is installed, turn a document of an older format into a .docx."""
 
+import re
 import shutil
 import subprocess
+from html import escape
 from pathlib import Path
 
 from ajaxspider.attachments.contents import Unreadable
 
 OLD_DOCUMENTS = {"doc": "MS Word 97", "rtf": "Rich Text Format", "odt": "writer8"}  # with LibreOffice's filters
+NAME = "ajaxspider-attachment"
 WHAT_IS_MISSING = "its headers, ticks and raised figures may be missing"
 # A document is untrusted: it may run no macro, and fetch no linked file or picture. The proxy is a closed port.
 SETTINGS = {
@@ -24,7 +27,7 @@ def as_docx(body: bytes, kind: str, scratch: Path) -> bytes:
     """Raises Unreadable, which says what a reading without LibreOffice lacks."""
     if not (program := shutil.which("soffice") or shutil.which("libreoffice")):
         raise Unreadable("partial", f"{WHAT_IS_MISSING}: install LibreOffice to read .{kind} files whole")
-    source, converted, profile = scratch / f"file.{kind}", scratch / "file.docx", scratch / "profile"
+    source, converted, profile = scratch / f"{NAME}.{kind}", scratch / f"{NAME}.docx", scratch / "profile"
     if not profile.exists():
         _make_profile(profile)
     source.write_bytes(body)
@@ -34,6 +37,11 @@ def as_docx(body: bytes, kind: str, scratch: Path) -> bytes:
     if not converted.exists():
         raise Unreadable("partial", f"{WHAT_IS_MISSING}: LibreOffice could not open it")
     return converted.read_bytes()
+
+
+def without_own_name(html: str, scratch: Path) -> str:
+    """LibreOffice fills a field for the file's name or path with that of the copy which it was given."""
+    return re.sub(rf"(?:{re.escape(escape(str(scratch.resolve())))}.)?{NAME}(?:\.(?:doc|rtf|odt))?", "…", html)
 
 
 def _make_profile(profile: Path) -> None:

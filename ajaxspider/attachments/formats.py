@@ -9,7 +9,7 @@ import anydoc
 
 from ajaxspider.attachments import date_formats, workbooks
 from ajaxspider.attachments.contents import Contents, Pieces, Unreadable
-from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx
+from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx, without_own_name
 from ajaxspider.attachments.office import COVERED, read_office
 from ajaxspider.attachments.ooxml import read_ooxml
 from ajaxspider.attachments.pdf import read_pdf
@@ -116,7 +116,8 @@ class _Unpacker:
             yield from read_office(body, kind)
             yield problem
         else:
-            yield from read_ooxml(converted, "docx")
+            for piece in read_ooxml(converted, "docx"):
+                yield without_own_name(piece, self._scratch) if isinstance(piece, str) else piece
 
     def _members(self, archive: zipfile.ZipFile, depth: int) -> Pieces:
         if depth >= MAX_DEPTH:
@@ -136,7 +137,9 @@ def _old_workbook(body: bytes) -> Pieces:
     except (OSError, ValueError):  # anydoc may still read what the sheets show
         yield from read_office(date_formats.in_xls(body), "xlsx")
         raise Unreadable("partial", "its hidden rows and its comments could not be read") from None
-    yield from read_office(date_formats.in_xls(shown), "xlsx")
+    pieces = list(read_office(shown := date_formats.in_xls(shown), "xlsx"))
+    swapped, stand_ins = workbooks.with_stand_ins(shown, "".join(map(str, pieces)))
+    yield from (str(it).translate(stand_ins) for it in read_office(swapped, "xlsx")) if stand_ins else pieces
     yield from workbooks.as_html(lines)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from html import escape
 
 BREAK = "\x02"  # PDFium's sign for such a hyphen, hard or soft, and the end of its line
 SOFT = "\xad"
@@ -10,7 +9,6 @@ SOFT = "\xad"
 _BROKEN = re.compile(rf"(?<![^\W\d_])([^\W\d_]++){BREAK}(?=([^\W\d_]+))")
 _WORD = re.compile(rf"[^\W\d_]++(?:{BREAK}[^\W\d_]++)*")
 _PAIR = re.compile(r"(?<![^\W\d_])[^\W\d_]++-(?=([^\W\d_]+))")
-CONTEXT = 8  # characters before a broken word, by which it is found again in the page's text
 
 
 class Spelling:
@@ -23,16 +21,14 @@ class Spelling:
         # A program that does not divide words ends a line in a hyphen only where the word has one.
         self._divides = any(left + right in self._words for left, right in broken)
 
-    def mended(self, html: str, plain: str, soft: set[str]) -> str:
-        """``html`` may have each broken word of the ``plain`` text in any way. ``soft`` words end in a soft hyphen."""
-        for found in _BROKEN.finditer(plain):
-            left, right = found.groups()
-            before = re.split(f"[{BREAK}\r\n]", plain[max(0, found.start() - CONTEXT) : found.start()])[-1]
-            opening = r"\s*".join(re.escape(escape(it)) for it in before + left if not it.isspace())
-            hyphen = "-" * (left not in soft and self._has_hyphen(left, right))
-            pattern = rf"({opening})(?:[-{SOFT}{BREAK}]\s*)?(?={right})"
-            html = re.sub(pattern, rf"\1{hyphen}", html)
-        return re.sub(rf"{SOFT}\s*", "", html).replace(BREAK, "-")
+    def mended(self, html: str, soft: set[str]) -> str:
+        """``soft`` words end in a soft hyphen."""
+
+        def joined(found: re.Match[str]) -> str:
+            return found[1] + "-" * (found[1] not in soft and self._has_hyphen(found[1], found[2]))
+
+        html = _BROKEN.sub(joined, html.replace(f"{BREAK}\n", BREAK))
+        return re.sub(rf"{SOFT}\n|(?<=\w){SOFT}(?=[^\W\d])(?<!\d.)", "", html).replace(BREAK, "-").replace(SOFT, "-")
 
     def _has_hyphen(self, left: str, right: str) -> bool:
         """Where nothing tells, it stays as it is printed."""

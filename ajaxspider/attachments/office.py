@@ -1,5 +1,7 @@
 """Documents, workbooks and slides as HTML, from anydoc's model of them."""
 
+import io
+import zipfile
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -26,6 +28,13 @@ def read_office(body: bytes, kind: anydoc.Format) -> Pieces:
         yield _labelled(f"[{number}]", "".join(writer.blocks(note.blocks)))
     if document.assets and not writer.has_text:
         raise Unreadable("scanned", "it holds pictures and no text")
+
+
+def packed(parts: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 class _Writer:

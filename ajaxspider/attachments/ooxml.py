@@ -1,6 +1,5 @@
 """Reads .docx, .xlsx and .pptx files (ECMA-376). What anydoc would pass over is first rewritten as plain text."""
 
-import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -10,17 +9,21 @@ from typing import Any
 import anydoc
 from lxml import etree
 
-from ajaxspider.attachments import date_formats, marks, word, workbooks
+from ajaxspider.attachments import charts, date_formats, marks, slides, word, workbooks
 from ajaxspider.attachments.contents import Pieces, Unreadable
-from ajaxspider.attachments.office import read_office
+from ajaxspider.attachments.office import packed, read_office
 
 # Parts that anydoc does not read, in the order in which they are added after the body.
 HEADERS = re.compile(r"word/header\d*\.xml")
 OTHER_TEXT = re.compile(
-    r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*)|ppt/comments/\w+)\.xml"
+    r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*|charts/chart\d*)|ppt/comments/\w+)\.xml"
 )
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml|(?:word|ppt)/charts/chart\d*\.xml")
-PARSED = re.compile(r"word/[^/]+\.xml|ppt/(?:notesS|s)lides/[^/]+\.xml|xl/(?:workbook|sharedStrings)\.xml")
+PARSED = re.compile(
+    r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
+    r"|xl/(?:workbook|sharedStrings)\.xml"
+)
+ANY = re.compile(".*")
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 BINARY = re.compile(r"xl/(?:workbook|worksheets/[^/]+|comments\d*)\.bin")  # of an .xlsb
 _WORD = re.compile(r"\w+")
@@ -35,9 +38,11 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
     parts = {it.filename: archive.read(it) for it in archive.infolist()}
     trees = {name: _parsed(parts[name]) for name in parts if _needs_tree(name, parts[name])}
     trees = {name: tree for name, tree in trees.items() if tree is not None}
-    if kind == "docx":
-        word.spell_out(trees)
+    problems = list(word.spell_out(trees)) if kind == "docx" else []
+    charts.format_numbers(tree for name, tree in trees.items() if "/charts/" in name)
     for name, tree in trees.items():
+        if name.startswith("ppt/"):
+            slides.write_symbols(tree)
         _mark_raised_runs(tree)
         for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
             del sheet.attrib["state"]
@@ -51,14 +56,18 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
     if "xl/styles.xml" in parts:
         parts["xl/styles.xml"] = date_formats.in_xml(parts["xl/styles.xml"])
 
+    unshown = {name: trees.pop(name) for name in word.unshown_margins(trees)}
     yield from _as_html(_paragraphs(trees, HEADERS))
     read = []
-    for piece in read_office(_packed(parts | sheets), kind):
+    for piece in read_office(packed(parts | sheets), kind):
         yield marks.as_html(piece) if isinstance(piece, str) else piece
         read.append(str(piece))
     yield from _as_html(_passed_over(_paragraphs(trees, BODY), "".join(read)))
     yield from workbooks.as_html(around_cells)
     yield from _as_html(_paragraphs(trees, OTHER_TEXT))
+    yield from _as_html(_paragraphs(slides.backgrounds(trees), ANY))
+    yield from (f"<div hidden>{html}</div>" for html in _as_html(_paragraphs(unshown, ANY)))
+    yield from problems
     if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
         yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")
     if count := sum(len(_NO_RESULT.findall(sheet)) for sheet in sheets.values()):
@@ -72,13 +81,6 @@ def _needs_tree(name: str, xml: bytes) -> bool:
 
 def _parsed(xml: bytes) -> Any:
     return etree.fromstring(xml or b"<empty/>", etree.XMLParser(recover=True, resolve_entities=False))
-
-
-def _packed(parts: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def _mark_raised_runs(tree: Any) -> None:
@@ -100,7 +102,8 @@ def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[
         for holder in trees[name].iter("{*}p", "{*}text"):
             runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
             yield [it.text or " " for it in runs if "/math" not in it.tag]
-        for values in trees[name].iterfind(".//{*}ser/*"):  # a chart's series has a name, labels and numbers
+        # A chart's series has a name, labels and numbers. In a workbook, those are cells.
+        for values in () if name.startswith("xl/") else trees[name].iterfind(".//{*}ser/*"):
             yield [f"{it.text} " for it in values.iter("{*}v") if it.text]
 
 

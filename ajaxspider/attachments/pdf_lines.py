@@ -1,169 +1,172 @@
-"""What only the places of a PDF's characters tell: where a line ends on purpose, and which figures are raised."""
+"""Puts a PDF's words into lines and paragraphs, and finds the figures that are raised or lowered in them."""
 
-import ctypes
-import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
-
-import pypdfium2
-from liteparse.types import AnnotationRect, LayoutBlock, LayoutCell, TextItem, WordBox
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import pairwise
 
 from ajaxspider.attachments import marks
+from ajaxspider.attachments.hyphens import BREAK, SOFT
+from ajaxspider.attachments.pdf_words import HAN, NARROWEST_SPACE, Word
 
 FULL_LINE = 0.85  # of its block's width
-NARROWEST_COLUMN = 14  # in heights of its type; a block that is narrower is a stack of labels
-WIDEST_SPACE = 2  # likewise; a wider gap parts the cells of a row
-SMALLER = 0.9  # raised and lowered figures are at most this share of the height of the text before them
-CONTEXT = 8  # characters before such figures, by which they are found again in the page's text
-FIGURES = frozenset("0123456789+-−")
-NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W?")
+SMALLER = 0.9  # raised and lowered figures are at most this share of the size of the text beside them
+# Lengths are in sizes of the type.
+NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
+WIDEST_LEADING = 2.5  # between the lines of a paragraph
+WIDEST_SPACE = 2  # a wider gap is no space of a sentence
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
-Piece = TextItem | WordBox
-
-
-def paragraphs_of(block: LayoutBlock, items: Sequence[TextItem]) -> Iterator[str]:
-    """LiteParse joins all lines of a block. Here only a full line goes on in the next, after a newline."""
-    text = " ".join(filter(None, (block.marker, block.text, *(block.lines or ()))))
-    lines = _in_lines(_inside(block.bbox, items))
-    counts = [sum(map(str.isalnum, "".join(item.text for item in line))) for line in lines]
-    letters = [at for at, letter in enumerate(text) if letter.isalnum()]
-    if sum(counts) != len(letters):  # they are not the block's lines, as where the type is turned
-        # Any space may be a line's end, which HTML shows as nothing between Chinese characters.
-        yield from block.lines or filter(None, [text.replace(" ", "\n")])
-        return
-    start, seen, paragraph = 0, 0, ""
-    for line, count in zip(lines[:-1], counts, strict=False):
-        seen += count
-        if 0 < seen < len(letters) and (gap := text.find(" ", letters[seen - 1], letters[seen])) >= start:
-            gap = _line_end(text, gap, letters[seen], line[-1].text.rstrip()[-1:])
-            paragraph += text[start:gap] + "\n"
-            start = gap + 1
-            if not _is_full(line, block):
-                yield paragraph
-                paragraph = ""
-    if text:
-        yield paragraph + text[start:]
+Line = list[Word]
 
 
-def _line_end(text: str, first_space: int, next_letter: int, last: str) -> int:
-    """Punctuation may stand apart between two lines' letters, as French sets it."""
-    found = text.find(last + " ", first_space - 1, next_letter)
-    return first_space if found < 0 else found + len(last)
+def are_level(one: Word, other: Word) -> bool:
+    if one.is_turned or other.is_turned:
+        return False
+    return min(one.bottom, other.bottom) - max(one.top, other.top) > 0.4 * min(one.size, other.size)
 
 
-def rows_of(table: LayoutBlock, items: Sequence[TextItem]) -> Iterator[list[str]]:
-    """A table's rows. LiteParse may take two for one that wraps, so each is held against the words in its place."""
-    words = _inside(table.bbox, [word for item in items for word in item.words])
-    rows = [row for row in (table.header, *(table.rows or ())) if row]
-    tops = [min((cell.bbox.y for cell in row if cell.bbox), default=math.inf) for row in rows]
-    for row, (top, bottom) in zip(rows, pairwise([*tops, math.inf]), strict=True):
-        cells: list[list[Piece]] = [[] for _ in row]
-        for word in words:
-            if top <= _middle([word]) < bottom:
-                distances = [_distance(word, cell) for cell in row]
-                cells[distances.index(min(distances))].append(word)
-        if all(_characters(_text(found)) == _characters(cell.text) for found, cell in zip(cells, row, strict=True)):
-            yield from _parted([_in_lines(found) for found in cells])
+def in_lines(words: Iterable[Word]) -> list[Line]:
+    """Upright lines from the top down, each from left to right, and then those that are turned."""
+    lines: list[Line] = []
+    turned: list[Line] = []
+    for run in sorted(drawn_lines(words), key=lambda run: main_word(run).baseline):
+        if run[0].is_turned:
+            turned.append(run)
+        elif lines and are_level(main_word(lines[-1]), main_word(run)) and not _is_over(run, lines[-1]):
+            lines[-1] += run
         else:
-            yield [cell.text for cell in row]
+            lines.append(run)
+    return [sorted(line, key=lambda it: it.left) for line in lines] + sorted(turned, key=lambda it: it[0].order)
 
 
-def _parted(cells: list[list[list[Piece]]]) -> Iterator[list[str]]:
-    """A number never wraps, so where several cells have one above or below another line, each line is a row."""
-    stacks = [lines for lines in cells if len(lines) > 1 and any(NUMBER.fullmatch(_text(line)) for line in lines)]
-    levels = [_middle(line) for line in max(stacks, key=len)] if len(stacks) > 1 else [0.0]
-
-    def level_of(line: list[Piece]) -> float:
-        return min(levels, key=lambda level: abs(level - _middle(line)))
-
-    for level in levels:
-        yield ["\n".join(_text(line) for line in lines if level_of(line) == level) for lines in cells]
-
-
-def _distance(word: Piece, cell: LayoutCell) -> float:
-    if not (box := cell.bbox) or not cell.text:
-        return math.inf
-    middle = word.x + word.width / 2
-    return max(box.x - middle, middle - box.x - box.width, 0)
-
-
-def _text(line: list[Piece]) -> str:
-    return " ".join(piece.text for piece in line)
-
-
-def _characters(text: str) -> list[str]:
-    return sorted(text.replace(" ", ""))
-
-
-def _middle(line: list[Piece]) -> float:
-    return line[0].y + line[0].height / 2
-
-
-def _inside(box: AnnotationRect | None, items: Sequence[Piece]) -> list[Piece]:
-    if not box:
-        return []
-    return [
-        it
-        for it in items
-        if 0 <= it.x + it.width / 2 - box.x <= box.width and 0 <= it.y + it.height / 2 - box.y <= box.height
-    ]
-
-
-def _in_lines(items: list[Piece]) -> list[list[Piece]]:
-    lines: list[list[Piece]] = []
-    for item in sorted(items, key=lambda it: it.y + it.height / 2):
-        if lines and item.y + item.height / 2 < max(it.y + it.height for it in lines[-1]):
-            lines[-1].append(item)
+def drawn_lines(words: Iterable[Word]) -> list[Line]:
+    """The runs of words that the file draws one after another on one level."""
+    runs: list[Line] = []
+    main = None
+    for word in sorted(words, key=lambda it: it.order):
+        if (
+            main
+            and word.order == runs[-1][-1].order + 1
+            and are_level(main, word)
+            and not _goes_back(runs[-1][-1], word)
+        ):
+            runs[-1].append(word)
+            main = word if _weight(word) > _weight(main) else main
         else:
-            lines.append([item])
-    return [sorted(line, key=lambda it: it.x) for line in lines]
+            runs.append([main := word])
+    return runs
 
 
-def _is_full(line: list[Piece], block: LayoutBlock) -> bool:
-    assert block.bbox
-    height, width = max(it.height for it in line), line[-1].x + line[-1].width - block.bbox.x
-    has_cells = any(right.x - left.x - left.width > WIDEST_SPACE * height for left, right in pairwise(line))
-    return width >= max(FULL_LINE * block.bbox.width, NARROWEST_COLUMN * height) and not has_cells
+def _goes_back(before: Word, word: Word) -> bool:
+    is_back = word.left < before.right - min(word.size, before.size)
+    return is_back and (before.left < word.right or abs(word.y - before.y) > word.size / 2 or word.text.isascii())
 
 
-class _Character(NamedTuple):
-    letter: str
-    left: float
-    right: float
-    baseline: float
-    height: float
+def main_word(line: Line) -> Word:
+    return max(line, key=_weight)
 
 
-def raised_figures(page: pypdfium2.PdfTextPage) -> Iterator[tuple[str, str, str]]:
-    """Each run of raised or lowered figures, as the characters before it, the figures, and their mark."""
-    letters = [(at, chr(pypdfium2.raw.FPDFText_GetUnicode(page, at) & 0xFFFF)) for at in range(page.count_chars())]
-    letters = [(at, letter) for at, letter in letters if not letter.isspace()]
-    shifts: list[str] = []
-    base = None
-    for number, (at, letter) in enumerate(letters):
-        mark = ""
-        if letter in FIGURES and number:
-            before = _character(page, *letters[number - 1])
-            base = base if shifts[-1] else before
-            mark = _shift(_character(page, at, letter), before, base or before)
-        shifts.append(mark)
-    for mark, run in groupby(range(len(letters)), key=shifts.__getitem__):
-        numbers = list(run)
-        if mark and re.search(r"\d", figures := "".join(letters[it][1] for it in numbers)):
-            yield "".join(letter for _, letter in letters[max(0, numbers[0] - CONTEXT) : numbers[0]]), figures, mark
+def _weight(word: Word) -> float:
+    """A large initial or sign does not set a line's level."""
+    return word.size * min(len(word.text), 4)
 
 
-def _shift(figure: _Character, before: _Character, base: _Character) -> str:
-    rise = (figure.baseline - base.baseline) / (base.height or 1)
-    if figure.height > SMALLER * base.height or abs(figure.left - before.right) > base.height / 3:
+def _is_over(run: Line, line: Line) -> bool:
+    """One text printed across another is not shuffled into it. A blank that is filled in is no text."""
+    covered = sum(
+        max(0, min(one.right, other.right) - max(one.left, other.left))
+        for one in run
+        for other in line
+        if "__" not in other.text + one.text and ".." not in other.text + one.text
+    )
+    return covered > 1.2 * run[0].size
+
+
+def phrases(line: Line, widest: float = WIDEST_SPACE) -> list[Line]:
+    parts = [[line[0]]]
+    for before, word in pairwise(line):
+        if gap(before, word) > widest:
+            parts.append([])
+        parts[-1].append(word)
+    return parts
+
+
+def gap(before: Word, word: Word) -> float:
+    return max(word.left - before.right, before.left - word.right) / max(before.size, word.size)
+
+
+def width(line: Line) -> float:
+    return max(it.right for it in line) - min(it.left for it in line)
+
+
+def is_long(line: Line) -> bool:
+    return width(line) >= NARROWEST_COLUMN * main_word(line).size
+
+
+def as_html(lines: Sequence[Line]) -> str:
+    """The lines of one paragraph or cell. HTML shows a newline as a space, and as nothing in Chinese."""
+    html = "\n".join(map(_line_html, lines))
+    return marks.as_html(re.sub(r"(?<=\w-)\n(?=\w)", "", re.sub(r"(?<=[^\W\d_])-\n", f"{BREAK}\n", html)))
+
+
+def _line_html(line: Line) -> str:
+    line = _in_reading_order(line)
+    html, base = "", main_word(line)
+    for before, word in zip((None, *line), line, strict=False):
+        mark = _shift(word, base)
+        base = base if mark else word
+        if before and _is_spaced(before, word, bool(mark)):
+            html += " "
+        html += f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
+    return html
+
+
+def _in_reading_order(line: Line) -> Line:
+    if 2 * sum(len(it.text) for it in line if _RIGHT_TO_LEFT.search(it.text)) < sum(len(it.text) for it in line):
+        return line
+    runs: list[Line] = []
+    for before, word in zip((None, *line), line, strict=False):
+        if not before or _RIGHT_TO_LEFT.search(before.text + word.text):
+            runs.append([])
+        runs[-1].append(word)
+    return [word for run in reversed(runs) for word in run]
+
+
+def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
+    if gap(before, word) < -1:  # one is printed over the other
+        return True
+    if word.order == before.order + 1 and word.follows_space:
+        return gap(before, word) > NARROWEST_SPACE or not is_shifted
+    is_chinese = HAN.match(before.text[-1]) and HAN.match(word.text)  # which is justified by wider letters
+    return gap(before, word) > (0.5 if is_chinese else NARROWEST_SPACE)
+
+
+def _shift(word: Word, base: Word) -> str:
+    if word.size > SMALLER * base.size or word.is_turned or len(word.text) > 12:
         return ""
+    rise = (base.baseline - word.baseline) / base.size
     return marks.RAISED if 0.15 < rise < 0.7 else marks.LOWERED if -0.4 < rise < -0.05 else ""
 
 
-def _character(page: pypdfium2.PdfTextPage, at: int, letter: str) -> _Character:
-    left, bottom, right, top = page.get_charbox(at, loose=True)
-    x, y = ctypes.c_double(), ctypes.c_double()
-    pypdfium2.raw.FPDFText_GetCharOrigin(page, at, x, y)
-    return _Character(letter, left, right, y.value, top - bottom)
+def paragraphs_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Only a full line goes on in the next."""
+    start = 0
+    for end, line in enumerate(lines, 1):
+        column = [
+            it
+            for it in lines[max(0, end - 9) : end + 9]
+            if it[0].left < line[-1].right and line[0].left <= it[-1].right
+        ]
+        left, right = min(it[0].left for it in [line, *column]), max(it[-1].right for it in [line, *column])
+        reach = line[-1].right - left
+        is_full = reach >= FULL_LINE * (right - left) and is_long(line)
+        is_full = is_full and end < len(lines) and lines[end][0].top - line[0].bottom < WIDEST_LEADING * line[0].size
+        if end == len(lines) or not ((is_full and len(phrases(line)) == 1) or is_broken(line)):
+            yield list(lines[start:end])
+            start = end
+
+
+def is_broken(line: Line) -> bool:
+    """Whether it ends inside a word."""
+    return line[-1].text.endswith((BREAK, SOFT))

@@ -1,103 +1,111 @@
 """Writes into a Word file's text what Word draws by itself: ticks, choices, symbols, raised figures and numbers."""
 
-import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 from lxml import etree
 
-from ajaxspider.attachments import marks
+from ajaxspider.attachments import marks, symbols
+from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.word_numbers import Numbering
+from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
-NUMBER_FORMATS = {
-    **dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting"), marks.CHINESE),
-    **dict.fromkeys(("taiwaneseCounting", "taiwaneseCountingThousand"), marks.CHINESE),
-    **dict.fromkeys(("decimalEnclosedCircle", "decimalEnclosedCircleChinese"), marks.CIRCLED),
-    "chineseLegalSimplified": marks.FINANCIAL,
-    "ideographTraditional": marks.STEMS,
-}
-# A symbol is a place in a font. Of the fonts of pictures, only the ticks and boxes carry a meaning.
-SYMBOLS = {
-    "Symbol": dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
-    | dict(zip(range(0x61, 0x7B), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True))
-    | dict(zip(b"\x2d\xa3\xa5\xac\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd6", "−≤∞←→°±≥×•÷≠≈√", strict=True)),
-    "Wingdings": dict(zip(b"\x6f\x71\x72\xa8\x78\xfd\xfe\xfb\xfc", "☐☐☐☐☒☒☑✗✓", strict=True)),
-    "Wingdings 2": dict(zip(b"\x2a\xa3\x4f\x50\x51\x52\x53\x54", "☐☐✗✓☒☑☒☒", strict=True)),
-}
-UNKNOWN_SYMBOL = "\ufffd"
+RELATIONSHIPS = "word/_rels/document.xml.rels"
 
 
-def spell_out(trees: dict[str, Any]) -> None:
-    """Change the parts of a document, given by their names."""
-    styles = trees["word/styles.xml"].iterfind("{*}style") if "word/styles.xml" in trees else ()
-    marked_styles = {_attribute(style, "styleId"): _mark_of(style) for style in styles}
-    for tree in trees.values():
-        for symbol in list(tree.iter("{*}sym")):
-            place = int(_attribute(symbol, "char") or "0", 16) & 0xFF
-            symbol.addprevious(_text(symbol, SYMBOLS.get(_attribute(symbol, "font"), {}).get(place, UNKNOWN_SYMBOL)))
-            symbol.getparent().remove(symbol)
-        for tab in tree.iter("{*}ptab"):
-            tab.tag = _beside(tab, "tab")
-        for ruby in list(tree.iter("{*}ruby")):  # characters with their reading above them
-            base, reading = (
-                "".join(it.text or "" for it in ruby.iterfind(f"{{*}}{part}//{{*}}t")) for part in ("rubyBase", "rt")
-            )
-            ruby.getparent().replace(ruby, _text(ruby, f"{base}({reading})"))
-        for field in list(tree.iter("{*}ffData")):
-            run = field.getparent().getparent()
-            run.addprevious(shown := etree.Element(run.tag))
-            shown.append(_text(run, _shown_by(field)))
-        for run in tree.iterfind(".//{*}r/{*}rPr/.."):
-            if mark := _mark_of(run) or marked_styles.get(_value(run, "{*}rPr/{*}rStyle") or ""):
+def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
+    """Change the parts of a document, given by their names, and tell what could not be written out."""
+    styles = Styles(trees.get("word/styles.xml"))
+    numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
+    for name, tree in trees.items():
+        if name.startswith("word/"):
+            _write_characters(tree)
+            numbering.write_into(tree)
+            _mark_runs(tree, styles)
+    if numbering.unknown_ways:
+        ways = ", ".join(sorted(numbering.unknown_ways))[:100]
+        yield Unreadable("partial", f"its paragraphs are numbered in figures, where Word writes them as {ways}")
+    if any(tree.find(".//{*}altChunk") is not None for tree in trees.values()):
+        yield Unreadable("partial", "a part that it includes in another format is not read")
+
+
+def unshown_margins(trees: dict[str, Any]) -> set[str]:
+    """The headers and footers that no page has. A section takes from the one before it those that it does not name."""
+    if RELATIONSHIPS not in trees or "word/document.xml" not in trees:
+        return set()
+    names = {it.get("Id"): f"word/{PurePosixPath(it.get('Target', '')).name}" for it in trees[RELATIONSHIPS]}
+    settings = trees.get("word/settings.xml")
+    has_even = settings is not None and is_on(value(settings, "{*}evenAndOddHeaders"))
+    current: dict[tuple[str, str], str] = {}
+    shown: set[str] = set()
+    for section in trees["word/document.xml"].iter("{*}sectPr"):
+        if section.getparent().tag.endswith("}sectPrChange"):  # as it was before an edit
+            continue
+        for reference in section.iterchildren("{*}headerReference", "{*}footerReference"):
+            target = next((it for key, it in reference.items() if key.endswith("}id")), "")
+            current[reference.tag, attribute(reference, "type")] = names.get(target, "")
+        is_used = {"first": is_on(value(section, "{*}titlePg")), "even": has_even}
+        shown.update(name for (_, pages), name in current.items() if is_used.get(pages, True))
+    return {name for name in trees if name.startswith(("word/header", "word/footer"))} - shown
+
+
+def _write_characters(tree: Any) -> None:
+    for symbol in list(tree.iter("{*}sym")):
+        character = symbols.in_font(attribute(symbol, "font"), int(attribute(symbol, "char") or "0", 16))
+        symbol.getparent().replace(symbol, new_text(symbol, character))
+    for hyphen in list(tree.iter("{*}noBreakHyphen")):
+        hyphen.getparent().replace(hyphen, new_text(hyphen, "-"))
+    for tab in tree.iter("{*}ptab"):
+        tab.tag = beside(tab, "tab")
+    for strike in tree.iter("{*}dstrike"):
+        if is_on(attribute(strike, "val")):
+            etree.strip_elements(strike.getparent(), "{*}strike")
+            strike.tag = beside(strike, "strike")
+    for ruby in list(tree.iter("{*}ruby")):  # characters with their reading above them
+        base, reading = (
+            "".join(it.text or "" for it in ruby.iterfind(f"{{*}}{part}//{{*}}t")) for part in ("rubyBase", "rt")
+        )
+        ruby.getparent().replace(ruby, new_text(ruby, f"{base}({reading})"))
+    for field in list(tree.iter("{*}ffData")):
+        run = field.getparent().getparent()
+        run.addprevious(new_run(run, _shown_by(field)))
+    for art in list(tree.iterfind(".//{*}textpath[@string]")):  # WordArt, and a watermark
+        if (run := next(art.iterancestors("{*}r"), None)) is not None:
+            is_stand_in = next(art.iterancestors("{*}Fallback"), None) is not None
+            run.addnext(new_run(run, "" if is_stand_in else f" {art.get('string')} "))
+
+
+def _mark_runs(tree: Any, styles: Styles) -> None:
+    for paragraph in tree.iter("{*}p"):
+        of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
+        by_paragraph = _mark_of(of_paragraph)
+        for run in paragraph.iter("{*}r"):
+            if next(run.iterancestors("{*}p")) is not paragraph:  # it is in a text box
+                continue
+            if run.find("{*}rPr") is None:
+                mark = by_paragraph
+            else:
+                holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle")), *of_paragraph]
+                mark = _mark_of(holders)
+                fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
+                for text in () if fonts is None else run.iterfind("{*}t"):
+                    text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
+            if mark:
                 marks.mark_run(run, mark)
-        for definition in tree.iter("{*}abstractNum"):
-            _mark_numbers(definition)
 
 
-def _mark_of(formatted: Any) -> str:
-    if _is_on(formatted, "{*}rPr/{*}vanish"):
+def _mark_of(holders: list[Any]) -> str:
+    if is_on(inherited(holders, "{*}rPr/{*}vanish")):
         return marks.HIDDEN
-    position = _value(formatted, "{*}rPr/{*}vertAlign") or ""
+    position = inherited(holders, "{*}rPr/{*}vertAlign") or ""
     return {"superscript": marks.RAISED, "subscript": marks.LOWERED}.get(position, "")
 
 
 def _shown_by(field: Any) -> str:
     """A field of a form keeps its tick or its choice among its settings."""
     if (box := field.find("{*}checkBox")) is not None:
-        return "☒" if _is_on(box, "{*}default" if box.find("{*}checked") is None else "{*}checked") else "☐"
-    choices = [_attribute(entry, "val") for entry in field.iterfind("{*}ddList/{*}listEntry")]
-    chosen = int(_value(field, "{*}ddList/{*}result") or _value(field, "{*}ddList/{*}default") or 0)
+        return "☒" if is_on(value(box, "{*}default" if box.find("{*}checked") is None else "{*}checked")) else "☐"
+    choices = [attribute(entry, "val") for entry in field.iterfind("{*}ddList/{*}listEntry")]
+    chosen = int(value(field, "{*}ddList/{*}result") or value(field, "{*}ddList/{*}default") or 0)
     return choices[chosen] if 0 <= chosen < len(choices) else ""
-
-
-def _mark_numbers(definition: Any) -> None:
-    """A level's text, such as 第%1条, names the levels whose numbers it shows."""
-    ways = [NUMBER_FORMATS.get(_value(level, "{*}numFmt") or "", "") for level in definition.iterfind("{*}lvl")]
-    for level in definition.iterfind("{*}lvl"):
-        if (text := level.find("{*}lvlText")) is not None and not _is_on(level, "{*}isLgl"):
-            pattern = re.sub(
-                r"%([1-9])", lambda it: "".join(ways[int(it[1]) - 1 : int(it[1])]) + it[0], _attribute(text, "val")
-            )
-            text.set(_beside(text, "val"), pattern)
-
-
-def _text(neighbour: Any, content: str) -> Any:
-    text = etree.Element(_beside(neighbour, "t"))
-    text.text = content
-    return text
-
-
-def _is_on(parent: Any, path: str) -> bool:
-    return _value(parent, path) not in (None, "0", "false", "off")
-
-
-def _value(parent: Any, path: str) -> str | None:
-    found = parent.find(path)
-    return None if found is None else _attribute(found, "val")
-
-
-def _attribute(element: Any, name: str) -> str:
-    return str(element.get(_beside(element, name), ""))
-
-
-def _beside(element: Any, name: str) -> str:
-    """The name in the element's own namespace, which differs between the strict and the transitional format."""
-    return str(etree.QName(etree.QName(element).namespace, name))

@@ -8,17 +8,20 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import islice
+from itertools import islice, takewhile
 from struct import unpack_from
 from typing import Any
 
 import olefile
 from lxml import etree
 
+from ajaxspider.attachments import xls_strings
+
 # By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
 XLS_HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), 0x85: (4, 1)}
 XLSB_HIDING = {0: (11, 0x10), 60: (16, 1), 156: (0, 1)}
 XLS_HEADERS, XLS_PASSWORD, XLS_TEXT_BOX, XLS_CONTINUE = (0x14, 0x15), 0x2F, 0x1B6, 0x3C
+XLS_FONT, XLS_STRINGS, XLS_CHART_TEXT = 0x31, 0xFC, 0x100D
 XLSB_HEADERS, XLSB_COMMENT = 479, 637
 ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 
@@ -45,7 +48,7 @@ def as_html(lines: Iterable[str]) -> Iterator[str]:
 
 
 def opened_xls(body: bytes) -> tuple[bytes, list[str]]:
-    """The file with nothing hidden, and the lines of its margins, comments and text boxes.
+    """The file with nothing hidden, and the lines of its margins, comments, text boxes and charts.
 
     Raises OSError or ValueError for one that is damaged or of Excel 95.
     """
@@ -60,8 +63,27 @@ def opened_xls(body: bytes) -> tuple[bytes, list[str]]:
                 lines += margin_lines(_characters(record[2:]))
             elif kind == XLS_TEXT_BOX and len(record) >= 12:
                 lines.append(_continued(records, unpack_from("<H", record, 10)[0]))
+            elif kind == XLS_CHART_TEXT:
+                lines.append(_characters(record[3:]))
         container.write_stream("Workbook", bytes(stream))
         return file.getvalue(), lines
+
+
+def with_stand_ins(body: bytes, text: str) -> tuple[bytes, dict[int, str]]:
+    """An .xls with letters that its ``text`` lacks in place of its raised figures, and what they stand for."""
+    with olefile.OleFileIO(file := io.BytesIO(body), write_mode=True) as container:
+        stream, stand_ins = bytearray(container.openstream("Workbook").read()), {}
+        fonts: list[int] = []  # whether each is raised or lowered
+        for kind, record in (records := _xls_records(memoryview(stream))):
+            if kind == XLS_FONT:
+                fonts.append(int.from_bytes(record[8:10], "little"))
+            elif kind == XLS_STRINGS and any(fonts):
+                rest = [it for _, it in takewhile(lambda found: found[0] == XLS_CONTINUE, records)]
+                stand_ins = xls_strings.swap_figures([record, *rest], fonts, text)
+            if kind in (XLS_STRINGS, XLS_PASSWORD):
+                break
+        container.write_stream("Workbook", bytes(stream))
+        return file.getvalue(), stand_ins
 
 
 def _xls_records(stream: memoryview) -> Iterator[tuple[int, memoryview]]:

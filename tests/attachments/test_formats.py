@@ -12,7 +12,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 
-from ajaxspider.attachments import date_formats, marks
+from ajaxspider.attachments import date_formats, numerals
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.reader import FileReader
 from tests.support import old_workbooks
@@ -72,7 +72,7 @@ def test_word_numbers_its_paragraphs_and_has_headers_and_comments(tmp_path):
     ("number", "written"), [(2, "二"), (20, "二十"), (101, "一百零一"), (110, "一百一十"), (1005, "一千零五")]
 )
 def test_chinese_numbers(number, written):
-    assert marks.as_html(f"{marks.CHINESE}{number}、") == f"{written}、"
+    assert numerals.written(number, "chineseCounting") == written
 
 
 def test_a_cell_beside_a_merged_one_keeps_its_column(tmp_path):

@@ -1,0 +1,185 @@
+"""Puts a PDF's words into the cells of a table, by its rules or by how they line up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ajaxspider.attachments.office import COVERED
+from ajaxspider.attachments.pdf_lines import Line, as_html, gap, in_lines, main_word
+from ajaxspider.attachments.pdf_rules import Grid
+from ajaxspider.attachments.pdf_words import Word
+
+# Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
+BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
+LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
+NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
+_CURRENCY = re.compile(r"[$€£¥￥]")
+_LEADER = re.compile(r"[.…·_]{3,}|\.")
+
+
+class Cell(NamedTuple):
+    rows: range
+    columns: range
+    words: list[Word]
+
+
+def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
+    """No cells, if the grid is a frame or a chart. ``words`` lie inside it."""
+    cells = [Cell(rows, columns, []) for rows, columns in grid.cells()]
+    places = {(row, column): cell for cell in cells for row in cell.rows for column in cell.columns}
+    for word in words:
+        if place := grid.place(word.x, word.y):
+            places[place].words.append(word)
+    filled = [cell for cell in cells if cell.words]
+    rows, columns = {it.rows.start for it in filled}, {it.columns.start for it in filled}
+    if len(rows) < 2 or len(columns) < 2 or len(filled) < max(3, LEAST_FILLED * len(cells)):
+        return []
+    if any(map(_holds_columns, filled)):
+        return aligned(in_lines(words), grid.xs)
+    return _parted(cells)
+
+
+def _holds_columns(cell: Cell) -> bool:
+    """Rules may stand only between groups of columns."""
+    counts = (sum(is_number(part) for part in parts(line)) for line in in_lines(cell.words))
+    return sum(count > 1 for count in counts) > 1
+
+
+def is_number(line: Line) -> bool:
+    return NUMBER.fullmatch("".join(word.text for word in line)) is not None
+
+
+def parts(line: Line, rules: Sequence[float] = ()) -> list[Line]:
+    """What would be a line's cells. A sign of currency may stand far from its amount."""
+    found = [[line[0]]]
+    for before, word in pairwise(line):
+        are_numbers = (NUMBER.fullmatch(before.text) or _LEADER.fullmatch(before.text)) and NUMBER.fullmatch(word.text)
+        is_ruled = any(before.right - 1 < x < word.left + 1 for x in rules)
+        is_apart = is_ruled or gap(before, word) > (BETWEEN_NUMBERS if are_numbers else BETWEEN_WORDS)
+        if _CURRENCY.fullmatch(before.text) and len(found[-1]) == 1:
+            is_apart = False
+        elif _CURRENCY.fullmatch(word.text) and NUMBER.fullmatch(before.text) and word is not line[-1]:
+            is_apart = is_apart or _CURRENCY.match(found[-1][0].text) is not None
+        if is_apart:
+            found.append([])
+        found[-1].append(word)
+    return found
+
+
+def aligned(lines: Sequence[Line], rules: Sequence[float] = ()) -> list[Cell]:
+    """The cells of lines whose parts stand one under another."""
+    split = [parts(line, rules) for line in lines]
+    columns = _columns(split)
+    cells: list[Cell] = []
+    for number, row in enumerate(_rows(split, columns)):
+        merged: list[Cell] = []
+        for part in sorted(row, key=lambda it: _under(it, columns)[0]):
+            under = _under(part, columns)
+            first, last, words = under[0], under[-1], part
+            if merged and first in merged[-1].columns:
+                before = merged.pop()
+                first, last, words = before.columns[0], max(last, before.columns[-1]), before.words + part
+            merged.append(Cell(range(number, number + 1), range(first, last + 1), words))
+        cells += merged
+    return _parted(cells)
+
+
+def _columns(lines: list[list[Line]]) -> list[tuple[float, float]]:
+    """The fullest lines set them, as a heading may stretch over several."""
+    columns: list[tuple[float, float]] = []
+    for line in sorted(lines, key=lambda it: (-len(it), -sum(map(is_number, it)))):
+        under = [_under(part, columns) for part in line]
+        for part, found in zip(line, under, strict=True):
+            left, right = part[0].left, part[-1].right
+            if not found:
+                columns.append((left, right))
+            elif len(found) == 1 and under.count(found) == 1 and len(line) > 1:
+                columns[found[0]] = min(left, columns[found[0]][0]), max(right, columns[found[0]][1])
+        columns.sort()
+    # A heading that is set left over numbers that are set right is in their column.
+    used = [{at for part in line for at in _under(part, columns)} for line in lines]
+    for at in reversed(range(len(columns) - 1)):
+        one, other = ({number for number, found in enumerate(used) if it in found} for it in (at, at + 1))
+        if one and other and not one & other and {0} in (one, other) and len(one | other) > 2:
+            columns[at : at + 2] = [(columns[at][0], columns[at + 1][1])]
+            used = [{it - (it > at) for it in found} for found in used]
+    return columns
+
+
+def _under(part: Line, columns: list[tuple[float, float]]) -> list[int]:
+    return [at for at, (left, right) in enumerate(columns) if left <= part[-1].right and part[0].left <= right]
+
+
+def _rows(lines: list[list[Line]], columns: list[tuple[float, float]]) -> Iterator[list[Line]]:
+    """A file draws a cell that wraps before the cell beside it, so the lines of one row are drawn among each other."""
+    orders = [[word.order for part in line for word in part] for line in lines]
+    latest = list(accumulate(map(max, orders), max))
+    earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
+    starts = [
+        at
+        for at in range(len(lines))
+        if not at or (latest[at - 1] < earliest[at] and not _goes_on(lines[at - 1], lines[at], columns))
+    ]
+    for start, end in pairwise([*starts, len(lines)]):
+        spans = {tuple(_under(part, columns)) for line in lines[start:end] for part in line}
+        has_levels = len({at for span in spans for at in span}) < sum(map(len, spans))  # headings over headings
+        if has_levels or 2 * (end - start) > len(lines):  # or it is drawn a column at a time
+            yield from lines[start:end]
+        else:
+            yield [part for line in lines[start:end] for part in line]
+
+
+def _goes_on(above: list[Line], line: list[Line], columns: list[tuple[float, float]]) -> bool:
+    """Whether the line is only the rest of the last cell above it."""
+    under = _under(line[0], columns)
+    is_text = not is_number(line[0]) and not is_number(above[-1])
+    is_close = line[0][0].top - above[-1][0].bottom < line[0][0].size / 2
+    return len(line) == 1 and is_text and is_close and under[0] > 0 and under == _under(above[-1], columns)
+
+
+def _parted(cells: list[Cell]) -> list[Cell]:
+    """A number never wraps, so where several cells of a row have numbers one under another, each line is a row."""
+    rows = defaultdict(list)
+    for cell in cells:
+        rows[cell.rows].append(cell)
+    levels = [_levels(rows[range(row, row + 1)]) for row in range(max(it.rows.stop for it in cells))]
+    starts = [0, *accumulate(map(len, levels))]
+    parted = []
+    for cell in cells:
+        first, own = starts[cell.rows.start], levels[cell.rows.start]
+        if len(cell.rows) > 1 or len(own) == 1:
+            parted.append(cell._replace(rows=range(first, starts[cell.rows.stop])))
+            continue
+        stack = [Cell(range(first + at, first + at + 1), cell.columns, []) for at in range(len(own))]
+        for line in in_lines(cell.words):
+            distances = [abs(level - main_word(line).y) for level in own]
+            stack[distances.index(min(distances))].words.extend(line)
+        parted += stack
+    return parted
+
+
+def _levels(row: list[Cell]) -> list[float]:
+    stacks = [lines for cell in row if len(lines := in_lines(cell.words)) > 1]
+    counts = [sum(map(is_number, lines)) for lines in stacks]
+    if sum(count > 1 for count in counts) < 2 and (len(stacks) < 2 or max(counts) < 3):
+        return [0.0]
+    if max(counts) < 3:
+        return [main_word(line).y for line in stacks[counts.index(max(counts))]]
+    return [main_word(line).y for line in in_lines(word for cell in row for word in cell.words)]
+
+
+def table_html(cells: list[Cell]) -> str:
+    """Without the rows and columns in which no text starts, such as lie between double rules."""
+    rows = sorted({it.rows.start for it in cells if it.words})
+    columns = sorted({it.columns.start for it in cells if it.words})
+    slots: dict[tuple[int, int], str] = {}
+    for cell in cells:
+        down, across = [it for it in rows if it in cell.rows], [it for it in columns if it in cell.columns]
+        if cell.words:
+            slots |= {(row, column): COVERED for row in down for column in across}
+            spans = "".join(f' {name}span="{len(it)}"' for name, it in (("row", down), ("col", across)) if len(it) > 1)
+            slots[down[0], across[0]] = f"<td{spans}>{as_html(in_lines(cell.words))}</td>"
+    html = ("".join(slots.get((row, column), "<td></td>") for column in columns) for row in rows)
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in html)}</table>"

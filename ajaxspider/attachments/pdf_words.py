@@ -1,0 +1,267 @@
+"""The words of a PDF's page with their places, from PDFium's characters."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from liteparse.types import TextItem
+from pypdfium2 import PdfPage, PdfTextPage, raw
+
+from ajaxspider.attachments import symbols
+from ajaxspider.attachments.hyphens import BREAK
+
+# Lengths are in sizes of the type.
+NARROWEST_SPACE = 0.17
+SAME_BASELINE = 0.08
+SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
+SAMPLE = 60  # characters that tell which way a page's text runs
+ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
+PLAIN = {
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
+    **dict.fromkeys((0, 1, *range(3, 32)), symbols.UNKNOWN),
+}  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
+_CHARACTER = re.compile(".", re.DOTALL)
+_PLAIN_WORD = re.compile(r"([A-Za-z])(?!\1)[a-z]{2,}|.", re.DOTALL)  # but not one whose letters are printed twice
+HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """Places are measured from the top left corner of the page, turned so that most of its text is upright."""
+
+    text: str
+    left: float
+    right: float
+    top: float
+    bottom: float
+    baseline: float
+    size: float
+    follows_space: bool = False
+    is_turned: bool = False  # then it is a whole line
+    is_invisible: bool = False
+    is_white: bool = False
+    order: int = 0  # in which the file draws it
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+class Frame:
+    """A page, turned clockwise by ``turn`` degrees."""
+
+    def __init__(self, page: PdfPage, turn: int) -> None:
+        self.turn = turn
+        self._left, self._bottom, self._right, self._top = page.get_bbox()
+        size = self._right - self._left, self._top - self._bottom
+        self.width, self.height = size[::-1] if turn % 180 else size
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        if self.turn == 0:
+            return x - self._left, self._top - y
+        if self.turn == 90:
+            return y - self._bottom, x - self._left
+        return (self._right - x, y - self._bottom) if self.turn == 180 else (self._top - y, self._right - x)
+
+
+def upright_turn(page: PdfPage, characters: PdfTextPage) -> int:
+    matrix, count, turns = raw.FS_MATRIX(), characters.count_chars(), Counter({page.get_rotation(): 1})
+    for at in range(0, count, count // SAMPLE + 1):
+        if raw.FPDFText_GetUnicode(characters, at) > 32 and raw.FPDFText_GetMatrix(characters, at, matrix):
+            turns[round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 * 90] += 1
+    return int(turns.most_common(1)[0][0])
+
+
+def words_of(characters: PdfTextPage, frame: Frame) -> list[Word]:
+    words: list[Word] = []
+    for letter in _with_accents(list(_printed_once(_letters(characters.raw, frame)))):
+        if not words or not _extended(words[-1], letter):
+            letter.order = len(words)
+            words.append(letter)
+    for word in words:
+        if not (word.text.isascii() and word.text.isprintable()):
+            word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(PLAIN)
+    return words
+
+
+def _letters(page: Any, frame: Frame) -> Iterator[Word]:
+    """Each character on the page as a word of its own. To save time, a plain word is measured only at its ends."""
+    text = "".join(
+        [chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(raw.FPDFText_CountChars(page))]
+    )
+    pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) else _CHARACTER
+    measure, follows_space, follows_line = _Ruler(page, frame).measure, False, False
+    before: Word | None = None
+    for found in pattern.finditer(text):
+        start, letters = found.start(), found[0]
+        if not " " <= letters < "\x7f" and letters != BREAK and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
+            letters = symbols.UNKNOWN  # PDFium gives the glyph's number
+        elif letters.isspace():
+            is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
+            follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
+            continue
+        elif "\uf020" <= letters <= "\uf0ff":
+            raw.FPDFText_GetFontInfo(page, start, font := ctypes.create_string_buffer(128), 128, None)
+            letters = symbols.in_font(font.value.decode(errors="replace"), ord(letters))
+        pieces = [first := measure(letters, start)]
+        if len(letters) > 1:
+            last = measure(letters[-1], found.end() - 1)
+            is_level = last.baseline == first.baseline and not first.is_turned
+            if is_level and 0 < last.right - first.left < first.size * len(letters) * 0.7:
+                first.right = last.right
+            else:
+                pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
+        if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
+            follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
+        pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
+        for piece in pieces:
+            if piece.right >= 0 and piece.bottom >= 0 and piece.left <= frame.width and piece.top <= frame.height:
+                yield piece
+
+
+class _Ruler:
+    def __init__(self, page: Any, frame: Frame) -> None:
+        self._page, self._frame, self._box = page, frame, raw.FS_RECTF()
+        self._styles: dict[bytes, tuple[float, float, bool, bool, bool]] = {}  # by the object that draws the text
+
+    def measure(self, text: str, at: int) -> Word:
+        page, box, point = self._page, self._box, self._frame.point
+        raw.FPDFText_GetLooseCharBox(page, at, box)
+        (left, top), (right, bottom) = point(box.left, box.top), point(box.right, box.bottom)
+        if left > right:
+            left, right = right, left
+        if top > bottom:
+            top, bottom = bottom, top
+        if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
+            self._styles[key] = _style(page, at, self._frame, bottom - top)
+        baseline, size, is_turned, is_invisible, is_white = self._styles[key]
+        if baseline < top - size / 10 and HAN.match(text):  # a font that writes downwards
+            baseline = bottom - 0.2 * size
+        if not is_turned:  # a font's own height may be anything
+            top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
+        return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, is_white)
+
+
+def _style(page: Any, at: int, frame: Frame, height: float) -> tuple[float, float, bool, bool, bool]:
+    x, y, matrix, colour = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
+    raw.FPDFText_GetCharOrigin(page, at, x, y)
+    raw.FPDFText_GetMatrix(page, at, matrix)
+    raw.FPDFText_GetFillColor(page, at, *colour)
+    size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
+    is_turned = math.cos(math.atan2(matrix.b, matrix.a) - math.radians(frame.turn)) < 0.99
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(page, at))
+    return (
+        frame.point(x.value, y.value)[1],
+        size if height / 7 < size < height * 20 else max(height, 1),  # a font of drawings has a scale of its own
+        is_turned,
+        mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+        min(it.value for it in colour[:3]) == 255,
+    )
+
+
+def _printed_once(letters: Iterator[Word]) -> Iterator[Word]:
+    printed: defaultdict[tuple[str, float], list[Word]] = defaultdict(list)  # by strips of the page
+    last = None
+    for letter in letters:
+        strip = letter.left // 4
+        for twin in printed[letter.text, strip]:
+            is_near = -2 < twin.top - letter.top < 2 and twin.is_invisible <= letter.is_invisible
+            is_ligature = twin is last and twin.left == letter.left and twin.top == letter.top  # such as ff
+            if is_near and not is_ligature and _is_over(letter, twin):
+                break
+        else:
+            printed[letter.text, strip].append(letter)
+            printed[letter.text, strip + (1 if letter.left % 4 > 2 else -1)].append(letter)
+            yield (last := letter)
+
+
+def _is_over(letter: Word, twin: Word) -> bool:
+    near = SAME_PLACE * letter.size
+    return max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size)) < near
+
+
+def _extended(word: Word, letter: Word) -> bool:
+    """Add the letter to the word, if it belongs there."""
+    if word.is_invisible != letter.is_invisible:
+        return False
+    if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):
+        if letter.follows_space:
+            return False
+        if word.left <= letter.left <= word.right + NARROWEST_SPACE * word.size:  # as most letters do
+            word.text += letter.text
+            word.right, word.is_white = max(word.right, letter.right), word.is_white and letter.is_white
+            return True
+    gap = max(letter.left - word.right, word.left - letter.right)
+    if word.is_turned and letter.is_turned:
+        along, across = sorted((gap, max(letter.top - word.bottom, word.top - letter.bottom)), reverse=True)
+        if along > word.size or across > -word.size / 4:
+            return False
+        word.text += " " * letter.follows_space + letter.text
+    elif _runs_down(word, letter):
+        word.text, word.is_turned = word.text + letter.text, True
+    elif word.is_turned or letter.is_turned:
+        return False
+    elif _is_initial(word, letter):
+        word.text += " " * letter.follows_space + letter.text
+        word.top, word.bottom, word.baseline, word.size = letter.top, letter.bottom, letter.baseline, letter.size
+    elif (
+        letter.follows_space
+        or gap > NARROWEST_SPACE * word.size
+        or abs(letter.baseline - word.baseline) > SAME_BASELINE * word.size
+    ):
+        return False
+    else:
+        word.text, word.size = word.text + letter.text, max(word.size, letter.size)
+    word.left, word.right = min(word.left, letter.left), max(word.right, letter.right)
+    word.top, word.bottom = min(word.top, letter.top), max(word.bottom, letter.bottom)
+    word.is_white &= letter.is_white
+    return True
+
+
+def _runs_down(word: Word, letter: Word) -> bool:
+    """Chinese and Japanese may be set in columns."""
+    if not (word.is_turned or len(word.text) == 1) or not HAN.match(letter.text) or not HAN.match(word.text):
+        return False
+    return abs(letter.x - word.x) < word.size / 2 and abs(letter.top - word.bottom) < NARROWEST_SPACE * word.size
+
+
+def _is_initial(word: Word, letter: Word) -> bool:
+    """A paragraph's first letter may be as tall as several lines."""
+    is_beside = abs(letter.left - word.right) < letter.size and word.top < letter.y < word.baseline - letter.size
+    return len(word.text) == 1 and word.text.isalpha() and word.size > 2 * letter.size and is_beside
+
+
+def _with_accents(letters: list[Word]) -> Iterator[Word]:
+    """TeX and others draw an accent apart from its letter, before it or some way after."""
+    placed = set()
+    for at in [at for at, letter in enumerate(letters) if letter.text in ACCENTS]:
+        accent = letters[at]
+        for base in letters[max(0, at - 80) : at + 3]:
+            is_under = base.left < accent.x < base.right and abs(base.y - accent.y) < base.size / 2
+            if is_under and base.text.isalpha() and base.text not in ACCENTS:
+                base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + ACCENTS[accent.text])
+                base.follows_space |= accent.follows_space and base in letters[at + 1 : at + 2]
+                placed.add(accent)
+                break
+    return (letter for letter in letters if letter not in placed)
+
+
+def name_glyphs(words: list[Word], items: Sequence[TextItem]) -> None:
+    """Where a font has only names for its glyphs, such as ffi or mu, LiteParse knows them and PDFium does not."""
+    for word in words:
+        if symbols.UNKNOWN in word.text and word.text.strip(symbols.UNKNOWN):
+            pattern = re.escape(word.text.rstrip(BREAK)).replace(symbols.UNKNOWN, r"(?:f[filt]{1,2}|[^\s\x00-\x1f])")
+            there = (it for it in items if 0 <= word.x - it.x <= it.width and 0 <= word.y - it.y <= it.height)
+            if found := next(filter(None, (re.search(rf"(?<!\w){pattern}(?!\w)", it.text) for it in there)), None):
+                word.text = found[0] + BREAK * word.text.endswith(BREAK)

@@ -1,0 +1,125 @@
+"""Counts the numbered paragraphs of a Word file, and writes each number before its text.
+
+anydoc's own count passes over empty paragraphs and the levels of styles, and starts again where Word goes on.
+"""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from lxml import etree
+
+from ajaxspider.attachments import numerals
+from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, value
+
+_NOT_SHOWN = ("{*}Fallback", "{*}moveFrom", "{*}del")
+
+
+class Numbering:
+    def __init__(self, tree: Any, styles: Styles) -> None:
+        self.unknown_ways: set[str] = set()
+        self._styles = styles
+        self._lists = {attribute(it, "numId"): it for it in tree.iterfind("{*}num")}
+        self._definitions = {attribute(it, "abstractNumId"): it for it in tree.iterfind("{*}abstractNum")}
+        self._linked = {value(it, "{*}styleLink"): it for it in self._definitions.values()}
+        self._levels: dict[str, dict[int, Any]] = {}
+
+    def write_into(self, tree: Any) -> None:
+        # Lists of one definition share their count. Text boxes are counted apart from the body.
+        counts: defaultdict[tuple[Any, bool], dict[int, int]] = defaultdict(dict)
+        started: set[tuple[str, int]] = set()
+        for paragraph in list(tree.iter("{*}p")):
+            holders = [paragraph, *self._styles.line(value(paragraph, "{*}pPr/{*}pStyle"))]
+            name = inherited(holders, "{*}pPr/{*}numPr/{*}numId") or ""
+            if (definition := self._definition(name)) is None:
+                continue
+            levels = self._levels_of(name, definition)
+            if (depth := _depth(holders, levels)) not in levels or value(levels[depth], "{*}numFmt") == "bullet":
+                continue
+            _unnumber(paragraph)
+            if _is_shown(paragraph):
+                count = counts[definition, next(paragraph.iterancestors("{*}txbxContent"), None) is None]
+                restart = None if (name, depth) in started else self._restart(name, depth)
+                started.add((name, depth))
+                _advance(count, levels, depth, restart)
+                if label := self._label(count, levels, depth):
+                    paragraph.find("{*}pPr").addnext(new_run(paragraph, f"{label} "))
+
+    def _definition(self, name: str) -> Any:
+        if name not in self._lists:
+            return None
+        definition = self._definitions.get(value(self._lists[name], "{*}abstractNumId") or "")
+        link = None if definition is None else value(definition, "{*}numStyleLink")
+        return self._linked.get(link, definition) if link else definition
+
+    def _levels_of(self, name: str, definition: Any) -> dict[int, Any]:
+        if name not in self._levels:
+            levels = (*definition.iterfind("{*}lvl"), *self._lists[name].iterfind("{*}lvlOverride/{*}lvl"))
+            self._levels[name] = {_integer(attribute(level, "ilvl")): level for level in levels}
+        return self._levels[name]
+
+    def _restart(self, name: str, depth: int) -> str | None:
+        overrides = self._lists[name].iterfind("{*}lvlOverride")
+        return inherited([it for it in overrides if attribute(it, "ilvl") == str(depth)], "{*}startOverride")
+
+    def _label(self, count: dict[int, int], levels: dict[int, Any], depth: int) -> str:
+        """A level's text, such as 第%1条, names the levels whose numbers it shows."""
+
+        def number(found: re.Match[str]) -> str:
+            if (named := int(found[1]) - 1) not in count or named not in levels:
+                return ""
+            way = value(levels[named], ".//{*}numFmt") or "decimal"
+            if way == "custom":  # with a stand-in for older programs
+                way = value(levels[named], ".//{*}Fallback/{*}numFmt") or way
+            if is_on(value(levels[depth], "{*}isLgl")) and way != "decimalZero":
+                way = "decimal"
+            if (text := numerals.written(count[named], way)) is None:
+                self.unknown_ways.add(way)
+            return str(count[named]) if text is None else text
+
+        return re.sub("%([1-9])", number, value(levels[depth], "{*}lvlText") or "").strip()
+
+
+def _depth(holders: list[Any], levels: dict[int, Any]) -> int:
+    """The paragraph or its style names the level, or the level names the style."""
+    by_style = {value(level, "{*}pStyle"): depth for depth, level in levels.items()}
+    for holder in holders:
+        if attribute(holder, "styleId") in by_style:
+            return by_style[attribute(holder, "styleId")]
+        if (depth := value(holder, "{*}pPr/{*}numPr/{*}ilvl")) is not None:
+            return _integer(depth)
+    return 0
+
+
+def _advance(count: dict[int, int], levels: dict[int, Any], depth: int, restart: str | None) -> None:
+    if restart is None and depth in count:
+        count[depth] += 1
+    else:
+        count[depth] = _integer(restart or value(levels[depth], "{*}start"))
+    for other, level in levels.items():
+        if other < depth:
+            count.setdefault(other, _integer(value(level, "{*}start")))
+        elif other > depth and depth < _integer(value(level, "{*}lvlRestart") or str(other)):
+            count.pop(other, None)
+
+
+def _is_shown(paragraph: Any) -> bool:
+    """Not one whose mark is hidden or deleted, nor one that only ends a section."""
+    has_text = paragraph.find("{*}r/{*}t") is not None
+    is_gone = is_on(value(paragraph, "{*}pPr/{*}rPr/{*}vanish")) or any(
+        paragraph.find(f"{{*}}pPr/{path}") is not None for path in ("{*}rPr/{*}del", "{*}rPr/{*}moveFrom", "{*}sectPr")
+    )
+    is_hidden = has_text and all(is_on(value(run, "{*}rPr/{*}vanish")) for run in paragraph.iterfind("{*}r"))
+    return not (is_gone and (is_hidden or not has_text)) and next(paragraph.iterancestors(*_NOT_SHOWN), None) is None
+
+
+def _unnumber(paragraph: Any) -> None:
+    if (properties := paragraph.find("{*}pPr")) is None:
+        paragraph.insert(0, properties := etree.Element(beside(paragraph, "pPr")))
+    etree.strip_elements(properties, "{*}numPr")
+    numbering = etree.SubElement(properties, beside(paragraph, "numPr"))
+    etree.SubElement(numbering, beside(paragraph, "numId"), {beside(paragraph, "val"): "0"})
+
+
+def _integer(text: str | None) -> int:
+    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else 0

@@ -1,0 +1,56 @@
+"""Reads and makes the elements of a Word file, in the strict and in the transitional format."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+MAX_ANCESTORS = 20  # of a style; a file may base one on itself
+
+
+class Styles:
+    def __init__(self, tree: Any) -> None:
+        styles = () if tree is None else tree.iterfind("{*}style")
+        self._by_name = {attribute(style, "styleId"): style for style in styles}
+
+    def line(self, name: str | None) -> Iterator[Any]:
+        """A style, and those that it is based on."""
+        for _ in range(MAX_ANCESTORS):
+            if (style := self._by_name.get(name or "")) is None:
+                return
+            yield style
+            name = value(style, "{*}basedOn")
+
+
+def inherited(holders: list[Any], path: str) -> str | None:
+    return next((found for holder in holders if (found := value(holder, path)) is not None), None)
+
+
+def is_on(setting: str | None) -> bool:
+    return setting not in (None, "0", "false", "off")
+
+
+def value(parent: Any, path: str) -> str | None:
+    found = parent.find(path)
+    return None if found is None else attribute(found, "val")
+
+
+def attribute(element: Any, name: str) -> str:
+    return str(element.get(beside(element, name), ""))
+
+
+def beside(element: Any, name: str) -> str:
+    """The name in the element's own namespace, which differs between the two formats."""
+    return str(etree.QName(etree.QName(element).namespace, name))
+
+
+def new_text(neighbour: Any, content: str) -> Any:
+    text = etree.Element(beside(neighbour, "t"), {"{http://www.w3.org/XML/1998/namespace}space": "preserve"})
+    text.text = content
+    return text
+
+
+def new_run(neighbour: Any, content: str) -> Any:
+    run = etree.Element(beside(neighbour, "r"))
+    run.append(new_text(neighbour, content))
+    return run

@@ -1,0 +1,160 @@
+"""What Word, PowerPoint and Excel draw by themselves."""
+
+import io
+import zipfile
+from struct import pack
+
+import openpyxl
+import pytest
+from lxml import etree
+from openpyxl.chart import BarChart, Reference
+
+from ajaxspider.attachments import charts, converter, slides, xls_strings
+from ajaxspider.attachments.formats import read
+from tests.support.documents import run, saved, word_file
+
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def paragraph(text, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{run(text) if text else ''}</w:p>"
+
+
+def numbered(name=1, level=0):
+    return f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{name}"/></w:numPr>'
+
+
+def numbering(way="decimal"):
+    levels = "".join(
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{way}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for depth, text in enumerate(("%1.", "%1.%2"))
+    )
+    again = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
+    lists = (f'<w:num w:numId="{n}"><w:abstractNumId w:val="1"/>{again * (n == 3)}</w:num>' for n in (1, 2, 3))
+    return f'<w:abstractNum w:abstractNumId="1">{levels}</w:abstractNum>{"".join(lists)}'
+
+
+def links(**targets):
+    items = (f'<Relationship Id="{it}" Type="{LINKS}/{kind}" Target="{to}"/>' for it, (kind, to) in targets.items())
+    return f"<Relationships>{''.join(items)}</Relationships>"
+
+
+@pytest.mark.parametrize(
+    ("first_page", "settings", "shown", "hidden"),
+    [
+        ("", "", ["default"], ["first", "even", "left"]),
+        ("<w:titlePg/>", "", ["default", "first"], ["even", "left"]),
+        ('<w:titlePg w:val="0"/>', "<w:evenAndOddHeaders/>", ["default", "even"], ["first", "left"]),
+    ],
+)
+def test_a_header_that_no_page_has_is_kept_apart(first_page, settings, shown, hidden, tmp_path):
+    kinds = ("default", "first", "even", "left")
+    named = "".join(f'<w:headerReference xmlns:r="{LINKS}" w:type="{it}" r:id="{it}"/>' for it in kinds[:3])
+    body = paragraph("Body", f"<w:sectPr>{named}</w:sectPr>") + f"<w:sectPr>{first_page}</w:sectPr>"
+    headers = {f"header{number}": paragraph(kind) for number, kind in enumerate(kinds)}
+    with zipfile.ZipFile(file := io.BytesIO(word_file(body, settings=settings, **headers)), "a") as package:
+        targets = {kind: ("header", f"{name}.xml") for kind, name in zip(kinds, headers, strict=True)}
+        package.writestr("word/_rels/document.xml.rels", links(**targets))
+    contents = read(file.getvalue(), tmp_path)
+    assert (contents.text.split(), contents.hidden_text.split()) == ([*shown, "Body"], hidden)
+
+
+def test_lists_of_one_definition_count_on_until_one_starts_again(tmp_path):
+    body = "".join(paragraph("x", numbered(*it)) for it in ((1, 0), (1, 1), (2, 0), (2, 1), (3, 0), (3, 0)))
+    text = read(word_file(body, numbering=numbering()), tmp_path).text
+    assert text.split("\n") == ["1. x", "1.1 x", "2. x", "2.1 x", "7. x", "8. x"]
+
+
+def test_a_style_gives_the_level_of_its_number(tmp_path):
+    styles = f'<w:style w:type="paragraph" w:styleId="Part"><w:pPr>{numbered(level=1)}</w:pPr></w:style>'
+    body = paragraph("Fares", numbered()) + paragraph("By day", '<w:pStyle w:val="Part"/>')
+    assert read(word_file(body, numbering=numbering(), styles=styles), tmp_path).text == "1. Fares\n1.1 By day"
+
+
+def test_a_cell_that_holds_only_its_number(tmp_path):
+    rows = (f"<w:tr><w:tc>{paragraph('', numbered())}</w:tc><w:tc>{paragraph(it)}</w:tc></w:tr>" for it in "甲乙")
+    file = word_file(f"<w:tbl>{''.join(rows)}</w:tbl>", numbering=numbering())
+    assert read(file, tmp_path).text == "1. | 甲\n2. | 乙"
+
+
+@pytest.mark.parametrize(
+    ("way", "label", "problem"),
+    [
+        ("decimalZero", "01.", None),
+        ("upperRoman", "I.", None),
+        ("russianLower", "а.", None),
+        ("ordinal", "1.", "partial"),
+    ],
+)
+def test_a_way_of_numbering_is_followed_or_admitted(way, label, problem, tmp_path):
+    contents = read(word_file(paragraph("x", numbered()), numbering=numbering(way)), tmp_path)
+    assert (contents.text, contents.problem) == (f"{label} x", problem)
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        (run("26") + "<w:r><w:noBreakHyphen/></w:r>" + run("10"), "26-10"),
+        (run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"),
+        (run("\uf0fe", '<w:rFonts w:ascii="Wingdings"/>') + run("m", '<w:rFonts w:ascii="Segoe UI Symbol"/>'), "☑m"),
+        ('<w:r><w:pict><textpath xmlns="urn:schemas-microsoft-com:vml" string="DRAFT"/></w:pict></w:r>', "DRAFT"),
+    ],
+    ids=["hyphen", "greek", "tick", "art"],
+)
+def test_characters_that_word_keeps_in_other_ways(runs, text, tmp_path):
+    assert read(word_file(f"<w:p>{runs}</w:p>"), tmp_path).text == text
+
+
+def test_a_paragraphs_style_may_hide_it_and_two_lines_strike_out(tmp_path):
+    styles = '<w:style w:styleId="A"><w:rPr><w:vanish/></w:rPr></w:style>'
+    styles += '<w:style w:styleId="B"><w:basedOn w:val="A"/></w:style>'
+    body = f"<w:p>{run('9.99', '<w:dstrike/>')}</w:p>" + paragraph("Fill this in", '<w:pStyle w:val="B"/>')
+    contents = read(word_file(body, styles=styles), tmp_path)
+    assert (contents.text, contents.hidden_text, "<s>9.99</s>" in contents.html) == ("9.99", "Fill this in", True)
+
+
+def test_an_included_part_is_admitted(tmp_path):
+    assert read(word_file(paragraph("See") + "<w:altChunk/>"), tmp_path).problem == "partial"
+
+
+def test_the_name_of_the_converters_copy_is_not_given_as_the_files(tmp_path):
+    html = f"<p>{tmp_path / converter.NAME}.doc and {converter.NAME}.doc</p>"
+    assert converter.without_own_name(html, tmp_path) == "<p>… and …</p>"
+
+
+def test_a_charts_numbers_have_their_formats():
+    numbers = {"General": "4.4000000000000004", "0.0%": "0.075", ";;;": "3", "yyyy-mm-dd": "46082"}
+    caches = (
+        f"<numCache><formatCode>{code}</formatCode><pt><v>{it}</v></pt></numCache>" for code, it in numbers.items()
+    )
+    charts.format_numbers([chart := etree.fromstring(f"<chart>{''.join(caches)}</chart>")])
+    assert [value.text for value in chart.iter("v")] == ["4.4", "7.5%", "3", "2026-03-01"]
+
+
+def test_the_title_of_a_workbooks_chart(tmp_path):
+    book, chart = openpyxl.Workbook(), BarChart()
+    book.active["A1"], chart.title = 7, "Fares by year"
+    chart.add_data(Reference(book.active, 1, 1))
+    book.active.add_chart(chart)
+    assert read(saved(book), tmp_path).text == "7\nFares by year"
+
+
+def test_a_slide_shows_its_layouts_text_but_not_its_prompts():
+    def layout(text):
+        return f"<layout><sp><nv><nvPr><ph/></nvPr></nv><t>Click here</t></sp><sp><t>{text}</t></sp></layout>"
+
+    parts = {
+        "ppt/slides/a.xml": "<slide/>",
+        "ppt/slides/_rels/a.xml.rels": links(a=("slideLayout", "../slideLayouts/used.xml")),
+        "ppt/slideLayouts/used.xml": layout("Harbour Ltd"),
+        "ppt/slideLayouts/spare.xml": layout("Thank you"),
+    }
+    shown = slides.backgrounds({name: etree.fromstring(xml) for name, xml in parts.items()})
+    assert ["".join(tree.itertext()) for tree in shown.values()] == ["Harbour Ltd"]
+
+
+def test_the_raised_figures_of_an_xls_across_a_continuation():
+    plain, raised = pack("<HB", 3, 0) + b"104", pack("<HBH", 3, 8, 1) + b"10"
+    first, second = bytearray(bytes(8) + plain + raised), bytearray(b"\1" + "4".encode("utf-16-le") + pack("<HH", 2, 5))
+    stand_ins = xls_strings.swap_figures([memoryview(first), memoryview(second)], [0, 0, 0, 0, 1], "ÿ")
+    assert (first[8:], second[1:3].decode("utf-16-le"), stand_ins) == (plain + raised, "þ", {ord("þ"): "⁴"})

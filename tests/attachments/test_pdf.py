@@ -1,0 +1,126 @@
+"""A PDF's words keep their spelling, their order and their cells."""
+
+import pytest
+
+from ajaxspider.attachments.formats import read
+from tests.support.documents import PICTURE, lines, pdf
+
+PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
+TIMES = "/BaseFont/Times-Roman"
+WIDTH = 5.4  # of a letter of Courier at 9 points
+
+
+def at(x, y, text, size=9, setting=""):
+    return f"q BT {setting} /F1 {size} Tf {x} {y} Td ({text}) Tj ET Q "
+
+
+def rules(*strokes):
+    return "".join(f"{x} {y} m {to_x} {to_y} l S " for x, y, to_x, to_y in strokes)
+
+
+def rows(table, xs, top=800, step=14):
+    return "".join(
+        at(x, top - step * y, text) for y, row in enumerate(table) for x, text in zip(xs, row, strict=True) if text
+    )
+
+
+@pytest.fixture
+def text_of(tmp_path):
+    def text_of(*pages, **options):
+        contents = read(pdf(*pages, **options), tmp_path)
+        assert contents.problem is None
+        return contents.text
+
+    return text_of
+
+
+def test_a_footnotes_number_stays_where_it_is_printed(text_of):
+    first, rest = "Fares rose in 2002", " and fell in the year after, as the report of the town says."
+    end = 40 + WIDTH * len(first)
+    page = at(40, 800, first) + at(end + 7.2, 800, rest) + at(end, 803.5, "37", 6)
+    page += at(40, 103.5, "37", 6) + at(47.2, 100, "2002 was a leap year for fares.")
+    assert text_of(page) == f"{first}³⁷{rest}\n³⁷2002 was a leap year for fares."
+
+
+def test_a_word_that_is_broken_in_a_lists_item_is_joined(text_of):
+    items = "".join(
+        at(40, y, f"{number}.") + at(58, y, f"{PROSE} em-") + at(58, y - 11, "ployed ferry.")
+        for number, y in ((1, 800), (2, 770))
+    )
+    text = text_of(items, lines("All are employed."), font=TIMES)
+    assert text.split("\n")[:2] == [f"{number}. {PROSE} employed ferry." for number in (1, 2)]
+
+
+def test_a_list_box_shows_every_option_and_which_are_chosen(tmp_path):
+    box = "/Subtype/Widget/FT/Ch/Ff 2097152/T(Piers)/Rect[40 700 140 760]/Opt[(North)(South)(East)]/V[(North)(East)]"
+    file = pdf(lines("Order"), lines("")).replace(b"/Contents 5 0 R", b"/Contents 5 0 R/Annots[9 0 R]")
+    file = file.replace(b"/Type/Catalog", b"/Type/Catalog/AcroForm<</Fields[9 0 R]>>")
+    file = file[: file.index(b"xref")] + f"9 0 obj <<{box}>> endobj trailer <</Root 1 0 R>>".encode()
+    assert read(file, tmp_path).text == "Order\nPiers: ☒ North ☐ South ☒ East"
+
+
+def test_a_number_in_a_table_has_no_space_put_into_it(text_of):
+    table = [("Town", "Fare", "Sum"), *((f"Quay {n}", f"{n}.19", f"27.083.46{n}") for n in range(1, 5))]
+    page = rows(table, (40, 200, 360)).replace("(1.19) Tj", "[(1) -120 (.19)] TJ")
+    assert text_of(page, font=TIMES).split("\n") == [" | ".join(row) for row in table]
+
+
+def test_ruled_cells_may_be_merged_and_may_wrap(tmp_path):
+    page = rules(*((35, y, 335, y) for y in (812, 780, 750)), (135, 796, 335, 796), (235, 750, 235, 796))
+    page += rules(*((x, 750, x, 812) for x in (35, 135, 335)))
+    page += at(40, 793, "Pier") + at(215, 801, "Fare") + at(140, 785, "Day") + at(240, 785, "Night")
+    page += at(40, 768, "The old") + at(40, 757, "harbour") + at(240, 762, "2.50")
+    contents = read(pdf(page), tmp_path)
+    assert contents.text == "Pier | Fare |\n| Day | Night\nThe old harbour |  | 2.50"
+    assert '<td rowspan="2">Pier</td><td colspan="2">Fare</td>' in contents.html
+
+
+def test_a_table_without_rules_keeps_its_empty_cells_and_its_labels(text_of):
+    table = [
+        ("Item", "2023", "2024"),
+        ("Fares", "10", "11"),
+        ("Grants:", "", ""),
+        ("Town", "", "7"),
+        ("All", "10", "18"),
+    ]
+    assert text_of(rows(table, (40, 200, 300))).split("\n") == [" | ".join(row).strip() for row in table]
+
+
+def test_a_page_that_is_printed_sideways(text_of):
+    table = [("Town", "Ferries", "Fare"), *((f"Quay {n}", str(10 + n), f"{n}.50") for n in range(1, 5))]
+    page = "0 1 -1 0 595 0 cm " + rows(table, (40, 200, 360), top=500)
+    assert text_of(page).split("\n") == [" | ".join(row) for row in table]
+
+
+def test_narrow_columns_of_prose_are_not_read_across(text_of):
+    left, right = ([f"the {side} column has line {n} here" for n in "abcd"] for side in ("first", "other"))
+    page = "".join(at(x, 800 - 11 * y, line) for x, side in ((40, left), (220, right)) for y, line in enumerate(side))
+    assert text_of(page).split() == " ".join(left + right).split()
+
+
+def test_a_large_initial_belongs_to_the_first_line(text_of):
+    page = at(40, 778, "T", 40) + at(64, 800, "he ferry") + at(64, 789, "leaves at") + at(64, 778, "nine.")
+    assert text_of(page).split() == ["The", "ferry", "leaves", "at", "nine."]
+
+
+def test_an_accent_that_is_drawn_apart_and_a_text_that_is_printed_twice(text_of):
+    page = at(40, 800, "Agencia") + at(40 + 2 * WIDTH, 800, "\\303") + at(40, 700, "Bold 11") + at(40.3, 700, "Bold 11")
+    assert text_of(page) == "Agência\nBold 11"
+
+
+def test_white_or_invisible_text_is_kept_apart_unless_it_shows(tmp_path):
+    page = "0 0 0 rg 30 690 200 25 re f " + at(40, 800, "Fares for the year") + at(40, 700, "Heading", setting="1 g")
+    page += at(40, 600, "spacer", setting="1 g") + at(40, 500, "key", setting="3 Tr")
+    contents = read(pdf(page), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Fares for the year\nHeading", "spacer key")
+
+
+def test_a_scanners_own_reading_is_given_and_admitted(tmp_path):
+    contents = read(pdf(PICTURE.replace("99 0 0 99", "595 0 0 842") + " 3 Tr " + lines(PROSE, PROSE)), tmp_path)
+    assert (contents.text, contents.problem) == (f"{PROSE} {PROSE}", "partial")
+    assert contents.detail == "the text is a scanner's own reading of the picture on page 1 of 1"
+
+
+def test_a_letter_that_its_font_does_not_name_is_admitted(tmp_path):
+    contents = read(pdf(lines(f"{PROSE} fe\\001ry"), font=f"{TIMES}/Encoding<</Differences[1/odd]>>"), tmp_path)
+    assert (contents.text, contents.problem) == (f"{PROSE} fe\ufffdry", "partial")
