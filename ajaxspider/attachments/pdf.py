@@ -11,9 +11,9 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
-from ajaxspider.attachments.pdf_forms import filled_in
+from ajaxspider.attachments.pdf_forms import filled_in, with_boxes
 from ajaxspider.attachments.pdf_page import page_html
-from ajaxspider.attachments.pdf_rules import grids_of
+from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
 from ajaxspider.attachments.pdf_words import Frame, Word, name_glyphs, upright_turn, words_of
 
 BATCH = 20  # pages that are held at once
@@ -90,7 +90,10 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     if 2 * len(invisible) < len(words):  # else they are a scanner's reading of the page
         hidden |= invisible
     words = [word for word in words if word not in hidden]
-    html = page_html(words, layout.blocks or (), grids_of(page, frame) if words else ())
+    strokes = list(strokes_of(page, frame)) if words else []
+    html = page_html(
+        words if layout.form_fields else with_boxes(words, strokes), layout.blocks or (), grids_of(strokes)
+    )
     lines = list(filled_in(layout))
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:

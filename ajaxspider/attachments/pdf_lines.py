@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ajaxspider.attachments import marks
 from ajaxspider.attachments.hyphens import BREAK, SOFT
-from ajaxspider.attachments.pdf_words import HAN, NARROWEST_SPACE, Word
+from ajaxspider.attachments.pdf_words import HAN, NARROWEST_SPACE, RIGHT_TO_LEFT, Word
 
 FULL_LINE = 0.85  # of its block's width
 SMALLER = 0.9  # raised and lowered figures are at most this share of the size of the text beside them
@@ -15,7 +15,6 @@ SMALLER = 0.9  # raised and lowered figures are at most this share of the size o
 NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
 WIDEST_LEADING = 2.5  # between the lines of a paragraph
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 Line = list[Word]
 
@@ -111,11 +110,10 @@ def as_html(lines: Sequence[Line]) -> str:
 
 
 def _line_html(line: Line) -> str:
+    html, shifts = "", {word: mark for phrase in phrases(line, 1) for word, mark in _shifts(phrase)}
     line = _in_reading_order(line)
-    html, base = "", main_word(line)
     for before, word in zip((None, *line), line, strict=False):
-        mark = _shift(word, base)
-        base = base if mark else word
+        mark = shifts[word]
         if before and _is_spaced(before, word, bool(mark)):
             html += " "
         html += f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
@@ -123,11 +121,11 @@ def _line_html(line: Line) -> str:
 
 
 def _in_reading_order(line: Line) -> Line:
-    if 2 * sum(len(it.text) for it in line if _RIGHT_TO_LEFT.search(it.text)) < sum(len(it.text) for it in line):
+    if 2 * sum(len(it.text) for it in line if RIGHT_TO_LEFT.search(it.text)) < sum(len(it.text) for it in line):
         return line
     runs: list[Line] = []
     for before, word in zip((None, *line), line, strict=False):
-        if not before or _RIGHT_TO_LEFT.search(before.text + word.text):
+        if not before or RIGHT_TO_LEFT.search(before.text + word.text):
             runs.append([])
         runs[-1].append(word)
     return [word for run in reversed(runs) for word in run]
@@ -140,6 +138,13 @@ def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
         return gap(before, word) > NARROWEST_SPACE or not is_shifted
     is_chinese = HAN.match(before.text[-1]) and HAN.match(word.text)  # which is justified by wider letters
     return gap(before, word) > (0.5 if is_chinese else NARROWEST_SPACE)
+
+
+def _shifts(phrase: Line) -> Iterator[tuple[Word, str]]:
+    base = main_word(phrase)
+    for word in phrase:
+        yield word, (mark := _shift(word, base))
+        base = base if mark else word
 
 
 def _shift(word: Word, base: Word) -> str:

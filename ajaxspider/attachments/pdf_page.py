@@ -27,6 +27,8 @@ from ajaxspider.attachments.pdf_words import HAN, Word
 GUTTER = 0.9  # the least gap between columns of prose
 LEADING = 0.9  # the widest gap between the lines of a paragraph
 BETWEEN_ROWS = 2.5  # and between the rows of a table
+FAR = 40  # words that are drawn between two pieces of text, more than the other cells of a row have
+MOST_WORDS = 12  # in a line of one cell
 
 
 @dataclass(eq=False)
@@ -82,12 +84,28 @@ def _mixes_columns(block: _Block) -> bool:
     """Whether its lines join prose that stands side by side and is drawn apart."""
 
     def is_mixed(line: Line) -> bool:
-        runs = [run for run in drawn_lines(line) if is_long(run) and len(phrases(run)) == 1]
+        runs = [run for run in drawn_lines(line) if _is_prose(phrases(run)[-1]) and len(phrases(run)) < 3]
         return any(
-            other[0].order - one[-1].order > (40 if block.tag == "table" else 3) for one, other in pairwise(runs)
+            other[0].order - one[-1].order > (FAR if block.tag == "table" else 3) for one, other in pairwise(runs)
         )
 
-    return sum(map(is_mixed, block.lines)) > (block.tag == "table")
+    def has_margin(line: Line) -> bool:
+        """Whether a sentence that goes on in the next line has something else beside it."""
+        runs = drawn_lines(line)
+        prose = max(runs, key=len)
+        is_open = len(prose) > MOST_WORDS and len(phrases(prose)) == 1 and prose[-1].text[-1].isalpha()
+        mark = 2 if block.tag == "table" else 4  # the longest bullet or number of a list
+        apart = (run for run in runs if abs(run[0].order - prose[0].order) > FAR)
+        return is_open and len(phrases(line, GUTTER)) > 1 and any(len(it.text) > mark for run in apart for it in run)
+
+    lines = [line for line in block.lines if sum(map(pdf_tables.is_number, pdf_tables.parts(line))) < 2]
+    if 2 * len(lines) < len(block.lines):  # a table of numbers
+        return False
+    return any(map(has_margin, lines)) or sum(map(is_mixed, lines)) > (block.tag == "table")
+
+
+def _is_prose(phrase: Line) -> bool:
+    return is_long(phrase) or sum(word.text.isalpha() for word in phrase) > 3
 
 
 def _as_drawn(blocks: list[_Block]) -> list[_Block]:
@@ -136,33 +154,48 @@ def _with_tables(blocks: list[_Block]) -> Iterator[_Block]:
             yield from group
             continue
         owned = [(block, line) for block in group for line in block.lines]
-        owners = [block for block, _ in owned]
-        for start, end in _runs_of_rows(owned):
-            owners[start:end] = [_Block("rows")] * (end - start)
-        for owner, numbers in groupby(range(len(owned)), key=owners.__getitem__):
-            lines = [owned[at][1] for at in numbers]
-            if owner.tag == "rows":
-                yield _Block(html=pdf_tables.table_html(pdf_tables.aligned(lines)))
-            else:
-                yield _Block(owner.tag.replace("table", "p"), lines)
+        lines = [line for _, line in owned]
+        tables: dict[int, _Block] = {}  # by its first line
+        free = set(range(len(lines)))
+        for start, end in sorted(_runs_of_rows(owned), key=lambda it: it[0] - it[1]):
+            if free >= (rows := set(range(start, end))):
+                rows |= _strays(lines[start:end], {at: lines[at] for at in free - rows})
+                free -= rows
+                cells = pdf_tables.aligned(in_lines(word for at in rows for word in lines[at]))
+                tables[start] = _Block(html=pdf_tables.table_html(cells))
+        owners = {at: owned[at][0] for at in free} | tables
+        for owner, numbers in groupby(sorted(owners), key=owners.__getitem__):
+            yield owner if owner.html else _Block(owner.tag.replace("table", "p"), [lines[at] for at in numbers])
+
+
+def _strays(rows: list[Line], others: dict[int, Line]) -> set[int]:
+    """The lines that stand among the rows or head their columns, wherever LiteParse has put them."""
+    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+    top, bottom = min(row[0].top for row in rows), max(row[0].bottom for row in rows)
+    found = set()
+    for at, line in sorted(others.items(), key=lambda it: -it[1][0].y):
+        word = main_word(line)
+        if left < line[-1].right and line[0].left < right and width(line) < right - left + 4 * word.size:
+            is_heading = 0 < top - word.y < 2 * word.size and len(phrases(line, 1.5)) > 1
+            if is_heading or (top < word.y < bottom and not is_long(line)):
+                found.add(at)
+                top = min(top, word.top)
+    return found
 
 
 def _runs_of_rows(owned: list[tuple[_Block, Line]]) -> Iterator[tuple[int, int]]:
     """From one line with cells to another, with nothing between them but short lines or the same table's."""
     runs: list[list[int]] = [[]]
     for at, (block, line) in enumerate(owned):
-        is_near = (
-            at > 0 and -1 < (main_word(line).top - main_word(owned[at - 1][1]).bottom) / line[0].size < BETWEEN_ROWS
-        )
+        above, cells = owned[at - 1][1], len(phrases(line, 1.5))
+        leading = (main_word(line).top - main_word(above).bottom) / main_word(line).size
+        is_near = -1 < leading < BETWEEN_ROWS * (2 if cells > 3 or len(phrases(above)) > 3 else 1)
         in_table = block.tag == "table"
-        is_row = (
-            len(pdf_tables.parts(line)) > 1
-            if in_table
-            else len(phrases(line, 1.5)) > (1 if runs[-1] and is_near else 2)
-        )
-        is_label = bool(runs[-1]) and width(line) < width(owned[runs[-1][-1]][1]) / 2
+        is_row = len(pdf_tables.parts(line)) > 1 if in_table else cells > (1 if runs[-1] and is_near else 2)
+        is_label = bool(runs[-1]) and width(line) < max(width(owned[it][1]) for it in runs[-1][:9]) / 2
         is_far = bool(runs[-1]) and at - runs[-1][-1] > (24 if in_table else 4)
-        if not is_near or is_far or not (is_row or in_table or is_label or not is_long(line)):
+        is_prose = not is_row and not is_label and is_long(line)
+        if not is_near or is_far or (is_prose and (not in_table or len(line) > MOST_WORDS)):
             runs.append([])
         if is_row:
             runs[-1].append(at)

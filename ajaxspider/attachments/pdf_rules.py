@@ -17,6 +17,16 @@ MAX_RULES = 600
 Point = tuple[float, float]
 
 
+class Stroke(NamedTuple):
+    """The bounds of a straight stroke or of a filled shape."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+    is_square: bool = False  # the outline of one, whose sides come too
+
+
 class Rule(NamedTuple):
     at: float
     start: float
@@ -53,12 +63,10 @@ class Grid:
             yield range(row, bottom), range(column, right)
 
 
-def grids_of(page: PdfPage, frame: Frame) -> list[Grid]:
+def grids_of(strokes: Iterable[Stroke]) -> list[Grid]:
     """The smaller come first, as one may lie inside another."""
     across, down = [], []
-    for points in _strokes(page):
-        xs, ys = zip(*(frame.point(*point) for point in points), strict=True)
-        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+    for left, right, top, bottom, _ in strokes:
         if bottom - top <= NEAR and right - left > bottom - top:
             across.append(Rule((top + bottom) / 2, left, right))
         elif right - left <= NEAR:
@@ -68,8 +76,11 @@ def grids_of(page: PdfPage, frame: Frame) -> list[Grid]:
     return sorted(grids, key=lambda it: (it.xs[-1] - it.xs[0]) * (it.ys[-1] - it.ys[0]))
 
 
-def _strokes(page: PdfPage) -> Iterator[list[Point]]:
-    """The ends of each straight stroke, and the corners of each filled shape."""
+def strokes_of(page: PdfPage, frame: Frame) -> Iterator[Stroke]:
+    def bounds(points: Iterable[Point]) -> Stroke:
+        xs, ys = zip(*points, strict=True)
+        return Stroke(min(xs), max(xs), min(ys), max(ys))
+
     fill, is_stroked = ctypes.c_int(), ctypes.c_int()
     for path in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), MAX_OBJECTS):
         raw.FPDFPath_GetDrawMode(path, fill, is_stroked)
@@ -77,10 +88,14 @@ def _strokes(page: PdfPage) -> Iterator[list[Point]]:
         while holder:
             matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
         for outline in _outlines(path.raw, matrix):
+            points = [frame.point(*point) for point in outline]
             if is_stroked.value:
-                yield from map(list, pairwise(outline))
+                yield from map(bounds, pairwise(points))
+                box = bounds(points)
+                if len(points) == 5 and not fill.value and abs(box.right - box.left - (box.bottom - box.top)) < 1:
+                    yield box._replace(is_square=True)
             elif fill.value:
-                yield outline
+                yield bounds(points)
 
 
 def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[list[Point]]:

@@ -1,6 +1,7 @@
 """Puts a PDF's words into the cells of a table, by its rules or by how they line up."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -13,6 +14,7 @@ from ajaxspider.attachments.pdf_words import Word
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
 BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
+HEADING_LINES = 4  # at most
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
 _CURRENCY = re.compile(r"[$€£¥￥]")
@@ -38,7 +40,20 @@ def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
         return []
     if any(map(_holds_columns, filled)):
         return aligned(in_lines(words), grid.xs)
-    return _parted(cells)
+    return _parted([part for cell in cells for part in _unmerged(cell, grid)])
+
+
+def _unmerged(cell: Cell, grid: Grid) -> list[Cell]:
+    """A row may do without the rules between its cells that other rows have."""
+    lines = [parts(line) for line in in_lines(cell.words)] if len(cell.columns) > 1 else []
+    if all(len(line) == 1 for line in lines):
+        return [cell]
+    pieces = [part for line in lines for part in line]
+    cuts = [at for at in cell.columns[1:] if not any(it[0].left + 1 < grid.xs[at] < it[-1].right - 1 for it in pieces)]
+    cells = [Cell(cell.rows, range(*ends), []) for ends in pairwise([cell.columns.start, *cuts, cell.columns.stop])]
+    for word in cell.words:
+        cells[sum(grid.xs[at] <= word.x for at in cuts)].words.append(word)
+    return cells
 
 
 def _holds_columns(cell: Cell) -> bool:
@@ -102,7 +117,8 @@ def _columns(lines: list[list[Line]]) -> list[tuple[float, float]]:
     used = [{at for part in line for at in _under(part, columns)} for line in lines]
     for at in reversed(range(len(columns) - 1)):
         one, other = ({number for number, found in enumerate(used) if it in found} for it in (at, at + 1))
-        if one and other and not one & other and {0} in (one, other) and len(one | other) > 2:
+        heading, body = sorted((one, other), key=lambda it: min(it, default=0))
+        if heading and max(heading) < min([HEADING_LINES, *body]) and len(body) > 2:
             columns[at : at + 2] = [(columns[at][0], columns[at + 1][1])]
             used = [{it - (it > at) for it in found} for found in used]
     return columns
@@ -144,30 +160,46 @@ def _parted(cells: list[Cell]) -> list[Cell]:
     rows = defaultdict(list)
     for cell in cells:
         rows[cell.rows].append(cell)
-    levels = [_levels(rows[range(row, row + 1)]) for row in range(max(it.rows.stop for it in cells))]
-    starts = [0, *accumulate(map(len, levels))]
+    cuts = [_cuts(rows[range(row, row + 1)]) for row in range(max(it.rows.stop for it in cells))]
+    starts = [0, *accumulate(len(it) + 1 for it in cuts)]
     parted = []
     for cell in cells:
-        first, own = starts[cell.rows.start], levels[cell.rows.start]
-        if len(cell.rows) > 1 or len(own) == 1:
+        first, own = starts[cell.rows.start], cuts[cell.rows.start]
+        if len(cell.rows) > 1 or not own:
             parted.append(cell._replace(rows=range(first, starts[cell.rows.stop])))
             continue
-        stack = [Cell(range(first + at, first + at + 1), cell.columns, []) for at in range(len(own))]
+        stack = [Cell(range(first + at, first + at + 1), cell.columns, []) for at in range(len(own) + 1)]
         for line in in_lines(cell.words):
-            distances = [abs(level - main_word(line).y) for level in own]
-            stack[distances.index(min(distances))].words.extend(line)
+            stack[bisect(own, main_word(line).y)].words.extend(line)
         parted += stack
     return parted
 
 
-def _levels(row: list[Cell]) -> list[float]:
+def _cuts(row: list[Cell]) -> list[float]:
+    """The heights at which it is several rows."""
     stacks = [lines for cell in row if len(lines := in_lines(cell.words)) > 1]
     counts = [sum(map(is_number, lines)) for lines in stacks]
     if sum(count > 1 for count in counts) < 2 and (len(stacks) < 2 or max(counts) < 3):
-        return [0.0]
+        return _cuts_in_text([in_lines(cell.words) for cell in row if cell.words])
     if max(counts) < 3:
-        return [main_word(line).y for line in stacks[counts.index(max(counts))]]
-    return [main_word(line).y for line in in_lines(word for cell in row for word in cell.words)]
+        return _between(stacks[counts.index(max(counts))])
+    return _between(in_lines(word for cell in row for word in cell.words))
+
+
+def _between(lines: list[Line]) -> list[float]:
+    return sorted((main_word(one).y + main_word(other).y) / 2 for one, other in pairwise(lines))
+
+
+def _cuts_in_text(stacks: list[list[Line]]) -> list[float]:
+    """Rows of text show by many lines that are level in all cells, or by a blank band across all of them."""
+    if len(stacks) < 2 or min(map(len, stacks)) < 2:
+        return []
+    lines = in_lines(word for lines in stacks for line in lines for word in line)
+    if len(lines) > HEADING_LINES and all(len(it) == len(lines) for it in stacks) and len(stacks) > 2:
+        return _between(lines)
+    bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
+    cuts = sorted(cut for pair in bands for cut in _between(list(pair)))
+    return [cut for cut in cuts if all(it[0][0].y < cut < it[-1][0].y for it in stacks)]
 
 
 def table_html(cells: list[Cell]) -> str:

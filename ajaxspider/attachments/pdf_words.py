@@ -25,10 +25,14 @@ ACCENTS = dict(
 )
 PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
-    **dict.fromkeys((0, 1, *range(3, 32)), symbols.UNKNOWN),
+    **dict.fromkeys((0, 1, *range(3, 32), *range(0x7F, 0xA0)), symbols.UNKNOWN),
 }  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
-_CHARACTER = re.compile(".", re.DOTALL)
-_PLAIN_WORD = re.compile(r"([A-Za-z])(?!\1)[a-z]{2,}|.", re.DOTALL)  # but not one whose letters are printed twice
+_CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.", re.DOTALL)
+_PLAIN_WORD = re.compile(
+    rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", re.DOTALL
+)  # but not one whose letters are printed twice
+LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -91,7 +95,7 @@ def words_of(characters: PdfTextPage, frame: Frame) -> list[Word]:
             words.append(letter)
     for word in words:
         if not (word.text.isascii() and word.text.isprintable()):
-            word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(PLAIN)
+            word.text = word.text.translate(PLAIN)
     return words
 
 
@@ -105,6 +109,8 @@ def _letters(page: Any, frame: Frame) -> Iterator[Word]:
     before: Word | None = None
     for found in pattern.finditer(text):
         start, letters = found.start(), found[0]
+        if not letters.isascii():
+            letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if not " " <= letters < "\x7f" and letters != BREAK and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
             letters = symbols.UNKNOWN  # PDFium gives the glyph's number
         elif letters.isspace():
@@ -177,10 +183,18 @@ def _printed_once(letters: Iterator[Word]) -> Iterator[Word]:
         strip = letter.left // 4
         for twin in printed[letter.text, strip]:
             is_near = -2 < twin.top - letter.top < 2 and twin.is_invisible <= letter.is_invisible
-            is_ligature = twin is last and twin.left == letter.left and twin.top == letter.top  # such as ff
+            is_ligature = twin is last and twin.left == letter.left and twin.top == letter.top and letter.text.isascii()
             if is_near and not is_ligature and _is_over(letter, twin):
                 break
         else:
+            if (
+                letter.text == LAM
+                and last
+                and last.text in ALEFS
+                and (last.left, last.top) == (letter.left, letter.top)
+            ):
+                last.text = letter.text + last.text  # PDFium may turn their ligature round
+                continue
             printed[letter.text, strip].append(letter)
             printed[letter.text, strip + (1 if letter.left % 4 > 2 else -1)].append(letter)
             yield (last := letter)

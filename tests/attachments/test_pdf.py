@@ -124,3 +124,28 @@ def test_a_scanners_own_reading_is_given_and_admitted(tmp_path):
 def test_a_letter_that_its_font_does_not_name_is_admitted(tmp_path):
     contents = read(pdf(lines(f"{PROSE} fe\\001ry"), font=f"{TIMES}/Encoding<</Differences[1/odd]>>"), tmp_path)
     assert (contents.text, contents.problem) == (f"{PROSE} fe\ufffdry", "partial")
+
+
+def test_a_row_without_the_rules_that_its_heading_has(text_of):
+    table = [("Town", "Boats", "Fare"), ("Quay", "", "1.50"), ("Pier", "12", "")]
+    page = rules(*((35, y, 335, y) for y in (811, 797, 783, 769)), *((x, 769, x, 811) for x in (35, 335)))
+    page += rules(*((x, 797, x, 811) for x in (135, 235))) + rows(table, (40, 140, 240))
+    assert text_of(page).split("\n") == [" | ".join(row).strip() for row in table]
+
+
+def test_a_blank_band_parts_the_rows_in_one_ruled_row(text_of):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 740)), *((x, 740, x, 811) for x in (35, 135, 335)))
+    cells = ((40, 800, "Boat"), (140, 800, "Use"), (40, 786, "Ferry"), (40, 750, "Tug"), (140, 786, "Carries"))
+    page += "".join(at(*cell) for cell in (*cells, (140, 775, "people"), (140, 750, "Pulls")))
+    assert text_of(page) == "Boat | Use\nFerry | Carries people\nTug | Pulls"
+
+
+def test_a_heading_that_is_set_left_over_numbers_that_are_set_right(text_of):
+    table = [(f"Quay {n}", str(n), f"{n}.50") for n in range(1, 5)]
+    page = rows([("Town", "Boats", "Fare")], (40, 150, 300), top=814) + rows(table, (40, 220, 300))
+    assert text_of(page).split("\n") == ["Town | Boats | Fare", *map(" | ".join, table)]
+
+
+def test_the_boxes_of_a_printed_form(text_of):
+    page = at(40, 800, "Paid:") + "72 799 8 8 re S " + at(84, 800, "Yes") + "106 799 8 8 re S " + at(118, 800, "No")
+    assert text_of(page + rules((106, 799, 114, 807), (106, 807, 114, 799))) == "Paid: ☐ Yes ☒ No"
