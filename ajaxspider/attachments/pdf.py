@@ -25,8 +25,15 @@ PAPER = 250  # the darkest grey that is still blank
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
+TANGLED = "the numbers of a table or chart could not be put into columns on"
 UNREAD = "nothing could be read of"
-PROBLEMS: dict[str, Problem] = {SCANNED: "scanned", RECOGNISED: "partial", GARBLED: "partial", UNREAD: "broken"}
+PROBLEMS: dict[str, Problem] = {
+    SCANNED: "scanned",
+    RECOGNISED: "partial",
+    GARBLED: "partial",
+    TANGLED: "partial",
+    UNREAD: "broken",
+}
 
 
 def read_pdf(body: bytes) -> Pieces:
@@ -91,14 +98,13 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         hidden |= invisible
     words = [word for word in words if word not in hidden]
     strokes = list(strokes_of(page, frame)) if words else []
-    html = page_html(
-        words if layout.form_fields else with_boxes(words, strokes), layout.blocks or (), grids_of(strokes)
-    )
+    shown = words if layout.form_fields else with_boxes(words, strokes)
+    html, is_doubtful = page_html(shown, layout.blocks or (), grids_of(strokes))
     lines = list(filled_in(layout))
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
-    return html, _fault(words, lines, page, layout)
+    return html, _fault(words, lines, page, layout) or TANGLED * is_doubtful
 
 
 def _on_blank_paper(words: list[Word], page: pypdfium2.PdfPage, turn: int) -> set[Word]:

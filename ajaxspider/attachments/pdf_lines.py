@@ -25,6 +25,12 @@ def are_level(one: Word, other: Word) -> bool:
     return min(one.bottom, other.bottom) - max(one.top, other.top) > 0.4 * min(one.size, other.size)
 
 
+def is_under(line: Line, above: Line, widest: float) -> bool:
+    word, upper = main_word(line), main_word(above)
+    is_next = word.y > upper.y and not are_level(word, upper) and word.top - upper.bottom < widest * word.size
+    return is_next and line[0].left < above[-1].right and above[0].left < line[-1].right
+
+
 def in_lines(words: Iterable[Word]) -> list[Line]:
     """Upright lines from the top down, each from left to right, and then those that are turned."""
     lines: list[Line] = []

@@ -14,7 +14,9 @@ from ajaxspider.attachments.pdf_words import Word
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
 BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
+WIDEST_IN_NUMBER = 0.29  # a space
 HEADING_LINES = 4  # at most
+MAX_TITLES = 8  # that are tried as the start of another table
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
 _CURRENCY = re.compile(r"[$€£¥￥]")
@@ -87,6 +89,8 @@ def aligned(lines: Sequence[Line], rules: Sequence[float] = ()) -> list[Cell]:
     """The cells of lines whose parts stand one under another."""
     split = [parts(line, rules) for line in lines]
     columns = _columns(split)
+    if any(len(_under(part, columns)) > 1 for line in split for part in line):
+        split = [_by_columns(line, columns) for line in split]
     cells: list[Cell] = []
     for number, row in enumerate(_rows(split, columns)):
         merged: list[Cell] = []
@@ -99,6 +103,40 @@ def aligned(lines: Sequence[Line], rules: Sequence[float] = ()) -> list[Cell]:
             merged.append(Cell(range(number, number + 1), range(first, last + 1), words))
         cells += merged
     return _parted(cells)
+
+
+def _by_columns(line: list[Line], columns: list[tuple[float, float]]) -> list[Line]:
+    """Cells may come as close as words do. They are parted before a number, or where that fills every column."""
+    everywhere: list[Line] = []
+    at_numbers: list[Line] = []
+    for part in line:
+        everywhere.append(part[:1])
+        at_numbers.append(part[:1])
+        for before, word in pairwise(part):
+            one, other = _under([before], columns), _under([word], columns)
+            if one and len(other) == 1 and one[-1] < other[0] and not _CURRENCY.fullmatch(before.text):
+                everywhere.append([])
+                if gap(before, word) > WIDEST_IN_NUMBER and is_number([word]) and is_number(part[-1:]):
+                    at_numbers.append([])
+            everywhere[-1].append(word)
+            at_numbers[-1].append(word)
+    is_full = len(everywhere) >= len(columns) - (0 not in _under(line[0], columns))
+    return everywhere if is_full and 2 * len(line) > len(columns) > 3 else at_numbers
+
+
+def stacked(lines: Sequence[Line]) -> list[list[Cell]]:
+    """One table, or two if a title among the lines parts rows whose columns do not agree."""
+    choices = [[aligned(lines)]]
+    if clashes(choices[0][0]):
+        titles = [at for at in range(2, len(lines) - 2) if len(parts(lines[at])) == 1][:MAX_TITLES]
+        choices += ([aligned(lines[:at]), aligned(lines[at:])] for at in titles)
+    return min(choices, key=lambda tables: sum(map(clashes, tables)))
+
+
+def clashes(cells: list[Cell]) -> int:
+    """The lines of cells in which two numbers stand apart, and so belong to two columns."""
+    lines = (line for cell in cells if len(cell.words) > 1 for line in in_lines(cell.words))
+    return sum(sum(map(is_number, parts(line))) > 1 for line in lines)
 
 
 def _columns(lines: list[list[Line]]) -> list[tuple[float, float]]:
@@ -128,16 +166,17 @@ def _under(part: Line, columns: list[tuple[float, float]]) -> list[int]:
     return [at for at, (left, right) in enumerate(columns) if left <= part[-1].right and part[0].left <= right]
 
 
-def _rows(lines: list[list[Line]], columns: list[tuple[float, float]]) -> Iterator[list[Line]]:
-    """A file draws a cell that wraps before the cell beside it, so the lines of one row are drawn among each other."""
-    orders = [[word.order for part in line for word in part] for line in lines]
+def drawn_rows(lines: Sequence[Line]) -> list[int]:
+    """Where each starts. A cell that wraps is drawn before the next, so a row's lines are drawn among each other."""
+    orders = [[word.order for word in line] for line in lines]
     latest = list(accumulate(map(max, orders), max))
     earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
-    starts = [
-        at
-        for at in range(len(lines))
-        if not at or (latest[at - 1] < earliest[at] and not _goes_on(lines[at - 1], lines[at], columns))
-    ]
+    return [at for at in range(len(lines)) if not at or latest[at - 1] < earliest[at]]
+
+
+def _rows(lines: list[list[Line]], columns: list[tuple[float, float]]) -> Iterator[list[Line]]:
+    starts = drawn_rows([[word for part in line for word in part] for line in lines])
+    starts = [at for at in starts if not at or not _goes_on(lines[at - 1], lines[at], columns)]
     for start, end in pairwise([*starts, len(lines)]):
         spans = {tuple(_under(part, columns)) for line in lines[start:end] for part in line}
         has_levels = len({at for span in spans for at in span}) < sum(map(len, spans))  # headings over headings

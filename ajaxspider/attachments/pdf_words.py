@@ -31,9 +31,13 @@ _CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.", re.DOTALL)
 _PLAIN_WORD = re.compile(
     rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", re.DOTALL
 )  # but not one whose letters are printed twice
+_IN_A_FONT = re.compile("[\uf000-\uf0ff]")  # private characters for the places in a font of symbols
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+
+# The baseline and the size; whether it is turned, invisible and white; and the name of a font of symbols.
+_Style = tuple[float, float, bool, bool, bool, str]
 
 
 @dataclass(slots=True, eq=False)
@@ -117,9 +121,6 @@ def _letters(page: Any, frame: Frame) -> Iterator[Word]:
             is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
             follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
             continue
-        elif "\uf020" <= letters <= "\uf0ff":
-            raw.FPDFText_GetFontInfo(page, start, font := ctypes.create_string_buffer(128), 128, None)
-            letters = symbols.in_font(font.value.decode(errors="replace"), ord(letters))
         pieces = [first := measure(letters, start)]
         if len(letters) > 1:
             last = measure(letters[-1], found.end() - 1)
@@ -139,7 +140,7 @@ def _letters(page: Any, frame: Frame) -> Iterator[Word]:
 class _Ruler:
     def __init__(self, page: Any, frame: Frame) -> None:
         self._page, self._frame, self._box = page, frame, raw.FS_RECTF()
-        self._styles: dict[bytes, tuple[float, float, bool, bool, bool]] = {}  # by the object that draws the text
+        self._styles: dict[bytes, _Style] = {}  # by the object that draws the text
 
     def measure(self, text: str, at: int) -> Word:
         page, box, point = self._page, self._box, self._frame.point
@@ -151,7 +152,9 @@ class _Ruler:
             top, bottom = bottom, top
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
             self._styles[key] = _style(page, at, self._frame, bottom - top)
-        baseline, size, is_turned, is_invisible, is_white = self._styles[key]
+        baseline, size, is_turned, is_invisible, is_white, font = self._styles[key]
+        if font or text >= "\uf000":
+            text = _IN_A_FONT.sub(symbols.UNKNOWN, symbols.in_text(font, text, text.isascii() or "ingding" in font))
         if baseline < top - size / 10 and HAN.match(text):  # a font that writes downwards
             baseline = bottom - 0.2 * size
         if not is_turned:  # a font's own height may be anything
@@ -159,13 +162,15 @@ class _Ruler:
         return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, is_white)
 
 
-def _style(page: Any, at: int, frame: Frame, height: float) -> tuple[float, float, bool, bool, bool]:
+def _style(page: Any, at: int, frame: Frame, height: float) -> _Style:
     x, y, matrix, colour = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFText_GetCharOrigin(page, at, x, y)
     raw.FPDFText_GetMatrix(page, at, matrix)
     raw.FPDFText_GetFillColor(page, at, *colour)
     size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
     is_turned = math.cos(math.atan2(matrix.b, matrix.a) - math.radians(frame.turn)) < 0.99
+    raw.FPDFText_GetFontInfo(page, at, font := ctypes.create_string_buffer(128), 128, None)
+    name = font.value.decode(errors="replace")
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(page, at))
     return (
         frame.point(x.value, y.value)[1],
@@ -173,6 +178,7 @@ def _style(page: Any, at: int, frame: Frame, height: float) -> tuple[float, floa
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         min(it.value for it in colour[:3]) == 255,
+        name if symbols.is_font(name) else "",
     )
 
 

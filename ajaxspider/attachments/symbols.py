@@ -18,6 +18,10 @@ _FONTS = {
 }
 
 
+def is_font(font: str) -> bool:
+    return bool(_places(font))
+
+
 def in_font(font: str, code: int) -> str:
     return _places(font).get(code & 0xFF, UNKNOWN)
 

@@ -149,3 +149,45 @@ def test_a_heading_that_is_set_left_over_numbers_that_are_set_right(text_of):
 def test_the_boxes_of_a_printed_form(text_of):
     page = at(40, 800, "Paid:") + "72 799 8 8 re S " + at(84, 800, "Yes") + "106 799 8 8 re S " + at(118, 800, "No")
     assert text_of(page + rules((106, 799, 114, 807), (106, 807, 114, 799))) == "Paid: ☐ Yes ☒ No"
+
+
+def test_two_lists_side_by_side_are_read_one_after_the_other(text_of):
+    left = [
+        "Boats",
+        "Ferry",
+        "Tug of the harbour and of the roads outside it",
+        "Barge",
+        "Yacht",
+        "Punt",
+        "Raft",
+        "Skiff",
+    ]
+    right = ["Birds", "Gull", "Tern", "Heron", "Swan"]
+    page = "".join(at(x, 800 - 11 * y, it) for x, side in ((40, left), (320, right)) for y, it in enumerate(side))
+    assert text_of(page).split() == " ".join(left + right).split()
+
+
+def test_values_that_are_drawn_after_their_form_stay_beside_their_labels(text_of):
+    page = rows([("Name:",), ("Town:",)], (40,)) + rows([("Ann",), ("Quay",)], (90,))
+    assert text_of(page).replace(" |", "") == "Name: Ann\nTown: Quay"
+
+
+def test_a_wide_number_that_comes_close_to_its_neighbour(text_of):
+    table = [("Quay", "16", "1.5"), ("Pier", "25", "2.5"), ("Dock", "31", "3.5"), ("Ford", "10", "")]
+    page = rows(table, (40, 200, 235)) + at(214, 758, "-100.0")
+    assert text_of(page).split("\n")[-1] == "Ford | 10 | -100.0"
+
+
+def test_numbers_that_cannot_be_put_into_columns_are_admitted(tmp_path):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 783)), *((x, 783, x, 811) for x in (35, 135, 335)))
+    contents = read(pdf(page + rows([("Town", "Fare", ""), ("Quay", "11", "12")], (40, 140, 280))), tmp_path)
+    assert (contents.problem, "could not be put into columns on page 1" in contents.detail) == ("partial", True)
+
+
+def test_a_letter_of_the_symbol_font_is_greek(text_of):
+    assert text_of(lines("n = 2"), font="/BaseFont/SymbolMT/Encoding/WinAnsiEncoding") == "ν = 2"
+
+
+def test_columns_that_are_drawn_a_line_of_each_at_a_time(text_of):
+    left, right = ([f"the {side} column has line {n} here" for n in "abcdefg"] for side in ("first", "other"))
+    assert text_of(rows(zip(left, right, strict=True), (40, 240), step=11)).split() == " ".join(left + right).split()
