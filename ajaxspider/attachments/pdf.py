@@ -11,7 +11,7 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
-from ajaxspider.attachments.pdf_forms import filled_in, with_boxes
+from ajaxspider.attachments.pdf_forms import notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
 from ajaxspider.attachments.pdf_words import Frame, Word, name_glyphs, upright_turn, words_of
@@ -98,9 +98,9 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         hidden |= invisible
     words = [word for word in words if word not in hidden]
     strokes = list(strokes_of(page, frame)) if words else []
-    shown = words if layout.form_fields else with_boxes(words, strokes)
-    html, is_doubtful = page_html(shown, layout.blocks or (), grids_of(strokes))
-    lines = list(filled_in(layout))
+    words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
+    html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes))
+    lines = notes(layout)
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"

@@ -6,7 +6,7 @@ LiteParse goes by their places alone, and may read across two columns. Then the 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from math import inf
 
 from liteparse.types import AnnotationRect, LayoutBlock
@@ -46,7 +46,7 @@ def blocks_of(words: list[Word], layout: Sequence[LayoutBlock]) -> list[Block]:
     is_redrawn = _draw_columns_apart(words)
     blocks = _as_laid_out(words, [it for it in layout if it.bbox and it.kind not in ("rule", "figure")])
     mixed = set(filter(_mixes_columns, blocks))
-    if not mixed and not is_redrawn:
+    if not mixed and not is_redrawn and not _breaks_a_sentence(blocks):
         return blocks
     kept = [it for it in blocks if it not in mixed and (it.tag == "table" or _is_drawn_at_once(it))]
     loose = [word for it in blocks if it not in kept for line in it.lines for word in line]
@@ -104,6 +104,17 @@ def _mixes_columns(block: Block) -> bool:
     """Whether its lines join texts that stand side by side and are drawn apart."""
     joined = [line for line in block.lines if not all(_belong_together(*it) for it in pairwise(_runs(line)))]
     return bool(joined) and not _is_table(block)
+
+
+def _breaks_a_sentence(blocks: list[Block]) -> bool:
+    """Whether prose that is drawn as going on in the line below was put into blocks that do not follow each other."""
+    firsts = {block.lines[0][0].order: block.lines[0] for block in blocks}
+    for block, following in zip_longest(blocks, blocks[1:]):
+        last = block.lines[-1]
+        rest = firsts.get(last[-1].order + 1)
+        if rest and is_long(last) and is_under(rest, last, LEADING) and not (following and following.lines[0] is rest):
+            return True
+    return False
 
 
 def _runs(line: Line) -> list[Line]:

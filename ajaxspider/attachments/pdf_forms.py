@@ -1,13 +1,18 @@
 """What is filled in on a PDF's page: the values of its form, its ticked boxes, and its notes."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from liteparse.types import FormField, ParsedPage
 
+from ajaxspider.attachments.pdf_lines import are_level
 from ajaxspider.attachments.pdf_rules import Stroke
 from ajaxspider.attachments.pdf_words import Word
 
+TICKED = ("checkbox", "radio")
+TYPE_SIZE = 10  # points, for a value that has no label beside it
 MAX_BOXES = 500
 PASSWORD = 1 << 13  # among a text field's flags
 
@@ -27,11 +32,16 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
             boxes[label] = replace(
                 label, text="☒" if is_crossed else "☐", left=box.left, right=box.right, follows_space=True
             )
-    if boxes:
+    return _beside(words, {label: [box] for label, box in boxes.items()})
+
+
+def _beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
+    """As if the file drew each added word next to the one that it belongs to."""
+    if added:
         words = [
             it
             for word in words
-            for it in (sorted((word, boxes[word]), key=lambda it: it.left) if word in boxes else [word])
+            for it in sorted([word, *added.get(word, ())], key=lambda it: (it.top > word.y, it.left))
         ]
         for order, word in enumerate(words):
             word.order = order
@@ -43,25 +53,51 @@ def _fills(mark: Stroke, box: Stroke) -> bool:
     return is_inside and mark.bottom - mark.top > (box.bottom - box.top) / 2
 
 
-def filled_in(layout: ParsedPage) -> Iterator[str]:
-    yield from filter(None, (_field_text(field, layout) for field in layout.form_fields or ()))
-    notes = (it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
-    yield from dict.fromkeys(filter(None, notes))
+def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
+    """Each value in its place, by the nearest word: for a tick the one after it, and else the one before or above."""
+    added: defaultdict[Word, list[Word]] = defaultdict(list)
+    upright, alone = [word for word in words if not word.is_turned], list[Word]()
+    for field in fields:
+        if not (box := field.rect) or not (text := " ".join(_shown(field).split())):
+            continue
+        size = max(1, min(box.height, TYPE_SIZE))
+        top = box.y + (box.height - size) / 2 * (box.height < 3 * size)
+        value = Word(
+            text,
+            box.x,
+            box.x + min(box.width, len(text) * size / 2 + size),
+            top,
+            top + size,
+            top + 0.8 * size,
+            size,
+            True,
+        )
+        label = min(upright, key=partial(_distance, value, field.type in TICKED), default=None)
+        if field.alternate_name and not (label and are_level(label, value)):  # which its tooltip shows
+            value.text = f"{field.alternate_name.strip(' :：_')}: {text}"
+        if label and are_level(label, value):
+            value.top, value.bottom, value.baseline, value.size = label.top, label.bottom, label.baseline, label.size
+        (added[label] if label else alone).append(value)
+    for order, value in enumerate(alone, len(words) and words[-1].order + 1):
+        value.order = order
+    return _beside(words, added) + alone
 
 
-def _field_text(field: FormField, layout: ParsedPage) -> str:
-    """A field's value after its label, which is the text to its left unless the form gives one."""
-    if field.type in ("checkbox", "radio"):
-        return f"{'☒' if field.checked else '☐'} {field.alternate_name or field.name or ''}"
-    if not (value := _shown(field)) or not (box := field.rect):
-        return ""
-    beside = [it for it in layout.text_items if it.x < box.x and box.y <= it.y + it.height / 2 <= box.y + box.height]
-    label = field.alternate_name or (max(beside, key=lambda it: it.x).text if beside else field.name or "")
-    return label if value == label else f"{label.strip(' :：_')}: {value}"
+def _distance(value: Word, is_tick: bool, word: Word) -> float:
+    if are_level(word, value) and (word.left > value.left) == is_tick:
+        return abs(word.left - value.right if is_tick else value.left - word.right) / 20
+    return abs(word.left - value.left) + abs(word.y - value.y) * (1 if word.y < value.y else 5)
+
+
+def notes(layout: ParsedPage) -> list[str]:
+    texts = (it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 def _shown(field: FormField) -> str:
     """A list box shows all its options, and a drop-down list the chosen one."""
+    if field.type in TICKED:
+        return "☒" if field.checked else "☐"
     if field.type == "listbox" and field.options:
         chosen = field.selected_options or [field.value or ""]
         return " ".join(f"{'☒' if option in chosen else '☐'} {option}" for option in field.options)

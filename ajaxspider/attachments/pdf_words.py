@@ -32,6 +32,7 @@ _PLAIN_WORD = re.compile(
     rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", re.DOTALL
 )  # but not one whose letters are printed twice
 _IN_A_FONT = re.compile("[\uf000-\uf0ff]")  # private characters for the places in a font of symbols
+FIRST_CODES = frozenset('!"#$')  # which an embedded font of symbols gives to whatever it has
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
@@ -111,15 +112,17 @@ def _letters(page: Any, frame: Frame) -> Iterator[Word]:
     pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) else _CHARACTER
     measure, follows_space, follows_line = _Ruler(page, frame).measure, False, False
     before: Word | None = None
+    space = 0
     for found in pattern.finditer(text):
         start, letters = found.start(), found[0]
         if not letters.isascii():
             letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if not " " <= letters < "\x7f" and letters != BREAK and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
+        if not " " <= letters < "\x7f" and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
             letters = symbols.UNKNOWN  # PDFium gives the glyph's number
         elif letters.isspace():
             is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
             follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
+            space = start
             continue
         pieces = [first := measure(letters, start)]
         if len(letters) > 1:
@@ -129,12 +132,22 @@ def _letters(page: Any, frame: Frame) -> Iterator[Word]:
                 first.right = last.right
             else:
                 pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
+        if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
+            follows_space = raw.FPDFText_IsGenerated(page, space) != 1
         if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
             follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
         pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
         for piece in pieces:
             if piece.right >= 0 and piece.bottom >= 0 and piece.left <= frame.width and piece.top <= frame.height:
                 yield piece
+
+
+def _touches(before: Word, letter: Word) -> bool:
+    """PDFium guesses a space where a font's widths are a little off. A slanting letter may overhang a true one."""
+    last, first = before.text[-1], letter.text[0]
+    may_overhang = last == "f" or first in "fj" or (first.isupper() and not last.isupper())
+    is_near = -0.01 <= letter.left - before.right < 0.09 * letter.size
+    return is_near and letter.baseline == before.baseline and not may_overhang
 
 
 class _Ruler:
@@ -151,9 +164,11 @@ class _Ruler:
         if top > bottom:
             top, bottom = bottom, top
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
-            self._styles[key] = _style(page, at, self._frame, bottom - top)
+            self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
         baseline, size, is_turned, is_invisible, is_white, font = self._styles[key]
-        if font or text >= "\uf000":
+        if font and text in FIRST_CODES:
+            text = symbols.UNKNOWN
+        elif font or text >= "\uf000":
             text = _IN_A_FONT.sub(symbols.UNKNOWN, symbols.in_text(font, text, text.isascii() or "ingding" in font))
         if baseline < top - size / 10 and HAN.match(text):  # a font that writes downwards
             baseline = bottom - 0.2 * size
@@ -162,7 +177,7 @@ class _Ruler:
         return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, is_white)
 
 
-def _style(page: Any, at: int, frame: Frame, height: float) -> _Style:
+def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _Style:
     x, y, matrix, colour = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFText_GetCharOrigin(page, at, x, y)
     raw.FPDFText_GetMatrix(page, at, matrix)
@@ -174,7 +189,9 @@ def _style(page: Any, at: int, frame: Frame, height: float) -> _Style:
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(page, at))
     return (
         frame.point(x.value, y.value)[1],
-        size if height / 7 < size < height * 20 else max(height, 1),  # a font of drawings has a scale of its own
+        size
+        if min(width / 3, height / 7) < size < height * 20
+        else max(height, 1),  # a font of drawings has a scale of its own
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         min(it.value for it in colour[:3]) == 255,
@@ -271,7 +288,10 @@ def _with_accents(letters: list[Word]) -> Iterator[Word]:
             is_under = base.left < accent.x < base.right and abs(base.y - accent.y) < base.size / 2
             if is_under and base.text.isalpha() and base.text not in ACCENTS:
                 base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + ACCENTS[accent.text])
-                base.follows_space |= accent.follows_space and base in letters[at + 1 : at + 2]
+                place = letters.index(base, max(0, at - 80))
+                if rest := letters[max(0, place - 2) : place]:
+                    before = rest[0] if rest[-1] is accent else rest[-1]
+                    base.follows_space = abs(base.left - before.right) > NARROWEST_SPACE * base.size
                 placed.add(accent)
                 break
     return (letter for letter in letters if letter not in placed)

@@ -1,8 +1,11 @@
 """A PDF's words keep their spelling, their order and their cells."""
 
 import pytest
+from liteparse.types import AnnotationRect, LayoutBlock
 
 from ajaxspider.attachments.formats import read
+from ajaxspider.attachments.pdf_blocks import blocks_of
+from ajaxspider.attachments.pdf_words import Word
 from tests.support.documents import PICTURE, lines, pdf
 
 PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
@@ -51,12 +54,38 @@ def test_a_word_that_is_broken_in_a_lists_item_is_joined(text_of):
     assert text.split("\n")[:2] == [f"{number}. {PROSE} employed ferry." for number in (1, 2)]
 
 
+def form(page, *fields):
+    names = " ".join(f"{9 + number} 0 R" for number in range(len(fields)))
+    file = pdf(page).replace(b"/Contents 5 0 R", f"/Contents 5 0 R/Annots[{names}]".encode())
+    file = file.replace(b"/Type/Catalog", f"/Type/Catalog/AcroForm<</Fields[{names}]>>".encode())
+    objects = "".join(f"{9 + n} 0 obj <</Subtype/Widget/T(f{n}){it}>> endobj " for n, it in enumerate(fields))
+    return file[: file.index(b"xref")] + f"{objects}trailer <</Root 1 0 R>>".encode()
+
+
 def test_a_list_box_shows_every_option_and_which_are_chosen(tmp_path):
-    box = "/Subtype/Widget/FT/Ch/Ff 2097152/T(Piers)/Rect[40 700 140 760]/Opt[(North)(South)(East)]/V[(North)(East)]"
-    file = pdf(lines("Order"), lines("")).replace(b"/Contents 5 0 R", b"/Contents 5 0 R/Annots[9 0 R]")
-    file = file.replace(b"/Type/Catalog", b"/Type/Catalog/AcroForm<</Fields[9 0 R]>>")
-    file = file[: file.index(b"xref")] + f"9 0 obj <<{box}>> endobj trailer <</Root 1 0 R>>".encode()
-    assert read(file, tmp_path).text == "Order\nPiers: ☒ North ☐ South ☒ East"
+    box = "/FT/Ch/Ff 2097152/Rect[80 750 180 809]/Opt[(North)(South)(East)]/V[(North)(East)]"
+    assert read(form(at(40, 800, "Piers:"), box), tmp_path).text == "Piers: ☒ North ☐ South ☒ East"
+
+
+def test_a_fields_value_stands_in_its_place_without_its_inner_name(tmp_path):
+    page = at(40, 800, "Name:") + at(40, 760, "Remarks") + at(54, 700, "Paid") + at(40, 660, "Thank you")
+    tick = "/FT/Btn/Rect[40 698 50 708]/V/Yes/AS/Yes/AP<</N<</Yes 5 0 R>>>>"
+    fields = "/FT/Tx/Rect[75 797 200 809]/V(Ann)", "/FT/Tx/Rect[40 740 200 755]/V(None)", tick
+    assert read(form(page, *fields), tmp_path).text == "Name: Ann\nRemarks\nNone\n☒ Paid\nThank you"
+
+
+def test_no_space_is_guessed_between_letters_that_nearly_touch(text_of):
+    page = at(40, 800, "an exam") + at(40 + 7 * WIDTH + 0.7, 800, "ple") + at(40, 700, "Plze\\317")
+    assert text_of(page + at(40 + 4 * WIDTH, 700, "n")) == "an example\nPlzeň"
+
+
+def test_a_sentence_goes_on_in_the_line_below_wherever_the_layout_puts_that():
+    def line(order, top):
+        return [Word(PROSE, 40, 400, top, top + 9, top + 7, 9, order=order)]
+
+    words = [*line(0, 100), *line(1, 111), *line(2, 500)]
+    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, top, 360, 9)) for top in (100, 500, 111)]
+    assert [word for block in blocks_of(words, layout) for line in block.lines for word in line] == words
 
 
 def test_a_number_in_a_table_has_no_space_put_into_it(text_of):
@@ -191,3 +220,8 @@ def test_a_letter_of_the_symbol_font_is_greek(text_of):
 def test_columns_that_are_drawn_a_line_of_each_at_a_time(text_of):
     left, right = ([f"the {side} column has line {n} here" for n in "abcdefg"] for side in ("first", "other"))
     assert text_of(rows(zip(left, right, strict=True), (40, 240), step=11)).split() == " ".join(left + right).split()
+
+
+def test_a_symbol_that_has_only_a_place_in_its_font_is_not_taken_for_punctuation(tmp_path):
+    file = pdf(lines("! 12"), font="/BaseFont/ABCDEF+SymbolMT/Encoding/WinAnsiEncoding")
+    assert read(file, tmp_path).text == "\ufffd 12"
