@@ -12,9 +12,10 @@ from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_forms import notes, with_boxes, with_fields
+from ajaxspider.attachments.pdf_letters import Frame, Word, upright_turn
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
-from ajaxspider.attachments.pdf_words import Frame, Word, name_glyphs, upright_turn, words_of
+from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
 BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.

@@ -12,6 +12,7 @@ from math import inf
 from liteparse.types import AnnotationRect, LayoutBlock
 
 from ajaxspider.attachments import pdf_tables
+from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import (
     Line,
     are_level,
@@ -23,7 +24,6 @@ from ajaxspider.attachments.pdf_lines import (
     main_word,
     phrases,
 )
-from ajaxspider.attachments.pdf_words import Word
 
 # Lengths are in sizes of the type.
 GUTTER = 0.9  # the least gap between columns of prose

@@ -7,9 +7,9 @@ from functools import partial
 
 from liteparse.types import FormField, ParsedPage
 
+from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import are_level
 from ajaxspider.attachments.pdf_rules import Stroke
-from ajaxspider.attachments.pdf_words import Word
 
 TICKED = ("checkbox", "radio")
 TYPE_SIZE = 10  # points, for a value that has no label beside it

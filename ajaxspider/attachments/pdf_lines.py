@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from ajaxspider.attachments import marks
 from ajaxspider.attachments.hyphens import BREAK, SOFT
-from ajaxspider.attachments.pdf_words import HAN, NARROWEST_SPACE, RIGHT_TO_LEFT, Word
+from ajaxspider.attachments.pdf_letters import HAN, Word
+from ajaxspider.attachments.pdf_words import NARROWEST_SPACE, RIGHT_TO_LEFT
 
 FULL_LINE = 0.85  # of its block's width
 SMALLER = 0.9  # raised and lowered figures are at most this share of the size of the text beside them

@@ -7,6 +7,7 @@ from liteparse.types import LayoutBlock
 
 from ajaxspider.attachments import pdf_tables
 from ajaxspider.attachments.pdf_blocks import LEADING, LONGEST_MARKER, Block, blocks_of
+from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_lines import (
     Line,
     as_html,
@@ -20,7 +21,6 @@ from ajaxspider.attachments.pdf_lines import (
     width,
 )
 from ajaxspider.attachments.pdf_rules import Grid
-from ajaxspider.attachments.pdf_words import HAN, Word
 
 # Lengths are in sizes of the type.
 BETWEEN_ROWS = 2.5  # the widest gap between the rows of a table

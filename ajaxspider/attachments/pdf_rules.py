@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
-from ajaxspider.attachments.pdf_words import Frame
+from ajaxspider.attachments.pdf_letters import Frame
 
 NEAR = 3.0  # points: rules that come so close are one, or meet
 MAX_OBJECTS = 50_000  # on a page. More than this or than MAX_RULES make a map or a drawing.

@@ -8,9 +8,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ajaxspider.attachments.office import COVERED
+from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import Line, as_html, gap, in_lines, main_word
 from ajaxspider.attachments.pdf_rules import Grid
-from ajaxspider.attachments.pdf_words import Word
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
 BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45

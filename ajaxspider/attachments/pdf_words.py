@@ -1,100 +1,32 @@
-"""The words of a PDF's page with their places, from PDFium's characters."""
+"""Joins the characters of a PDF's page into words."""
 
-import ctypes
-import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from liteparse.types import TextItem
-from pypdfium2 import PdfPage, PdfTextPage, raw
+from pypdfium2 import PdfTextPage
 
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.hyphens import BREAK
+from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, letters_of
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
 SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
-SAMPLE = 60  # characters that tell which way a page's text runs
-ACCENTS = dict(
-    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
-)
 PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
     **dict.fromkeys((0, 1, *range(3, 32), *range(0x7F, 0xA0)), symbols.UNKNOWN),
 }  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
-_CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.", re.DOTALL)
-_PLAIN_WORD = re.compile(
-    rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", re.DOTALL
-)  # but not one whose letters are printed twice
-_IN_A_FONT = re.compile("[\uf000-\uf0ff]")  # private characters for the places in a font of symbols
-FIRST_CODES = frozenset('!"#$')  # which an embedded font of symbols gives to whatever it has
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
-HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
-
-# The baseline and the size; whether it is turned, invisible and white; and the name of a font of symbols.
-_Style = tuple[float, float, bool, bool, bool, str]
-
-
-@dataclass(slots=True, eq=False)
-class Word:
-    """Places are measured from the top left corner of the page, turned so that most of its text is upright."""
-
-    text: str
-    left: float
-    right: float
-    top: float
-    bottom: float
-    baseline: float
-    size: float
-    follows_space: bool = False
-    is_turned: bool = False  # then it is a whole line
-    is_invisible: bool = False
-    is_white: bool = False
-    order: int = 0  # in which the file draws it
-
-    @property
-    def x(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def y(self) -> float:
-        return (self.top + self.bottom) / 2
-
-
-class Frame:
-    """A page, turned clockwise by ``turn`` degrees."""
-
-    def __init__(self, page: PdfPage, turn: int) -> None:
-        self.turn = turn
-        self._left, self._bottom, self._right, self._top = page.get_bbox()
-        size = self._right - self._left, self._top - self._bottom
-        self.width, self.height = size[::-1] if turn % 180 else size
-
-    def point(self, x: float, y: float) -> tuple[float, float]:
-        if self.turn == 0:
-            return x - self._left, self._top - y
-        if self.turn == 90:
-            return y - self._bottom, x - self._left
-        return (self._right - x, y - self._bottom) if self.turn == 180 else (self._top - y, self._right - x)
-
-
-def upright_turn(page: PdfPage, characters: PdfTextPage) -> int:
-    matrix, count, turns = raw.FS_MATRIX(), characters.count_chars(), Counter({page.get_rotation(): 1})
-    for at in range(0, count, count // SAMPLE + 1):
-        if raw.FPDFText_GetUnicode(characters, at) > 32 and raw.FPDFText_GetMatrix(characters, at, matrix):
-            turns[round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 * 90] += 1
-    return int(turns.most_common(1)[0][0])
 
 
 def words_of(characters: PdfTextPage, frame: Frame) -> list[Word]:
     words: list[Word] = []
-    for letter in _with_accents(list(_printed_once(_letters(characters.raw, frame)))):
+    for letter in _with_accents(list(_printed_once(letters_of(characters.raw, frame)))):
         if not words or not _extended(words[-1], letter):
             letter.order = len(words)
             words.append(letter)
@@ -102,101 +34,6 @@ def words_of(characters: PdfTextPage, frame: Frame) -> list[Word]:
         if not (word.text.isascii() and word.text.isprintable()):
             word.text = word.text.translate(PLAIN)
     return words
-
-
-def _letters(page: Any, frame: Frame) -> Iterator[Word]:
-    """Each character on the page as a word of its own. To save time, a plain word is measured only at its ends."""
-    text = "".join(
-        [chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(raw.FPDFText_CountChars(page))]
-    )
-    pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) else _CHARACTER
-    measure, follows_space, follows_line = _Ruler(page, frame).measure, False, False
-    before: Word | None = None
-    space = 0
-    for found in pattern.finditer(text):
-        start, letters = found.start(), found[0]
-        if not letters.isascii():
-            letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if not " " <= letters < "\x7f" and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
-            letters = symbols.UNKNOWN  # PDFium gives the glyph's number
-        elif letters.isspace():
-            is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
-            follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
-            space = start
-            continue
-        pieces = [first := measure(letters, start)]
-        if len(letters) > 1:
-            last = measure(letters[-1], found.end() - 1)
-            is_level = last.baseline == first.baseline and not first.is_turned
-            if is_level and 0 < last.right - first.left < first.size * len(letters) * 0.7:
-                first.right = last.right
-            else:
-                pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
-        if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
-            follows_space = raw.FPDFText_IsGenerated(page, space) != 1
-        if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
-            follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
-        pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
-        for piece in pieces:
-            if piece.right >= 0 and piece.bottom >= 0 and piece.left <= frame.width and piece.top <= frame.height:
-                yield piece
-
-
-def _touches(before: Word, letter: Word) -> bool:
-    """PDFium guesses a space where a font's widths are a little off. A slanting letter may overhang a true one."""
-    last, first = before.text[-1], letter.text[0]
-    may_overhang = last == "f" or first in "fj" or (first.isupper() and not last.isupper())
-    is_near = -0.01 <= letter.left - before.right < 0.09 * letter.size
-    return is_near and letter.baseline == before.baseline and not may_overhang
-
-
-class _Ruler:
-    def __init__(self, page: Any, frame: Frame) -> None:
-        self._page, self._frame, self._box = page, frame, raw.FS_RECTF()
-        self._styles: dict[bytes, _Style] = {}  # by the object that draws the text
-
-    def measure(self, text: str, at: int) -> Word:
-        page, box, point = self._page, self._box, self._frame.point
-        raw.FPDFText_GetLooseCharBox(page, at, box)
-        (left, top), (right, bottom) = point(box.left, box.top), point(box.right, box.bottom)
-        if left > right:
-            left, right = right, left
-        if top > bottom:
-            top, bottom = bottom, top
-        if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
-            self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
-        baseline, size, is_turned, is_invisible, is_white, font = self._styles[key]
-        if font and text in FIRST_CODES:
-            text = symbols.UNKNOWN
-        elif font or text >= "\uf000":
-            text = _IN_A_FONT.sub(symbols.UNKNOWN, symbols.in_text(font, text, text.isascii() or "ingding" in font))
-        if baseline < top - size / 10 and HAN.match(text):  # a font that writes downwards
-            baseline = bottom - 0.2 * size
-        if not is_turned:  # a font's own height may be anything
-            top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
-        return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, is_white)
-
-
-def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _Style:
-    x, y, matrix, colour = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
-    raw.FPDFText_GetCharOrigin(page, at, x, y)
-    raw.FPDFText_GetMatrix(page, at, matrix)
-    raw.FPDFText_GetFillColor(page, at, *colour)
-    size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
-    is_turned = math.cos(math.atan2(matrix.b, matrix.a) - math.radians(frame.turn)) < 0.99
-    raw.FPDFText_GetFontInfo(page, at, font := ctypes.create_string_buffer(128), 128, None)
-    name = font.value.decode(errors="replace")
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(page, at))
-    return (
-        frame.point(x.value, y.value)[1],
-        size
-        if min(width / 3, height / 7) < size < height * 20
-        else max(height, 1),  # a font of drawings has a scale of its own
-        is_turned,
-        mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        min(it.value for it in colour[:3]) == 255,
-        name if symbols.is_font(name) else "",
-    )
 
 
 def _printed_once(letters: Iterator[Word]) -> Iterator[Word]:

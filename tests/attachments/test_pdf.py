@@ -5,7 +5,7 @@ from liteparse.types import AnnotationRect, LayoutBlock
 
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.pdf_blocks import blocks_of
-from ajaxspider.attachments.pdf_words import Word
+from ajaxspider.attachments.pdf_letters import Word
 from tests.support.documents import PICTURE, lines, pdf
 
 PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
