@@ -15,6 +15,8 @@ WRITES: tuple[Meaning, ...] = ("change", "reaction")
 VERBS: tuple[Meaning, ...] = (*WRITES, "doubtful", "counter")
 READING_LISTS = ("read_endpoints", "show_endpoints", "view_endpoints", "read_nouns")
 
+SWITCH_VALUES = frozenset({"on", "off", "true", "false", "yes", "no", "1", "0"})
+
 EXTENSION = re.compile(r"\.(?:php|aspx?|as[hm]x|jspx?|do|action|cgi|json|s?html?|gif)$", re.I)
 STATIC_FILE = re.compile(r"\.(?:m?js|css|md|txt|svg|png|jpe?g|webp|woff2?|wasm|pdf)$", re.I)
 VIEWER = re.compile(r"/(\w*view\.)", re.I)
@@ -35,6 +37,10 @@ def is_static_file(url: str) -> bool:
 
 def segments(url: str) -> list[str]:
     return [EXTENSION.sub("", unquote(part).partition(";")[0]) for part in urlsplit(url).path.split("/") if part]
+
+
+def _names_a_thing(value: str) -> bool:
+    return any(map(str.isalpha, value)) and value.lower() not in SWITCH_VALUES
 
 
 class Endpoints:
@@ -71,8 +77,9 @@ class Endpoints:
         return self.saying(WRITES, path, posted) or self.saying(WRITES, [verb for _, verb in self.verbs(fields)], True)
 
     def write_field(self, fields: Fields) -> str | None:
-        """A parameter such as type=like or delete=7, which in a request for a list would be a filter."""
+        """A parameter such as type=like, like=7 or delete=notes, which in a request for a list would be a filter."""
         switches = [name for name, value in fields if value in ("", "True", "true") or value.lstrip("0").isdigit()]
+        switches += [name for name, value in fields if name in self.words["change_endpoints"] and _names_a_thing(value)]
         names = (name for name in self.values(fields, "kind_fields") + switches if not self._is_folder(name))
         # Joined up, a name matches only as a whole: addTime is a date.
         return next((name for name in names if self.saying(WRITES, [self._key(name[:LONGEST_NAME])], False)), None)

@@ -7,7 +7,17 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from ajaxspider.guard.controls import ControlCheck
-from ajaxspider.guard.endpoints import EXTENSION, LOGOUT, YEAR, Endpoints, is_static_file, segments
+from ajaxspider.guard.endpoints import (
+    EXTENSION,
+    ID_NAME,
+    LOGOUT,
+    SWITCH_VALUES,
+    WRITES,
+    YEAR,
+    Endpoints,
+    is_static_file,
+    segments,
+)
 from ajaxspider.guard.link_page import LONGEST_ACTION_LABEL, LinkPage, ids_in, is_title, link_operation, route_of
 from ajaxspider.guard.memory import Hold, hold
 from ajaxspider.guard.operations import IDENTITY, Operation
@@ -17,7 +27,7 @@ from ajaxspider.guard.verdicts import Verdict
 from ajaxspider.page.exploration import Link
 from ajaxspider.politeness.secrets import is_session_name, masked
 from ajaxspider.words.phrases import name_parts
-from ajaxspider.words.vocabulary import Words, width
+from ajaxspider.words.vocabulary import ANSWER_ROLES, Words, width
 
 COUNT = re.compile(r"[(（\[]\d+[)）\]]$|^\d+ ?[^\W\d]")  # Members (12)
 STEM = 5  # letters by which a label and a word of an address are taken for the same word
@@ -171,6 +181,33 @@ class LinkFacts:
         echoed = [word for word in verbs if has_item and _stem(word) == _stem(self.label) != ""]
         is_order = bool(echoed) and not any(map(str.isdigit, link.text)) and not any(map(endpoints.is_noun, echoed))
         return is_order and self.page.titles(self.operation) < 2 and not self._says_read
+
+    @property
+    def answers_a_question(self) -> bool:
+        """Yes beside No, about one item. Those of a filter lead to the list that offers them."""
+        link, page, role_of = self.link, self.page, self.words.label_role
+        if role_of(link.text) not in ANSWER_ROLES:
+            return False
+        own = query_fields(page.url)
+        named = [name for name, value in self.fields if (name, value) not in own]
+        if self.route == route_of(page.url):
+            return any(map(self.endpoints.is_doubtful, named))
+        if not any(map(ID_NAME.search, named)) and not ids_in(link.url) & ids_in(page.url):
+            return False
+        return {role_of(it.text) for it in page.siblings(link.url).links.values()} >= set(ANSWER_ROLES)
+
+    @property
+    def sets_a_switch(self) -> bool:
+        """With a login, a parameter turns something on or off. A filter has such values too, but gives no order."""
+        own = query_fields(self.page.url) if self.has_login else self.fields
+        switches = [(name, value.lower()) for name, value in self.fields if (name, value) not in own]
+        switches = [(name, value) for name, value in switches if value in SWITCH_VALUES and not ID_NAME.search(name)]
+        if not switches or self.endpoints.is_paged(self.fields) or self.page.titles(self.operation) > 2:
+            return False
+        verb = "".join(name_parts(self.link.text)[:1])
+        is_order = self.endpoints.is_doubtful(verb) or self.endpoints.meaning(verb, False) in WRITES
+        is_set = any(value in ("on", "off") or self.endpoints.is_editor(name) for name, value in switches)
+        return is_order or (is_set and not self._says_read)
 
     def release(self, verdict: Verdict) -> Hold:
         url, reason = self.link.url, verdict.reason

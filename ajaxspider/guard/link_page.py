@@ -91,24 +91,29 @@ class LinkPage:
 
     @cached_property
     def row_actions(self) -> set[Operation]:
-        """The links that repeat one label from row to row, beside a title that leads to the same item."""
+        """The links that repeat one label from row to row, and are not the address of the row's own item."""
         ids = [ids_in(link.url) for link in self.links]
         labels = {operation: {self.links[at].text for at in group} for operation, group in self.by_operation.items()}
         repeated = {
             at for key, group in self.by_operation.items() if len(labels[key]) == 1 < len(group) for at in group
         }
 
-        def has_title(position: int, own: set[str]) -> bool:
+        def acts(position: int, shared: set[str]) -> bool:
+            link, own = self.links[position], ids[position] - shared
             near = range(max(0, position - LINKS_IN_A_ROW), min(len(ids), position + LINKS_IN_A_ROW + 1))
-            titles = [self.links[at] for at in near if at not in repeated and own & ids[at]]
-            # An action extends its item's address. The shorter of two addresses is the item's own.
-            return any(is_title(it.text) and not it.url.startswith(self.links[position].url) for it in titles)
+            others = [self.links[at] for at in near if at not in repeated and own & ids[at]]
+            if titles := [it for it in others if is_title(it.text)]:
+                # An action extends its item's address. The shorter of two addresses is the item's own.
+                return any(not it.url.startswith(link.url) for it in titles)
+            # The row's title is no link. An address with no name for an action is the item's own: /ticket/7, /t?n=7.
+            name = "".join(route_of(link.url)[-1:])
+            return is_title(link.text) and bool(own) and name not in own and len(name) != 1
 
         found = set()
         for operation, group in self.by_operation.items():
             if group[0] in repeated and len(self.links[group[0]].text) <= LONGEST_ACTION_LABEL:
                 shared = set.intersection(*(ids[at] for at in group))
-                if 2 * sum(has_title(at, ids[at] - shared) for at in group) > len(group):
+                if 2 * sum(acts(at, shared) for at in group) > len(group):
                     found.add(operation)
         return found
 

@@ -23,10 +23,12 @@ LINK_RULES: tuple[GuardRule[LinkFacts], ...] = (
     GuardRule("write-class", "refuse", lambda it: it.hints_write, "its class or title says that it writes"),
     GuardRule("secret", "hold", lambda it: it.secret is not None, "it carries a secret of the session"),
     GuardRule("editor", "hold", lambda it: it.opens_editor, "it opens an editor"),
+    GuardRule("answer", "hold", lambda it: it.answers_a_question, "it answers a question about an item"),
     GuardRule("unknown-verb", "hold", lambda it: it.has_unknown_verb, "nothing shows that its verb only reads"),
     GuardRule("row-action", "hold", lambda it: it.is_row_action, "it seems to act on its row"),
     GuardRule(
         "item-action", "hold", lambda it: it.acts_on_item, "it may act on an item, and nothing shows that it reads"
     ),
+    GuardRule("switch", "hold", lambda it: it.sets_a_switch, "it may turn something on or off"),
     GuardRule("plain", "allow", always),
 )

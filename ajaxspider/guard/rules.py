@@ -169,7 +169,7 @@ def _denial(guard: Guard, judgement: Judgement) -> Denial | None:
     if verdict.allows:
         return None
     # With no login, the summary would otherwise list every button that likes or votes.
-    is_listed = guard.memory.has_login or verdict.rule in ("secret", "editor")
+    is_listed = guard.memory.has_login or verdict.rule in ("secret", "editor", "answer")
     if release and (is_needed or (verdict.decision == "hold" and is_listed)):
         guard.memory.note_hold(release)
     rule = release.rule if release else ""

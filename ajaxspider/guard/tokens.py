@@ -74,6 +74,9 @@ def secret_in(url: str, fields: Fields, page: PageSecrets, has_login: bool) -> s
             continue
         if has_login and is_token_name(name) and (is_secret_name(name) or looks_random(value)):
             return name
+        # An item's id has a name. What defeats a cache has none, but is a number.
+        if has_login and not name_parts(name) and looks_random(value) and not re.fullmatch(r"[\d.]+", value):
+            return name
         # With no login, a session id in an address only stands in for a cookie.
         if looks_random(value) and page.source_of(value) is not None and (has_login or not is_session_name(name)):
             keep_secret(value)

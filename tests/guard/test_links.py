@@ -261,3 +261,60 @@ def test_a_long_menu_is_no_index(guard, link):
 def test_a_long_list_of_entries_need_not_be_sorted(guard):
     words = [letter * 4 for letter in "zyxwvutsrqponmlkjihgfedcba"]
     assert goes(guard, ("/word/delete", "delete"), [(f"/word/{word}", word) for word in words])
+
+
+@pytest.mark.parametrize(
+    ("address", "label", "is_followed"),
+    [
+        ("/lukija/uu.php?id={}", "Uusi", False),
+        ("/reader/xj.php?tm={}", "续借", False),
+        ("/reader/ck.php?tm={}", "查看", True),
+        ("/order/view.php?id={}", "Avaa", True),
+        ("/tiketti/{}", "Avaa", True),
+        ("/kuva.php?id={}", "", True),
+    ],
+)
+def test_a_row_has_actions_though_its_title_is_no_link(guard, address, label, is_followed):
+    rows = [(address.format(number), label) for number in (41, 42, 43)]
+    assert goes(guard, rows[0], rows[1:]) is is_followed
+
+
+@pytest.mark.parametrize(
+    ("url", "yes", "no", "is_followed"),
+    [
+        ("/help/trains", "/palaute?id=7&v=1", "/palaute?id=7&v=0", False),
+        ("/help/7", "/help/7/palaute/1", "/help/7/palaute/0", False),
+        ("/help/7", "/help/7?helpful=yes", "/help/7?helpful=no", False),
+        ("/goods?shop_id=7", "/goods?shop_id=7&stocked=1", "/goods?shop_id=7&stocked=0", True),
+        ("/", "/shop?adult=1", "/shop?adult=0", True),
+    ],
+)
+def test_yes_and_no_about_an_item_are_answers(guard, url, yes, no, is_followed):
+    links = [(yes, "Yes"), (no, "No")]
+    assert [goes(guard, link, links, url, login=False) for link in links] == [is_followed] * 2
+
+
+@pytest.mark.parametrize(
+    ("link", "is_followed"),
+    [
+        (("/tili?uutiskirje=off", "Lopeta"), False),
+        (("/tili/avain?new=1", "Luo uusi"), False),
+        (("/tili?alerts=0", "Disable alerts"), False),
+        (("/issues?mine=1", "Assigned to me"), True),
+        (("/issues?closed=on", "Show closed"), True),
+        (("/ryhma.php?id=1", "Accept and reject rates"), True),
+    ],
+)
+def test_with_a_login_a_link_that_sets_a_switch_is_held(guard, link, is_followed):
+    assert goes(guard, link) is is_followed
+
+
+def test_with_a_login_a_random_value_with_no_name_is_a_secret(any_guard):
+    assert not goes(any_guard, ("/teemat?vaihda=kevat&_=b0409542f28e77357bfc470a3cc90d51", "Käytä"))
+    assert goes(any_guard, ("/teemat?nimi=kevat&_=1798698564123", "Vihreä teema"))
+    assert goes(any_guard, ("/teemat?teema=b0409542f28e77357bfc470a3cc90d51", "Kevät"))
+
+
+def test_a_parameter_that_is_a_verb_may_name_its_object(guard):
+    assert not goes(guard, ("/plugins?activate=HelloWorld", "启用"))
+    assert goes(guard, ("/plugins?delete=false", "插件"))
