@@ -144,9 +144,14 @@ class RequestFacts:
 
     @property
     def asks_to_show(self) -> bool:
-        """Its verb is "view" or "show". That is as good as a reading control, once it is known to be no count."""
+        """Its verb is "view" or "show". That is as good as a reading control, once it is known to be no count.
+
+        A form that is posted with a token may show the next step of what it has begun.
+        """
         shows = (verb.lower() in self.controls.words["show_endpoints"] for _, verb in self.verbs)
-        return any(shows) and not self.unknown_verbs
+        if not any(shows) or self.unknown_verbs:
+            return False
+        return not (self.is_post and self.request.kind == "document" and self._has_token)
 
     @cached_property
     def action_word(self) -> str | None:
@@ -179,7 +184,7 @@ class RequestFacts:
         if self.request.kind == "data":
             return self.request.header("accept").startswith("text/html")
         is_own = urlsplit(self.call.url).path == urlsplit(self.page_url).path
-        return is_own and secret_in(self.call.url, self.call.fields, self.secrets, self.has_login) is None
+        return is_own and not self._has_token
 
     @property
     def is_typed(self) -> bool:
@@ -299,6 +304,10 @@ class RequestFacts:
     @property
     def use(self) -> Use | None:
         return self.need.use if self.need else None
+
+    @property
+    def _has_token(self) -> bool:
+        return secret_in(self.call.url, self.call.fields, self.secrets, self.has_login) is not None
 
     @cached_property
     def _unpaged(self) -> Fields:
