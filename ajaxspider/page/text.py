@@ -11,7 +11,7 @@ from ajaxspider.page.characters import Attributes, list_marker, list_numbers, pi
 from ajaxspider.page.dom import BLOCK, BY_TAG, PREFORMATTED, SPACED, Line, Node
 from ajaxspider.page.view import HIDDEN, LOWERED, RAISED, STRUCK, STRUCK_TAGS, TOOLTIP, counter_style
 
-SILENT_TAGS = frozenset({"script", "style", "template", "noscript", "noframes", "head", "title", "desc", "datalist"})
+SILENT_TAGS = frozenset("script style template noscript noframes head title desc datalist rp".split())
 SPACED_TAGS = frozenset({"button", "input", "textarea", "text"})
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
@@ -130,10 +130,15 @@ def _only_line(cell: Node, tooltips: list[str]) -> str | None:
 def _pieces(
     block: Node, children: slice = ALL, tooltips: list[str] | None = None, with_hidden: bool = False
 ) -> list[Node | str]:
-    """The block's own lines, and the blocks between them. A tooltip follows its line, or goes to ``tooltips``."""
+    """The block's own lines, and the blocks between them. A tooltip follows its line, or goes to ``tooltips``.
+
+    So do the readings above a line's characters, which would otherwise break up its words.
+    """
     pieces: list[Node | str] = []
     run: list[str] = []
     later: list[str] = []
+    aside = later if tooltips is None else tooltips
+    readings = None  # the line of them, while it is the last of ``aside``
     stack = block.children[children][::-1]
     while stack:
         child = stack.pop()
@@ -143,9 +148,11 @@ def _pieces(
         tag, display, view = child.tag, child.display, child.view
         if tag in SILENT_TAGS or (view and HIDDEN in view and not with_hidden):
             continue
-        if view and TOOLTIP in view:
+        if tag == "rt" or (view and TOOLTIP in view):
             if text := " ".join("".join(child.itertext()).split()):
-                (later if tooltips is None else tooltips).append(text)
+                if tag == "rt":
+                    readings = text = f"{aside.pop()} {text}" if aside and aside[-1] is readings else text
+                aside.append(text)
         elif tag == "br" or (tag in BLOCK_TAGS if display == BY_TAG else display in (BLOCK, PREFORMATTED)):
             if run:
                 _end_line(run, block, pieces)

@@ -26,6 +26,7 @@ def text_of(html):
         ("<div>Before<p>Inside</p>After</div>", "Before\nInside\nAfter"),
         ("<button>Yes</button><button>No</button>", "Yes No"),
         ("<p>Text<script>code()</script><style>p{}</style><template>unused</template><!-- note -->", "Text"),
+        ("<p>去<ruby>银<rp>(</rp><rt>yín</rt><rp>)</rp></ruby><ruby>行<rt>háng</rt></ruby>了", "去银行了\nyín háng"),
         ("<p>&lt;b&gt; &amp; &#x4e2d;", "<b> & 中"),
     ],
 )
