@@ -61,12 +61,17 @@ def is_under(url: str, other: str) -> bool:
 
 
 def address_shape(url: str) -> str:
-    """/goods/7 is like /goods/kettle, and /2026/03/a.html like /2025/11/b.html."""
+    """/goods/7 is like /goods/kettle, and /2026/03/a.html like /2025/11/b.html.
+
+    Where one script serves all pages, the names of its ids tell them apart: ?task=7 is not like ?project=7.
+    """
     path, pairs = _split(url)
     host, *steps = path.replace("#", "").split("/")
     shapes = ["*" if re.search(r"\d", step) else step for step in steps[:-1]]
-    last = steps[-1:] if pairs and not re.search(r"\d", "".join(steps[-1:])) else ["*"] * bool(steps)
-    return "/".join([host, *shapes, *last])
+    if not pairs or re.search(r"\d", "".join(steps[-1:])):
+        return "/".join([host, *shapes, *["*"] * bool(steps)])
+    ids = [name for name, _, value in (it.partition("=") for it in pairs) if value.isdecimal()]
+    return "/".join([host, *shapes, *steps[-1:], *(name for name in ids if not _VIEW.fullmatch(name))])
 
 
 def words_in(url: str) -> list[str]:

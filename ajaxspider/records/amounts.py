@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 MULTIPLES = {"k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "만": 10**4, "百万": 10**6, "千万": 10**7}
 MULTIPLES |= {"亿": 10**8, "億": 10**8, "万亿": 10**12, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+# After a currency and a figure. Anywhere else they are metres, bytes and tonnes.
+OF_MONEY = {"m": 10**6, "mn": 10**6, "mio": 10**6, "b": 10**9, "bn": 10**9, "mrd": 10**9, "t": 10**12, "tn": 10**12}
+MINUS = "-−–－"
 # Where the decimal mark is a point. The other languages have a comma.
 POINT_LANGUAGES = ("en", "zh", "ja", "ko", "th", "he", "hi", "ms", "ar", "es-mx", "de-ch")
 
@@ -17,8 +20,9 @@ CURRENCY = rf"""(?:[A-Z]{{1,3}}\s?)?[$＄] | [€£¥￥₹₽₩₺₴₫₪₱
     |RM|TL|zł|Kč|[Kk]r\.?|Ft|lei)(?![A-Za-z]) | руб\.?|грн|人民币|[美欧港日]?元(?:人民币)?|港币|円|원"""
 _FIGURE = r"\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)? | \d+(?:[.,]\d+)*"
 _AMOUNT = re.compile(
-    rf"""(?P<sign>[-−+])?(?:(?P<before>{CURRENCY})\s?(?P<inner>[-−])?)?(?P<figure>{_FIGURE})(?:,[-–])?
-    (?:\s?(?P<multiple>(?i:{"|".join(sorted(MULTIPLES, key=len, reverse=True))}))(?![A-Za-z]))?\+?
+    rf"""(?P<sign>[{MINUS}+])?(?:(?P<before>{CURRENCY})\s?(?P<inner>[{MINUS}])?)?(?P<figure>{_FIGURE})(?:,[-–])?
+    (?:\s?(?P<multiple>(?i:{"|".join(sorted(MULTIPLES, key=len, reverse=True))}))(?![A-Za-z])
+        | (?(before)\s?(?P<short>(?i:{"|".join(OF_MONEY)}))(?![\w²³])|(?!)))?\+?
     (?:\s?(?P<after>[%％]|{CURRENCY}))?""",
     re.VERBOSE,
 )
@@ -38,6 +42,11 @@ class Amount(NamedTuple):
     def is_money(self) -> bool:
         return self.unit not in ("", "%")
 
+    @property
+    def has_loose_sign(self) -> bool:
+        """A dash, an arrow or a bound beside it, as in "- $5", "5.00-" and "< $5", which the figure does not say."""
+        return any(part and not part.strip(f"{MINUS}—▼▽↓<>≤≥") for part in (self.prefix, self.suffix))
+
     def value(self, marks: str = ".,") -> int | float | None:
         """None if the decimal ``marks`` that are possible give different values."""
         own = decimal_marks([self.figure])
@@ -46,7 +55,7 @@ class Amount(NamedTuple):
             values = {max(values, key=abs)}
         if len(values) != 1:
             return None
-        value = values.pop() * MULTIPLES.get(self.multiple.lower(), 1)
+        value = values.pop() * (MULTIPLES.get(multiple := self.multiple.lower()) or OF_MONEY.get(multiple, 1))
         return int(value) if value == int(value) else float(value)
 
 
@@ -65,7 +74,8 @@ def amount_in(text: str) -> Amount | None:
     if not decimal_marks([figure]):
         return None
     unit = (found["before"] or found["after"] or "").replace("％", "%")
-    return Amount(prefix.strip(), "-" * (sign in ("-", "−")) + figure, found["multiple"] or "", unit, suffix.strip())
+    multiple = found["multiple"] or found["short"] or ""
+    return Amount(prefix.strip(), "-" * (sign not in ("", "+")) + figure, multiple, unit, suffix.strip())
 
 
 def is_price(text: str) -> bool:

@@ -16,6 +16,7 @@ ANY_ORDER: Orders = frozenset({"DMY", "MDY", "YMD"})
 YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko", "hu", "lt")
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "pl", "sv", "tr", "ru", "uk", "id")
 CJK_LANGUAGES = ("zh", "zh-Hant", "ja", "ko")
+YEARS_AHEAD = 10  # a year of two figures that lies further ahead may as well be one of the last century
 MAX_LENGTH = 120  # a longer text is prose, even if it mentions a date
 
 # After bare minutes, "-11:30" is the end of a span of time and no zone.
@@ -206,7 +207,9 @@ def _day(written: str, today: date, orders: Orders, is_past: bool) -> date | Non
         days = {day for order, day in readings.items() if order in allowed} or set(readings.values())
         if is_past and len(days) > 1:
             days = {day for day in days if day <= latest}
-        return days.pop() if len(days) == 1 else None
+        if len(days) != 1:
+            return None
+        return days.pop() if len(found[4]) == 4 else _in_its_century(days.pop(), today, is_past)
     try:
         if found := re.fullmatch(_YEAR_FIRST, written):
             return date(*map(int, found.groups()))
@@ -222,7 +225,21 @@ def _day(written: str, today: date, orders: Orders, is_past: bool) -> date | Non
     if not drifts(written) and ((has_year and figures < 2) or not (has_year or is_past)):
         return None  # a whole month, or a day of an unknown year
     moment = _parse(written, datetime.combine(today, time.max))
+    if moment and has_year and not drifts(written) and not re.search(r"\d{4}", written):
+        return _in_its_century(moment.date(), today, is_past)
     return moment.date() if moment else None
+
+
+def _in_its_century(day: date, today: date, is_past: bool) -> date | None:
+    """For a year of two figures. 52 is that of a birth or of a bond's end."""
+    year = datetime.strptime(f"{day.year % 100:02}", "%y").year
+    if year > today.year + YEARS_AHEAD:
+        if not is_past:
+            return None
+        year -= 100
+    with suppress(ValueError):  # 29 February
+        return day.replace(year=year)
+    return None
 
 
 @lru_cache(maxsize=1024)

@@ -127,6 +127,8 @@ def _open_graph(markup: Markup) -> Iterator[tuple[str, str]]:
 def _text(value: Any, key: str = "name") -> str:
     if isinstance(value, dict):
         value = value.get(key) or value.get("value")
+        if key == "name" and str(value).startswith(("http://", "https://")):  # microdata on a link gives its address
+            return ""
     if isinstance(value, list):
         value = next(iter(value), None)
     if type(value) not in (str, int, float):

@@ -17,6 +17,8 @@ FIGURES = re.compile(r"\d[\d.,]*")
 
 _NO_TEXT = SILENT_TAGS - {"head", "noscript"} | {"select", "textarea", "svg"}
 _HAS_OWN_TEXT = "string-length(normalize-space(.)) > 2 * string-length(normalize-space(//body/noscript[*/*/*]))"
+_CHOSEN_IN_CELLS = etree.XPath("//option[@selected][ancestor::td][not(ancestor::select[@multiple])]")
+_DRAWN_IN_CELLS = etree.XPath("//svg[@aria-label or title][ancestor::td]")
 _LAZY_SOURCE = re.compile(r"[\w-]+src|(?:data-)?(?:lazy[\w-]*(?<!set)|original|echo|file)|data-(?:url|img)")
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*["']?([^"')]+)""")
 _PAGER_NAMES = re.compile(r"paginat|pager\b", re.IGNORECASE)
@@ -39,6 +41,14 @@ class Markup:
         self.base = url
         if (base := self.root.find("head/base[@href]")) is not None:
             self.base = self.absolute(base.get("href")) or url
+        # A script's choice leaves no trace in the markup, so a select with no such option says nothing.
+        self.choices: dict[Element, str] = {
+            next(option.iterancestors("td")): flat_text(option) for option in _CHOSEN_IN_CELLS(self.root)
+        }
+        self.drawn: dict[Element, str] = {  # the names of the drawings in cells
+            next(it.iterancestors("td")): it.get("aria-label") or it.findtext("title", "")
+            for it in _DRAWN_IN_CELLS(self.root)
+        }
         etree.strip_elements(self.root, *_NO_TEXT, with_tail=False)
         # An application that was not run may offer its content to readers without scripts.
         if self.root.find(".//noscript") is not None and self.root.xpath(_HAS_OWN_TEXT):

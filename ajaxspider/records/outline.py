@@ -28,7 +28,7 @@ from ajaxspider.records.prose import has_blocks, is_sentence, paragraphs_in
 MAX_DEPTH = 100  # what lies deeper is one value
 MAX_LEAVES = 3000
 
-_EMPHASIS = frozenset({"em", "mark", "sup", "sub", "wbr", "u", "font", "abbr", "code"})
+_EMPHASIS = frozenset({"em", "mark", "sup", "sub", "wbr", "u", "font", "abbr", "code", "ruby", "rb", "rt"})
 
 
 class _Place(NamedTuple):
@@ -158,7 +158,8 @@ class Outliner:
                 self._visit_for_labels(child, inner._replace(within="prose"))
             else:
                 self._visit(child, inner)
-                pieces.append(Piece(start, len(self._leaves), child.tag))
+                is_term = child.tag == "label" and child.get("for")  # and so never the value of the label before it
+                pieces.append(Piece(start, len(self._leaves), "dt" if is_term else child.tag))
             add_run(child.tail)
         note_labels(self._leaves, pieces)
 

@@ -20,6 +20,7 @@ from ajaxspider.records.posts.merging import PagePosts
 from ajaxspider.records.posts.reading import Post, read_posts
 from ajaxspider.records.posts.threads import Thread, ThreadSearch
 from ajaxspider.records.repeats import dated_elements, wrap_bare_text
+from ajaxspider.records.rows.choices import Choices
 from ajaxspider.records.rows.details import Details
 from ajaxspider.records.rows.grids import read_grids
 from ajaxspider.records.rows.lists import ListSearch
@@ -138,6 +139,7 @@ class PageReader:
         self._posts = PagePosts()
         self._rows = PageRows()
         self._details = Details(self._objects)
+        self._choices = Choices()
         self._subject = Subject()
         self._data_posts: list[tuple[list[Post], str, bool]] = []
         self._total: int | None = None
@@ -163,6 +165,7 @@ class PageReader:
         note_sections(markup, listings)
         in_data = self._read_data(state, data, has_records=bool(listings or threads))
         kept = self._rows.add(listings + in_data, state.url)
+        self._choices.add(state, markup, kept.values())
         if row in kept:
             self._details.add(state, markup, kept[row], panel)
         self._subject.add(state, markup, taken, grids, listings)
@@ -172,6 +175,7 @@ class PageReader:
 
     def reading(self) -> Reading:
         self._details.finish()
+        self._choices.note()
         # Last, since data may be fetched some states before it is shown.
         for posts, url, is_shown in self._data_posts:
             self._posts.add_data(posts, url, is_shown)

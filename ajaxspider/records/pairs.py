@@ -34,7 +34,9 @@ def note_labels(leaves: list[Leaf], pieces: list[Piece]) -> None:
         is_term = piece.tag in ("th", "dt", "label") or leaf.text.endswith((":", "："))
         if following.tag == "br" and number + 2 < len(pieces) and is_term:
             following = pieces[number + 2]
-        if is_term and following.tag not in ("th", "dt"):
+        if following.tag == "dt" and is_term:
+            continue
+        if is_term and following.tag != "th":
             end = _end_of_value(leaves, following, pieces[number + 2 : number + 40])
         elif (is_row and not len(pieces) % 2 and not number % 2) or (_is_line(pieces, number) and not leaf.link):
             end = following.end

@@ -144,3 +144,14 @@ def test_a_list_that_was_stored_twice_keeps_its_key_though_many_prices_changed()
             )
             site.add(Page(states_of(f"<ul>{''.join(entries)}</ul>"), datetime(2026, 3, day)))
         assert [it.fields["price"] for it in site.records()] == [f"${n + 2 * (n % 2)}" for n in range(8)]
+
+
+def test_a_short_id_tells_a_post_on_another_page_unless_ids_are_floors():
+    form = COMMENT.replace("class=comment", "class=comment id=comment-1{n}")
+    pages = {
+        "/post/1": comments(form, ["2026-03-01 10:15"] * 3),
+        "/admin/comments": comments(form, ["2026-03-01"] * 3).replace("</p>", "</p><a href=#>Reply</a>"),
+    }
+    assert len(site_records("post", pages)) == 3
+    floors = comments(form.replace("That is so", "Hardly"), ["2026-03-02 11:00"] * 3)
+    assert len(site_records("post", pages | {"/post/2": floors})) == 9

@@ -3,6 +3,7 @@
 import json
 
 from ajaxspider.page.exploration import Event
+from ajaxspider.records.addresses import address_shape
 from tests.records.finding import SITE, found, site_records, tables_of
 
 GOODS = [("Copper kettle", 1250), ("Enamel mug", 400), ("Bread knife", 990)]
@@ -98,3 +99,20 @@ def test_a_dialog_with_a_table_of_labels_gives_columns_and_no_rows_though_it_sta
     tables = tables_of({"/": [*states, *(state(later, good, "View") for good in later)]})
     assert [(row["Name"], row["Code"]) for row in tables.pop("rows")] == [(it, f"0{n}") for it, n in GOODS + later]
     assert tables == {}
+
+
+def test_a_name_in_microdata_is_not_the_address_of_its_link():
+    html = """<div itemscope itemtype="https://schema.org/BlogPosting"><h1 itemprop=headline>Tides</h1><p>Rubric: Sea
+      <p>Place: Kiel<p itemprop=author itemscope>Author: <a itemprop=name href=/people/1>Ann</a></div>"""
+    assert found("item", html)[0].author == "Ann"
+
+
+def test_the_label_of_an_empty_field_takes_no_other_label_for_its_value():
+    form = "<div><label for=a>Due</label><input id=a><label for=b>Start</label><input id=b></div>"
+    [item] = found("item", f"<h1>Kettle</h1><p>$12.50</p>{form}")
+    assert "Due" not in item.fields
+
+
+def test_pages_of_one_script_are_alike_by_the_names_of_their_ids():
+    shapes = [address_shape(f"http://site.test/?view=a&{query}") for query in ("task=1", "task=2&page=3", "project=1")]
+    assert shapes[0] == shapes[1] != shapes[2]

@@ -77,3 +77,28 @@ def test_columns_are_renamed_dropped_and_retyped():
     assert rows_of(["20", "35"], edits={"rows": {"Value": Edit(type="text")}})[0]["Value"] == "20"
     with pytest.raises(AjaxError, match="two columns called 'Name'"):
         rows_of(["20", "35"], edits={"rows": {"Value": Edit(name="Name")}})
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        (["$1,200.00", "–$45.10", "$－7.50"], [1200, -45.1, -7.5]),
+        (["$1.20", "▼ $0.80", "$3.10-", "< $5.00"], [1.2, None, None, None]),
+        (["- $1.20", "- $0.80"], [1.2, 0.8]),
+        (["$950K", "$1.2M", "£3.4bn", "€2 m²"], [950_000, 1_200_000, 3_400_000_000, 2]),
+        (["$3.409", "$3.519"], [None, None]),
+        (["1.299 €", "899 €"], [1299, 899]),
+    ],
+)
+def test_a_sign_or_a_multiple_is_read_or_the_amount_is_null(written, values):
+    assert column(written) == values
+
+
+def test_the_tables_other_amounts_tell_the_decimal_mark():
+    assert column(["$3.409<td>$7.50", "$3.519<td>$8.00"], "Diesel<th>Wash", name="Diesel") == [3.409, 3.519]
+
+
+@pytest.mark.parametrize("form", ["14.03.{}", "14 Mar {}"])
+def test_a_year_of_two_figures_far_ahead_has_no_known_century(form):
+    dates = column([form.format(year) for year in (52, 87, 25, 29)], lang="de")
+    assert dates == [None, "1987-03-14", "2025-03-14", "2029-03-14"]

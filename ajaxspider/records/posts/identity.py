@@ -68,12 +68,18 @@ def post_source(
     host: str, readings: Shelf[Reading], spool: Spool, home_of: Callable[[str], str], orders: Orders
 ) -> Source:
     by_words: Shelf[_Sighting] = spool.shelf()
+    words_by_id: Shelf[str] = spool.shelf()
     for it in _sightings(readings, home_of, orders):
-        by_words.put(digest(letters(it.post.body), sorted(it.search.items())), it)
+        by_words.put(words := digest(letters(it.post.body), sorted(it.search.items())), it)
+        if it.post.site_id and not it.site_id:
+            words_by_id.put(it.post.site_id, words)
+    has_floors = any(len(set(words)) > 1 for words in words_by_id.groups())
     by_key: Shelf[list[_Sighting]] = spool.shelf()
     for group in by_words.groups():
         twins: Counter[object] = Counter()
-        for same in sorted(_posts_in(group), key=lambda it: it[0].date or ""):  # a new twin gets the new number
+        for same in sorted(
+            _posts_in(group, has_floors), key=lambda it: it[0].date or ""
+        ):  # a new twin gets the new number
             first = next((it for it in same if it.site_id), same[0])
             key: tuple[object, ...] = (host, first.site_id, first.post.author)
             if not first.site_id:
@@ -121,14 +127,14 @@ def _iso_date(post: Post, visited: datetime, orders: Orders) -> str | None:
     return in_zone_of(date, post.date_text) if date and post.date_text else date
 
 
-def _posts_in(group: list[_Sighting]) -> list[list[_Sighting]]:
+def _posts_in(group: list[_Sighting], has_floors: bool) -> list[list[_Sighting]]:
     """The sightings have the same words. Each list of them is one post, and begins with that on its own page."""
     posts: list[list[_Sighting]] = []
     by_author: dict[str | None, list[list[_Sighting]]] = {}
     for it in sorted(group, key=_distance):
         others = by_author.setdefault(it.post.author, []) if it.post.author else posts
-        same = next((own for own in others[-MAX_COMPARED:] if own[-1].page != it.page and _is_same(own[0], it)), None)
-        if same:
+        elsewhere = (own for own in others[-MAX_COMPARED:] if own[-1].page != it.page)
+        if same := next((own for own in elsewhere if _is_same(own[0], it, has_floors)), None):
             same.append(it)
         else:
             posts.append([it])
@@ -142,8 +148,11 @@ def _distance(it: _Sighting) -> tuple[object, ...]:
     return it.is_elsewhere, not it.site_id, len(it.home), it.home, len(it.post.url)
 
 
-def _is_same(one: _Sighting, other: _Sighting) -> bool:
-    """One person may say the same under two products on one day, but hardly in one minute."""
+def _is_same(one: _Sighting, other: _Sighting, has_floors: bool) -> bool:
+    """One person may say the same under two products on one day, but hardly in one minute.
+
+    A short id is the site's own, unless the site ``has_floors``: posts that differ and have the same.
+    """
     if one.page == other.page:
         return False
     if one.site_id and other.site_id:
@@ -151,6 +160,8 @@ def _is_same(one: _Sighting, other: _Sighting) -> bool:
     short, long = sorted((one.fixed_date, other.fixed_date), key=len)
     if not long.startswith(short):
         return False
+    if one.post.site_id and one.post.site_id == other.post.site_id and not has_floors:
+        return True
     is_long = len(letters(one.post.body)) > OPENING
     is_exact = "T" in short and (is_long or other.is_elsewhere or bool(one.site_id or other.site_id))
     is_listed = is_long and other.is_elsewhere and not one.is_elsewhere

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise, takewhile
+from collections.abc import Container
+from itertools import islice, pairwise, takewhile
 
 from ajaxspider.page.elements import Element, element_text, strikes
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.labels import label_in
 from ajaxspider.records.leaves import Leaf
-from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, whole_text, width
+from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, name_of, whole_text, width
 from ajaxspider.records.outline import Outliner
-from ajaxspider.records.rows.row import Listing, Row, are_unlike, buttons_among
+from ajaxspider.records.rows.row import Listing, Row, actions_among, are_unlike, buttons_among
+from ajaxspider.records.rows.sums import without_sums
+from ajaxspider.records.rows.wordless import wordless_values
 from ajaxspider.records.template import MAX_FIELDS
 
 _TABLES = "//table[not(@role='presentation')] | //*[@role='table' or @role='grid' or @role='treegrid'][not(.//table)]"
@@ -182,13 +185,13 @@ def _is_calendar(grid: list[Cells]) -> bool:
     return len(grid[0]) == 7 and all(len(flat_text(cell)) <= 2 for line in grid[:6] for cell in line)
 
 
-def _link_in(cell: Element) -> Element | None:
+def _link_in(cell: Element, without: Container[Element] = ()) -> Element | None:
     links = (
         [link for link in cell.iter("a") if link.get("href", "#")[:1] != "#" or "/" in link.get("href", "")]
         if len(cell)
         else []
     )
-    return max(links, key=lambda link: len(flat_text(link)), default=None)
+    return max((link for link in links if link not in without), key=lambda link: len(flat_text(link)), default=None)
 
 
 def _has_link(cell: Element) -> bool:
@@ -198,25 +201,34 @@ def _has_link(cell: Element) -> bool:
 def _rows(
     markup: Markup, lines: dict[Element, Cells], own: list[Element], grid: list[Cells], headers: list[str]
 ) -> list[Row]:
-    buttons = buttons_among(own, len(grid))
+    buttons, actions = buttons_among(own, len(grid)), actions_among(own)
+    wordless = wordless_values(markup, grid) if headers else {}
+    above = own[0].getprevious()
+    heading = _build_of(above) if len(lines.get(above, ())) == 1 else None
     rows = []
     for line, cells in zip(own, grid, strict=True):
         row = Row([], [line], is_cut=any(map(flat_text, set(lines[line]).difference(cells))))
         for number, cell in enumerate(cells):
             if not number or cell is not cells[number - 1]:
                 label = headers[number] if number < len(headers) else ""
-                leaves = _leaves(markup, cell, Leaf(f"column_{number + 1}", label=label), buttons)
+                leaf = Leaf(f"column_{number + 1}", wordless.get(cell, "") if label else "", label=label)
+                leaves = [leaf] if leaf.text else _leaves(markup, cell, leaf, buttons, actions)
                 row.leaves += leaves
                 row.cells |= {leaf.path: cell for leaf in leaves}
-        # A fold is a line of one wide cell, right under its row.
+        # A fold is a line of one wide cell, right under its row. One like that above the first row heads the next rows.
         below = lines.get(line.getnext(), ())
-        if len(below) == 1 and below[0].tag != "th" and _span(below[0], "colspan") > 1:
+        is_wide = len(below) == 1 and below[0].tag != "th" and _span(below[0], "colspan") > 1
+        if is_wide and _build_of(line.getnext()) != heading:
             row.elements.append(line.getnext())
             row.leaves += Outliner(markup, buttons, is_page=False).read(below, "fold", within="details")
         # A long table may repeat its header.
         if row.texts and any(leaf.text != leaf.label for leaf in row.leaves):
             rows.append(row)
-    return rows[:-1] if rows and (_is_pager(rows[-1]) or _is_sum(rows[-1], grid)) else rows
+    return without_sums(rows[:-1] if rows and (_is_pager(rows[-1]) or _is_sum(rows[-1], grid)) else rows)
+
+
+def _build_of(line: Element) -> list[tuple[str, str]]:
+    return [(it.tag, name_of(it)) for it in islice(line.iter(), 3)]
 
 
 def _is_sum(row: Row, grid: list[Cells]) -> bool:
@@ -233,15 +245,22 @@ def _is_pager(row: Row) -> bool:
     return are_linked and len(numbers) > max(1, len(words) - 3) and all(b == a + 1 for a, b in pairwise(numbers[:3]))
 
 
-def _leaves(markup: Markup, cell: Element, leaf: Leaf, buttons: set[Element]) -> list[Leaf]:
-    """A cell is one value, but for its picture and a price that is struck out."""
+def _leaves(markup: Markup, cell: Element, leaf: Leaf, buttons: set[Element], actions: set[Element]) -> list[Leaf]:
+    """A cell is one value, but for its picture, a price that is struck out, and the actions beside its text."""
     if not len(cell):
         leaf.text = whole_text(cell, element_text(cell))
         return [leaf] if leaf.text else []
     struck = [it for it in cell.iterdescendants() if strikes(it) and amount_in(flat_text(it))][:1]
     footnotes = cell.xpath(".//sup[a[starts-with(@href, '#')]]")
-    anchor = _link_in(cell)
-    text = element_text(cell, {*struck, *footnotes, *buttons.intersection(cell.iter())}) or element_text(cell, buttons)
+    aside = {*struck, *footnotes, *buttons.intersection(cell.iter())}
+    own_actions = actions.intersection(cell.iter())
+    text = element_text(cell, aside | own_actions)
+    if own_actions and any(map(str.isalnum, text)):
+        text = re.sub(r"(?m)^[\s|·]*$\n?|[\s|·]+$", "", text)  # what stood between them
+        anchor = _link_in(cell, {inner for it in own_actions for inner in it.iter("a")})
+    else:
+        text = (element_text(cell, aside) if own_actions else text) or element_text(cell, buttons)
+        anchor = _link_in(cell)
     leaf.text = whole_text(cell if anchor is None else anchor, text)
     leaf.link = "" if anchor is None else markup.absolute(anchor.get("href")) or ""
     leaf.exact = str(cell.xpath("string(.//@datetime)"))

@@ -15,6 +15,7 @@ from ajaxspider.records.markup import letters
 from ajaxspider.records.objects import ID
 from ajaxspider.records.pages import Reading, Visit
 from ajaxspider.records.record import digest
+from ajaxspider.records.rows.filters import Filters
 from ajaxspider.records.rows.row import Listing
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.template import DETAILS, Cell, Template
@@ -142,17 +143,21 @@ class Rows:
         copies: Shelf[tuple[str, str]] = self._spool.shelf()
         for it in lists:
             copies.put(_content(it.listing), (it.series, it.visit.heading))
+        filters = Filters(self._spool, lists)
         title = next((name for name, it in template.fields.items() if it.meaning == "title"), None)
         # A thing with a page is the same under any heading, and may move from "New" to "Earlier".
         has_sections = SECTION not in template.fields and not (title and template.fields[title].has_link)
         has_sections &= any(len({row.section for row in it.listing.rows}) > 1 for it in lists.sample(SAMPLE // 10))
-        for number, (visit, scope, listing) in enumerate(lists):
+        for number, (visit, series, listing) in enumerate(lists):
+            scope = series
             source.language = source.language or visit.language
             # The very same list under one heading, or on many pages, is one list under several addresses.
             first, *others = copies.all(_content(listing), limit=3)
             if len(others) > 1 or first[1] == visit.heading:
                 scope = first[0]
-            if listing.total:
+            whole = filters.narrowed(visit, scope, listing) if scope == series else None
+            scope = whole or scope
+            if listing.total and not whole:
                 totals.stated[scope] = listing.total
             for row in listing.rows:
                 cells, has_more = template.read(row.leaves)
@@ -257,6 +262,7 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
 
     fields = sorted(template.fields.values(), key=lambda it: it.meaning != "title")
     links = [f"{it.name}_url" for it in fields if it.has_link and it.example.role != "image" and it.meaning != "author"]
+    links = [name for name in links if not template.fields[name[:-4]].example.link.startswith(("mailto:", "tel:"))]
     own_page = next((name for name in (*links[:3], _OPENED) if is_unique(name, LEAST_UNIQUE)), "")
     for name in (own_page, ID) if own_page != _OPENED else (ID, own_page):
         if name and is_unique(name, LEAST_UNIQUE):

@@ -5,11 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ajaxspider.page.elements import Element
+from lxml import etree
+
+from ajaxspider.page.elements import Element, view_of
+from ajaxspider.page.view import FOLDED
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.labels import label_in
 from ajaxspider.records.leaves import Leaf
-from ajaxspider.records.markup import flat_text, is_button, width
+from ajaxspider.records.markup import flat_text, is_button, letters, names_of, width
+from ajaxspider.records.values import date_of
+
+_MAY_BE_MENUS = etree.XPath("*/descendant::*[descendant::a[2]]")
+_MENU = re.compile("menu|dropdown")
 
 
 @dataclass(eq=False, slots=True)
@@ -68,6 +75,7 @@ def are_unlike(values: list[str]) -> bool:
 def buttons_among(elements: Iterable[Element], rows: int) -> set[Element]:
     """The controls that the rows share, such as "Details". One with a label of its own may be the row's title."""
     labels = {it: flat_text(it) for top in elements for it in top.iter() if is_button(it)}
+    labels = {it: label for it, label in labels.items() if not date_of(label)}  # which only has a tooltip
     counts = Counter(labels.values())
     are_titles = sum(count == 1 for count in counts.values()) > rows / 2
     return {
@@ -75,3 +83,21 @@ def buttons_among(elements: Iterable[Element], rows: int) -> set[Element]:
         for it, label in labels.items()
         if label and (counts[label] > 1 or not are_titles or (rows == 1 and (it.tag == "button" or width(label) < 13)))
     }
+
+
+def actions_among(lines: list[Element]) -> set[Element]:
+    """The links that stand beside a row's values: a menu, and a label that leads each row somewhere else."""
+    by_label: defaultdict[str, list[Element]] = defaultdict(list)
+    menus = set()
+    for line in lines:
+        for link in line.iter("a"):
+            by_label[flat_text(link)].append(link)
+        for it in _MAY_BE_MENUS(line):
+            links = (
+                it.findall(".//a") if FOLDED in view_of(it) or _MENU.search(f"{names_of(it)} {it.get('role')}") else []
+            )
+            if len(links) > 1 and letters("".join(map(flat_text, links))) == letters(flat_text(it)):
+                menus.add(it)
+    least = max(1, 0.8 * len(lines))
+    shared = (own for label, own in by_label.items() if label and not any(map(str.isdigit, label)))
+    return menus.union(*(own for own in shared if len({link.get("href") for link in own}) > least))

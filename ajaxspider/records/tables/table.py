@@ -182,7 +182,7 @@ class Table:
         if kind not in ("number", "date"):
             return [Column(name, kind, place)]
         language = next((source.language for source in self._group.sources if source.language), "")
-        reader = evidence.reader(language, bool(merged.label), is_forced=forced is not None)
+        reader = evidence.reader(self._evidence, language, bool(merged.label), is_forced=forced is not None)
         is_named = (
             kind == "number" and merged.is_guessed and not merged.meaning and bool(reader.words and evidence.noun)
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypeVar
@@ -33,6 +34,8 @@ class Reader:
     marks: str
     words: tuple[str, str] | None  # that stand around each figure. None if any may, as around a price.
     has_losses: bool = False  # some of its figures are in brackets, as in accounts
+    has_signs: bool = False  # what stands around its figures differs, so a dash there is no mere separator
+    is_unsure: bool = False  # each is like $3.409, and nothing tells thousands from three decimals
 
     def amount(self, text: str) -> Amount | None:
         amount = _amount(text)
@@ -41,6 +44,8 @@ class Reader:
 
     def number(self, text: str) -> int | float | None:
         if (amount := self.amount(text)) is None or (value := amount.value(self.marks)) is None:
+            return None
+        if self.is_unsure or (self.has_signs and amount.has_loose_sign):
             return None
         if self.has_losses and _is_bracketed(amount):  # a bare (3) may be a note or last year's rank
             return -abs(value) if amount.unit or not amount.figure.isdecimal() else None
@@ -57,7 +62,7 @@ class Evidence:
         self._words: Counter[tuple[str, str]] = Counter()
         self._around: Counter[tuple[str, str]] = Counter()
         self._others: Counter[str] = Counter()  # values with no figure, such as "on request"
-        self._multiples = self._codes = self._round = self._bracketed = 0
+        self._multiples = self._codes = self._round = self._bracketed = self._pointed = 0
         self._may_be_losses = False
         self._lengths: Counter[int] = Counter()  # of the figures that are only digits
 
@@ -77,6 +82,7 @@ class Evidence:
             self._lengths[len(digits)] += digits.isdecimal()
             self._bracketed += _is_bracketed(amount)
             self._may_be_losses |= _is_bracketed(amount) and bool(amount.is_money or re.search(r"[.,]\d\d$", digits))
+            self._pointed += not amount.multiple and bool(re.fullmatch(r"\d+\.\d{3}", digits))
             self._round += digits.endswith("00")
             _count(self._words, _words(amount))
             _count(self._around, (amount.prefix, amount.suffix))
@@ -100,11 +106,17 @@ class Evidence:
             suffix.strip(")]）】") if len(suffix.encode()) > 4 and suffix[0].isalpha() else ""
         )
 
-    def reader(self, language: str, is_labelled: bool, is_forced: bool) -> Reader:
-        marks = self.marks if len(self.marks) == 1 else customary_mark(language)
+    def reader(self, others: "Sequence[Evidence]", language: str, is_labelled: bool, is_forced: bool) -> Reader:
+        """The decimal mark is told by its own values, else by the table's other amounts, else by the language."""
+        beside = {it.marks for it in others if len(it.marks) == 1 and it.is_money}
+        told = (self.marks, beside.pop() if len(beside) == 1 else "")
+        marks = next((it for it in told if len(it) == 1), customary_mark(language))
         words = self._words.most_common(1)[0][0] if self._words else ("", "")
         has_losses = is_labelled and 0 < self._bracketed < self.units.total()
-        return Reader(marks, None if self.is_money or is_forced else words, has_losses)
+        is_unsure = len(marks) > 1 and self._pointed == self.units.total()
+        return Reader(
+            marks, None if self.is_money or is_forced else words, has_losses, len(self._around) > 1, is_unsure
+        )
 
     def type(self, name: str, is_labelled: bool, is_words: bool) -> Type:
         """``is_words`` for a title, an author or a text, which are no numbers whatever they hold."""
