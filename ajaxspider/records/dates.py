@@ -22,7 +22,8 @@ MAX_LENGTH = 120  # a longer text is prose, even if it mentions a date
 # After bare minutes, "-11:30" is the end of a span of time and no zone.
 _CLOCK = r"""(?P<before>[上下中]午|[早晚]上|凌晨|午[前後]|오[전후])?\s?
     (?P<hour>[012]?\d)[:：h时時](?P<minute>[0-5]\d)分?
-    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?(?:\s?(?P<after>[ap])\.?m\b\.?)?
+    (?::(?P<second>[0-5]\d)(?:\.\d+)?)?
+    (?:(?:\s?(?:[-–—~]|to)\s?(?P<end>[01]?\d)(?::[0-5]\d)?)?\s?(?P<after>[ap])\.?m\b\.?)?
     (?P<zone>Z\b | \s?\(?(?:UTC|GMT)(?:\s?[+-]\d\d?(?::?\d\d)?)?\b\)? | \s?\+\d\d:?(?:00|30|45) | \s?-\d\d(?:00|30)
         | (?:(?<=:\d\d:\d\d)|(?<=T\d\d:\d\d)|(?<=\d\d\d))\s?-\d\d:(?:00|30)(?!:))?"""
 _ANY_CLOCK = re.sub(r"\?P<\w+>", "?:", _CLOCK)
@@ -177,6 +178,10 @@ def _zone(written: str | None) -> timezone | None:
 
 def _time(clock: re.Match[str]) -> time:
     hour, half = int(clock["hour"]), (clock["before"] or clock["after"] or "").lower()
+    if clock["end"] and hour % 12 > int(clock["end"]) % 12:  # 11:30 - 1:00 pm
+        half = "a" if half == "p" else "p"
+    if half == "晚上" and hour == 12:
+        raise ValueError("midnight, of this day or of the next")
     if half in ("p", "下午", "晚上", "午後", "오후") or (half == "中午" and hour < 3):
         hour = hour % 12 + 12
     elif half and half != "中午":

@@ -15,6 +15,8 @@ LABELLED = re.compile(
 )
 BY = r"(?:(?:(?:posted|written) )?(?:by|von|par|por|door)\s|.{0,4}(?:记者|作者)\s?|文\s?[/／]\s?)"
 _NEXT_LABEL = re.compile(r"(?<=[^\s:：])\s+(?=[【\[]?[^\W\d]{2,12}\s?[:：](?!//))")
+# A full-width colon has its own space, so one more parts it from the next label.
+_EMPTY_LABEL = re.compile(r"[^\W\d]{2,12}：\s+(?=[^\W\d]{2,12}：)")
 _DASH = re.compile(r"\s[-–—]\s(?=[^\W\d]+\s)")
 _SEPARATOR = re.compile(r"\s[·•]\s|\s?[|｜]\s?")
 
@@ -27,10 +29,13 @@ def values_in(line: str) -> list[str]:
 
 def _at_labels(text: str) -> list[str]:
     """Cut before each label but the first, which may have several words."""
+    if (empty := _EMPTY_LABEL.match(text)) and LABELLED.match(rest := text[empty.end() :]):
+        return _at_labels(rest)
     first = LABELLED.match(text)
     cuts = [found for found in _NEXT_LABEL.finditer(text, first.end() if first else 0) if first or find_date(text)]
     edges = [0, *(found.end() for found in cuts), len(text)]
-    return [text[start:end].strip() for start, end in pairwise(edges)]
+    parts = [text[start:end].strip() for start, end in pairwise(edges)]
+    return [own for part in parts for own in _at_labels(part)] if cuts else parts
 
 
 def _at_byline(text: str) -> list[str]:

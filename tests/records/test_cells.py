@@ -115,3 +115,14 @@ def test_a_mail_address_is_no_page_of_a_row():
         column("url", table(towns(f"<a href=mailto:{it}@site.test>{it}@</a>" for it in TOWNS)))
         == ["http://site.test/"] * 4
     )
+
+
+def test_a_cell_under_two_headers_holds_for_both():
+    rows = rows_of(table(["<td>Ashford<td>9<td>10", "<td>Colwyn<td colspan=2>8"], "<th>Town<th>Mon<th>Tue"))
+    assert [(row["Mon"], row["Tue"]) for row in rows] == [(9, 10), (8, 8)]
+
+
+def test_runs_that_stand_side_by_side_are_one_list():
+    lines = towns([1, 2, 3])
+    rows = rows_of(table([lines[0] + lines[2], lines[1] + "<td><td>"], "<th>Town<th>Value" * 2))
+    assert [(row["Town"], row["Value"]) for row in rows] == [("Ashford", 1), ("Brampton", 2), ("Colwyn", 3)]

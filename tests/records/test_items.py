@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from ajaxspider.page.exploration import Event
 from ajaxspider.records.addresses import address_shape
+from ajaxspider.records.lines import values_in
 from tests.records.finding import SITE, found, site_records, tables_of
 
 GOODS = [("Copper kettle", 1250), ("Enamel mug", 400), ("Bread knife", 990)]
@@ -116,3 +119,8 @@ def test_the_label_of_an_empty_field_takes_no_other_label_for_its_value():
 def test_pages_of_one_script_are_alike_by_the_names_of_their_ids():
     shapes = [address_shape(f"http://site.test/?view=a&{query}") for query in ("task=1", "task=2&page=3", "project=1")]
     assert shapes[0] == shapes[1] != shapes[2]
+
+
+@pytest.mark.parametrize("line", ["作者： 来源：日报 点击：12", "来源：日报 作者： 点击：12"])
+def test_a_label_with_no_value_does_not_take_the_next(line):
+    assert values_in(line) == ["来源：日报", "点击：12"]

@@ -102,3 +102,10 @@ def test_the_tables_other_amounts_tell_the_decimal_mark():
 def test_a_year_of_two_figures_far_ahead_has_no_known_century(form):
     dates = column([form.format(year) for year in (52, 87, 25, 29)], lang="de")
     assert dates == [None, "1987-03-14", "2025-03-14", "2029-03-14"]
+
+
+def test_the_half_of_a_day_may_stand_after_a_span_and_midnight_has_no_known_day():
+    times = ["1:30 – 2:30 PM", "11:30-1 pm", "9:00 AM", "晚上12:30"]
+    rows = rows_of([f"2027-03-12 {time}" for time in times])
+    assert [row["Value"] and row["Value"][11:16] for row in rows] == ["13:30", "11:30", "09:00", None]
+    assert rows[0]["Value_text"] == "2027-03-12 1:30 – 2:30 PM"

@@ -11,6 +11,7 @@ from ajaxspider.records.labels import label_in
 from ajaxspider.records.leaves import Leaf
 from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, name_of, whole_text, width
 from ajaxspider.records.outline import Outliner
+from ajaxspider.records.rows.halves import without_halves
 from ajaxspider.records.rows.row import Listing, Row, actions_among, are_unlike, buttons_among
 from ajaxspider.records.rows.sums import without_sums
 from ajaxspider.records.rows.wordless import wordless_values
@@ -45,6 +46,7 @@ def read_grids(markup: Markup, taken: set[Element]) -> tuple[list[Listing], set[
         elif count or not _has_terms(grid):
             headers = headers or (lone_headers if 0 <= len(lone_headers) - len(grid[0]) <= 1 else [])
             if (headers or _is_regular(grid)) and (rows := _rows(markup, lines, full[count:], grid[count:], headers)):
+                headers, rows = without_halves(headers, rows)
                 found[table] = Listing(" | ".join(headers) or f"{len(grid[0])} columns", rows)
                 if not any(map(_is_header, grid[0])) and headers is not lone_headers and _may_be_labels(grid):
                     _offer_as_labels(found[table], full[:count], grid)
@@ -205,12 +207,17 @@ def _rows(
     wordless = wordless_values(markup, grid) if headers else {}
     above = own[0].getprevious()
     heading = _build_of(above) if len(lines.get(above, ())) == 1 else None
+    spans = [{(cell, n) for n, cell in enumerate(cells[1:]) if cell is cells[n]} for cells in grid]
+    always = set.intersection(*({n for _, n in own} for own in spans))
+    wide_in_all = {cell for own in spans for cell, n in own if n in always}
     rows = []
     for line, cells in zip(own, grid, strict=True):
         row = Row([], [line], is_cut=any(map(flat_text, set(lines[line]).difference(cells))))
         for number, cell in enumerate(cells):
-            if not number or cell is not cells[number - 1]:
-                label = headers[number] if number < len(headers) else ""
+            label = headers[number] if number < len(headers) else ""
+            # A cell under several headers holds for each of them, unless it begins its line, as a remark does.
+            is_shared = cell is not cells[0] and label and label != headers[number - 1] and cell not in wide_in_all
+            if not number or cell is not cells[number - 1] or is_shared:
                 leaf = Leaf(f"column_{number + 1}", wordless.get(cell, "") if label else "", label=label)
                 leaves = [leaf] if leaf.text else _leaves(markup, cell, leaf, buttons, actions)
                 row.leaves += leaves

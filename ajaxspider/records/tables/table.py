@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ajaxspider.errors import AjaxError
 from ajaxspider.records.addresses import page_key
+from ajaxspider.records.dates import CLOCK
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.tables.columns import Merged, merged_columns
 from ajaxspider.records.tables.edits import Edit
@@ -263,4 +264,5 @@ def _unit(reader: Reader, text: str) -> str | None:
 
 def _has_more(text: str) -> bool:
     """Such as the end of a span of time."""
-    return re.search(r"\d", text.replace(date_of(text) or text, "")) is not None
+    is_span = any(clock["end"] for clock in CLOCK.finditer(text))
+    return is_span or re.search(r"\d", text.replace(date_of(text) or text, "")) is not None
