@@ -27,6 +27,8 @@ _TOTAL_IN_TEXT = re.compile(
     r"|\d ?(?:-|–|to) ?[\d,]+ of (\d[\d,]*)",
     re.IGNORECASE,
 )
+# The page's own number is missing from the text, since it stands in a field.
+_PAGE_FIELD = re.compile(r"第 ?[页頁]\W*共 ?(\d{1,9}) ?[页頁]|\bpage ?(?:of|/) ?(\d{1,9})", re.IGNORECASE)
 
 
 def broken_promises(evidence: Evidence, lists: list[RowList], shown: Shown, words: Words) -> Iterator[str]:
@@ -155,6 +157,9 @@ def _visible_promises(evidence: Evidence, rows: int) -> Iterator[str]:
     if (total := max(totals)) > rows * SLACK + 2:
         yield f'it says "{totals[total]}", and its longest list had {rows:,} rows'
     last = max(evidence.page_numbers, default=0)
+    if not (last or evidence.pages_turned):
+        fields = (match for line in evidence.lines if len(line) < 120 and (match := _PAGE_FIELD.search(line)))
+        last = max((int(match[1] or match[2]) for match in fields), default=0)
     if last > (evidence.pages_turned + 1) * SLACK + 1:
         yield f"its pager goes up to {last:,}, and {evidence.pages_turned + 1:,} of those pages were seen"
 

@@ -142,6 +142,8 @@ def test_a_list_that_goes_on_by_links_promises_nothing():
         {"lines": ["Showing 1 to 10 of 1,045 entries"]},
         {"lines": ["A grid"], "declared_rows": 45},
         {"lines": ["1 2 3 … 20"], "page_numbers": [1, 2, 3, 20], "pages_turned": 3},
+        {"lines": ["第页 / 共 20 页跳转"]},
+        {"lines": ["Page of 20 Go"]},
     ],
 )
 def test_a_visible_promise_is_held_against_the_rows_seen(promise):
