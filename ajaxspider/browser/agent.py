@@ -29,7 +29,7 @@ class Report(Struct):
     edits: list[Edit] = []
     controls: list[Control] = []
     gone: list[tuple[int, str]] = []
-    links: list[tuple[str, str, str]] = []
+    links: list[tuple[str, str, str, str]] = []
     navigations: list[str] = []
     popups: list[str] = []
     errors: list[str] = []  # that the page's scripts have left uncaught since the last report

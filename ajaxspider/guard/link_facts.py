@@ -18,7 +18,15 @@ from ajaxspider.guard.endpoints import (
     is_static_file,
     segments,
 )
-from ajaxspider.guard.link_page import LONGEST_ACTION_LABEL, LinkPage, ids_in, is_title, link_operation, route_of
+from ajaxspider.guard.link_page import (
+    LONGEST_ACTION_LABEL,
+    LinkPage,
+    ids_in,
+    is_title,
+    link_operation,
+    may_name_action,
+    route_of,
+)
 from ajaxspider.guard.memory import Hold, hold
 from ajaxspider.guard.operations import IDENTITY, Operation
 from ajaxspider.guard.parameters import Fields, query_fields
@@ -30,6 +38,7 @@ from ajaxspider.words.phrases import name_parts
 from ajaxspider.words.vocabulary import ANSWER_ROLES, Words, width
 
 COUNT = re.compile(r"[(（\[]\d+[)）\]]$|^\d+ ?[^\W\d]")  # Members (12)
+SCALES = (5, 10)
 STEM = 5  # letters by which a label and a word of an address are taken for the same word
 
 
@@ -158,6 +167,13 @@ class LinkFacts:
         is_repeated = is_repeated or (bool(self.route) and (self.route[-1], self.link.text) in self.page.row_words)
         return is_repeated and not self._says_read
 
+    @property
+    def may_order(self) -> bool:
+        """For where the script of a row's control leads, if each row has such a control."""
+        url = self.link.url
+        names_item = bool(ids_in(url)) and len(self.route) == len(segments(url)) and may_name_action(url)
+        return names_item and not (self._is_file or self._says_read)
+
     @cached_property
     def acts_on_item(self) -> bool:
         """With a login, its address has an item and a word for what to do with it, and its label is no title."""
@@ -195,6 +211,17 @@ class LinkFacts:
         if not any(map(ID_NAME.search, named)) and not ids_in(link.url) & ids_in(page.url):
             return False
         return {role_of(it.text) for it in page.siblings(link.url).links.values()} >= set(ANSWER_ROLES)
+
+    @property
+    def gives_a_score(self) -> bool:
+        """It is one of a scale of figures about an item, in an address that may write."""
+        link, endpoints = self.link, self.endpoints
+        names = [name for name, value in self.fields if value == link.text and not ID_NAME.search(name)]
+        if not (link.text.isdecimal() and names) or endpoints.is_paged(self.fields):
+            return False
+        labels = {it.text for it in self.page.siblings(link.url).links.values()}
+        is_scale = any(labels == {str(figure + 1) for figure in range(top)} for top in SCALES)
+        return is_scale and any(map(endpoints.is_doubtful, [*endpoints.names(link.url, self.fields), *names]))
 
     @property
     def sets_a_switch(self) -> bool:

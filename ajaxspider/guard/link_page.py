@@ -35,6 +35,12 @@ def route_of(url: str) -> tuple[str, ...]:
     return (*segments(url), *(segments(fragment.lstrip("/")) if fragment.startswith("/") else ()))
 
 
+def may_name_action(url: str) -> bool:
+    """An address with no name for one is its item's own: /ticket/7, /t?n=7."""
+    name = "".join(route_of(url)[-1:])
+    return len(name) != 1 and not IDENTITY.fullmatch(name)
+
+
 def is_title(label: str) -> bool:
     return any(map(str.isalpha, label))
 
@@ -91,11 +97,14 @@ class LinkPage:
 
     @cached_property
     def row_actions(self) -> set[Operation]:
-        """The links that repeat one label from row to row, and are not the address of the row's own item."""
+        """The links that look alike from row to row, and are not the address of the row's own item.
+
+        They may have two looks, as Up and Down or On and Off have.
+        """
         ids = [ids_in(link.url) for link in self.links]
-        labels = {operation: {self.links[at].text for at in group} for operation, group in self.by_operation.items()}
+        looks = {key: len({_look(self.links[at]) for at in group}) for key, group in self.by_operation.items()}
         repeated = {
-            at for key, group in self.by_operation.items() if len(labels[key]) == 1 < len(group) for at in group
+            at for key, group in self.by_operation.items() if looks[key] <= min(2, len(group) // 2) for at in group
         }
 
         def acts(position: int, shared: set[str]) -> bool:
@@ -105,9 +114,8 @@ class LinkPage:
             if titles := [it for it in others if is_title(it.text)]:
                 # An action extends its item's address. The shorter of two addresses is the item's own.
                 return any(not it.url.startswith(link.url) for it in titles)
-            # The row's title is no link. An address with no name for an action is the item's own: /ticket/7, /t?n=7.
-            name = "".join(route_of(link.url)[-1:])
-            return is_title(link.text) and bool(own) and name not in own and len(name) != 1
+            # The row's title is no link. One that shows nothing may lie over a card.
+            return bool(own and (link.text or link.picture or "icon" in link.hints)) and may_name_action(link.url)
 
         found = set()
         for operation, group in self.by_operation.items():
@@ -163,6 +171,11 @@ class LinkPage:
         for link in self.links:
             groups[_family(link.url)].setdefault(link.url, link)
         return {family: Siblings(links) for family, links in groups.items()}
+
+
+def _look(link: Link) -> object:
+    """A picture that is loaded lazily has a stand-in, and its own address among the hints."""
+    return link.text or (link.picture, link.hints if link.picture else "")
 
 
 def _family(url: str) -> object:

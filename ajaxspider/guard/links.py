@@ -23,7 +23,9 @@ LINK_RULES: tuple[GuardRule[LinkFacts], ...] = (
     GuardRule("write-class", "refuse", lambda it: it.hints_write, "its class or title says that it writes"),
     GuardRule("secret", "hold", lambda it: it.secret is not None, "it carries a secret of the session"),
     GuardRule("editor", "hold", lambda it: it.opens_editor, "it opens an editor"),
-    GuardRule("answer", "hold", lambda it: it.answers_a_question, "it answers a question about an item"),
+    GuardRule(
+        "answer", "hold", lambda it: it.answers_a_question or it.gives_a_score, "it answers a question about an item"
+    ),
     GuardRule("unknown-verb", "hold", lambda it: it.has_unknown_verb, "nothing shows that its verb only reads"),
     GuardRule("row-action", "hold", lambda it: it.is_row_action, "it seems to act on its row"),
     GuardRule(

@@ -1,7 +1,7 @@
 """Applies the user's mode and rules, and the read-only guard, to controls, links and requests. Reject always wins."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -99,6 +99,18 @@ class Rules:
         is_answer = control.node in self.evidence.notice_answers or (role == "agree" and control.overlay)
         if is_answer and role != "decline" and not self.guard.controls.submits_a_query(control):
             self.guard.memory.accepted[page_url] = control.label or control.name
+
+    def led_to(self, control: Control, url: str, others: Iterable[Control]) -> None:
+        """A row's button or select that leaves for an address by script is judged as that row's link would be."""
+        if not (self.guard.memory.has_login and control.context) or control.href:
+            return
+        is_repeated = any(
+            (it.kind, it.label) == (control.kind, control.label) and it.context != control.context for it in others
+        )
+        label = "" if control.event == "select" else control.label or control.name
+        facts = self.guard.link_facts(Link(url, label), self.evidence.links())
+        if is_repeated and (label or control.event == "select") and facts.may_order:
+            self.guard.memory.row_actions[facts.operation] = True
 
     def request_was_refused(self, control: Control) -> None:
         """A pager's address, or a title's, is the plain way to what its script could not fetch."""

@@ -174,4 +174,5 @@ def _link(url: str, anchor: Any) -> Link:
     text = " ".join(("".join(anchor.itertext()) if len(anchor) else anchor.text or "").split())[:120]
     parts = [anchor] if text else [anchor, *anchor[:3]]
     hints = [value for part in parts for name, value in part.items() if name not in ("href", "src", "style")]
-    return Link(url, text, " ".join(hints)[:400])
+    source = "" if text else next((image.get("src", "") for image in anchor.iter("img")), "")
+    return Link(url, text, " ".join(hints)[:400], source.partition("?")[0].rpartition("/")[2][:60])

@@ -62,6 +62,7 @@ class Link(Struct, frozen=True):
     url: str
     text: str = ""
     hints: str = ""  # the element's class, title and the like, which may say that following it writes
+    picture: str = ""  # the file name of the image that it shows, if it has no text
 
 
 class State(Struct):

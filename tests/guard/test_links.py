@@ -8,7 +8,9 @@ from ajaxspider.guard.link_page import LinkPage
 from ajaxspider.guard.rules import Rules, link_refusal
 from ajaxspider.guard.tokens import PageSecrets
 from ajaxspider.page.control import Control
+from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import Link
+from ajaxspider.page.http import PageReply
 from ajaxspider.page.options import Options, parse_options
 
 SITE = "http://site.test"
@@ -318,3 +320,48 @@ def test_with_a_login_a_random_value_with_no_name_is_a_secret(any_guard):
 def test_a_parameter_that_is_a_verb_may_name_its_object(guard):
     assert not goes(guard, ("/plugins?activate=HelloWorld", "启用"))
     assert goes(guard, ("/plugins?delete=false", "插件"))
+
+
+def offered(guard, html, login=True):
+    """Whether each link of a served page is followed."""
+    guard.memory.has_login = login
+    page = LinkPage.of(Document(SITE + "/", PageReply(200, (), f"<meta charset=utf-8>{html}".encode())))
+    return [link_refusal(link, page, [Options()], guard) is None for link in page.links]
+
+
+@pytest.mark.parametrize(
+    ("looks", "is_followed"),
+    [
+        (["上架", "下架"] * 2, False),
+        (["↑", "↓"] * 2, False),
+        (["<img src=/on.gif>", "<img src=/off.gif>"] * 2, False),
+        ([f"<img src=/{name}.jpg>" for name in "abcd"], True),
+        ([f"<img src=/wait.gif data-src=/{name}.jpg>" for name in "abcd"], True),
+        (["Aino", "Eino", "Veikko", "Aino"], True),
+    ],
+)
+def test_a_rows_action_may_have_two_looks_and_no_words(guard, looks, is_followed):
+    html = "".join(f"<p><a href=/xs.php?id={number}>{look}</a>" for number, look in enumerate(looks, 41))
+    assert offered(guard, html) == [is_followed] * 4
+
+
+@pytest.mark.parametrize(("address", "is_followed"), [("/rate.php?id=7&n=", False), ("/luku.php?id=7&n=", True)])
+def test_a_scale_of_figures_may_give_a_score(guard, address, is_followed):
+    html = "".join(f"<a href={address}{figure}>{figure}</a>" for figure in range(1, 6))
+    assert offered(guard, html, login=False) == [is_followed] * 5
+
+
+@pytest.mark.parametrize(
+    ("event", "label", "address", "is_followed"),
+    [
+        ("select", "Luettu", "/hylly.php?kirja=7&mihin=b", False),
+        ("click", "续借", "/xj.php?id=7", False),
+        ("click", "查看", "/ck.php?id=7", True),
+        ("click", "Avaa", "/tiketti/7", True),
+    ],
+)
+def test_where_a_rows_control_leads_is_judged_as_its_link(guard, event, label, address, is_followed):
+    guard.memory.has_login = True
+    controls = [Control(node, event, "td > x", "x", label, context=f"Rivi {node}") for node in (1, 2)]
+    Rules(Options(), guard.words, guard).led_to(controls[0], SITE + address, controls)
+    assert goes(guard, (address, "")) is is_followed

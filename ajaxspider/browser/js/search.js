@@ -119,17 +119,19 @@ function collectLink(twin, links) {
   const embedded = /** @type {any} */ (twin.element)[twin.tag === "embed" ? "src" : "data"];
   if (/^(embed|object)$/.test(twin.tag) && /^http/.test(embedded) && !knownLinks.has(embedded)) {
     knownLinks.add(embedded);
-    links.push([embedded, attribute(twin.element, "title") ?? "", ""]);
+    links.push([embedded, attribute(twin.element, "title") ?? "", "", ""]);
   }
   const address = twin.tag === "a" || twin.tag === "area" ? addressOf(twin.element) : "";
   if (!address || knownLinks.has(address) || !leadsAway(twin)) return;
   knownLinks.add(address);
   const parts = partsOf(twin);
   const label = labelOf(twin);
+  const source = (!label && twin.element.querySelector("img")?.getAttribute("src")) || "";
   links.push([
     address,
     label || attributeValues(parts, NAMING),
     label ? attributeValues(parts, HINTING) : hintsOf(parts, label),
+    source.split("?")[0].replace(/.*\//s, "").slice(0, 60),
   ]);
 }
 

@@ -157,6 +157,8 @@ class Policy:
             self._find_notice()
         else:
             self._rules.fired(control, self._url)
+            for destination in seen.dom.destinations:
+                self._rules.led_to(control, destination, self._page.controls.present.values())
             refused = [it for it in exchanges if it.refused_by == "read_only" and not self.only_tracks(it.request)]
             # A router asks for a link's page by a frame. Without a query, the address is only that page's own.
             if "?" not in control.href:
