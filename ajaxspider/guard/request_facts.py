@@ -151,7 +151,8 @@ class RequestFacts:
         shows = (verb.lower() in self.controls.words["show_endpoints"] for _, verb in self.verbs)
         if not any(shows) or self.unknown_verbs:
             return False
-        return not (self.is_post and self.request.kind == "document" and self._has_token)
+        is_form = self.request.kind == "document" or (self.control is not None and self.control.form == "post")
+        return not (self.is_post and is_form and self._has_token)
 
     @cached_property
     def action_word(self) -> str | None:

@@ -234,11 +234,10 @@ def test_with_a_login_a_pagers_form_may_ask_for_its_own_page(guard, line, body, 
     assert (rules.request_refusal(request(line, body, "document"), NEXT) is None) is goes
 
 
-def test_a_form_that_is_posted_with_a_token_does_not_read_by_its_verb(guard):
+@pytest.mark.parametrize("kind", ["document", "data"])
+def test_a_form_that_is_posted_with_a_token_does_not_read_by_its_verb(guard, kind):
     def refusal(body):
-        form = request(
-            "POST /?action=show&user=1", body, "document", **{"Content-Type": "application/x-www-form-urlencoded"}
-        )
+        form = request("POST /?action=show&user=1", body, kind, **{"Content-Type": "application/x-www-form-urlencoded"})
         return rules_of(guard, login=True).request_refusal(form, control("Ota käyttöön", form="post"))
 
     assert refusal("csrf_token=9a8b7c6d5e4f3a2b")
