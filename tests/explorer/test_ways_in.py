@@ -31,6 +31,22 @@ def test_choices_in_a_form_that_posts_are_made_and_it_is_not_sent(visit):
     assert (set(visit.starting("got")), visit.asked()) == ({f"got {a}{b}" for a in ("sini", "puna") for b in "SM"}, [])
 
 
+def slider(attributes):
+    return page(f"<input type=range id=s {attributes}><p id=out>", SAY + "(s.oninput = () => say(s.value))()")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pytest.param(range(2016, 2024), marks=visits(slider("min=2016 max=2023 value=2020"))),
+        pytest.param([0, 5, 10], marks=visits(slider("max=10 step=5 value=10"))),
+        pytest.param([50], id="a volume", marks=visits(slider(""))),
+    ],
+)
+def test_a_slider_is_moved_to_each_of_its_few_stops(visit, values):
+    assert set(visit.starting("got")) == {f"got {it}" for it in values}
+
+
 def by_year(seen):
     year = dict(parse_qsl(seen.body.decode())).get("jahr")
     options = "".join(f"<option{' selected' * (it == year)}>{it}" for it in ("alle", "Nord", "Süd"))

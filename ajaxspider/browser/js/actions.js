@@ -1,7 +1,7 @@
 // Does to a control what a reader would.
 
 import { nextFrame } from "./drawing.js";
-import { filledFields, movesByScript } from "./evidence.js";
+import { filledFields, movesByScript, stopsOf } from "./evidence.js";
 import { wantsDoubleClick, watching } from "./listeners.js";
 import { mutations, takeMutations } from "./mutations.js";
 import { reshaped, restyled, rootTwin, touch, twinOf, twins } from "./twins.js";
@@ -82,8 +82,26 @@ function choose(option) {
   announce(select, ["input", "change"]);
 }
 
+/** @type {WeakMap<Element, string[]>} the values that each slider has not had yet */
+const stopsLeft = new WeakMap();
+
+/** @param {HTMLInputElement} slider */
+function slideOnward(slider) {
+  const left = stopsLeft.get(slider) ?? stopsOf(slider).filter((it) => it !== slider.value);
+  stopsLeft.set(slider, left.slice(1));
+  if (!left.length) return;
+  setValue(slider, left[0]);
+  announce(slider, ["input", "change"]);
+}
+
+/** Through the native setter, which frameworks do not watch. @param {Element} field @param {string} value */
+function setValue(field, value) {
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value")?.set?.call(field, value);
+}
+
 /** @param {Element} element */
 function click(element) {
+  if (element instanceof HTMLInputElement && element.type === "range") return slideOnward(element);
   sendPointer(element, ["pointerdown", "mousedown"]);
   // A dropdown that is built on a text field opens when the field gets the focus.
   if (element instanceof HTMLInputElement && element.type === "text") {
@@ -115,7 +133,7 @@ function asReader(send) {
   }
 }
 
-/** Fill in a field through the native setter, which frameworks do not watch. @param {any} field @param {string} text */
+/** @param {any} field @param {string} text */
 export function fill(field, text) {
   if (field instanceof HTMLSelectElement) {
     filledFields.add(field);
@@ -124,7 +142,7 @@ export function fill(field, text) {
     return option && choose(option);
   }
   field.focus();
-  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value")?.set?.call(field, text.replace(/\n$/, ""));
+  setValue(field, text.replace(/\n$/, ""));
   announce(field, ["input", "keyup", "change"]);
   if (!text.endsWith("\n")) return;
   const enter = {

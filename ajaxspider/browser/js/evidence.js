@@ -31,6 +31,7 @@ import { requestedEvents } from "./rules.js";
  */
 
 const LARGEST_ICON = 160; // pixels
+const MOST_STOPS = 100; // of a slider that chooses among things, and sets no volume or amount
 const CONTROL_ROLES = /^(button|tab|treeitem|menuitem|menuitemradio|option|radio|combobox|link)$/;
 const PLAIN_TAGS = /^(p|h[1-6]|td|dd|pre|code|blockquote|em|strong|html|body|option|optgroup|iframe|frame|slot|hr)$/;
 const NEVER_CLICKED = /^(html|body|option|form|input|textarea|select|col|colgroup|thead|tbody|table)$/;
@@ -132,6 +133,7 @@ function clickEvidence(twin, own, above, pointer) {
     const type = /** @type {HTMLInputElement} */ (element).type;
     if (/^(button|submit|image|radio)$/.test(type)) return "strong";
     if (/ role="(combobox|listbox)"/.test(attributes)) return "strong";
+    if (type === "range") return stopsOf(element).length ? "strong" : null;
     return type === "checkbox" ? "weak" : null;
   }
   if (tag === "button" || tag === "summary") return "strong";
@@ -151,6 +153,15 @@ function clickEvidence(twin, own, above, pointer) {
     return null;
   const text = textOf(twin, 40, 12);
   return text !== null && (text.trim() || (attributes && isIconSized(element))) ? "weak" : null;
+}
+
+/** The values of a slider, if they are few enough to be years, months or slides. @param {Element} element */
+export function stopsOf(element) {
+  const { min, max, step, form } = /** @type {HTMLInputElement} */ (element);
+  const [first, size] = [Number(min || 0), Number(step || 1)];
+  const length = Math.floor((Number(max || 100) - first) / size) + 1;
+  if (!(length <= MOST_STOPS) || (form && isPosted(form))) return [];
+  return Array.from({ length }, (_, place) => String(first + place * size));
 }
 
 /** A rule between two blocks is thinner, and a spacer or a curtain is larger. @param {Element} element */

@@ -62,7 +62,8 @@ export function attributeValues(parts, wanted) {
   for (const { element, tag } of parts) {
     for (const name of getAttributeNames.call(element)) {
       const value = attribute(element, name) ?? "";
-      if (!wanted.test(name) || (name === "value" && tag !== "input") || /^data-v-/.test(name)) continue;
+      if (!wanted.test(name) || /^data-v-/.test(name)) continue;
+      if (name === "value" && (tag !== "input" || attribute(element, "type") === "range")) continue;
       if (name === "href" && tag !== "use" && !/^javascript:/i.test(value)) continue;
       values.push(
         /^(data-|(href)?lang$|.*-(post|put|patch|delete)$)/.test(name)
