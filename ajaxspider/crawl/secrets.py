@@ -18,10 +18,9 @@ from ajaxspider.crawl.download.headers import as_text
 from ajaxspider.crawl.flag import written_options
 from ajaxspider.errors import AjaxError
 from ajaxspider.guard.tokens import cookies_in
-from ajaxspider.politeness.credentials import has_credentials, keep_credential, without_credentials
+from ajaxspider.politeness.credentials import has_credentials, is_password_name, keep_credential, without_credentials
 from ajaxspider.politeness.secrets import (
     is_key_header,
-    is_password_name,
     keep_cookie,
     keep_parameters,
     keep_stored_value,

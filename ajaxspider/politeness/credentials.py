@@ -61,12 +61,12 @@ def without_short_passwords(value: Any) -> Any:
         for spelling in _short:
             value = _called_a_password(spelling).sub(rf"\1{MASK}", value) if spelling in value else value
     elif type(value) is dict:
-        is_of_password = any(_names_password(value.get(key)) for key in _NAMING_KEYS)
+        is_of_password = any(is_password_name(value.get(key)) for key in _NAMING_KEYS)
         return {
             key: entry.replace(entry.strip(), MASK)
             if isinstance(entry, str)
             and entry.strip() in _short
-            and (_names_password(key) or (is_of_password and key in _VALUE_KEYS))
+            and (is_password_name(key) or (is_of_password and key in _VALUE_KEYS))
             else without_short_passwords(entry)
             for key, entry in value.items()
         }
@@ -75,7 +75,8 @@ def without_short_passwords(value: Any) -> Any:
     return value
 
 
-def _names_password(name: object) -> bool:
+def is_password_name(name: object) -> bool:
+    """Whether the name of a field, or a selector for it, says that it takes a password."""
     return isinstance(name, str) and re.search(PASSWORD_NAME, name) is not None
 
 

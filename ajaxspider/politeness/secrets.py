@@ -3,12 +3,12 @@
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import unquote
 
 from cachetools import LRUCache
 
 from ajaxspider.politeness.credentials import (
-    PASSWORD_NAME,
     UNMISTAKABLE,
     has_credentials,
     keep_credential,
@@ -67,11 +67,6 @@ def is_secret_name(name: str) -> bool:
     letters = _letters(name)
     is_token = letters.endswith("token") and not is_cursor_name(name)
     return is_token or is_csrf_name(name) or bool(_CREDENTIAL_NAME.search(letters))
-
-
-def is_password_name(name: str) -> bool:
-    """Whether the name of a field, or a selector for it, says that it takes a password."""
-    return bool(re.search(PASSWORD_NAME, name))
 
 
 def is_key_header(name: str) -> bool:
@@ -140,7 +135,15 @@ def masked_request(url: str) -> str:
     return _PARAMETER.sub(lambda it: f"{it[1]}=***" if _SIGNATURE_NAME.search(_letters(it[1])) else it[0], masked(url))
 
 
+@lru_cache(maxsize=4096)  # a page's links repeat a few names thousands of times
+def _may_name_secret(written: str) -> bool:
+    letters = _letters(unquote(written))
+    return is_csrf_name(letters) or any(it.search(letters) for it in (_CREDENTIAL_NAME, _LOGIN_NAME, _KEY_NAME))
+
+
 def _is_secret(name: str, value: str) -> bool:
+    if not _may_name_secret(name):
+        return unquote(value) in _known
     name, value = unquote(name), unquote(value)
     letters = _letters(name)
     if value in _known or is_csrf_name(name) or _CREDENTIAL_NAME.search(letters):

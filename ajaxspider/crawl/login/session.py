@@ -26,8 +26,7 @@ from ajaxspider.login.form import LoginForm, parse_form, typed_by
 from ajaxspider.login.messages import Outcome, Plan
 from ajaxspider.login.state import Login
 from ajaxspider.page.exploration import COMPLETE
-from ajaxspider.politeness.credentials import keep_credential
-from ajaxspider.politeness.secrets import is_password_name
+from ajaxspider.politeness.credentials import is_password_name, keep_credential
 from ajaxspider.politeness.urls import origin
 from ajaxspider.processes import Helper
 
