@@ -84,6 +84,7 @@ class Tab:
         self._outer_frames: dict[str, str] = {}  # the frame around each subframe
         self._worker_origins: dict[str, str] = {}  # by session
         self._main_context: int | None = None  # known once the tab has had a subframe
+        self._has_pointer = False  # real input has left it on the page
         self._sessions: set[str] = set()
         self._watching: set[str] = set()
 
@@ -144,11 +145,19 @@ class Tab:
 
     async def point_at(self, x: float, y: float, click: bool) -> None:
         """Real input, which a page cannot tell from a reader's."""
+        self._has_pointer = True
         await self.call("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x, "y": y})
         for kind in ("mousePressed", "mouseReleased") if click else ():
             await self.call(
                 "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
             )
+
+    def remove_pointer(self) -> None:
+        """Or the next document would show whatever comes up under it."""
+        if self._has_pointer:
+            outside = {"type": "mouseMoved", "x": -1, "y": -1}
+            self.connection.send("Input.dispatchMouseEvent", outside, self.main.session)
+        self._has_pointer = False
 
     async def scroll_at(self, x: float, y: float) -> None:
         """The real wheel, and then the down arrow."""

@@ -40,15 +40,15 @@ class SampledViews:
         self._tags.update(tag for tag, _ in self._kinds)
         hidden = squeeze("".join(state.hidden_text for state in rendered.states))
         text = squeeze("".join(state.text for state in rendered.states))
-        found: dict[tuple[Kind, str], list[str]] = {}
+        found: dict[tuple[Kind, bool, str], list[str]] = {}
         for element in self._candidates(shown):
             start, view = _start_of(element), view_of(element).replace(UNSURE, "")
             if start not in hidden and start in text:  # a later action brought it up
                 view = view.replace(HIDDEN, FOLDED)
-            _agree(found, (_kind(element), start), view.split())
+            _agree(found, _identity(element, start), view.split())
         places: dict[Element, int] = {}
         for element in self._candidates(served):
-            if (start := _start_of(element)) and (words := found.get((_kind(element), start))) is not None:
+            if (start := _start_of(element)) and (words := found.get(_identity(element, start))) is not None:
                 if (place := _place(element, places)) in self._views or len(self._views) < MAX_PLACES:
                     _agree(self._views, place, words)
                 _agree(self._views, _in_parent(element), words)
@@ -79,6 +79,12 @@ def _agree(views: dict[Any, list[str]], key: object, words: list[str]) -> None:
 
 def _kind(element: Element) -> Kind:
     return element.tag, element.get("class")
+
+
+def _identity(element: Element, start: str) -> tuple[Kind, bool, str]:
+    """A numbered item may have the words of an entry in the table of contents."""
+    parent = element.getparent()
+    return _kind(element), parent is not None and parent.tag == "ol", start
 
 
 def _in_parent(element: Element) -> int:

@@ -119,3 +119,10 @@ def test_samples_hide_nothing_under_a_class_that_they_lacked():
 def test_an_element_in_a_section_that_no_sample_had_looks_as_its_kind_did_in_such_a_parent():
     page = f"<section id=cocoa>{product('Cocoa')}</section>"
     assert sampled("Tea", "Coffee")[0].applied(document(page)).text == "Cocoa\n€25 €9\nCare of Cocoa"
+
+
+def test_a_numbered_item_keeps_its_number_though_the_contents_have_its_words():
+    html, views = "<ul><li>Boil water</ul><ol class=steps><li>Boil water</ol>", SampledViews()
+    rendered = document(html.replace("class=steps", "class=steps start=1")).unexplored()
+    views.learn(document(html), rendered)
+    assert views.applied(document(html)).text == "Boil water\n1. Boil water"

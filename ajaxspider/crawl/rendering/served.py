@@ -53,17 +53,17 @@ class Served(Shortcut):
     async def check(self, page: Candidate, full: Reading) -> bool | None:
         """What the first samples add may yet prove to be on other pages too, so the verdict waits for the last."""
         key, found = (page.site.name, page.template), full.exploration
-        if found.stop_reason not in (*COMPLETE, "timeout"):
+        if found.stop_reason == "timeout" and not any(it.is_read for it in full.exchanges):
+            return None  # a long page on a busy machine, which says nothing either way
+        if found.stop_reason not in COMPLETE:
             return False
         samples = self._samples.get(key) or _Samples()
         samples.views.learn(page.job.document, found)
         document = samples.views.applied(page.job.document)
         served = document.unexplored()
-        if not are_interface(added_lines(served, found), found):
+        if shows_hidden_text(document, found) or not are_interface(added_lines(served, found), found):
             return False
-        if found.stop_reason == "timeout":  # a long page on a busy machine, which says nothing either way
-            return None
-        if shows_hidden_text(document, found) or len(added := additions(served, found, full.exchanges)) > MAX_ADDITIONS:
+        if len(added := additions(served, found, full.exchanges)) > MAX_ADDITIONS:
             return False
         note_additions(page.site, served.url, added)
         is_shared = are_shared(page.site, samples.additions | added)

@@ -121,6 +121,7 @@ class LivePage:
         if "#" in url and urldefrag(url).url == urldefrag(self._tab.url).url:
             await self._navigate("about:blank")  # or the browser would only scroll
         self._tab.url = url
+        self._tab.remove_pointer()
         navigation.expect(first)
         await self._navigate(url, navigation.document.referrer)
         await self._settle(self._tab.main, self._start(self._tab.main))
