@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from struct import unpack_from
 
+from ajaxspider.page.characters import shifted
+
 FIGURES = "0123456789+-"
-_SHOWN = {1: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", 2: "₀₁₂₃₄₅₆₇₈₉₊₋"}  # by a font's code for raised and lowered
+RAISED, LOWERED = 1, 2  # as a font's record has it
 
 
 def swap_figures(records: Sequence[memoryview], fonts: Sequence[int], text: str) -> dict[int, str]:
@@ -26,9 +28,9 @@ def swap_figures(records: Sequence[memoryview], fonts: Sequence[int], text: str)
         places = [piece[at : at + size] for piece, size in pieces if starts for at in range(0, len(piece), size)]
         for (start, font), (end, _) in pairwise([*starts, (length, 0)]):
             number = font - (font > 4)  # no font has the number 4
-            for place in places[start:end] if number < len(fonts) and fonts[number] in _SHOWN else ():
-                if (figure := FIGURES.find(chr(int.from_bytes(place, "little")))) >= 0:
-                    if (shown := _SHOWN[fonts[number]][figure]) not in stand_ins and free:
+            for place in places[start:end] if number < len(fonts) and fonts[number] in (RAISED, LOWERED) else ():
+                if (figure := chr(int.from_bytes(place, "little"))) in FIGURES:
+                    if (shown := shifted(figure, fonts[number] == RAISED)) not in stand_ins and free:
                         stand_ins[shown] = free.pop()
                     place[0] = stand_ins.get(shown, place[0])
     return {code: shown for shown, code in stand_ins.items()}

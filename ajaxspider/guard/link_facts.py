@@ -204,8 +204,7 @@ class LinkFacts:
         link, page, role_of = self.link, self.page, self.words.label_role
         if role_of(link.text) not in ANSWER_ROLES:
             return False
-        own = query_fields(page.url)
-        named = [name for name, value in self.fields if (name, value) not in own]
+        named = [name for name, _ in self._added_fields]
         if self.route == route_of(page.url):
             return any(map(self.endpoints.is_doubtful, named))
         if not any(map(ID_NAME.search, named)) and not ids_in(link.url) & ids_in(page.url):
@@ -226,8 +225,9 @@ class LinkFacts:
     @property
     def sets_a_switch(self) -> bool:
         """With a login, a parameter turns something on or off. A filter has such values too, but gives no order."""
-        own = query_fields(self.page.url) if self.has_login else self.fields
-        switches = [(name, value.lower()) for name, value in self.fields if (name, value) not in own]
+        if not self.has_login:
+            return False
+        switches = [(name, value.lower()) for name, value in self._added_fields]
         switches = [(name, value) for name, value in switches if value in SWITCH_VALUES and not ID_NAME.search(name)]
         if not switches or self.endpoints.is_paged(self.fields) or self.page.titles(self.operation) > 2:
             return False
@@ -235,6 +235,12 @@ class LinkFacts:
         is_order = self.endpoints.is_doubtful(verb) or self.endpoints.meaning(verb, False) in WRITES
         is_set = any(value in ("on", "off") or self.endpoints.is_editor(name) for name, value in switches)
         return is_order or (is_set and not self._says_read)
+
+    @cached_property
+    def _added_fields(self) -> Fields:
+        """Those that its page's own address lacks."""
+        own = query_fields(self.page.url)
+        return [field for field in self.fields if field not in own]
 
     def release(self, verdict: Verdict) -> Hold:
         url, reason = self.link.url, verdict.reason

@@ -108,9 +108,10 @@ class Rules:
             (it.kind, it.label) == (control.kind, control.label) and it.context != control.context for it in others
         )
         label = "" if control.event == "select" else control.label or control.name
-        facts = self.guard.link_facts(Link(url, label), self.evidence.links())
-        if is_repeated and (label or control.event == "select") and facts.may_order:
-            self.guard.memory.row_actions[facts.operation] = True
+        if is_repeated and (label or control.event == "select"):
+            facts = self.guard.link_facts(Link(url, label), self.evidence.links())
+            if facts.may_order:
+                self.guard.memory.row_actions[facts.operation] = True
 
     def request_was_refused(self, control: Control) -> None:
         """A pager's address, or a title's, is the plain way to what its script could not fetch."""

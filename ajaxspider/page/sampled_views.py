@@ -58,7 +58,8 @@ class SampledViews:
         places: dict[Element, int] = {}
         changes = {}
         for element in self._candidates(document.tree):
-            words = self._views.get(_place(element, places), self._views.get(_in_parent(element)))
+            place = _place(element, places)
+            words = self._views.get(place if place in self._views else _in_parent(element))
             if words is not None and (view := " ".join(words)) != view_of(element):
                 changes[element] = view
         return document.with_views(changes) if changes else document

@@ -13,6 +13,7 @@ from ajaxspider.page.document import Document
 from ajaxspider.page.elements import Element
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.page.view import ATTRIBUTE
+from ajaxspider.records.markup import HEADINGS
 from ajaxspider.site import thresholds
 from ajaxspider.site.script_names import Named, ScriptNames
 from ajaxspider.site.tables import digest
@@ -29,9 +30,8 @@ _FIGURES = re.compile(r"[1-9]\d*")
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 _SETTING = re.compile(r"""["'][a-z_.#-]{0,20}["']|["']0["']""")
 _STATEMENT_END = re.compile(r"[,;{}\n]")
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # Elements whose ids and classes name their content: anchors made from headings, and a post's tags.
-_NAMED_BY_CONTENT = _HEADINGS | {"dt", "a"}
+_NAMED_BY_CONTENT = HEADINGS | {"dt", "a"}
 _CONTENT_CLASS = re.compile(r"^(tag|category|author|language|lang|page|term|comment-author|postid|post)-.*")
 
 Input = tuple[str, str]  # a place that a script could read, and the value there
@@ -119,7 +119,7 @@ def _empty_element(element: Element, named: Named) -> Parts:
 def _is_anchor(element: Element) -> bool:
     """It has nothing but an id, and stands just before a heading."""
     after = next((it.tag for it in element.itersiblings() if it.tag != element.tag), None)
-    return len(element.attrib) == 1 and after in _HEADINGS
+    return len(element.attrib) == 1 and after in HEADINGS
 
 
 def _plain_class(name: str) -> str:
