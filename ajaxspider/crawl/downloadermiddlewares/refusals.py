@@ -48,6 +48,7 @@ class Alike:
     varies: bool = False
     doubted: int = 0  # of its pages, those that are marked incomplete for want of a witness
     repeats: int = 0
+    was_asked_again: bool = False  # while they were too few for a test
 
 
 class RefusalsMiddleware:
@@ -62,6 +63,7 @@ class RefusalsMiddleware:
         self._services = Services.of(crawler)
         self._alike: LRUCache[tuple[str, str], Alike] = LRUCache(MAX_ANSWERS)
         self._doubted: LRUCache[str, Alike] = LRUCache(MAX_ANSWERS)  # by site
+        self._few: LRUCache[str, Alike] = LRUCache(MAX_ANSWERS)  # by site: the latest bare answer that came twice
         self._tests: dict[str, asyncio.Event] = {}  # under way, by site
         self._shut_out: dict[str, Answer] = {}
         self._left: Counter[str] = Counter()
@@ -107,11 +109,14 @@ class RefusalsMiddleware:
         if page and is_own and "redirect_urls" not in request.meta:
             note_witness(site, request.url, page, answer)
             await self._test_doubted(site)
+            await self._ask_few_again(site)
         if answer.is_rich:
             return
         alike = self._alike.setdefault((site.name, answer.key), Alike(answer))
         alike.varies |= answer.bare_text != alike.answer.bare_text
         alike.requests[request.url] = request
+        if len(alike.requests) > 1 and answer.bare_text and not alike.was_asked_again:
+            self._few[site.name] = alike
         if len(alike.requests) >= alike.test_at and site.name not in self._tests and site.name not in self._shut_out:
             await self._test(site, alike, request, answer)
         if self._shuts_out(site, answer):
@@ -130,6 +135,17 @@ class RefusalsMiddleware:
             last = next(reversed(alike.requests.values()))
             if self._may_hold_back(last) and witness_against(site, last.url, alike.answer):
                 await self._test(site, alike, last, alike.answer)
+
+    async def _ask_few_again(self, site: Site) -> None:
+        """The site gives pages again, so a notice that only a few URLs met may have passed."""
+        alike = self._few.pop(site.name, None)
+        requests = list(alike.requests.values()) if alike and alike.test_at == RUN else []
+        if alike and 1 < len(requests) < RUN and site.name not in self._tests and self._may_hold_back(requests[0]):
+            alike.was_asked_again, repeats = True, alike.repeats
+            await self._clear(site, alike, requests)
+            if alike.repeats > repeats:
+                for each in requests:
+                    alike.requests.pop(each.url, None)
 
     async def _test(self, site: Site, alike: Alike, request: Request, answer: Answer) -> None:
         requests = list(alike.requests.values())
