@@ -272,6 +272,7 @@ class Attempt:
         self._planner.loaded()
 
     async def _gather_evidence(self) -> Evidence:
+        unanswered = self.gate.channels.unanswered
         return replace(
             await inspect(self.page, self.navigation.document, self._job.guard.words),
             exchanges=[it for it in self.gate.recording.exchanges if it not in self._of_routes],
@@ -279,6 +280,7 @@ class Attempt:
             pages_turned=self._position.turns,
             rows_open=any(report.characters and report.event.context for report in self._log.controls),
             unreachable=self._firing.unreachable,
+            unanswered=[it for step, it in unanswered.items() if step not in self.page.fruitful_steps],
             left=self._planner.left_undone(),
             is_restricted=self._is_restricted(),
         )

@@ -46,6 +46,7 @@ class Control(Struct):
     marked: bool = False  # the site's owner annotated it
     rules: tuple[int, ...] = ()  # the rules whose selectors match it
     choice: bool = False  # an option or a radio button, which may set a value where a true tab only shows a pane
+    page_field: bool = False  # a field for a page's number, or its button. Firing it enters the next number.
     widget: str = ""  # "calendar" or "editor", if it is a part of one
     within: int = 0  # the node of a small control around it, whose icon or caption it may be
 

@@ -25,7 +25,8 @@ _JOINT = re.compile(r"[-_]|(?<!\d)(?=\d)")
 _IN_STYLES = re.compile(r"[#.]((?:[\w-]|\\.)+)")
 # The declarations that page/view.py speaks of. A variable may stand for any of them.
 _CHANGES_VIEW = re.compile(
-    r"display|visibility|line-through|vertical-align|list-style|white-space|clip|font-size:\s*0(?!\.)|-\d{3}|--[\w-]+:",
+    r"display|visibility|line-through|vertical-align|list-style|white-space|clip|font-size:\s*0(?!\.)|-\d{3}|--[\w-]+:"
+    r"""|content:\s*(?:attr|counter|["'][^"'\\]*[\w$%£¥€]|["']\\[4-9][\da-f]{3})""",
     re.IGNORECASE,
 )
 
@@ -117,7 +118,7 @@ def _files_of(document: Document) -> frozenset[str]:
 
 
 def _telling_selectors(sheet: str) -> Iterable[str]:
-    """Those of rules that hide, show, strike or raise text, or that have rules inside them."""
+    """Those of rules that hide, show, strike, raise or generate text, or that have rules inside them."""
     for rule in sheet.split("}"):
         selectors, _, declarations = rule.rpartition("{")
         if "{" in selectors or _CHANGES_VIEW.search(declarations):

@@ -8,6 +8,7 @@ from lxml import etree
 
 from ajaxspider.page.document import Document
 from ajaxspider.page.dom import Node
+from ajaxspider.page.styled_text import may_disguise_text
 from ajaxspider.words.vocabulary import Words
 
 LONGEST_PLACEHOLDER = 60
@@ -33,10 +34,12 @@ def sign_of_more(document: Document, words: Words) -> str | None:
     short = [line.text for line in document.lines if len(line.text) <= LONGEST_PLACEHOLDER]
     if any(_is_placeholder(line, words) for line in short) and _shows_placeholder(document, words):
         return "a placeholder"
-    if any(map(_is_mount_point, document.empty_elements)):
+    if any(map(is_mount_point, document.empty_elements)):
         return "an empty mount point"
     if _MENTIONS_COMMENTS.search("\n".join(short)) and _counts_absent_comments(document, short):
         return "a count of comments that it lacks"
+    if may_disguise_text(document):
+        return "words that may have their background's colour"
     return None
 
 
@@ -58,11 +61,12 @@ def _shows_placeholder(document: Document, words: Words) -> bool:
     return False
 
 
-def _is_mount_point(element: Any) -> bool:
+def is_mount_point(element: Any) -> bool:
+    """Whether its name says that a script puts an application or comments into it."""
     if element.tag not in _CONTAINERS:
         return False
-    name = element.get("id", "")
-    return bool(_APPLICATION.fullmatch(name) or _COMMENTS.search(f"{name} {element.get('class', '')}"))
+    name = element.get("id") or ""
+    return bool(_APPLICATION.fullmatch(name) or _COMMENTS.search(f"{name} {element.get('class') or ''}"))
 
 
 def _counts_absent_comments(document: Document, lines: list[str]) -> bool:

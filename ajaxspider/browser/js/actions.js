@@ -7,6 +7,7 @@ import { mutations, takeMutations } from "./mutations.js";
 import { reshaped, restyled, rootTwin, touch, twinOf, twins } from "./twins.js";
 import { attribute, nativeDispatch, realNow, styleOf, tagOf } from "./natives.js";
 import { departure } from "./navigation.js";
+import { pageFieldOf } from "./pagefields.js";
 import { settle, startSettling } from "./settle.js";
 import { skipMoment, tickIntervals } from "./timers.js";
 import { resume, work } from "./work.js";
@@ -112,13 +113,28 @@ function click(element) {
   if (wantsDoubleClick(element)) sendPointer(element, ["dblclick"]);
 }
 
+/** Enter the next page's number and send it. False if the control is no such pager. @param {Twin} twin */
+function turnPageField(twin) {
+  const pager = pageFieldOf(twin);
+  if (!pager) return false;
+  const next = Number(pager.field.value) + 1;
+  if (!(next <= pager.last)) return true;
+  if (pager.field === twin.element) fill(pager.field, `${next}\n`);
+  else {
+    setValue(pager.field, String(next));
+    announce(pager.field, ["input", "change"]);
+    click(targetOf(twin));
+  }
+  return true;
+}
+
 /** @param {Twin} twin @param {string} event */
 export function fire(twin, event) {
   asReader(() => {
     if (event === "select") choose(/** @type {HTMLOptionElement} */ (twin.element));
     else if (event === "hover" && twin === rootTwin) stirPointer();
     else if (event === "hover") hover(twin.element);
-    else click(targetOf(twin));
+    else if (!turnPageField(twin)) click(targetOf(twin));
   });
 }
 

@@ -21,6 +21,7 @@ import { isShown, noteFired, search } from "./search.js";
 import { hasServiceWorker } from "./serviceworkers.js";
 import { nextStir, proceed, settle, startLoading, startSettling } from "./settle.js";
 import { failUnboundSockets, socketEvent, takeBinding } from "./sockets.js";
+import { takeBackSettings, watchSettings } from "./storage.js";
 import { feedStream } from "./streams.js";
 import { retirePage, skipMoment, standStill } from "./timers.js";
 import { undoCookies, watchCookies } from "./preferences.js";
@@ -36,6 +37,7 @@ let acted = { missing: false, moved: false };
 /** @param {string} status */
 function report(status) {
   if (status !== "quiet" && status !== "later") return encode({ status });
+  takeBackSettings();
   const patch = makePatch();
   const { nodes, edits, root } = patch;
   const page = {
@@ -66,13 +68,14 @@ function report(status) {
 }
 
 /** @param {Twin | undefined} twin */
-function prepare(twin) {
+function prepare(twin, isUsersStep = false) {
   takeMutations();
   startSettling();
   departure.exploring = true;
   noteFired(twin ? [twin] : []);
   noteVisibleText(twin?.element);
   watchCookies(twin?.id ?? 0);
+  watchSettings(!isUsersStep);
   mutationsBefore = mutations;
   acted = { missing: !twin?.element.isConnected, moved: false };
   return acted.missing ? undefined : twin;
@@ -168,7 +171,7 @@ const agent = {
     const found = find(selector);
     const rejected =
       found && (found.evidence?.excluded || matchingRules(found).some((index) => !selectorRules[index].accept));
-    const twin = prepare(rejected ? undefined : found);
+    const twin = prepare(rejected ? undefined : found, true);
     if (twin && text !== null) fill(twin.element, text);
     else if (twin && event === "scroll") await scrollUntilChange(twin, false, SLICE);
     else if (twin) fire(twin, event);

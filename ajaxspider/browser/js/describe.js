@@ -5,6 +5,7 @@ import { kindOf } from "./kinds.js";
 import { attributeValues, hintsOf, labelOf, NAMING, partsOf, wholeOf } from "./labels.js";
 import { twinOf } from "./twins.js";
 import { attribute } from "./natives.js";
+import { pageFieldOf } from "./pagefields.js";
 import { annotationOf, matchingRules } from "./rules.js";
 import { contextOf, groupOf, inLandmark, inOverlay, placeOf, widgetOf } from "./surroundings.js";
 /** @import { Twin } from "./twins.js" */
@@ -85,6 +86,7 @@ export function describe(twin, event, weak) {
     landmark: inLandmark(twin),
     widget: widgetOf(twin),
     within: wholeOf(twin)?.id ?? 0,
+    page_field: event === "click" && pageFieldOf(twin) !== null,
     choice: event === "select" || / (role|type)="(radio|option|menuitemradio)"/.test(twin.attributes),
   };
 }

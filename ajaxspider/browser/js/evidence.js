@@ -13,9 +13,10 @@ import {
   watching,
   WHEEL,
 } from "./listeners.js";
-import { BLOCK, INERT_TAGS, rootTwin, shadowOf } from "./twins.js";
+import { BLOCK, INERT_TAGS, rootTwin, shadowOf, textOf } from "./twins.js";
 import { attribute, styleOf, tagOf } from "./natives.js";
 import { departure, withoutHash } from "./navigation.js";
+import { pageFieldOf } from "./pagefields.js";
 import { requestedEvents } from "./rules.js";
 /** @import { Twin } from "./twins.js" */
 
@@ -134,6 +135,7 @@ function clickEvidence(twin, own, above, pointer) {
     if (/^(button|submit|image|radio)$/.test(type)) return "strong";
     if (/ role="(combobox|listbox)"/.test(attributes)) return "strong";
     if (type === "range") return stopsOf(element).length ? "strong" : null;
+    if (pageFieldOf(twin)) return "strong";
     return type === "checkbox" ? "weak" : null;
   }
   if (tag === "button" || tag === "summary") return "strong";
@@ -319,29 +321,3 @@ export function formKind(form) {
 
 /** @param {HTMLFormElement} form */
 const isPosted = (form) => attribute(form, "method")?.toLowerCase() === "post";
-
-/** An element's text, or null if it has more characters or elements than given. */
-export function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
-  const text = leadingText(twin, characters + 1, elements + 1);
-  return text.complete && text.value.length <= characters ? text.value : null;
-}
-
-/**
- * @param {Twin} twin @param {number} characters @param {number} elements
- * @param {(child: Twin) => string | null} [standIn] gives a text to take in place of a child's own
- */
-export function leadingText(twin, characters, elements, standIn) {
-  let value = "";
-  /** @param {Twin} parent @returns {boolean} */
-  const visit = (parent) =>
-    parent.children.every((child) => {
-      if (typeof child === "string") return (value += child.replace(/\s+/g, " ")).length < characters;
-      if (child.tag === "svg" || INERT_TAGS.test(child.tag)) return true;
-      const other = standIn?.(child) ?? null;
-      if (other !== null) return (value += other).length < characters;
-      if (child.display >= BLOCK || /^t[dh]$/.test(child.tag)) value += " ";
-      return --elements > 0 && visit(child);
-    });
-  const complete = visit(twin);
-  return { value, complete };
-}

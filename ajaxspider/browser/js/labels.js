@@ -1,7 +1,7 @@
 // What a control says of itself: its label, its icons, and the names in its attributes.
 
-import { leadingText, textOf } from "./evidence.js";
 import { attribute, getAttributeNames, shorten, styleOf } from "./natives.js";
+import { leadingText, textOf } from "./twins.js";
 /** @import { Twin } from "./twins.js" */
 
 /** The date of a "2 minutes ago", which stays the same while the page is open. @param {Twin} twin */

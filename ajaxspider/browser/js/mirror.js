@@ -1,6 +1,8 @@
 // Keeps Python's copy of the DOM up to date, at a cost that follows what changed. Shadow roots are flattened.
 
+import { backdrops } from "./camouflage.js";
 import { addressOf } from "./evidence.js";
+import { generatedText, readGenerators } from "./generated.js";
 import { takeMutations, watchChanges } from "./mutations.js";
 import {
   attribute,
@@ -128,7 +130,8 @@ function currentChildren(twin, patch, nodes = shownNodes(twin)) {
     else if (nodeTypeOf(node) === 1 && twins.size < maxNodes)
       children.push(build(/** @type {Element} */ (node), twin, patch));
   }
-  return children;
+  if (!twin.generated) return children;
+  return [twin.generated[0], ...children, twin.generated[1]].filter(Boolean);
 }
 
 /** @param {Element} element @param {Twin | null} parent @param {Patch} patch */
@@ -146,6 +149,7 @@ function build(element, parent, patch) {
   };
   twin.attributes = attributesOf(twin);
   twin.display = displayOf(twin);
+  twin.generated = generatedText(twin);
   setView(twin, viewOf(twin));
   hasPasswordField ||= twin.tag === "input" && twin.attributes.includes(' type="password"');
   if (twin.tag === "textarea" || (twin.tag === "input" && TEXT_FIELDS.test(/** @type {any} */ (element).type)))
@@ -165,8 +169,8 @@ function setView(twin, view) {
   else absent.delete(twin);
 }
 
-/** Report the elements that look otherwise now. A style can show one when nothing near it has changed. @param {Patch} patch */
-function noticeViews(patch, /** @type {number} */ lastOld) {
+/** The elements whose attributes have changed, and those inside them. */
+function restyledTwins() {
   const suspects = new Set([...restyled.keys()].filter((twin) => twins.has(twin.id)));
   // Under a large element, such as the body, only what is not shown is looked at again.
   const limit = suspects.size + RESTYLED_INSIDE;
@@ -174,6 +178,22 @@ function noticeViews(patch, /** @type {number} */ lastOld) {
     if (suspects.size > limit) break;
     for (const child of twin.children) if (typeof child !== "string") suspects.add(child);
   }
+  return suspects;
+}
+
+/** A new class or sheet may change what styles generate, which causes no mutation. */
+function noticeGenerated() {
+  for (const twin of readGenerators() ? twins.values() : restyledTwins()) {
+    const generated = twin.element.isConnected ? generatedText(twin) : twin.generated;
+    if (String(generated) === String(twin.generated)) continue;
+    twin.generated = generated;
+    touch(twin.element, reshaped);
+  }
+}
+
+/** Report the elements that look otherwise now. A style can show one when nothing near it has changed. @param {Patch} patch */
+function noticeViews(patch, /** @type {number} */ lastOld) {
+  const suspects = restyledTwins();
   const mayShow = restyled.size > 0 || !patch.edits.length || absent.size < RESTYLED_INSIDE;
   if (mayShow) for (const twin of absent) suspects.add(twin);
   for (const twin of suspects) {
@@ -201,6 +221,7 @@ function splice(twin, patch) {
   const appended = grown.get(twin);
   if (
     appended &&
+    !twin.generated &&
     twin.children.length > LONG_LIST &&
     parentNodeOf(appended) === twin.element &&
     !twinOf.has(appended)
@@ -226,6 +247,7 @@ function splice(twin, patch) {
 export function makePatch() {
   takeMutations();
   noticeValues();
+  noticeGenerated();
   const lastOld = nextId;
   /** @type {Patch} */
   const patch = { nodes: [], edits: [], root: null, built: [] };
@@ -247,5 +269,6 @@ export function makePatch() {
       patch.edits.push([twin.id, (twin.attributes = attributes), 0, 0, [], true, false]);
   }
   noticeViews(patch, lastOld);
+  backdrops.clear();
   return patch;
 }

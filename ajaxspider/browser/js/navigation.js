@@ -2,6 +2,7 @@
 
 import { CLICK, handled } from "./listeners.js";
 import { listen, wrap } from "./natives.js";
+import { takeBackSettings } from "./storage.js";
 import { retired } from "./timers.js";
 import { stir } from "./work.js";
 
@@ -23,6 +24,7 @@ function onNavigate(event) {
   if (event.destination.sameDocument || !/^https?:/.test(location.href)) return;
   // A router leaves by itself when its last request fails, and would be handed the document of the tab's next page.
   if (retired) return event.preventDefault();
+  takeBackSettings();
   // A script reloads the page to show what it has changed. A bare link or query to the page would show the same.
   const source = event.sourceElement;
   const isQuery = !!source && (source.localName === "form" || !!source.form);

@@ -3,7 +3,7 @@
 
 import { apply } from "./natives.js";
 
-const SESSION_TOKEN = /[A-Za-z\d]{20}/; // a login that a script has renewed must stay
+export const SESSION_TOKEN = /[A-Za-z\d]{20}/; // a login that a script has renewed must stay
 
 const cookieProperty = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
 /** @type {Map<number, Map<string, string>>} for the latest controls, the lines that restore each cookie */

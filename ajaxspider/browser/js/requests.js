@@ -71,6 +71,7 @@ export function waitAgain(url) {
   waits.add(Object.assign(request.wait, { sureUntil: realNow() + DOUBTFUL_AFTER, background: false }));
 }
 
+export const hasOpenRequest = () => openRequests.size > 0;
 export const hasHeldRequest = () => [...openRequests].some((request) => request.isHeld);
 
 /** Returns whether the request can take its body piece by piece. @param {string} url @param {number} id */

@@ -5,10 +5,10 @@ import { moduleTimeLeft } from "./modules.js";
 import { hasLoaded, watchDocument } from "./mutations.js";
 import { apply, nativeClearTimeout, nativePost, nativeSetTimeout, realNow } from "./natives.js";
 import { departure } from "./navigation.js";
-import { hasHeldRequest, hasWorkers } from "./requests.js";
+import { hasHeldRequest, hasOpenRequest, hasWorkers } from "./requests.js";
 import { isShown } from "./search.js";
 import { needsBinding } from "./sockets.js";
-import { LONGEST_TIMER, nextTimer, PAUSE, runEarly, SHORT_TIMER, timers } from "./timers.js";
+import { lateTimers, LONGEST_TIMER, nextTimer, PAUSE, runEarly, SHORT_TIMER, timers } from "./timers.js";
 import { beginAction, waits, work } from "./work.js";
 
 const BUSY_PATIENCE = 10000;
@@ -91,6 +91,27 @@ function quietTimeLeft() {
   return work.patient ? lastActivity.at + REAL_QUIET - realNow() : 0;
 }
 
+const BARE_PAGE = 100; // characters, as in inspection.py
+let hasRunLate = false;
+
+/** Whether a page that has just loaded has nothing to show, and a timer that may bring it. */
+function waitsForLateTimer() {
+  if (!lateTimers.size || hasRunLate || departure.exploring || work.live || window !== window.top) return false;
+  if (hasOpenRequest()) return false; // the timer may be its time-out
+  const size = (/** @type {Element | null} */ it) => /** @type {HTMLElement} */ (it)?.innerText?.trim().length ?? 0;
+  const menus = [
+    ...document.querySelectorAll(":is(header, nav, footer, aside):not(:is(header, nav, footer, aside) *)"),
+  ];
+  return menus.reduce((rest, it) => rest - size(it), size(document.body)) < BARE_PAGE;
+}
+
+function runLateTimer() {
+  const [first] = [...lateTimers.values()].sort((a, b) => a.due - b.due);
+  hasRunLate = true;
+  first.job.background = false;
+  runEarly(first);
+}
+
 let longAllowed = false; // as it was when settling last answered "asks"
 
 /**
@@ -138,6 +159,9 @@ export async function settle(slice, long, unseen) {
       else await nextStir(Math.min(250, end - realNow()));
     } else if (unseen && (left = Math.max(quietTimeLeft(), moduleTimeLeft())) > 0) {
       await nextStir(Math.min(left, end - realNow()));
+    } else if (unseen && !timers.size && waitsForLateTimer()) {
+      if (!long) return "later";
+      runLateTimer();
     } else {
       return unseen === "unknown" && work.live ? "asks" : timers.size ? "later" : "quiet";
     }

@@ -1,9 +1,9 @@
 // Where a control stands: in which row, list, dialog, menu or widget.
 
-import { isForWriting, leadingText, textOf } from "./evidence.js";
+import { isForWriting } from "./evidence.js";
 import { shapeOf } from "./kinds.js";
 import { dateOf } from "./labels.js";
-import { BLOCK, INERT_TAGS, twinOf } from "./twins.js";
+import { BLOCK, INERT_TAGS, leadingText, textOf, twinOf } from "./twins.js";
 import { shorten, styleOf } from "./natives.js";
 import { withoutHash } from "./navigation.js";
 /** @import { Twin } from "./twins.js" */

@@ -19,6 +19,7 @@ import { finishJob, startJob, stir, work } from "./work.js";
 
 export const SHORT_TIMER = 1000;
 export const LONGEST_TIMER = 10000; // later than this, a timer is a time-out or a keep-alive and not part of an action
+const LATE_TIMER = 30000; // no reader waits longer for a page that shows nothing
 export const PAUSE = 100; // a timer this long may be a time-out, or the pause between two polls
 const FRAME = 16;
 const IDLE_TICKS = 20;
@@ -31,6 +32,8 @@ const IDLE_REAL_TIME = 3000; // for which a loop that adds nothing is followed o
 export const timers = new Map();
 /** @type {Timer | null} */
 export let runningTimer = null;
+/** @type {Map<number, Timer>} those that are too long to be waited for, unless the page is empty without them */
+export const lateTimers = new Map();
 let skew = 0;
 export let retired = false;
 
@@ -127,6 +130,7 @@ wrap(window, "setTimeout", (_original, _self, [handler, wait, ...args]) => {
     wait,
   );
   const timer = addTimer(id, callback, Number(wait) || 0, IDLE_TICKS, run);
+  if (!work.background && timer.delay > LONGEST_TIMER && timer.delay <= LATE_TIMER) lateTimers.set(id, timer);
   return id;
 });
 
@@ -164,7 +168,7 @@ export function tickIntervals() {
 /** @param {number} id */
 function cancelTimer(id) {
   postponed.get(id)?.();
-  for (const known of [timers, intervals, postponed]) known.delete(id);
+  for (const known of [timers, lateTimers, intervals, postponed]) known.delete(id);
   nativeClearTimeout(id);
 }
 

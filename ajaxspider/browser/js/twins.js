@@ -14,6 +14,7 @@ import { work } from "./work.js";
  * @property {string} attributes as HTML
  * @property {number} display
  * @property {string} view see view.js
+ * @property {string[] | null} [generated] the text that styles put before and after its own
  * @property {boolean} [ambient] the background has changed it before
  * @property {Evidence} [evidence]
  * @property {Map<string, string>} [offered] its controls as last reported, by event
@@ -65,4 +66,30 @@ export function touch(node, changed, appended) {
 /** @param {Element} element */
 export function shadowOf(element) {
   return shadowRoots.get(element) ?? element.shadowRoot;
+}
+
+/** An element's text, or null if it has more characters or elements than given. */
+export function textOf(/** @type {Twin} */ twin, /** @type {number} */ characters, /** @type {number} */ elements) {
+  const text = leadingText(twin, characters + 1, elements + 1);
+  return text.complete && text.value.length <= characters ? text.value : null;
+}
+
+/**
+ * @param {Twin} twin @param {number} characters @param {number} elements
+ * @param {(child: Twin) => string | null} [standIn] gives a text to take in place of a child's own
+ */
+export function leadingText(twin, characters, elements, standIn) {
+  let value = "";
+  /** @param {Twin} parent @returns {boolean} */
+  const visit = (parent) =>
+    parent.children.every((child) => {
+      if (typeof child === "string") return (value += child.replace(/\s+/g, " ")).length < characters;
+      if (child.tag === "svg" || INERT_TAGS.test(child.tag)) return true;
+      const other = standIn?.(child) ?? null;
+      if (other !== null) return (value += other).length < characters;
+      if (child.display >= BLOCK || /^t[dh]$/.test(child.tag)) value += " ";
+      return --elements > 0 && visit(child);
+    });
+  const complete = visit(twin);
+  return { value, complete };
 }

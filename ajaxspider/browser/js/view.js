@@ -1,5 +1,6 @@
 // Says how an element looks, in the words of page/view.py.
 
+import { isCamouflaged } from "./camouflage.js";
 import { styleOf } from "./natives.js";
 /** @import { Twin } from "./twins.js" */
 
@@ -73,7 +74,7 @@ function absence(twin, style) {
   }
   // Around other elements, a size of zero only closes the gaps between them.
   isUnseen ||= !element.firstElementChild && element.firstChild !== null && style.fontSize === "0px";
-  if (!isUnseen) return "";
+  if (!isUnseen && !isCamouflaged(twin, style)) return "";
   if (!opensByStyle(element)) return "unseen";
   return /^(span|a|em|i|small|b)$/.test(twin.tag) && twin.parent?.element.childNodes.length !== 1
     ? "folded tooltip"

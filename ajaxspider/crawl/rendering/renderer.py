@@ -38,6 +38,7 @@ from ajaxspider.page.document import Document
 from ajaxspider.page.exploration import COMPLETE, Exploration
 from ajaxspider.page.http import Network
 from ajaxspider.page.options import Options
+from ajaxspider.page.styled_text import generates_text, may_disguise_text
 from ajaxspider.politeness.urls import without_login
 from ajaxspider.site.memory import Site
 from ajaxspider.site.templates import runs_scripts
@@ -72,7 +73,7 @@ class Renderer:
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
-        is_static = options.browser == "auto" and not needs_chromium and not runs_scripts(document)
+        is_static = options.browser == "auto" and not needs_chromium and _is_whole_as_served(document)
         if options.browser == "off" or is_error or is_static:
             exploration = as_served(document, self._services.guard.words)
         else:
@@ -209,6 +210,10 @@ class Renderer:
                 exploration.stop_reason,
                 printable(exploration.detail),
             )
+
+
+def _is_whole_as_served(document: Document) -> bool:
+    return not (runs_scripts(document) or generates_text(document) or may_disguise_text(document))
 
 
 def _keep_row_counts(site: Site, exploration: Exploration) -> None:

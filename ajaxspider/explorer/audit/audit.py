@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ajaxspider.explorer.audit.evidence import Evidence
+from ajaxspider.explorer.audit.gaps import explained_gaps
 from ajaxspider.explorer.audit.lists import RowList, Shown, shown_lists, strings_in
 from ajaxspider.explorer.audit.promises import broken_promises
-from ajaxspider.explorer.audit.reads import failed_reads, feeding_endpoints
+from ajaxspider.explorer.audit.reads import asks_for_text, failed_reads, feeding_endpoints
 from ajaxspider.explorer.audit.unshown import unshown_rows
 from ajaxspider.page.downloads import holds_document
 from ajaxspider.page.exploration import Doubt
@@ -39,7 +40,7 @@ def audit(evidence: Evidence, words: Words) -> Findings:
     if unshown and evidence.rows_open:  # otherwise all that those rows would have shown is in hand
         doubts.append(Doubt("unshown", f"{len(unshown):,} rows of its data were never shown, so none was opened"))
     doubts += [Doubt("promised", it) for it in islice(broken_promises(evidence, lists, shown, words), MAX_PER_CAUSE)]
-    doubts += [Doubt("work_left", it) for it in islice(_work_left(evidence, lists), MAX_PER_CAUSE)]
+    doubts += [Doubt("work_left", it) for it in islice(_work_left(evidence, lists, words), MAX_PER_CAUSE)]
     reasons = {str(doubt.cause) for doubt in doubts} | {"unshown" for _ in unshown[:1]}
     reasons |= {f"undefined {name}" for name in evidence.undefined[:MAX_PER_CAUSE]}
     if "read_failed" in reasons:  # patience does not change a site's answer
@@ -47,7 +48,7 @@ def audit(evidence: Evidence, words: Words) -> Findings:
     return Findings(tuple(doubts), tuple(unshown), frozenset(feeding), frozenset(reasons))
 
 
-def _work_left(evidence: Evidence, lists: list[RowList]) -> Iterator[str]:
+def _work_left(evidence: Evidence, lists: list[RowList], words: Words) -> Iterator[str]:
     cause = f" (a script failed: {evidence.errors[0][:120]})" if evidence.errors else ""
     # A value of a row, such as the status of a ship that is "Loading", stands in for nothing.
     rows = (row for row_list in lists for row in row_list.rows) if evidence.placeholders else ()
@@ -61,6 +62,9 @@ def _work_left(evidence: Evidence, lists: list[RowList]) -> Iterator[str]:
     for exchange in evidence.exchanges:
         if exchange.request.method == "POST" and exchange.reply and holds_document(exchange.reply):
             yield f"it offers a file that only a POST brings, which is not read: {masked(exchange.request.url)}"
+    yield from explained_gaps(evidence)
+    for control in [it for it in evidence.unanswered if asks_for_text(it, words)][:1]:
+        yield f"no answer came in time to: {control.as_event()}"
     for control in evidence.left:
         yield f"it was left with more to do: {control.as_event()}"
 

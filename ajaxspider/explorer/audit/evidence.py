@@ -28,5 +28,9 @@ class Evidence:
     placeholders: Sequence[str] = ()  # lines such as "Loading…" that a reader would still see
     errors: Sequence[str] = ()  # that its scripts did not catch
     undefined: Sequence[str] = ()  # custom elements that no script has defined
+    is_bare: bool = False  # it has shown next to no text beside its menus and headings
+    has_canvas: bool = False  # a large one
+    empty_mounts: Sequence[str] = ()  # the names of empty elements that are there for an application or for comments
+    unanswered: Sequence[Control] = ()  # those that asked on a socket or stream, after which no message came in time
     has_service_worker: bool = False  # it registered one, which did not run
     is_restricted: bool = False  # the user's options leave some controls alone, so text is expected to be missing

@@ -70,7 +70,7 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
         return request.kind == "data" or is_ours
     if request.kind == "asset":
         return False
-    is_asking = control is not None and _asks_for_text(control, words)
+    is_asking = control is not None and asks_for_text(control, words)
     if exchange.refused_by and exchange.is_needed is not None:
         return exchange.is_needed
     if exchange.refused_by:
@@ -83,7 +83,7 @@ def _costs_text(exchange: Exchange, evidence: Evidence, feeding: set[str], words
     return is_needed or endpoint in feeding or evidence.has_fed(endpoint)
 
 
-def _asks_for_text(control: Control, words: Words) -> bool:
+def asks_for_text(control: Control, words: Words) -> bool:
     """A class such as "tab" is too little for the guard to let a request through, but enough to miss its answer."""
     if words["download"].within(words.plain(control.label or control.name)):
         return True

@@ -74,7 +74,9 @@ class Roles:
     def kind_of(self, control: Control, whole: Kind | None = None) -> Kind:
         """``whole`` is the kind of the control that this one is a part of."""
         role = "other" if control.event == "scroll" else self._words.role(control)
-        if role == "next" and self._jumps(control):
+        if control.page_field:
+            role = "next"
+        elif role == "next" and self._jumps(control):
             role = "number"
         elif role == "number":
             self.numbered.add(control.group)

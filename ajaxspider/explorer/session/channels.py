@@ -13,6 +13,7 @@ from ajaxspider.browser.tab import Frame
 from ajaxspider.explorer.session.messenger import Messenger, result_of
 from ajaxspider.explorer.session.polling import gist
 from ajaxspider.explorer.session.recording import Recording
+from ajaxspider.page.control import Control
 from ajaxspider.page.data import data_in_message
 from ajaxspider.page.http import Exchange
 from ajaxspider.page.limits import MAX_CHANNEL_BYTES, MAX_MESSAGES, Clock, PageStopped
@@ -53,6 +54,7 @@ class Channels:
 
     def __init__(self, messenger: Messenger, recording: Recording, clock: Clock, patient: bool) -> None:
         self.open: set[object] = set()
+        self.unanswered: dict[int, Control] = {}  # by step: the actions after whose question no message came
         self._messenger = messenger
         self._recording = recording
         self._clock = clock
@@ -159,6 +161,8 @@ class Channels:
         if answer.first_at is None:
             if is_over := now - answer.asked_at > answer.patience * self._scale:
                 self._unanswered = (self._unanswered or 0) + 1
+                if self._recording.control and not answer.repeats:
+                    self.unanswered[self._recording.step] = self._recording.control
             return is_over
         quiet = min(max(QUIET, 2 * answer.longest_gap), UNSHOWN_QUIET) if answer.is_shown else UNSHOWN_QUIET
         if now - answer.last_at > quiet * self._scale:

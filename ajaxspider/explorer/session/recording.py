@@ -22,7 +22,7 @@ class Recording:
         self.exchanges: list[Exchange] = []
         self.control: Control | None = None  # the one that was fired last; None while the page loads
         self.sent = 0  # requests that went to the site, and were not answered from memory
-        self._step = 0
+        self.step = 0
         self._first = 0  # the index of the current step's first exchange
         self._bytes = 0
 
@@ -33,10 +33,10 @@ class Recording:
 
     def begin_step(self, control: Control | None) -> None:
         self.control, self._first = control, len(self.exchanges)
-        self._step += 1
+        self.step += 1
 
     def add(self, request: PageRequest, background: bool) -> Exchange:
-        self.exchanges.append(exchange := Exchange(request, self.control, self._step, background))
+        self.exchanges.append(exchange := Exchange(request, self.control, self.step, background))
         return exchange
 
     def add_message(self, url: str, data: object) -> None:
