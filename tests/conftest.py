@@ -1,9 +1,12 @@
+import os
 import signal
+from contextlib import closing
 
 import pytest
 
 from ajaxspider.politeness import credentials
-from tests.support.running import Project
+from tests.support.forking import Forks
+from tests.support.running import Project, project_environment
 from tests.support.server import Server
 from tests.support.visiting import plan_of, visit_all
 
@@ -19,6 +22,16 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not {"project", "module_project"}.isdisjoint(item.fixturenames):
             item.add_marker("commands")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_starts(tmp_path_factory):
+    """Spare each command the imports of Python, and of the Node.js in Playwright."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.mktemp("node")))
+        with closing(Forks(project_environment())) as forks:
+            patch.setattr(Project, "forks", None if os.environ.get("NO_FORKS") else forks)
+            yield
 
 
 @pytest.fixture(autouse=True)
