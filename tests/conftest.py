@@ -1,5 +1,6 @@
 import os
 import signal
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,16 @@ from tests.support.running import Project, project_environment
 from tests.support.server import Server
 from tests.support.visiting import plan_of, visit_all
 
+SLOW = {"browser", "commands", "services"}
+# The files that take far longer than their number of slow tests suggests.
+LONGEST = {
+    "tests/e2e/test_deployment.py",
+    "tests/e2e/test_replicas.py",
+    "tests/explorer/test_long_pages.py",
+    "tests/guard/test_real_application.py",
+    "tests/libraries/test_libraries.py",
+}
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "visits: the site that the visit fixture explores")
@@ -17,11 +28,15 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    """Mark the tests before they are selected, and afterwards put slow files first, so that workers end together."""
     for item in items:
         if not {"project", "module_project"}.isdisjoint(item.fixturenames):
             item.add_marker("commands")
+    yield
+    slow = Counter(item.path for item in items if any(mark.name in SLOW for mark in item.iter_markers()))
+    items.sort(key=lambda item: (item.nodeid.partition("::")[0] not in LONGEST, -slow[item.path]))
 
 
 @pytest.fixture(scope="session", autouse=True)
