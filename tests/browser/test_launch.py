@@ -128,7 +128,8 @@ def test_where_the_sandbox_cannot_run_pages_run_without_it(crawl, chromium, tmp_
 
 
 @pytest.mark.browser
-def test_on_windows_pages_and_page_methods_run(crawl):
+def test_on_windows_pages_and_page_methods_run(project, crawl):
+    project.forks = None  # so that what a crawl imports sees Windows too
     run = crawl("-a", "methods=1", prelude=WINDOWS)
     assert (run.code, run.text.split(), "Traceback" in run.log) == (0, ["script-words", "method-words"], False), run.log
 

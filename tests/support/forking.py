@@ -11,6 +11,8 @@ from contextlib import suppress
 
 # Copies of one process hash strings alike. Taking turns keeps a crawl and its sequel as different as real ones are.
 TEMPLATES = 3
+# The variables that may differ in a copy, since no import reads them.
+READ_LATE = {"PYTEST_CURRENT_TEST", "http_proxy", "https_proxy", "no_proxy"}
 
 
 class Template:
@@ -40,17 +42,17 @@ class Forks:
     """Runs commands in one environment, which is fixed because Python and libraries read it as they start."""
 
     def __init__(self, environment):
-        self._environment = _lasting(environment)
+        self._environment = _fixed(environment)
         self._idle = deque([None] * TEMPLATES)  # each is started at its first turn
 
     def can_run(self, environment):
-        return bool(self._idle) and _lasting(environment) == self._environment
+        return bool(self._idle) and _fixed(environment) == self._environment
 
-    def run(self, arguments, folder, out, log, timeout):
+    def run(self, arguments, environment, folder, out, log, timeout):
         """Returns the exit code."""
         template, pid = self._idle.popleft() or Template(self._environment), None
         try:
-            template.send({"arguments": arguments, "folder": str(folder), "out": str(out), "log": str(log)})
+            template.send([arguments, environment, str(folder), str(out), str(log)])
             pid = template.receive()
             code = template.receive(timeout)
         except BaseException:
@@ -68,5 +70,5 @@ class Forks:
             template.close()
 
 
-def _lasting(environment):
-    return {name: value for name, value in environment.items() if name != "PYTEST_CURRENT_TEST"}
+def _fixed(environment):
+    return {name: value for name, value in environment.items() if name not in READ_LATE}

@@ -72,7 +72,8 @@ class Project:
             return self.finish(self.start(*arguments, **settings))
         self.feed.unlink(missing_ok=True)
         streams = self.folder / OUT, self.folder / LOG
-        return self._result(self.forks.run(self._arguments(arguments, settings), self.folder, *streams, TIMEOUT))
+        code = self.forks.run(self._arguments(arguments, settings), self.environment, self.folder, *streams, TIMEOUT)
+        return self._result(code)
 
     def crawl(self, url, *arguments, **settings):
         return self.scrapy("crawl", "site", "-a", f"url={url}", "-O", self.feed, *arguments, **settings)

@@ -43,7 +43,7 @@ def import_all():
 
 def serve():
     """Returns only in a copy, with what it is to run."""
-    for line in open(0, closefd=False):  # noqa: SIM115
+    for line in sys.stdin.buffer:
         if not (pid := os.fork()):
             return json.loads(line)
         os.write(1, b"%d\n" % pid)
@@ -51,10 +51,11 @@ def serve():
     sys.exit()
 
 
-def become_scrapy(arguments, folder, out, log):
+def become_scrapy(arguments, environment, folder, out, log):
     for number, (path, mode) in enumerate([(os.devnull, "rb"), (out, "wb"), (log, "wb")]):
         with Path(path).open(mode) as file:
             os.dup2(file.fileno(), number)
+    os.environ.update(environment)
     os.chdir(folder)
     sys.path[0], sys.argv[1:] = str(Path.cwd()), arguments
     runpy.run_module("scrapy", run_name="__main__", alter_sys=True)
@@ -62,4 +63,4 @@ def become_scrapy(arguments, folder, out, log):
 
 if __name__ == "__main__":
     import_all()
-    become_scrapy(**serve())
+    become_scrapy(*serve())

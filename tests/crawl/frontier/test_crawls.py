@@ -60,12 +60,13 @@ class Tree:
         return page(f"<p>text {number}</p>" + "".join(f"<a href=/page/{child}>x</a>" for child in links))
 
     def start(self, project, prelude="", **settings):
-        source = textwrap.dedent(prelude) + textwrap.dedent(TREE_SPIDER).format(url=self.server.url)
-        (project.folder / "spider.py").write_text(source)
-        return project.start("runspider", "spider.py", "-O", project.feed, **FRONTIER, **settings)
+        return project.start_spider(self.spider(prelude), **FRONTIER, **settings)
 
     def crawl(self, project, prelude="", **settings):
-        return project.finish(self.start(project, prelude, **settings))
+        return project.run_spider(self.spider(prelude), **FRONTIER, **settings)
+
+    def spider(self, prelude):
+        return textwrap.dedent(prelude) + textwrap.dedent(TREE_SPIDER).format(url=self.server.url)
 
     def fetches(self):
         return Counter(seen.path for seen in self.server.requests_to("/page/"))
