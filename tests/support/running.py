@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -13,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 UNTHROTTLED = {"DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 4, "AUTOTHROTTLE_ENABLED": False}
 OUT, LOG = "out.txt", "log.txt"
 TIMEOUT = 240
+IMPORTS_INTERNALS = re.compile(r"(from|import) ajaxspider\.")
 
 
 def wait_until(condition, timeout=90):
@@ -82,6 +84,9 @@ class Project:
         return self.start(*self._runspider(source), *arguments, **settings)
 
     def run_spider(self, source, *arguments, **settings):
+        # It may patch those modules, and in a fork the others would already have read what was there before.
+        if IMPORTS_INTERNALS.search(source):
+            return self.finish(self.start_spider(source, *arguments, **settings))
         return self.scrapy(*self._runspider(source), *arguments, **settings)
 
     def _runspider(self, source):
