@@ -31,6 +31,7 @@ _PASSWORDS = etree.XPath("//input[@type='password']")
 _BESIDE_FORM = etree.XPath(
     f"//{_CONTENT}[not(ancestor::form[.//input[@type='password']] or ancestor::a or ancestor::h1)]"
 )
+_LABELLED_VALUES = etree.XPath("//tr[th][td[normalize-space()]][not(ancestor::form or .//input)]")
 _CONTENT_LINKS = etree.XPath("count(//a[@href][not(ancestor::form or ancestor::footer)])")
 _BUTTON = etree.XPath(
     "following::*[self::button[not(@type='reset')] or self::input[@type='submit' or @type='button']]"
@@ -62,9 +63,9 @@ def search_steps(page: Exploration) -> list[dict[str, str]]:
 
 
 def is_only_a_login(html: str) -> bool:
-    """Whether a page has one password field, and next to no text or links beside its form, in whatever language."""
+    """Whether a page has one password field, and next to no text, links or data beside its form, in any language."""
     root = parsed(html) if "password" in html else None
-    if root is None or len(_PASSWORDS(root)) != 1:
+    if root is None or len(_PASSWORDS(root)) != 1 or _LABELLED_VALUES(root):
         return False
     return _size(_BESIDE_FORM(root)) <= MAX_BESIDE_LOGIN and _CONTENT_LINKS(root) <= MAX_LINKS_BESIDE_LOGIN
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ajaxspider.page.document import Document
-from ajaxspider.page.forms import search_steps
+from ajaxspider.page.forms import is_only_a_login, search_steps
 from ajaxspider.page.http import PageReply
 
 MENU = "<div>" + "<a href=/>Section</a>" * 12 + "</div>"
@@ -38,3 +38,15 @@ def test_a_form_with_no_results_gets_its_steps():
 )
 def test_a_search_box_beside_content_or_a_form_that_writes_does_not(html):
     assert steps_for(html) == []
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_login"),
+    [
+        ("<table><tr><th>Author<td>Ann</table>", False),
+        ("<table><tr><th>Remember me<td><input type=checkbox> yes</table>", True),
+        ("<p>Welcome", True),
+    ],
+)
+def test_a_short_record_beside_a_login_box_is_content(beside, is_login):
+    assert is_only_a_login(f"<form><input name=u><input type=password></form>{beside}") is is_login
