@@ -153,7 +153,8 @@ class Attempt:
         if self.navigation.document.reply.status >= 400:
             return
         self._last_gain = self._clock.elapsed()
-        self._planner.repeated_page.opened(self.navigation.url, [page.builder.title, *page.builder.lines_seen])
+        opening = [page.builder.title, *page.builder.lines_seen]
+        self._planner.repeated_page.opened(self.navigation.url, opening, self._job.is_test)
         while True:
             while choice := self._planner.choose():
                 action, elsewhere = choice

@@ -32,6 +32,7 @@ class PageJob:
     memory: Answers = field(default_factory=dict)
     site: Site = field(default_factory=Site)
     shares_lessons: bool = True  # controls may be skipped for what they did on the site's other pages
+    is_test: bool = False  # the page has been read, and is only asked for again to learn something of its site
     others_wait: Callable[[], bool] = bool  # whether fresh pages are waiting for a tab
     caught_up: CaughtUp | None = None
     # For a long page: where an earlier visit stopped, the texts of the states stored so far, and who takes the

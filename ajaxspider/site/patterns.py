@@ -14,6 +14,7 @@ from ajaxspider.site.addresses import MAX_NAME, FollowedLink, address_of
 from ajaxspider.site.backoff import Backoff
 from ajaxspider.site.memory import Site
 from ajaxspider.site.seen import News
+from ajaxspider.site.tables import digest
 
 MAX_PENALTY = 4  # for each of a link's parameters and its pattern's misses
 _CHOICE = re.compile(r"[\w.,+-]{1,24}")
@@ -26,6 +27,7 @@ class Patterns:
         self._backoff = Backoff(site.patterns)
         self._labels = site.labels
         self._visited = site.visited
+        self._sorting = site.seen.orders.parameters
 
     def rank(self, link: FollowedLink) -> int:
         """0 for the links to follow first. Plain URLs go before their variants, which then prove to be repeats."""
@@ -56,7 +58,13 @@ class Patterns:
         # find something there. So a step has only failed if it gave its page again, with the same label as last time.
         is_same = news.label is not None and news.label == self._labels.get(step)
         self._labels[step] = news.label
-        gains = {_area(link.url): is_gain, step: not is_same, _views(link): not news.is_copy}
+        gains = {
+            _area(link.url): is_gain,
+            step: not is_same,
+            _views(link): not news.is_copy,
+            self._orders(link): is_gain,
+        }
+        gains[self._arrangements(link)] = not news.is_rearranged
         if link.is_view or link.is_series:
             gains[_own(link.url)] = is_gain
         if is_gain or (link.is_from_repeat and not (link.is_view or link.is_series)):
@@ -78,6 +86,8 @@ class Patterns:
         if aliases := self._aliases(link):
             yield aliases, thresholds.VIEW_MISSES
             return
+        yield self._orders(link), thresholds.ORDER_MISSES
+        yield self._arrangements(link), thresholds.PAGE_MISSES
         own = _own(link.url)
         has_missed = self._backoff.misses(own) > 0  # until then, what its siblings did is not held against a path
         if link.is_from_repeat and (link.is_series or link.is_view):
@@ -95,6 +105,18 @@ class Patterns:
         address = address_of(link.url)
         is_alias = self._visited.get(address.target, hash(link.url)) != hash(link.url)
         return f"{address.siblings} (aliases)" if is_alias else ""
+
+    def _orders(self, link: FollowedLink) -> str:
+        """Their pattern, if the link asks for one of the orders of a list. Each list has its own."""
+        address = address_of(link.url)
+        others = [pair for pair in address.parameters if pair[0] not in self._sorting]
+        is_sorted = len(others) < len(address.parameters)
+        return f"{_own(link.url)} (orders of list {digest(address.path, others)[:6]})" if is_sorted else ""
+
+    def _arrangements(self, link: FollowedLink) -> str:
+        """Those of one page's links that name an order. A form has second keys too, which seldom show that they sort."""
+        is_sorted = self._orders(link) and not link.is_series
+        return f"{_own(link.url)} (orders from page {digest(link.referrer)[:6]})" if is_sorted else ""
 
 
 def _own(url: str) -> str:

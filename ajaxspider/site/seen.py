@@ -14,7 +14,9 @@ from cachetools import LRUCache
 from ajaxspider.site import thresholds
 from ajaxspider.site.addresses import Address, FollowedLink, address_of
 from ajaxspider.site.lines import MAX_LENGTH, counts_up, stable, wording
+from ajaxspider.site.orders import Orders
 from ajaxspider.site.repeats import MAX_LINES, Repeats
+from ajaxspider.site.tables import MAX_KEYS
 
 CELL_BORDER = " | "
 
@@ -28,6 +30,7 @@ class News:
     is_known_path: bool = False  # an earlier page had its path, with other parameters
     # For a page that is no gain, as against the page that links to it:
     is_copy: bool = False  # it has no line more, or it is a view with another choice of known rows
+    is_rearranged: bool = False  # it has the rows of a list that was seen whole, and at most other headings
     label: int | None = None  # the hash of its further lines, if it repeats that page's own text
 
 
@@ -46,14 +49,22 @@ class Seen:
     """Belongs to one process and run. What it has forgotten seems new, which costs requests and never text."""
 
     def __init__(self) -> None:
+        self.orders = Orders()
         self._lines = Repeats()
         self._forms: set[int] = set()  # other forms of those lines, such as their wordings
         self._noise: set[str] = set()  # the subjects of the figures that change by themselves
         self._pages: LRUCache[str, _Page] = LRUCache(5 * MAX_LINES, lambda page: 10 + len(page.lines))
+        self._last_views: LRUCache[str, str] = LRUCache(MAX_KEYS)  # the URL, by path
 
     def __len__(self) -> int:
         """In entries of about 100 bytes."""
-        return len(self._lines) + len(self._forms) + int(self._pages.currsize) // 6
+        return (
+            len(self._lines)
+            + len(self._forms)
+            + len(self.orders)
+            + len(self._last_views)
+            + int(self._pages.currsize) // 6
+        )
 
     def unseen(self, lines: Iterable[str]) -> list[str]:
         return [line for line in lines if not self._lines.pages_with(stable(line))]
@@ -75,6 +86,10 @@ class Seen:
         referrer = self._pages.get(link.referrer)
         wordings = array("q", {hash(wording(part)) for part in own.values()})
         self._pages[url] = page = _Page(array("q", map(hash, own)), wordings, hash(max(fresh, key=len, default=None)))
+        if address.parameters:
+            self._learn_orders(link, url, page)
+        if not link.is_series and self._are_headings(fresh, address, own):
+            return News(is_known_path=is_known_path, is_copy=True, is_rearranged=True)
         # A filter drops rows, and gives those that are left a label and a count. Those are not what the view is for.
         dropped = 0
         if referrer and link.is_view and not link.is_series:
@@ -90,8 +105,13 @@ class Seen:
         return News(is_known_path=is_known_path, is_copy=is_copy, label=label)
 
     def is_repeat(self, url: str, lines: Iterable[str]) -> bool:
-        """Whether other pages had all these lines, figures included. A page that is read again repeats no other."""
-        return url not in self._pages and all(map(self._lines.pages_with, self._without_noise([*map(stable, lines)])))
+        """Whether other pages had all these lines, figures included."""
+        lines = self._without_noise([*map(stable, lines)])
+        unseen = [line for line in dict.fromkeys(lines) if not self._lines.pages_with(line)]
+        return not unseen or self._are_headings(unseen, address_of(url), lines)
+
+    def has_read(self, url: str) -> bool:
+        return url in self._pages
 
     def has_page(self, url: str) -> bool:
         """Whether it has had this address, in any spelling."""
@@ -113,6 +133,20 @@ class Seen:
         if not self._noise:
             return lines
         return [line for subject, line in _with_subjects(lines) if subject not in self._noise]
+
+    def _learn_orders(self, link: FollowedLink, url: str, page: _Page) -> None:
+        """A form changes many parameters of its own page, but its addresses differ from each other in only one."""
+        address = address_of(url)
+        for other in dict.fromkeys((link.referrer, self._last_views.get(address.path, ""))):
+            if earlier := self._pages.get(other):
+                self.orders.compare(address, page.lines, address_of(other), earlier.lines)
+        self._last_views[address.path] = url
+
+    def _are_headings(self, new: list[str], address: Address, lines: Iterable[str]) -> bool:
+        """Whether a page's new lines only head the groups of a known list. Groupings would combine without end."""
+        if not address.parameters or any(CELL_BORDER in line for line in new):
+            return False
+        return self.orders.regroups(address.path, set(map(hash, lines)), len(new))
 
     def _is_fresh(self, unseen: str, own_part: str) -> bool:
         return not self._lacks_only_columns(unseen) and (own_part == unseen or self._is_first(own_part))

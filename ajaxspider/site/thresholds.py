@@ -12,6 +12,7 @@ FIRST_PROBE = 8
 VIEW_MISSES = 8  # sorted, filtered and print views, which combine without end and seldom hold anything of their own
 PAGE_MISSES = 20  # pages with a path of their own: more than one screen of a list may hold repeats
 SERIES_MISSES = 60  # months or page numbers: a calendar may be empty for two years, and is walked both ways
+ORDER_MISSES = 3  # orders of one list; a list that is cut short shows other rows in all but its default order or two
 LABEL_LINES = 2  # that a view may drop for each new one, as its title and heading; with more it is a filter
 
 # Lines that are the site's menus and footers, and so no gain.

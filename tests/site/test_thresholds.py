@@ -40,6 +40,14 @@ def repeats_visited(address, referrer):
     return first(is_parked)
 
 
+def orders_visited():
+    site = Site()
+    site.seen.orders.parameters["by"] = None
+    patterns = Patterns(site)
+    links = (FollowedLink(f"http://a.test/list?by={letters(number)}", "http://a.test/") for number in count())
+    return first(lambda _: patterns.parks(link := next(links)) or patterns.learn(link, News()))
+
+
 def pages_that_make_furniture(of):
     repeats = Repeats()
     for number in range(of):
@@ -139,6 +147,7 @@ CASES = {
     "VIEW_MISSES": (lambda: repeats_visited(lambda number: f"/list?by={letters(number)}", "/list?by=date"), 8),
     "PAGE_MISSES": (lambda: repeats_visited(lambda number: f"/post/{letters(number)}", "/tags"), 20),
     "SERIES_MISSES": (lambda: repeats_visited(lambda number: f"/year/{number}", "/year/1"), 60),
+    "ORDER_MISSES": (orders_visited, 3),
     "LABEL_LINES": (rows_that_a_view_may_drop, 2),
     "FURNITURE_PAGES": (lambda: pages_that_make_furniture(of=4), 3),
     "FURNITURE_SHARE": (lambda: pages_that_make_furniture(of=20), 10),

@@ -118,6 +118,7 @@ class Renderer:
             (lambda page: in_playwright(_run_page_methods(methods, page))) if methods else None,
             site=await self._services.memory.loaded(document.url),
             shares_lessons="shared" in self._services.shortcuts,
+            is_test=PROBE in request.meta,
             others_wait=partial(self._waiting.others_wait, request),
             progress=None if PROBE in request.meta else partial(self._progressed, request),
             renews_time=not options.timeout and self._is_default("AJAX_PAGE_TIMEOUT"),

@@ -25,9 +25,13 @@ class RepeatedPage:
         self._backoff = Backoff(site.memory.shared_controls)
         self._patience: int | None = None  # None on any other page
 
-    def opened(self, url: str, lines: Iterable[str]) -> None:
-        """Under another spelling of its address, a page that has been explored gets only probes."""
-        if (seen := self._site.memory.seen).is_repeat(url, lines):
+    def opened(self, url: str, lines: Iterable[str], is_test: bool = False) -> None:
+        """Under another spelling of its address, a page that has been explored gets only probes.
+
+        A page that is read again repeats no other, unless that reading only tests the site.
+        """
+        seen = self._site.memory.seen
+        if (is_test or not seen.has_read(url)) and seen.is_repeat(url, lines):
             self._patience = 0 if seen.has_page(url) else thresholds.TOOL_TRIES
 
     def objection(self, action: Action) -> str | None:

@@ -319,13 +319,13 @@ def test_a_hurried_page_leaves_its_folds_and_still_turns_its_pager():
     assert page.planner.approval.has_left_folds
 
 
-def on_repeats(urls, react, lines=("Orders", "Tea | 3")):
+def on_repeats(urls, react, lines=("Orders", "Tea | 3"), is_test=False):
     """Whether a row's button is fired on each of these pages, which all open with the lines of /orders."""
     memory, counts = Site(), []
     memory.seen.add(FollowedLink("http://a.test/orders"), "http://a.test/orders", ["Orders", "Tea | 3", "Paid"])
     for number, url in enumerate(urls):
         page = Page(button(1, "Status", context="Tea", aria="expander"), site=SiteStats(memory))
-        page.planner.repeated_page.opened(f"http://a.test{url}", lines)
+        page.planner.repeated_page.opened(f"http://a.test{url}", lines, is_test)
         fired = page.explore(lambda _, times, number=number: react(number) if times == 1 else observed())
         counts.append(int(bool(fired)))
     return counts
@@ -353,3 +353,8 @@ def test_a_page_with_one_figure_of_its_own_is_no_repeat():
 @pytest.mark.parametrize(("url", "fired"), [("/orders/index.php", 0), ("/orders/?q=", 0), ("/orders", 1)])
 def test_another_spelling_of_a_page_is_not_explored_again_and_a_second_visit_is(url, fired):
     assert on_repeats([url], lambda _: shows("Paid")) == [fired]
+
+
+@pytest.mark.parametrize(("row", "fired"), [("Tea | 3", 0), ("Tea | 4", 1)])
+def test_a_page_that_is_read_again_to_test_the_site_is_explored_only_if_it_has_changed(row, fired):
+    assert on_repeats(["/orders"], lambda _: shows("Paid"), ("Orders", row), is_test=True) == [fired]
