@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from cachetools import LRUCache
 
@@ -40,10 +41,13 @@ class Orders:
         if view.path == earlier.path and len(names) == 1:
             self.parameters[names.pop()] = None
 
-    def regroups(self, path: str, lines: Iterable[int], added: int) -> bool:
-        """Whether a page shows the rows of a list that was seen whole, and adds no more than a heading for each."""
-        rows = self._rows_among(path, lines)
-        return bool(rows) and added <= len(rows) + thresholds.LABEL_LINES
+    def regroups(self, view: Address, lines: Sequence[int], new: Iterable[int]) -> bool:
+        """Whether a sorted view shows a list that was seen whole, and each new line stands right above a row."""
+        if not any(name in self.parameters for name, _ in view.parameters):
+            return False
+        rows = self._rows_among(view.path, set(lines))
+        headings = {line for line, below in pairwise(lines) if below in rows}
+        return bool(rows) and headings.issuperset(new)
 
     def _rows_among(self, path: str, lines: Iterable[int]) -> frozenset[int]:
         """The longest list that the lines have most rows of. The others may have been the headings of groups."""

@@ -114,7 +114,7 @@ class Patterns:
         return f"{_own(link.url)} (orders of list {digest(address.path, others)[:6]})" if is_sorted else ""
 
     def _arrangements(self, link: FollowedLink) -> str:
-        """Those of one page's links that name an order. A form has second keys too, which seldom show that they sort."""
+        """Those of one page's links that name an order. A form's second keys seldom show that they sort."""
         is_sorted = self._orders(link) and not link.is_series
         return f"{_own(link.url)} (orders from page {digest(link.referrer)[:6]})" if is_sorted else ""
 

@@ -88,7 +88,7 @@ class Seen:
         self._pages[url] = page = _Page(array("q", map(hash, own)), wordings, hash(max(fresh, key=len, default=None)))
         if address.parameters:
             self._learn_orders(link, url, page)
-        if not link.is_series and self._are_headings(fresh, address, own):
+        if not link.is_series and address.parameters and self._are_headings(fresh, address, lines):
             return News(is_known_path=is_known_path, is_copy=True, is_rearranged=True)
         # A filter drops rows, and gives those that are left a label and a count. Those are not what the view is for.
         dropped = 0
@@ -144,9 +144,9 @@ class Seen:
 
     def _are_headings(self, new: list[str], address: Address, lines: Iterable[str]) -> bool:
         """Whether a page's new lines only head the groups of a known list. Groupings would combine without end."""
-        if not address.parameters or any(CELL_BORDER in line for line in new):
+        if any(CELL_BORDER in line for line in new):
             return False
-        return self.orders.regroups(address.path, set(map(hash, lines)), len(new))
+        return self.orders.regroups(address, [*map(hash, lines)], map(hash, new))
 
     def _is_fresh(self, unseen: str, own_part: str) -> bool:
         return not self._lacks_only_columns(unseen) and (own_part == unseen or self._is_first(own_part))

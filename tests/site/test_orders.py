@@ -80,3 +80,14 @@ def test_a_view_that_adds_rows_to_a_sortable_list_is_a_gain_and_leads_on():
         return [*rows_of(path, 40, query.get("by", "")), *more], links
 
     assert f"{word('more', 29)} | 29" in Crawl(answer).lines
+
+
+def test_the_details_that_open_beside_a_sorted_list_are_no_headings():
+    names = [word("name", number) for number in range(60)]
+
+    def answer(path, query):
+        order = query.get("by", "")
+        links = [f"/?by={other}" for other in ORDERS] + [f"/?by={ORDERS[0]}&open={name}" for name in names]
+        return [*rows_of(path, 60, order), *[word(query.get("open"))] * ("open" in query)], links
+
+    assert set(map(word, names)) <= Crawl(answer).lines
