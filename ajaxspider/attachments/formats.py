@@ -10,6 +10,7 @@ import anydoc
 from ajaxspider.attachments import date_formats, workbooks
 from ajaxspider.attachments.contents import Contents, Pieces, Unreadable
 from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx, without_own_name
+from ajaxspider.attachments.doc_lists import has_rare_numbering
 from ajaxspider.attachments.office import COVERED, read_office
 from ajaxspider.attachments.ooxml import read_ooxml
 from ajaxspider.attachments.pdf import read_pdf
@@ -118,6 +119,8 @@ class _Unpacker:
         else:
             for piece in read_ooxml(converted, "docx"):
                 yield without_own_name(piece, self._scratch) if isinstance(piece, str) else piece
+            if kind == "doc" and has_rare_numbering(body):
+                yield Unreadable("partial", "a list is numbered in a rare way, so its numbers may differ from Word's")
 
     def _members(self, archive: zipfile.ZipFile, depth: int) -> Pieces:
         if depth >= MAX_DEPTH:

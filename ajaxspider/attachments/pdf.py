@@ -11,6 +11,7 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
+from ajaxspider.attachments.pdf_drawings import Picture, labels_in_figures, strikes_of
 from ajaxspider.attachments.pdf_forms import notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_letters import Frame, Word, upright_turn
 from ajaxspider.attachments.pdf_page import page_html
@@ -21,18 +22,19 @@ BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.
 SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
-PAPER = 250  # the darkest grey that is still blank
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
-TANGLED = "the numbers of a table or chart could not be put into columns on"
+TANGLED = "some numbers or lines could not be put into columns on"
+FIGURE = "the labels of a chart or diagram are given without what ties them together on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
     RECOGNISED: "partial",
     GARBLED: "partial",
     TANGLED: "partial",
+    FIGURE: "partial",
     UNREAD: "broken",
 }
 
@@ -46,13 +48,13 @@ def read_pdf(body: bytes) -> Pieces:
         raise
     turns: dict[int, int] = {}
     spelling = Spelling(_plain_pages(document, turns))
-    faults = dict.fromkeys(range(1, len(document) + 1), UNREAD)
+    faults = {number: {UNREAD} for number in range(1, len(document) + 1)}
     for layout in _layouts(body, len(document), turns):
         with closing(document[layout.page_num - 1]) as page:
             html, faults[layout.page_num] = _read_page(page, layout, turns.get(layout.page_num, 0))
         yield spelling.mended(html, before_soft_hyphens(it.text for it in layout.text_items))
     for fault, problem in PROBLEMS.items():
-        if numbers := [number for number in faults if faults[number] == fault]:
+        if numbers := [number for number in faults if fault in faults[number]]:
             yield Unreadable(problem, f"{fault} {_pages(numbers, len(document))}")
     if count := document.count_attachments():
         yield Unreadable("partial", f"the files inside it are not read (it has {count:,})")
@@ -88,47 +90,35 @@ def _layouts(body: bytes, count: int, turns: dict[int, int]) -> Iterator[ParsedP
         yield from batch.result.pages
 
 
-def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[str, str]:
-    """Its HTML, and its fault if it has one."""
+def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[str, set[str]]:
+    """Its HTML and its faults."""
     frame = Frame(page, (page.get_rotation() - turn) % 360)
     words = words_of(page.get_textpage(), frame)
+    strokes = list(strokes_of(page, frame)) if words else []
+    picture = Picture(page, turn)
+    if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
+        words = words_of(page.get_textpage(), frame, strikes)
     name_glyphs(words, layout.text_items)
-    hidden = _on_blank_paper([it for it in words if it.is_white or it.is_invisible], page, turn)
+    hidden = {it for it in words if (it.is_white or it.is_invisible) and picture.is_blank(it)}
     invisible = {word for word in words if word.is_invisible}
     if 2 * len(invisible) < len(words):  # else they are a scanner's reading of the page
         hidden |= invisible
     words = [word for word in words if word not in hidden]
-    strokes = list(strokes_of(page, frame)) if words else []
     words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
-    html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes))
+    labels = labels_in_figures(words, strokes)
+    html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes), labels)
     lines = notes(layout)
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
-    return html, _fault(words, lines, page, layout) or TANGLED * is_doubtful
+    return html, {_fault(words, lines, picture, layout), TANGLED * is_doubtful, FIGURE * bool(labels)}
 
 
-def _on_blank_paper(words: list[Word], page: pypdfium2.PdfPage, turn: int) -> set[Word]:
-    if not words:
-        return set()
-    scale = min(1, 2000 / max(page.get_size()))
-    picture = page.render(scale=scale, rotation=-turn % 360, grayscale=True)
-    pixels = bytes(picture.buffer)
-
-    def is_blank(word: Word) -> bool:
-        left, right = max(0, int(word.left * scale)), min(picture.width, int(word.right * scale) + 1)
-        rows = range(max(0, int(word.top * scale)), min(picture.height, int(word.bottom * scale) + 1))
-        starts = (row * picture.stride for row in rows)
-        return all(min(pixels[start + left : start + right], default=PAPER) >= PAPER for start in starts)
-
-    return set(filter(is_blank, words))
-
-
-def _fault(words: list[Word], lines: list[str], page: pypdfium2.PdfPage, layout: ParsedPage) -> str:
+def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:
     letters = sum(map(str.isalnum, "".join([*(word.text for word in words), *lines])))
     signs = layout.complexity
     if not letters and not words:
-        return SCANNED if min(page.render(scale=0.5, grayscale=True).buffer) < PAPER else ""
+        return "" if picture.is_empty() else SCANNED
     if signs and letters < SCAN_LETTERS and (signs.full_page_image or signs.image_coverage > SCAN_SHARE):
         return SCANNED
     if 2 * sum(word.is_invisible for word in words) > len(words):

@@ -19,6 +19,7 @@ from ajaxspider.attachments.pdf_lines import (
     drawn_lines,
     gap,
     in_lines,
+    is_item,
     is_long,
     is_under,
     main_word,
@@ -54,11 +55,12 @@ def blocks_of(words: list[Word], layout: Sequence[LayoutBlock]) -> list[Block]:
 
 
 def _draw_columns_apart(words: list[Word]) -> bool:
-    """Some programs draw columns of prose a line of each at a time. If so, give their words the order of reading."""
+    """Some programs draw columns of prose or lists a line of each at a time. If so, give them the order of reading."""
     starts: defaultdict[int, list[Word]] = defaultdict(list)
     for run in drawn_lines(words):
         for left, right in pairwise(phrases(run, GUTTER)):
-            if min(len(left), len(right)) > 3 and right[0].text.islower() and left[0].text.islower():
+            is_prose = min(len(left), len(right)) > 3 and right[0].text.islower() and left[0].text.islower()
+            if is_prose or (left[0].text == right[0].text and is_item(left) and is_item(right)):
                 starts[round(right[0].left)].append(right[0])
     gutters = {x - 2: found for x, found in sorted(starts.items()) if len(found) >= LEAST_LINES}
     if not gutters:

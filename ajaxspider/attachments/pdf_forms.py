@@ -19,11 +19,9 @@ PASSWORD = 1 << 13  # among a text field's flags
 
 def with_boxes(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
     """A form that was printed to a file has its boxes and their crosses as drawings, each beside its label."""
-    slanting = [
-        it for it in strokes if not it.is_square and 2 < it.right - it.left < 16 and 2 < it.bottom - it.top < 16
-    ]
+    slanting = [it for it in strokes if it.shape != "square" and 2 < it.width < 16 and 2 < it.height < 16]
     boxes: dict[Word, Word] = {}
-    for box in [it for it in strokes if it.is_square and 5 < it.right - it.left < 15][:MAX_BOXES]:
+    for box in [it for it in strokes if it.shape == "square" and 5 < it.width < 15][:MAX_BOXES]:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
         beside = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * it.size]
         if beside and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in beside):
@@ -50,7 +48,7 @@ def _beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
 
 def _fills(mark: Stroke, box: Stroke) -> bool:
     is_inside = min(mark.left - box.left, box.right - mark.right, mark.top - box.top, box.bottom - mark.bottom) > -1
-    return is_inside and mark.bottom - mark.top > (box.bottom - box.top) / 2
+    return is_inside and mark.height > box.height / 2
 
 
 def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:

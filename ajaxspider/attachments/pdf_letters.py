@@ -42,6 +42,7 @@ class Word:
     is_turned: bool = False  # then it is a whole line
     is_invisible: bool = False
     is_white: bool = False
+    is_struck: bool = False
     order: int = 0  # in which the file draws it
 
     @property
@@ -51,6 +52,11 @@ class Word:
     @property
     def y(self) -> float:
         return (self.top + self.bottom) / 2
+
+
+def is_at_middle(y: float, word: Word) -> bool:
+    """Whether a line at this height would strike it out, and not underline it."""
+    return not word.is_turned and 0.15 < (word.baseline - y) / word.size < 0.5
 
 
 class Frame:
@@ -78,12 +84,12 @@ def upright_turn(page: PdfPage, characters: PdfTextPage) -> int:
     return int(turns.most_common(1)[0][0])
 
 
-def letters_of(page: Any, frame: Frame) -> Iterator[Word]:
-    """Each character on the page as a word of its own. To save time, a plain word is measured only at its ends."""
+def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
+    """Each character on the page as a word of its own. Unless exact, a plain word comes whole, to save time."""
     text = "".join(
         [chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(raw.FPDFText_CountChars(page))]
     )
-    pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) else _CHARACTER
+    pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) and not is_exact else _CHARACTER
     measure, follows_space, follows_line = _Ruler(page, frame).measure, False, False
     before: Word | None = None
     space = 0

@@ -16,6 +16,7 @@ SMALLER = 0.9  # raised and lowered figures are at most this share of the size o
 NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
 WIDEST_LEADING = 2.5  # between the lines of a paragraph
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
+BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 
 Line = list[Word]
 
@@ -110,6 +111,10 @@ def is_long(line: Line) -> bool:
     return width(line) >= NARROWEST_COLUMN * main_word(line).size
 
 
+def is_item(line: Line) -> bool:
+    return len(line) > 1 and line[0].text in BULLETS and line[1].text[0].isalpha()
+
+
 def as_html(lines: Sequence[Line]) -> str:
     """The lines of one paragraph or cell. HTML shows a newline as a space, and as nothing in Chinese."""
     html = "\n".join(map(_line_html, lines))
@@ -123,8 +128,9 @@ def _line_html(line: Line) -> str:
         mark = shifts[word]
         if before and _is_spaced(before, word, bool(mark)):
             html += " "
-        html += f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
-    return html
+        text = f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
+        html += f"<s>{text}</s>" if word.is_struck else text
+    return html.replace("</s> <s>", " ")
 
 
 def _in_reading_order(line: Line) -> Line:
@@ -174,7 +180,7 @@ def paragraphs_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
         reach = line[-1].right - left
         is_full = reach >= FULL_LINE * (right - left) and is_long(line)
         is_full = is_full and end < len(lines) and lines[end][0].top - line[0].bottom < WIDEST_LEADING * line[0].size
-        if end == len(lines) or not ((is_full and len(phrases(line)) == 1) or is_broken(line)):
+        if end == len(lines) or is_item(lines[end]) or not ((is_full and len(phrases(line)) == 1) or is_broken(line)):
             yield list(lines[start:end])
             start = end
 

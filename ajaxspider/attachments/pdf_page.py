@@ -6,11 +6,12 @@ from itertools import groupby, pairwise
 from liteparse.types import LayoutBlock
 
 from ajaxspider.attachments import pdf_tables
-from ajaxspider.attachments.pdf_blocks import LEADING, LONGEST_MARKER, Block, blocks_of
+from ajaxspider.attachments.pdf_blocks import GUTTER, LEADING, LONGEST_MARKER, Block, blocks_of
 from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_lines import (
     Line,
     as_html,
+    drawn_lines,
     in_lines,
     is_broken,
     is_long,
@@ -27,16 +28,21 @@ BETWEEN_ROWS = 2.5  # the widest gap between the rows of a table
 WIDEST_CELL = 25
 
 
-def page_html(words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[Grid]) -> tuple[str, bool]:
-    """Also whether it has numbers whose columns could not be told apart."""
+def page_html(
+    words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
+) -> tuple[str, bool]:
+    """Also whether it has columns that could not be told apart. ``labels`` are those of its figures."""
     tables = []
     for grid in grids:
         inside = [word for word in words if grid.place(word.x, word.y)]
-        if len(inside) > 2 and (cells := pdf_tables.ruled(grid, inside)):
+        if len(inside) > max(2, 2 * len(labels.intersection(inside))) and (cells := pdf_tables.ruled(grid, inside)):
             tables.append((inside, _table(cells)))
             taken = set(inside)
             words = [word for word in words if word not in taken]
-    blocks = blocks_of([word for word in words if not word.is_turned], layout)
+    upright = [word for word in words if not word.is_turned]
+    if inside := [word for word in upright if word in labels]:
+        tables.append((inside, Block(html="".join(f"<p>{as_html(it)}</p>" for it in _labels(inside)))))
+    blocks = blocks_of([word for word in upright if word not in labels], layout)
     for inside, table in sorted(tables, key=lambda it: it[0][0].top):
         _insert(table, inside, blocks)
     turned = [word for word in words if word.is_turned]
@@ -45,6 +51,16 @@ def page_html(words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[
     blocks += [Block(lines=[[word]]) for word in turned]
     blocks = list(_with_whole_words(list(_with_tables(blocks))))
     return "".join(_html(blocks)), any(block.is_doubtful for block in blocks)
+
+
+def _labels(words: list[Word]) -> list[list[Line]]:
+    """Each apart from the others, in the order of drawing. One may have several lines."""
+    labels: list[list[Line]] = []
+    for line in (phrase for run in drawn_lines(words) for phrase in phrases(run, GUTTER)):
+        if not labels or not is_under(line, labels[-1][-1], LEADING / 2) or pdf_tables.is_number(labels[-1][-1]):
+            labels.append([])
+        labels[-1].append(line)
+    return labels
 
 
 def _table(*tables: list[pdf_tables.Cell]) -> Block:
@@ -82,7 +98,9 @@ def _with_tables(blocks: list[Block]) -> Iterator[Block]:
             if free >= (rows := set(range(start, end))):
                 rows |= _strays(lines[start:end], {at: lines[at] for at in free - rows})
                 free -= rows
-                tables[start] = _table(*pdf_tables.stacked(in_lines(word for at in rows for word in lines[at])))
+                found = pdf_tables.stacked(in_lines(word for at in rows for word in lines[at]))
+                tables[start] = _table(*found)
+                tables[start].is_doubtful |= any(map(pdf_tables.may_be_lists, found))
         owners = {at: owned[at][0] for at in free} | tables
         for owner, numbers in groupby(sorted(owners), key=owners.__getitem__):
             yield owner if owner.html else Block(owner.tag.replace("table", "p"), [lines[at] for at in numbers])

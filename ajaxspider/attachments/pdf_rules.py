@@ -4,7 +4,7 @@ import ctypes
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
@@ -18,13 +18,29 @@ Point = tuple[float, float]
 
 
 class Stroke(NamedTuple):
-    """The bounds of a straight stroke or of a filled shape."""
+    """The bounds of a straight stroke or of a whole shape. The sides of an outline come too."""
 
     left: float
     right: float
     top: float
     bottom: float
-    is_square: bool = False  # the outline of one, whose sides come too
+    shape: Literal["line", "side", "filled", "square", "slanting", "tip"] = "line"  # a tip has few corners
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
 
 
 class Rule(NamedTuple):
@@ -66,11 +82,11 @@ class Grid:
 def grids_of(strokes: Iterable[Stroke]) -> list[Grid]:
     """The smaller come first, as one may lie inside another."""
     across, down = [], []
-    for left, right, top, bottom, _ in strokes:
-        if bottom - top <= NEAR and right - left > bottom - top:
-            across.append(Rule((top + bottom) / 2, left, right))
-        elif right - left <= NEAR:
-            down.append(Rule((left + right) / 2, top, bottom))
+    for stroke in strokes:
+        if stroke.height <= NEAR and stroke.width > stroke.height:
+            across.append(Rule(stroke.y, stroke.left, stroke.right))
+        elif stroke.width <= NEAR:
+            down.append(Rule(stroke.x, stroke.top, stroke.bottom))
     across, down = _joined(across), _joined(down)
     grids = list(_meeting(across, down)) if max(len(across), len(down)) <= MAX_RULES else []
     return sorted(grids, key=lambda it: (it.xs[-1] - it.xs[0]) * (it.ys[-1] - it.ys[0]))
@@ -89,13 +105,21 @@ def strokes_of(page: PdfPage, frame: Frame) -> Iterator[Stroke]:
             matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
         for outline in _outlines(path.raw, matrix):
             points = [frame.point(*point) for point in outline]
+            box, sides = bounds(points), [bounds(it) for it in pairwise(points)]
             if is_stroked.value:
-                yield from map(bounds, pairwise(points))
-                box = bounds(points)
-                if len(points) == 5 and not fill.value and abs(box.right - box.left - (box.bottom - box.top)) < 1:
-                    yield box._replace(is_square=True)
+                yield from sides if box.height < NEAR else (it._replace(shape="side") for it in sides)
+            if _slants(box, sides):
+                yield box._replace(shape="tip" if len(set(points)) < 5 else "slanting")
             elif fill.value:
-                yield bounds(points)
+                yield box._replace(shape="filled")
+            elif len(points) == 5 and abs(box.width - box.height) < 1:
+                yield box._replace(shape="square")
+
+
+def _slants(box: Stroke, sides: list[Stroke]) -> bool:
+    """More than the round corners of a box do."""
+    slanting = sum(it.width + it.height for it in sides if min(it.width, it.height) > max(it.width, it.height) / 50)
+    return min(box.width, box.height) > 1 and 3 * slanting > sum(it.width + it.height for it in sides)
 
 
 def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[list[Point]]:
@@ -104,7 +128,7 @@ def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[list[Point]]:
     for at in range(min(raw.FPDFPath_CountSegments(path), MAX_OBJECTS)):
         segment = raw.FPDFPath_GetPathSegment(path, at)
         raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
+        if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:  # a curve comes as its handles
             yield from [outline] * (len(outline) > 1)
             outline = []
         outline.append(matrix.on_point(x.value, y.value))

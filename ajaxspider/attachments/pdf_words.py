@@ -10,7 +10,8 @@ from pypdfium2 import PdfTextPage
 
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.hyphens import BREAK
-from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, letters_of
+from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, is_at_middle, letters_of
+from ajaxspider.attachments.pdf_rules import Stroke
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
@@ -24,9 +25,11 @@ LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 
-def words_of(characters: PdfTextPage, frame: Frame) -> list[Word]:
+def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
     words: list[Word] = []
-    for letter in _with_accents(list(_printed_once(letters_of(characters.raw, frame)))):
+    for letter in _with_accents(list(_printed_once(letters_of(characters.raw, frame, bool(strikes))))):
+        if strikes:
+            letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
         if not words or not _extended(words[-1], letter):
             letter.order = len(words)
             words.append(letter)
@@ -67,7 +70,7 @@ def _is_over(letter: Word, twin: Word) -> bool:
 
 def _extended(word: Word, letter: Word) -> bool:
     """Add the letter to the word, if it belongs there."""
-    if word.is_invisible != letter.is_invisible:
+    if word.is_invisible != letter.is_invisible or word.is_struck != letter.is_struck:
         return False
     if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):
         if letter.follows_space:

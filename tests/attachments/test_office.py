@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 from openpyxl.chart import BarChart, Reference
 
-from ajaxspider.attachments import charts, converter, slides, xls_strings
+from ajaxspider.attachments import charts, converter, doc_lists, slides, xls_strings
 from ajaxspider.attachments.formats import read
 from tests.support.documents import run, saved, word_file
 
@@ -158,3 +158,19 @@ def test_the_raised_figures_of_an_xls_across_a_continuation():
     first, second = bytearray(bytes(8) + plain + raised), bytearray(b"\1" + "4".encode("utf-16-le") + pack("<HH", 2, 5))
     stand_ins = xls_strings.swap_figures([memoryview(first), memoryview(second)], [0, 0, 0, 0, 1], "ÿ")
     assert (first[8:], second[1:3].decode("utf-16-le"), stand_ins) == (plain + raised, "þ", {ord("þ"): "⁴"})
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_rare"),
+    [
+        ((0, 0), (4, 0), False),
+        ((0, 0), (0, 4), False),
+        ((1, 0), (0, 4), True),
+        ((5, 0), (0, 0), True),
+        ((0, 0), (0, 8), True),
+    ],
+    ids=["letters", "figures under figures", "figures for a roman level", "ordinals", "never restarted"],
+)
+def test_the_numbering_of_a_doc_that_its_conversion_loses(first, second, is_rare):
+    levels = (pack("<4xBB18xBBBx3xH2x", *level, 1, 2, 0, 1) for level in (first, second, *[(255, 0)] * 7))
+    assert doc_lists.has_rare_level(pack("<H28x", 1) + b"".join(levels), 30) == is_rare

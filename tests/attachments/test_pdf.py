@@ -6,6 +6,7 @@ from liteparse.types import AnnotationRect, LayoutBlock
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.pdf_blocks import blocks_of
 from ajaxspider.attachments.pdf_letters import Word
+from ajaxspider.attachments.pdf_page import page_html
 from tests.support.documents import PICTURE, lines, pdf
 
 PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
@@ -225,3 +226,60 @@ def test_columns_that_are_drawn_a_line_of_each_at_a_time(text_of):
 def test_a_symbol_that_has_only_a_place_in_its_font_is_not_taken_for_punctuation(tmp_path):
     file = pdf(lines("! 12"), font="/BaseFont/ABCDEF+SymbolMT/Encoding/WinAnsiEncoding")
     assert read(file, tmp_path).text == "\ufffd 12"
+
+
+def test_a_line_through_letters_strikes_out_only_those(tmp_path):
+    page = at(40, 800, "Fare 9.99 7.50 theirs") + rules((67, 802.5, 88.6, 802.5), (121, 802.5, 137.2, 802.5))
+    assert "Fare <s>9.99</s> 7.50 <s>the</s>irs" in read(pdf(page), tmp_path).html
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        rules((40, 799, 83, 799)),
+        rules((10, 802.5, 300, 802.5)),
+        rules((40, 802.5, 83, 802.5)) + "q 1 g 38 795 50 14 re f Q ",
+    ],
+    ids=["underline", "rule", "covered"],
+)
+def test_other_lines_strike_nothing_out(drawing, tmp_path):
+    assert "<p>Fare due</p>" in read(pdf(drawing + at(40, 800, "Fare due")), tmp_path).html
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "".join(f"{100 + 40 * n} 700 20 {20 + 9 * n} re f " for n in range(5)),
+        "100 700 m 140 760 l 180 720 l 220 750 l 280 705 l S ",
+    ],
+    ids=["bars", "line"],
+)
+def test_a_charts_labels_come_apart_and_are_admitted(drawing, tmp_path):
+    years = [str(2020 + n) for n in range(5)]
+    contents = read(
+        pdf(lines("Fares"), at(100, 820, "By year") + drawing + rows([years], range(100, 300, 40), 690)), tmp_path
+    )
+    assert contents.text.split("\n") == ["Fares", "By year", *years]
+    assert contents.detail.endswith("chart or diagram are given without what ties them together on page 2 of 2")
+
+
+def test_a_table_with_round_corners_and_a_line_across_a_cell_is_no_diagram(text_of):
+    table = [("", "Day", "Night"), ("Quay", "1", "2"), ("Pier", "3", "4")]
+    page = rules(*((35, y, 155, y) for y in (811, 797, 783, 769)), *((x, 769, x, 811) for x in (35, 75, 115, 155)))
+    page += rules((35, 811, 75, 797)) + "30 760 m 160 760 l 163 760 165 762 165 765 c 165 820 l 30 820 l h S "
+    assert text_of(page + rows(table, (40, 80, 120))).split("\n") == [" | ".join(row).strip() for row in table]
+
+
+def test_two_lists_that_are_drawn_across_are_parted_by_their_bullets(tmp_path):
+    sides = [[f"The {side} list of the harbour has {n}" for n in "ABCDEFGHIJKLM"] for side in ("first", "other")]
+    items = [[f"\\267 {line}" for line in side] for side in sides]
+    contents = read(pdf(rows(zip(*items, strict=True), (40, 300))), tmp_path)
+    assert (contents.text.split("\n"), contents.problem) == ([f"• {line}" for side in sides for line in side], None)
+
+
+@pytest.mark.parametrize(("first_width", "is_doubtful"), [(200, True), (60, False)])
+def test_a_table_that_is_as_like_two_columns_of_text_is_admitted(first_width, is_doubtful):
+    places = [(left, left + wide, 12 * row) for row in range(12) for left, wide in ((40, first_width), (300, 200))]
+    words = [Word("Boat", *x, y, y + 9, y + 7, 9, order=n) for n, (*x, y) in enumerate(places)]
+    html, found = page_html(words, [LayoutBlock("table", bbox=AnnotationRect(40, 0, 460, 144))], (), set())
+    assert (html.count("<tr>"), found) == (12, is_doubtful)
