@@ -1,11 +1,12 @@
-"""A chart keeps its numbers bare. They are written as a workbook shows them, by having anydoc read one."""
+"""What a chart shows but does not keep. Its bare numbers get their formats by having anydoc read them as a workbook."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from math import isfinite
 from typing import Any
 
 import anydoc
+from lxml import etree
 
 from ajaxspider.attachments.office import packed
 
@@ -13,6 +14,17 @@ _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _LINKS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _FIRST_OWN_FORMAT = 164
+
+
+def spell_out(trees: Sequence[Any]) -> None:
+    """Write into charts what their program fills in: a title that was never typed, a label's fields, and numbers."""
+    for tree in trees:
+        for field in tree.iterfind(".//{*}fld/{*}t"):  # such as [VALUE]
+            field.text = "…"
+        for title in tree.iterfind("{*}chart/{*}title"):
+            if title.find("{*}tx") is None and len(tree.findall(".//{*}ser")) > 1:  # one series gives its own name
+                etree.SubElement(etree.SubElement(title, "p"), "t").text = "Chart Title"
+    format_numbers(trees)
 
 
 def format_numbers(trees: Iterable[Any]) -> None:

@@ -39,7 +39,7 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
     trees = {name: _parsed(parts[name]) for name in parts if _needs_tree(name, parts[name])}
     trees = {name: tree for name, tree in trees.items() if tree is not None}
     problems = list(word.spell_out(trees)) if kind == "docx" else []
-    charts.format_numbers(tree for name, tree in trees.items() if "/charts/" in name)
+    charts.spell_out([tree for name, tree in trees.items() if "/charts/" in name])
     for name, tree in trees.items():
         if name.startswith("ppt/"):
             slides.write_symbols(tree)

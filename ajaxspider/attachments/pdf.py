@@ -22,12 +22,15 @@ BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.
 SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
+# More words than a margin's stamp has, in more letters than a column's heading has, make a turned paragraph.
+TURNED_WORDS, TURNED_LINE = 30, 40
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
 TANGLED = "some numbers or lines could not be put into columns on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
+TURNED = "paragraphs that run in another direction may be out of order on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
@@ -35,6 +38,7 @@ PROBLEMS: dict[str, Problem] = {
     GARBLED: "partial",
     TANGLED: "partial",
     FIGURE: "partial",
+    TURNED: "partial",
     UNREAD: "broken",
 }
 
@@ -99,7 +103,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
         words = words_of(page.get_textpage(), frame, strikes)
     name_glyphs(words, layout.text_items)
-    hidden = {it for it in words if (it.is_white or it.is_invisible) and picture.is_blank(it)}
+    hidden = {it for it in words if (it.may_be_blank or it.is_invisible) and picture.is_blank(it)}
     invisible = {word for word in words if word.is_invisible}
     if 2 * len(invisible) < len(words):  # else they are a scanner's reading of the page
         hidden |= invisible
@@ -111,7 +115,13 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
-    return html, {_fault(words, lines, picture, layout), TANGLED * is_doubtful, FIGURE * bool(labels)}
+    has_turned = sum(it.text.count(" ") for it in words if it.is_turned and len(it.text) > TURNED_LINE) > TURNED_WORDS
+    return html, {
+        _fault(words, lines, picture, layout),
+        TANGLED * is_doubtful,
+        FIGURE * bool(labels),
+        TURNED * has_turned,
+    }
 
 
 def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:

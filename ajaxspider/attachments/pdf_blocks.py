@@ -141,6 +141,11 @@ def _is_table(block: Block) -> bool:
     if 2 * sum(sum(map(pdf_tables.is_number, row)) > 1 for row in rows) >= len(rows):
         return True
     starts = pdf_tables.drawn_rows(block.lines)
+    twins = sum(sum(len(pdf_tables.parts(run)) > 1 for run in _runs(line)) > 1 for line in block.lines)
+    if len(starts) < 3 and 2 * twins > len(rows) > TALLEST_ROW:  # tables side by side
+        return False
+    if block.tag != "table" and sum(len(row) > 1 for row in rows) < 2:
+        return False
     longest = max(end - start for start, end in pairwise([*starts, len(rows)]))
     prose = sum(sum(map(is_long, _runs(line))) > 1 for line in block.lines)
     if (prose > 1 and longest > TALLEST_ROW) or (3 * prose >= len(rows) and len(starts) < 3):

@@ -21,9 +21,10 @@ _CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.", re.DOTALL)
 _PLAIN_WORD = re.compile(rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", re.DOTALL)
 _IN_A_FONT = re.compile("[\uf000-\uf0ff]")  # private characters for the places in a font of symbols
 FIRST_CODES = frozenset('!"#$')  # which an embedded font of symbols gives to whatever it has
+BUILT_IN = ("Arial", "ArialMT", "Courier", "Helvetica", "Times")  # fonts that PDFium can draw on any machine
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
-# The baseline and the size; whether it is turned, invisible and white; and the name of a font of symbols.
+# The baseline and the size; whether it is turned, is invisible and may be blank; and the name of a font of symbols.
 _Style = tuple[float, float, bool, bool, bool, str]
 
 
@@ -41,7 +42,7 @@ class Word:
     follows_space: bool = False
     is_turned: bool = False  # then it is a whole line
     is_invisible: bool = False
-    is_white: bool = False
+    may_be_blank: bool = False  # it is white, or its font can be drawn, so that blank paper means that it is hidden
     is_struck: bool = False
     order: int = 0  # in which the file draws it
 
@@ -145,7 +146,7 @@ class _Ruler:
             top, bottom = bottom, top
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
-        baseline, size, is_turned, is_invisible, is_white, font = self._styles[key]
+        baseline, size, is_turned, is_invisible, may_be_blank, font = self._styles[key]
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN
         elif font or text >= "\uf000":
@@ -154,7 +155,7 @@ class _Ruler:
             baseline = bottom - 0.2 * size
         if not is_turned:  # a font's own height may be anything
             top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
-        return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, is_white)
+        return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, may_be_blank)
 
 
 def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _Style:
@@ -166,7 +167,8 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
     is_turned = math.cos(math.atan2(matrix.b, matrix.a) - math.radians(frame.turn)) < 0.99
     raw.FPDFText_GetFontInfo(page, at, font := ctypes.create_string_buffer(128), 128, None)
     name = font.value.decode(errors="replace")
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(page, at))
+    mode = raw.FPDFTextObj_GetTextRenderMode(drawn := raw.FPDFText_GetTextObject(page, at))
+    is_drawable = name.split("-")[0] in BUILT_IN or raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(drawn)) == 1
     return (
         frame.point(x.value, y.value)[1],
         size
@@ -174,6 +176,6 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
         else max(height, 1),  # a font of drawings has a scale of its own
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        min(it.value for it in colour[:3]) == 255,
+        min(it.value for it in colour[:3]) == 255 or is_drawable,
         name if symbols.is_font(name) else "",
     )

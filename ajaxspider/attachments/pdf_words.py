@@ -77,7 +77,7 @@ def _extended(word: Word, letter: Word) -> bool:
             return False
         if word.left <= letter.left <= word.right + NARROWEST_SPACE * word.size:  # as most letters do
             word.text += letter.text
-            word.right, word.is_white = max(word.right, letter.right), word.is_white and letter.is_white
+            word.right, word.may_be_blank = max(word.right, letter.right), word.may_be_blank and letter.may_be_blank
             return True
     gap = max(letter.left - word.right, word.left - letter.right)
     if word.is_turned and letter.is_turned:
@@ -102,7 +102,7 @@ def _extended(word: Word, letter: Word) -> bool:
         word.text, word.size = word.text + letter.text, max(word.size, letter.size)
     word.left, word.right = min(word.left, letter.left), max(word.right, letter.right)
     word.top, word.bottom = min(word.top, letter.top), max(word.bottom, letter.bottom)
-    word.is_white &= letter.is_white
+    word.may_be_blank &= letter.may_be_blank
     return True
 
 

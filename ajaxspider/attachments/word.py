@@ -20,6 +20,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
     for name, tree in trees.items():
         if name.startswith("word/"):
+            _unwrap_rows(tree)
             _write_characters(tree)
             numbering.write_into(tree)
             _mark_runs(tree, styles)
@@ -48,6 +49,15 @@ def unshown_margins(trees: dict[str, Any]) -> set[str]:
         is_used = {"first": is_on(value(section, "{*}titlePg")), "even": has_even}
         shown.update(name for (_, pages), name in current.items() if is_used.get(pages, True))
     return {name for name in trees if name.startswith(("word/header", "word/footer"))} - shown
+
+
+def _unwrap_rows(tree: Any) -> None:
+    """anydoc passes over the rows that stand in a content control."""
+    for control in reversed(list(tree.iter("{*}sdt", "{*}customXml"))):
+        if (holder := control.getparent()) is not None and (
+            rows := control.findall("{*}sdtContent/{*}tr") or control.findall("{*}tr")
+        ):
+            holder[holder.index(control) : holder.index(control) + 1] = rows
 
 
 def _write_characters(tree: Any) -> None:

@@ -174,3 +174,24 @@ def test_the_raised_figures_of_an_xls_across_a_continuation():
 def test_the_numbering_of_a_doc_that_its_conversion_loses(first, second, is_rare):
     levels = (pack("<4xBB18xBBBx3xH2x", *level, 1, 2, 0, 1) for level in (first, second, *[(255, 0)] * 7))
     assert doc_lists.has_rare_level(pack("<H28x", 1) + b"".join(levels), 30) == is_rare
+
+
+def test_a_tables_rows_in_content_controls(tmp_path):
+    first, second = (f"<w:tr><w:tc>{paragraph(a)}</w:tc><w:tc>{paragraph(b)}</w:tc></w:tr>" for a, b in ("ab", "12"))
+    for _ in range(2):
+        second = f"<w:sdt><w:sdtContent>{second}</w:sdtContent></w:sdt>"
+    assert read(word_file(f"<w:tbl>{first}{second}</w:tbl>"), tmp_path).text == "a | b\n1 | 2"
+
+
+def test_what_a_charts_program_fills_in():
+    chart = etree.fromstring("<space><chart><title/><ser><fld><t>[VALUE]</t></fld></ser><ser/></chart></space>")
+    charts.spell_out([chart])
+    assert list(chart.itertext()) == ["Chart Title", "…"]
+
+
+def test_the_leap_day_that_only_excel_has(tmp_path):
+    book = openpyxl.Workbook()
+    for day in (59, 60, 61):
+        book.active.append([day, day])
+        book.active.cell(day - 58, 1).number_format = "yyyy-mm-dd"
+    assert read(saved(book), tmp_path).text == "1900-02-28 | 59\n1900-02-29 | 60\n1900-03-01 | 61"

@@ -283,3 +283,28 @@ def test_a_table_that_is_as_like_two_columns_of_text_is_admitted(first_width, is
     words = [Word("Boat", *x, y, y + 9, y + 7, 9, order=n) for n, (*x, y) in enumerate(places)]
     html, found = page_html(words, [LayoutBlock("table", bbox=AnnotationRect(40, 0, 460, 144))], (), set())
     assert (html.count("<tr>"), found) == (12, is_doubtful)
+
+
+def test_text_that_is_clipped_or_covered_is_kept_apart(tmp_path):
+    page = at(40, 800, "Fares") + f"q 0 0 9 9 re W n {at(40, 700, 'clipped')}Q "
+    contents = read(pdf(page + at(40, 600, "covered") + "1 g 30 590 99 25 re f"), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Fares", "clipped covered")
+
+
+@pytest.mark.parametrize(("count", "problem"), [(1, None), (3, "partial")])
+def test_a_turned_paragraph_is_admitted_but_not_a_margins_stamp(count, problem, tmp_path):
+    turned = "".join(at(100, -20 - 12 * n, PROSE) for n in range(count))
+    assert read(pdf(lines(*[PROSE] * 5) + f" 0 1 -1 0 0 0 cm {turned}"), tmp_path).problem == problem
+
+
+def test_a_caption_beside_a_paragraphs_last_line_is_no_cell():
+    places = [*((40, 100 + 11 * n) for n in range(6)), *((40, 300 + 11 * n) for n in range(4)), (320, 155)]
+    words = [Word(PROSE, x, x + 260, y, y + 9, y + 7, 9, order=n) for n, (x, y) in enumerate(places)]
+    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, top, 540, 66)) for top in (100, 300)]
+    assert [line for block in blocks_of(words, layout) for line in block.lines] == [[word] for word in words]
+
+
+def test_tables_side_by_side_are_read_one_after_the_other(text_of):
+    left, right = ([(f"{side}{n}", f"Quay{n}") for n in "abcdefghijklmn"] for side in ("Tug", "Yacht"))
+    text = text_of(rows(left, (40, 100)) + rows(right, (200, 260)))
+    assert text.replace("|", "").split() == [cell for row in left + right for cell in row]
