@@ -16,7 +16,8 @@ from ajaxspider.attachments.office import packed, read_office
 # Parts that anydoc does not read, in the order in which they are added after the body.
 HEADERS = re.compile(r"word/header\d*\.xml")
 OTHER_TEXT = re.compile(
-    r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*|charts/chart\d*)|ppt/comments/\w+)\.xml"
+    r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*|charts/chart\d*)"
+    r"|ppt/comments/\w+|(?:word|ppt)/drawings/drawing\d*)\.xml"
 )
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml|(?:word|ppt)/charts/chart\d*\.xml")
 PARSED = re.compile(

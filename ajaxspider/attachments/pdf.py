@@ -1,5 +1,6 @@
 """Reads a PDF, and tells which pages were not read whole. PDFium gives the words, and LiteParse their blocks."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from html import escape
@@ -24,6 +25,8 @@ SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
 # More words than a margin's stamp has, in more letters than a column's heading has, make a turned paragraph.
 TURNED_WORDS, TURNED_LINE = 30, 40
+
+_LOST_LETTER = re.compile(rf".{symbols.UNKNOWN}|{symbols.UNKNOWN}.|\w[\ue000-\uf8ff]+\w")  # in a word, so not a bullet
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
@@ -109,7 +112,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         hidden |= invisible
     words = [word for word in words if word not in hidden]
     words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
-    labels = labels_in_figures(words, strokes)
+    labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes), labels)
     lines = notes(layout)
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
@@ -133,7 +136,7 @@ def _fault(words: list[Word], lines: list[str], picture: Picture, layout: Parsed
         return SCANNED
     if 2 * sum(word.is_invisible for word in words) > len(words):
         return RECOGNISED
-    has_lost_letters = any(symbols.UNKNOWN in word.text and len(word.text) > 1 for word in words)  # not a bullet
+    has_lost_letters = any(_LOST_LETTER.search(word.text) for word in words)
     return GARBLED if has_lost_letters or not letters or (signs and signs.is_garbled) else ""
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pypdfium2 import PdfPage, PdfTextPage, raw
@@ -81,8 +82,13 @@ def upright_turn(page: PdfPage, characters: PdfTextPage) -> int:
     matrix, count, turns = raw.FS_MATRIX(), characters.count_chars(), Counter({page.get_rotation(): 1})
     for at in range(0, count, count // SAMPLE + 1):
         if raw.FPDFText_GetUnicode(characters, at) > 32 and raw.FPDFText_GetMatrix(characters, at, matrix):
-            turns[round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 * 90] += 1
+            turns[round(_angle(characters, at, matrix) / (math.pi / 2)) % 4 * 90] += 1
     return int(turns.most_common(1)[0][0])
+
+
+def _angle(page: Any, at: int, matrix: Any) -> float:
+    """A size below zero turns the type upside down."""
+    return math.atan2(matrix.b, matrix.a) + math.pi * bool(raw.FPDFText_GetFontSize(page, at) < 0)
 
 
 def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
@@ -90,6 +96,9 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
     text = "".join(
         [chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(raw.FPDFText_CountChars(page))]
     )
+    spaces = [it.start() for it in islice(re.finditer(" ", text), SAMPLE)]
+    if 2 * sum(raw.FPDFText_IsGenerated(page, at) == 1 for at in spaces) > len(spaces):
+        is_exact = True  # the file has no spaces, and PDFium misses a narrow one now and then
     pattern = _PLAIN_WORD if ACCENTS.keys().isdisjoint(text) and not is_exact else _CHARACTER
     measure, follows_space, follows_line = _Ruler(page, frame).measure, False, False
     before: Word | None = None
@@ -164,7 +173,7 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
     raw.FPDFText_GetMatrix(page, at, matrix)
     raw.FPDFText_GetFillColor(page, at, *colour)
     size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
-    is_turned = math.cos(math.atan2(matrix.b, matrix.a) - math.radians(frame.turn)) < 0.99
+    is_turned = math.cos(_angle(page, at, matrix) - math.radians(frame.turn)) < 0.99
     raw.FPDFText_GetFontInfo(page, at, font := ctypes.create_string_buffer(128), 128, None)
     name = font.value.decode(errors="replace")
     mode = raw.FPDFTextObj_GetTextRenderMode(drawn := raw.FPDFText_GetTextObject(page, at))

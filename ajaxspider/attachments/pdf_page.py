@@ -26,19 +26,21 @@ from ajaxspider.attachments.pdf_rules import Grid
 # Lengths are in sizes of the type.
 BETWEEN_ROWS = 2.5  # the widest gap between the rows of a table
 WIDEST_CELL = 25
+WIDEST_SPACE = 0.65  # between the words of one text
 
 
 def page_html(
     words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
 ) -> tuple[str, bool]:
     """Also whether it has columns that could not be told apart. ``labels`` are those of its figures."""
-    tables = []
+    tables, taken = [], set[Word]()
+    texts = [phrase for line in drawn_lines(words) for phrase in phrases(line, WIDEST_SPACE)]
     for grid in grids:
-        inside = [word for word in words if grid.place(word.x, word.y)]
+        inside = _held_by(grid, texts, taken)
         if len(inside) > max(2, 2 * len(labels.intersection(inside))) and (cells := pdf_tables.ruled(grid, inside)):
             tables.append((inside, _table(cells)))
-            taken = set(inside)
-            words = [word for word in words if word not in taken]
+            taken.update(inside)
+    words = [word for word in words if word not in taken]
     upright = [word for word in words if not word.is_turned]
     if inside := [word for word in upright if word in labels]:
         tables.append((inside, Block(html="".join(f"<p>{as_html(it)}</p>" for it in _labels(inside)))))
@@ -51,6 +53,17 @@ def page_html(
     blocks += [Block(lines=[[word]]) for word in turned]
     blocks = list(_with_whole_words(list(_with_tables(blocks))))
     return "".join(_html(blocks)), any(block.is_doubtful for block in blocks)
+
+
+def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:
+    """Not the ends of lines that run beside it, and nothing if it mostly parts a sentence's words."""
+    held = [text for text in texts if grid.place((text[0].left + text[-1].right) / 2, text[0].y)]
+    places = {
+        word: place for text in held for word in text if word not in taken and (place := grid.place(word.x, word.y))
+    }
+    pairs = [pair for text in held for pair in pairwise(text) if all(it in places and it.text.isalpha() for it in pair)]
+    parted = sum(places[one] != places[other] for one, other in pairs)
+    return [] if parted > max(9, 0.8 * len(pairs)) else list(places)
 
 
 def _labels(words: list[Word]) -> list[list[Line]]:
@@ -111,7 +124,7 @@ def _strays(rows: list[Line], others: dict[int, Line]) -> set[int]:
     left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
     top, bottom = min(row[0].top for row in rows), max(row[0].bottom for row in rows)
     found = set()
-    for at, line in sorted(others.items(), key=lambda it: -it[1][0].y):
+    for at, line in sorted(others.items(), key=lambda it: -it[1][0].y) * 2:  # again, as headings move the top
         word = main_word(line)
         if left < line[-1].right and line[0].left < right and width(line) < right - left + 4 * word.size:
             is_heading = 0 < top - word.y < 2 * word.size and len(phrases(line, 1.5)) > 1

@@ -27,7 +27,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
     words: list[Word] = []
-    for letter in _with_accents(list(_printed_once(letters_of(characters.raw, frame, bool(strikes))))):
+    for letter in _with_accents(list(_printed_once(list(letters_of(characters.raw, frame, bool(strikes)))))):
         if strikes:
             letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
         if not words or not _extended(words[-1], letter):
@@ -39,14 +39,16 @@ def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = 
     return words
 
 
-def _printed_once(letters: Iterator[Word]) -> Iterator[Word]:
+def _printed_once(letters: list[Word]) -> Iterator[Word]:
     printed: defaultdict[tuple[str, float], list[Word]] = defaultdict(list)  # by strips of the page
     last = None
-    for letter in letters:
+    for before, letter in zip([None, *letters], letters, strict=False):
         strip = letter.left // 4
         for twin in printed[letter.text, strip]:
             is_near = -2 < twin.top - letter.top < 2 and twin.is_invisible <= letter.is_invisible
-            is_ligature = twin is last and twin.left == letter.left and twin.top == letter.top and letter.text.isascii()
+            is_ligature = (
+                twin is before and twin.left == letter.left and twin.top == letter.top and letter.text.isascii()
+            )
             if is_near and not is_ligature and _is_over(letter, twin):
                 break
         else:

@@ -308,3 +308,33 @@ def test_tables_side_by_side_are_read_one_after_the_other(text_of):
     left, right = ([(f"{side}{n}", f"Quay{n}") for n in "abcdefghijklmn"] for side in ("Tug", "Yacht"))
     text = text_of(rows(left, (40, 100)) + rows(right, (200, 260)))
     assert text.replace("|", "").split() == [cell for row in left + right for cell in row]
+
+
+def test_the_last_figure_of_a_text_that_is_printed_twice_comes_once(text_of):
+    assert text_of((at(40, 800, "Account 1883") + rows([(it,) for it in "abcdef"], (40,), top=780)) * 2).split() == [
+        "Account",
+        "1883",
+        *"abcdef",
+    ]
+
+
+def test_a_narrow_gap_parts_words_in_a_file_without_spaces(text_of):
+    assert (
+        text_of("BT /F1 9 Tf 40 800 Td [(as) -400 (it) -400 (uses) -180 (the)] TJ ET", font=TIMES) == "as it uses the"
+    )
+
+
+def test_type_of_a_size_below_zero_is_upside_down(text_of):
+    assert text_of(at(500, 100, "The ferry leaves", -9) + at(500, 140, "At nine", -9)) == "The ferry leaves\nAt nine"
+
+
+def test_rules_that_reach_out_of_a_table_take_no_words_from_the_lines_beside_it(text_of):
+    page = rules(*((x, 769, x, 811) for x in (300, 360, 420)), *((300, y, 420, y) for y in (797, 783, 769)))
+    prose = [f"the {it} ferry of the day leaves the harbour early" for it in ("first", "other")]
+    page += rules((200, 811, 420, 811)) + rows(zip(prose), (20,)) + rows([("Town", "Fare"), ("Quay", "2")], (305, 365))
+    assert text_of(page).split("\n") == ["Town | Fare", "Quay | 2", " ".join(prose)]
+
+
+def test_a_private_letter_inside_a_word_is_admitted(tmp_path):
+    font = f"{TIMES}/Encoding<</Differences[1/uniE009]>>"
+    assert read(pdf(lines(f"{PROSE} fe\\001ry"), font=font), tmp_path).problem == "partial"
