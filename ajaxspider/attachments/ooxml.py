@@ -32,7 +32,9 @@ _EMBEDDED = re.compile(rb'relationships/oleObject"|Target="[^"]*embeddings/[^"]*
 # A sheet may be too large to hold as a tree, so these work on its bytes.
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"')
 _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Head|Foot)er(?: [^<>]*)?>([^<]*)")
-_NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+_NO_RESULT = re.compile(
+    rb'<(\w+:|)c (?![^<>]*t="str")[^<>]*><\1f[^<>]*(?:/>|>[^<]*</\1f>)(?:<\1v ?/>|<\1v></\1v>)?</\1c>'
+)
 
 
 def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:

@@ -31,7 +31,7 @@ _LOST_LETTER = re.compile(rf".{symbols.UNKNOWN}|{symbols.UNKNOWN}.|\w[\ue000-\uf
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
-TANGLED = "some numbers or lines could not be put into columns on"
+TANGLED = "some numbers or lines could not be put into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
 TURNED = "paragraphs that run in another direction may be out of order on"
 UNREAD = "nothing could be read of"
@@ -114,7 +114,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes), labels)
-    lines = notes(layout)
+    lines = notes(layout, [*words, *hidden])
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"

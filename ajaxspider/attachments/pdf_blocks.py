@@ -33,6 +33,7 @@ LONGEST_MARKER = 4  # characters of a list's bullet or number
 LEAST_LINES = 5  # that go on in the middle of a sentence on both sides of a gutter
 TALLEST_ROW = 12  # lines
 LEAST_FULL = 0.7  # of the rows of a table that is drawn a column at a time
+UNSURE_ORDER, NO_ORDER = 0.125, 0.2  # shares of a page's blocks that are drawn after the one below them
 
 
 @dataclass(eq=False)
@@ -51,7 +52,20 @@ def blocks_of(words: list[Word], layout: Sequence[LayoutBlock]) -> list[Block]:
         return blocks
     kept = [it for it in blocks if it not in mixed and (it.tag == "table" or _is_drawn_at_once(it))]
     loose = [word for it in blocks if it not in kept for line in it.lines for word in line]
-    return sorted(_as_drawn(loose) + kept, key=lambda it: min(word.order for word in it.lines[0]))
+    drawn = sorted(_as_drawn(loose) + kept, key=lambda it: min(word.order for word in it.lines[0]))
+    climbing = _climbing(drawn)
+    if climbing > NO_ORDER:
+        across = sum(sum(map(is_long, _runs(line))) > 1 for block in blocks for line in block.lines)
+        drawn = blocks if across <= LEAST_LINES else sorted(drawn, key=lambda it: it.lines[0][0].top)
+    drawn[0].is_doubtful = bool(mixed) and climbing > UNSURE_ORDER  # neither the layout nor the drawing tells
+    return drawn
+
+
+def _climbing(blocks: list[Block]) -> float:
+    """The share of them that go back up a column, as those of a form or an invoice may. Two such are usual."""
+    steps = [(one.lines[0], other.lines[0]) for one, other in pairwise(blocks)]
+    count = sum(is_under(line, following, inf) for line, following in steps)
+    return count / len(steps) if count > 2 else 0
 
 
 def _draw_columns_apart(words: list[Word]) -> bool:
@@ -93,6 +107,9 @@ def _as_laid_out(words: list[Word], layout: list[LayoutBlock]) -> list[Block]:
 def _block(found: LayoutBlock, lines: list[Line]) -> Block:
     if found.kind == "table" and any(len(pdf_tables.parts(line)) > 1 for line in lines):
         return Block("table", lines)
+    drawn = sorted(lines, key=lambda it: it[0].order)
+    if all(is_under(line, above, inf) or line[0].left > above[-1].right for above, line in pairwise(drawn)):
+        lines = drawn  # a paragraph may go on at the top of the next column
     return Block(f"h{found.level or 2}" if found.kind == "heading" else "p", lines)
 
 

@@ -87,8 +87,13 @@ def _distance(value: Word, is_tick: bool, word: Word) -> float:
     return abs(word.left - value.left) + abs(word.y - value.y) * (1 if word.y < value.y else 5)
 
 
-def notes(layout: ParsedPage) -> list[str]:
-    texts = (it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
+def notes(layout: ParsedPage, words: list[Word]) -> list[str]:
+    """Also what signatures, buttons and empty fields show, which is not among their values."""
+    texts = [it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget")]
+    read = "".join(word.text for word in words)
+    for box in (it.rect for it in layout.form_fields or () if it.rect and not _shown(it) and not it.value):
+        inside = (it for it in layout.text_items if 0 <= it.x - box.x <= box.width and 0 <= it.y - box.y <= box.height)
+        texts += (it.text for it in inside if "".join(it.text.split()) not in read)
     return list(dict.fromkeys(filter(None, texts)))
 
 

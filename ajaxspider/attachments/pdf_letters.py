@@ -23,6 +23,7 @@ _PLAIN_WORD = re.compile(rf"([A-Za-z])(?!\1)[a-z]{{2,}}|{_CHARACTER.pattern}", r
 _IN_A_FONT = re.compile("[\uf000-\uf0ff]")  # private characters for the places in a font of symbols
 FIRST_CODES = frozenset('!"#$')  # which an embedded font of symbols gives to whatever it has
 BUILT_IN = ("Arial", "ArialMT", "Courier", "Helvetica", "Times")  # fonts that PDFium can draw on any machine
+LIGATURES = ("fi", "fl", *"ﬁﬂﬃﬄ")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 # The baseline and the size; whether it is turned, is invisible and may be blank; and the name of a font of symbols.
@@ -123,7 +124,8 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
             else:
                 pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
         if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
-            follows_space = raw.FPDFText_IsGenerated(page, space) != 1
+            is_ligatures = text.endswith(LIGATURES, 0, space)  # some programs put a space of no width after one
+            follows_space = raw.FPDFText_IsGenerated(page, space) != 1 and not is_ligatures
         if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
             follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
         pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]

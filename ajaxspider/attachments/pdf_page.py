@@ -45,6 +45,7 @@ def page_html(
     if inside := [word for word in upright if word in labels]:
         tables.append((inside, Block(html="".join(f"<p>{as_html(it)}</p>" for it in _labels(inside)))))
     blocks = blocks_of([word for word in upright if word not in labels], layout)
+    is_doubtful = any(block.is_doubtful for block in blocks)
     for inside, table in sorted(tables, key=lambda it: it[0][0].top):
         _insert(table, inside, blocks)
     turned = [word for word in words if word.is_turned]
@@ -52,7 +53,7 @@ def page_html(
         turned.sort(key=lambda it: (-round(it.x), it.top))
     blocks += [Block(lines=[[word]]) for word in turned]
     blocks = list(_with_whole_words(list(_with_tables(blocks))))
-    return "".join(_html(blocks)), any(block.is_doubtful for block in blocks)
+    return "".join(_html(blocks)), is_doubtful or any(block.is_doubtful for block in blocks)
 
 
 def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:

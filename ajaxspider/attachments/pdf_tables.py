@@ -43,7 +43,17 @@ def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
         return []
     if any(map(_holds_columns, filled)):
         return aligned(in_lines(words), grid.xs)
-    return _parted([part for cell in cells for part in _unmerged(cell, grid)])
+    return _parted([part for cell in cells for row in _by_rows(cell, grid) for part in _unmerged(row, grid)])
+
+
+def _by_rows(cell: Cell, grid: Grid) -> list[Cell]:
+    """A form's numbered lines do without the rules between the boxes that they lead to."""
+    rows = [Cell(range(at, at + 1), cell.columns, []) for at in cell.rows]
+    for word in cell.words if len(rows) > 2 else ():
+        rows[bisect(grid.ys, word.y) - 1 - cell.rows.start].words.append(word)
+    firsts = [in_lines(row.words)[0] for row in rows if row.words]
+    numbered = sum(len(line) > 1 and (is_number(line[:1]) or bool(_LEADER.fullmatch(line[-1].text))) for line in firsts)
+    return rows if numbered > 0.6 * len(rows) else [cell]
 
 
 def _unmerged(cell: Cell, grid: Grid) -> list[Cell]:

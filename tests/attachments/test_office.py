@@ -1,6 +1,7 @@
 """What Word, PowerPoint and Excel draw by themselves."""
 
 import io
+import re
 import zipfile
 from struct import pack
 
@@ -11,6 +12,7 @@ from openpyxl.chart import BarChart, Reference
 
 from ajaxspider.attachments import charts, converter, doc_lists, slides, xls_strings
 from ajaxspider.attachments.formats import read
+from ajaxspider.attachments.office import packed
 from tests.support.documents import run, saved, word_file
 
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -195,3 +197,13 @@ def test_the_leap_day_that_only_excel_has(tmp_path):
         book.active.append([day, day])
         book.active.cell(day - 58, 1).number_format = "yyyy-mm-dd"
     assert read(saved(book), tmp_path).text == "1900-02-28 | 59\n1900-02-29 | 60\n1900-03-01 | 61"
+
+
+def test_a_formula_without_a_result_is_admitted_whatever_its_prefix(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([7, "=A1/0"])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", parts["xl/worksheets/sheet1.xml"]).replace(b"xmlns=", b"xmlns:x=")
+    contents = read(packed(parts | {"xl/worksheets/sheet1.xml": sheet}), tmp_path)
+    assert (contents.text, contents.detail) == ("7", "it was saved without the results of 1 of its formulas")

@@ -1,10 +1,13 @@
 """A PDF's words keep their spelling, their order and their cells."""
 
+from types import SimpleNamespace
+
 import pytest
-from liteparse.types import AnnotationRect, LayoutBlock
+from liteparse.types import AnnotationRect, FormField, LayoutBlock, TextItem
 
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.pdf_blocks import blocks_of
+from ajaxspider.attachments.pdf_forms import notes
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_page import page_html
 from tests.support.documents import PICTURE, lines, pdf
@@ -211,7 +214,7 @@ def test_a_wide_number_that_comes_close_to_its_neighbour(text_of):
 def test_numbers_that_cannot_be_put_into_columns_are_admitted(tmp_path):
     page = rules(*((35, y, 335, y) for y in (811, 797, 783)), *((x, 783, x, 811) for x in (35, 135, 335)))
     contents = read(pdf(page + rows([("Town", "Fare", ""), ("Quay", "11", "12")], (40, 140, 280))), tmp_path)
-    assert (contents.problem, "could not be put into columns on page 1" in contents.detail) == ("partial", True)
+    assert (contents.problem, "into columns or in order on page 1" in contents.detail) == ("partial", True)
 
 
 def test_a_letter_of_the_symbol_font_is_greek(text_of):
@@ -338,3 +341,38 @@ def test_rules_that_reach_out_of_a_table_take_no_words_from_the_lines_beside_it(
 def test_a_private_letter_inside_a_word_is_admitted(tmp_path):
     font = f"{TIMES}/Encoding<</Differences[1/uniE009]>>"
     assert read(pdf(lines(f"{PROSE} fe\\001ry"), font=font), tmp_path).problem == "partial"
+
+
+def placed(*places):
+    return [Word(PROSE, x, x + 200, y, y + 9, y + 7, 9, order=n) for n, (x, y) in enumerate(places)]
+
+
+def test_a_paragraph_goes_on_at_the_top_of_the_next_column():
+    words = placed((40, 700), (40, 711), (300, 40), (300, 51))
+    (block,) = blocks_of(words, [LayoutBlock("paragraph", bbox=AnnotationRect(40, 40, 460, 680))])
+    assert block.lines == [[word] for word in words]
+
+
+def test_a_page_that_is_drawn_from_the_bottom_up_is_read_from_the_top_and_admitted():
+    words = placed((300, 100), *((40, y) for y in range(600, 0, -100)))
+    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, y, 460, 9)) for y in range(100, 700, 100)]
+    assert [block.lines[0][0].top for block in blocks_of(words, layout)] == list(range(100, 700, 100))
+    assert page_html(words, layout, (), set())[1]
+
+
+def test_a_forms_numbered_lines_stay_beside_their_boxes(text_of):
+    table = [("1 Wages", "10"), ("2 Interest", "20"), ("3 Rents", "30")]
+    page = rules(*((x, 769, x, 811) for x in (35, 235, 335)), (35, 811, 335, 811), (35, 769, 335, 769))
+    page += rules((235, 797, 335, 797), (235, 783, 335, 783))
+    assert text_of(page + rows(table, (40, 240))).split("\n") == list(map(" | ".join, table))
+
+
+def test_a_space_of_no_width_after_a_ligature(text_of):
+    assert text_of(at(40, 800, "fi led", setting="-5.4 Tw")) == "filed"
+
+
+def test_what_a_signature_shows_comes_unless_the_page_has_it():
+    field = FormField("a", "signature", 1, 0, 0, 0, rect=AnnotationRect(40, 90, 99, 40))
+    items = [TextItem(text, 42, y, 60, 9) for text, y in (("Signed by Ann", 95), (PROSE, 110), ("Elsewhere", 300))]
+    layout = SimpleNamespace(annotations=None, form_fields=[field], text_items=items)
+    assert notes(layout, [Word(PROSE.replace(" ", ""), 42, 99, 110, 119, 117, 9)]) == ["Signed by Ann"]
