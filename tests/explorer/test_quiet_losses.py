@@ -113,6 +113,11 @@ def test_a_full_page_does_not(visit):
     assert (len(visit.lines), visit.stop_reason) == (1, "exhausted")
 
 
+@visits(page("<p>All is well", "setTimeout(() => location.reload(), 20000); setTimeout('location.reload()', 25000)"))
+def test_nor_does_one_that_refreshes_itself(visit):
+    assert (visit.asked("/").count("/"), visit.stop_reason) == (1, "exhausted")
+
+
 @visits(page("<nav><a href=/>Home</a></nav><h1>Timetable</h1><canvas width=800 height=600></canvas>"))
 def test_a_page_that_is_only_a_canvas_has_a_doubt(visit):
     assert "canvas" in visit.exploration.detail

@@ -130,7 +130,10 @@ wrap(window, "setTimeout", (_original, _self, [handler, wait, ...args]) => {
     wait,
   );
   const timer = addTimer(id, callback, Number(wait) || 0, IDLE_TICKS, run);
-  if (!work.background && timer.delay > LONGEST_TIMER && timer.delay <= LATE_TIMER) lateTimers.set(id, timer);
+  const isLate = !work.background && timer.delay > LONGEST_TIMER && timer.delay <= LATE_TIMER;
+  // A page that refreshes itself would only be loaded again and again.
+  if (isLate && !/location|reload|refresh/i.test(`${timer.job.signature} ${callback === handler ? "" : handler}`))
+    lateTimers.set(id, timer);
   return id;
 });
 
