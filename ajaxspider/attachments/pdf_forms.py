@@ -59,7 +59,7 @@ def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
         if not (box := field.rect) or not (text := " ".join(_shown(field).split())):
             continue
         size = max(1, min(box.height, TYPE_SIZE))
-        top = box.y + (box.height - size) / 2 * (box.height < 3 * size)
+        top = box.y + (box.height - size) / 2 * (box.height < 3 * size or field.type in TICKED)
         value = Word(
             text,
             box.x,
@@ -75,6 +75,8 @@ def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
             value.text = f"{field.alternate_name.strip(' :：_')}: {text}"
         if label and are_level(label, value):
             value.top, value.bottom, value.baseline, value.size = label.top, label.bottom, label.baseline, label.size
+            if field.type in TICKED and 0 < label.left - box.x < 2 * box.width:  # a large box would stand too far off
+                value.left, value.right = label.left - label.size, label.left - label.size / 3
         (added[label] if label else alone).append(value)
     for order, value in enumerate(alone, len(words) and words[-1].order + 1):
         value.order = order

@@ -1,5 +1,6 @@
 """Arranges the words of a PDF's page as headings, paragraphs and tables. Each word comes exactly once."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -53,7 +54,19 @@ def page_html(
         turned.sort(key=lambda it: (-round(it.x), it.top))
     blocks += [Block(lines=[[word]]) for word in turned]
     blocks = list(_with_whole_words(list(_with_tables(blocks))))
-    return "".join(_html(blocks)), is_doubtful or any(block.is_doubtful for block in blocks)
+    html = "".join(_html(blocks))
+    return html, is_doubtful or any(block.is_doubtful for block in blocks) or _cuts_sentences(texts, html)
+
+
+def _cuts_sentences(texts: list[Line], html: str) -> bool:
+    """A last check: whether long lines that are drawn as going on in the line below fail to in the result."""
+    letters = "".join(re.findall(r"[^\W\d_]", re.sub(r"<su[pb]>.*?</su[pb]>|<[^>]*>|&#?\w+;", "", html)))
+    cuts = 0
+    for line, rest in pairwise(texts):
+        joint = [*line[-2:], *rest[:2]]
+        if all(it.text.isalpha() and it.size == rest[0].size for it in joint) and rest[0].text.islower():
+            cuts += is_long(line) and is_under(rest, line, LEADING) and "".join(it.text for it in joint) not in letters
+    return cuts > 0
 
 
 def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:

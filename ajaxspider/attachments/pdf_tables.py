@@ -17,6 +17,7 @@ BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
 WIDEST_IN_NUMBER = 0.29  # a space
 HEADING_LINES = 4  # at most
 MAX_TITLES = 8  # that are tried as the start of another table
+MAX_CROSSED = 3  # words
 LEAST_LIST = 12  # rows
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
@@ -41,15 +42,23 @@ def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
     rows, columns = {it.rows.start for it in filled}, {it.columns.start for it in filled}
     if len(rows) < 2 or len(columns) < 2 or len(filled) < max(3, LEAST_FILLED * len(cells)):
         return []
+    crossed = sum(_is_crossed(word, cell, grid) for cell in filled for word in cell.words)
+    if crossed > max(MAX_CROSSED, len(filled) / 2):  # the rules run through a text, so they are not its table's
+        return []
     if any(map(_holds_columns, filled)):
         return aligned(in_lines(words), grid.xs)
     return _parted([part for cell in cells for row in _by_rows(cell, grid) for part in _unmerged(row, grid)])
 
 
+def _is_crossed(word: Word, cell: Cell, grid: Grid) -> bool:
+    walls = grid.xs[cell.columns.start], grid.xs[cell.columns.stop]
+    return any(word.left + word.size / 4 < x < word.right - word.size / 4 for x in walls)
+
+
 def _by_rows(cell: Cell, grid: Grid) -> list[Cell]:
     """A form's numbered lines do without the rules between the boxes that they lead to."""
     rows = [Cell(range(at, at + 1), cell.columns, []) for at in cell.rows]
-    for word in cell.words if len(rows) > 2 else ():
+    for word in cell.words if len(rows) > 1 else ():
         rows[bisect(grid.ys, word.y) - 1 - cell.rows.start].words.append(word)
     firsts = [in_lines(row.words)[0] for row in rows if row.words]
     numbered = sum(len(line) > 1 and (is_number(line[:1]) or bool(_LEADER.fullmatch(line[-1].text))) for line in firsts)

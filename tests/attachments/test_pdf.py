@@ -376,3 +376,23 @@ def test_what_a_signature_shows_comes_unless_the_page_has_it():
     items = [TextItem(text, 42, y, 60, 9) for text, y in (("Signed by Ann", 95), (PROSE, 110), ("Elsewhere", 300))]
     layout = SimpleNamespace(annotations=None, form_fields=[field], text_items=items)
     assert notes(layout, [Word(PROSE.replace(" ", ""), 42, 99, 110, 119, 117, 9)]) == ["Signed by Ann"]
+
+
+def test_rules_that_run_through_a_text_make_no_table_of_it(text_of):
+    page = rules(*((x, 700, x, 812) for x in (30, 75, 560)), *((30, y, 560, y) for y in (812, 767, 700)))
+    assert text_of(page + rows([(PROSE,)] * 6, (40,))).split() == PROSE.split() * 6
+
+
+def test_a_large_tick_stays_with_its_label(tmp_path):
+    ticks = (
+        f"/FT/Btn/Rect[40 {y} 90 {y + 50}]/V/{it}/AS/{it}/AP<</N<</Yes 5 0 R>>>>"
+        for y, it in ((700, "Off"), (640, "Yes"))
+    )
+    assert read(form(at(105, 722, "Ferry") + at(105, 662, "Tug"), *ticks), tmp_path).text == "☐ Ferry\n☒ Tug"
+
+
+def test_a_sentence_that_a_table_cuts_is_admitted(tmp_path):
+    page = rules(*((x, 783, x, 811) for x in (35, 335, 435)), *((35, y, 435, y) for y in (811, 797, 783)))
+    page += rows([("the first ferry of the day leaves the",), ("old harbour early",)], (40,))
+    contents = read(pdf(page + rows([("Fare",), ("Free",)], (340,))), tmp_path)
+    assert contents.detail.endswith("or in order on page 1 of 1")
