@@ -6,7 +6,6 @@ from math import isfinite
 from typing import Any
 
 import anydoc
-from lxml import etree
 
 from ajaxspider.attachments.office import packed
 
@@ -17,13 +16,10 @@ _FIRST_OWN_FORMAT = 164
 
 
 def spell_out(trees: Sequence[Any]) -> None:
-    """Write into charts what their program fills in: a title that was never typed, a label's fields, and numbers."""
+    """Write into charts what their program fills in: a label's fields, and the formats of numbers."""
     for tree in trees:
         for field in tree.iterfind(".//{*}fld/{*}t"):  # such as [VALUE]
             field.text = "…"
-        for title in tree.iterfind("{*}chart/{*}title"):
-            if title.find("{*}tx") is None and len(tree.findall(".//{*}ser")) > 1:  # one series gives its own name
-                etree.SubElement(etree.SubElement(title, "p"), "t").text = "Chart Title"
     format_numbers(trees)
 
 

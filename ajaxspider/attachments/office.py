@@ -1,7 +1,6 @@
 """Documents, workbooks and slides as HTML, from anydoc's model of them."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -14,8 +13,6 @@ COVERED = (
     "<td data-covered></td>"  # by a merged cell. It keeps the columns of the text in line, and is not kept as HTML.
 )
 LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
-# Excel has a 29 February 1900, which anydoc gives as a count of days. Only the day before it tells it from a number.
-_LEAP_DAY = re.compile(r"<td>60(?:\.\d+)?</td>")
 
 
 def read_office(body: bytes, kind: anydoc.Format) -> Pieces:
@@ -71,13 +68,8 @@ class _Writer:
 
     def _table(self, table: anydoc.Table) -> Iterator[str]:
         yield "<table>"
-        above: list[str] = []
         for row in table.grid:
-            cells = [self._cell(slot.cell) if slot.cell else COVERED for slot in row]
-            for at, cell in enumerate(above[: len(cells)]):
-                if cell.startswith("<td>1900-02-28") and _LEAP_DAY.fullmatch(cells[at]):
-                    cells[at] = "<td>1900-02-29</td>"
-            yield f"<tr>{''.join(above := cells)}</tr>"
+            yield f"<tr>{''.join(self._cell(slot.cell) if slot.cell else COVERED for slot in row)}</tr>"
         yield "</table>"
 
     def _cell(self, cell: anydoc.Cell) -> str:

@@ -188,15 +188,7 @@ def test_a_tables_rows_in_content_controls(tmp_path):
 def test_what_a_charts_program_fills_in():
     chart = etree.fromstring("<space><chart><title/><ser><fld><t>[VALUE]</t></fld></ser><ser/></chart></space>")
     charts.spell_out([chart])
-    assert list(chart.itertext()) == ["Chart Title", "…"]
-
-
-def test_the_leap_day_that_only_excel_has(tmp_path):
-    book = openpyxl.Workbook()
-    for day in (59, 60, 61):
-        book.active.append([day, day])
-        book.active.cell(day - 58, 1).number_format = "yyyy-mm-dd"
-    assert read(saved(book), tmp_path).text == "1900-02-28 | 59\n1900-02-29 | 60\n1900-03-01 | 61"
+    assert list(chart.itertext()) == ["…"]
 
 
 def test_a_formula_without_a_result_is_admitted_whatever_its_prefix(tmp_path):
