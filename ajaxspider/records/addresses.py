@@ -90,6 +90,11 @@ def ids_in(url: str) -> set[str]:
     return {*re.findall(r"\d+", last), last.partition(".")[0], *(pair.partition("=")[2] for pair in pairs)} - {""}
 
 
+def has_figure(url: str) -> bool:
+    """Anywhere after its host."""
+    return re.search(r"[/?].*\d", page_key(url)) is not None
+
+
 def is_profile(address: str) -> bool:
     """By the words that profiles have in common, and not by a page's own name, such as /wiki/Member_state."""
     folder, _, name = re.sub("^(?:https?:)?//[^/]*", "", address).rpartition("/")

@@ -55,6 +55,7 @@ _FIGURES = re.compile(rf"(?<![\d./-]){_THREE_FIGURES}(?!\d)")
 _DRIFTING = re.compile(f"{_RELATIVE}|{_NAMED_DAY}|{_WEEKDAY}|^{_SHORT_AGE}$", _FLAGS)
 # In lower case. Each match of _DRIFTING has one of these, which are many times faster to look for.
 _MAY_DRIFT = re.compile(rf"[今昨前刚剛周期전]|day\b|\b(?:{_AGO}|{_BEFORE}|{_DAYS}|now)\b")
+# Narrower for a text without figures, where "Hier" and "a gift her" are more likely words than dates.
 _MAY_BE_DATE = re.compile(r"\d|[前刚剛今昨]|ago|now|day|^(?:vor|il y a|hace|há) |heute|gestern", re.IGNORECASE)
 _LOOSE_ENDS = re.compile(rf"^{_JOINT}|(?:\s(?:at|um|à|a\ las|às|alle|om|в))?[\s,，T@|·-]*$", re.VERBOSE)
 

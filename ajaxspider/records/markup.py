@@ -155,7 +155,9 @@ def is_landmark(element: Element) -> bool:
     """Whether it is the site's navigation, header, footer or sidebar."""
     if element.tag in _AROUND_TAGS or element.get("role") in _AROUND_ROLES:
         return True
-    return element.tag not in ("html", "body") and _AROUND_NAMES.search(names_of(element)) is not None
+    is_named = element.tag not in ("html", "body") and _AROUND_NAMES.search(names_of(element)) is not None
+    # A wrapper may be named for the sidebar that it has beside the main content.
+    return is_named and next(element.iter("main"), None) is None
 
 
 def is_sidebar(element: Element) -> bool:

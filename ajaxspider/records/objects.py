@@ -52,6 +52,17 @@ class Objects:
         found = [text in self._holders and any(map(str.isalpha, text)) for text in texts]
         return 2 * sum(found) > len(found)
 
+    def complete_all(self, rows: list[list[Leaf]]) -> int | None:
+        """Completes the rows of a list. Where most share their object, as a log's entries do, its id is not theirs."""
+        sizes = list(map(len, rows))
+        totals = list(map(self.complete, rows))
+        with_id = [it for it, size in zip(rows, sizes, strict=True) if len(it) > size and it[-1].path == "@id"]
+        counts = Counter(leaves[-1].text for leaves in with_id)
+        if 2 * sum(count for count in counts.values() if count > 1) > len(with_id) and _differ_in_words(with_id):
+            for leaves in with_id:
+                leaves.pop()
+        return max(filter(None, totals), default=None)
+
     def complete(self, leaves: list[Leaf]) -> int | None:
         """Gives the leaves their keys, and adds the id. Returns the total that the object's list states."""
         weights: Counter[int] = Counter()
@@ -77,6 +88,12 @@ class Objects:
         if len(ids) == 1 and (own_id := ids.pop()) and all(leaf.key != ID for leaf in leaves):
             leaves.append(Leaf("@id", own_id, "declared", key=ID))
         return total
+
+
+def _differ_in_words(rows: list[list[Leaf]]) -> bool:
+    """Whether rows with one id mostly do. Those that were drawn again with other figures are still one thing."""
+    words = {(leaves[-1].text, *(re.sub(r"[\d\W]", "", it.text) for it in leaves if not it.within)) for leaves in rows}
+    return len(words) > 1.5 * len({leaves[-1].text for leaves in rows})
 
 
 def _value(leaf: Leaf) -> str:

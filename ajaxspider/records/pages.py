@@ -27,6 +27,7 @@ from ajaxspider.records.rows.lists import ListSearch
 from ajaxspider.records.rows.merging import PageRows
 from ajaxspider.records.rows.row import Listing, Row
 from ajaxspider.records.rows.sections import note_sections
+from ajaxspider.records.rows.sidebars import side_listings
 from ajaxspider.records.subjects import Subject
 from ajaxspider.records.totals import total_in_text
 
@@ -109,6 +110,7 @@ class Visit:
     title: str = ""
     canonical: str = ""  # the address that it gives as its own
     first_page: str = ""  # where its pager begins
+    later_pages: list[str] = field(default_factory=list)  # the others that its pager names
     posts_total: int | None = None  # as it states it
 
 
@@ -119,6 +121,7 @@ class Reading(NamedTuple):
     outline: list[Leaf]
     listings: list[Listing]
     posts: list[Post]
+    side_listings: list[Listing]  # these say nothing of what the page is about
 
 
 class Seen(NamedTuple):
@@ -138,6 +141,7 @@ class PageReader:
         self._objects = Objects(self._visit.url)
         self._posts = PagePosts()
         self._rows = PageRows()
+        self._side_rows = PageRows()
         self._details = Details(self._objects)
         self._choices = Choices()
         self._subject = Subject()
@@ -156,6 +160,7 @@ class PageReader:
         in_grids = {element for listing in listings for row in listing.rows for element in row.elements}
         size = sum(len(text) for listing in listings for row in listing.rows for text in row.texts)
         listings += ListSearch(markup, self._objects, self._lessons.lists).run(taken | grids | in_grids, size)
+        self._side_rows.add(list(side_listings(markup, self._objects, taken | grids | in_grids)), state.url)
         for listing in listings:
             self._lessons.learn_list(listing.lesson)
         row, panel = self._details.find(state, markup, listings) or (None, None)
@@ -164,7 +169,7 @@ class PageReader:
             listings = [it for it in listings if not (it.may_be_labels and _is_in(it, panel))]
         note_sections(markup, listings)
         in_data = self._read_data(state, data, has_records=bool(listings or threads))
-        kept = self._rows.add(listings + in_data, state.url)
+        kept = self._rows.add(listings + in_data, state.url, is_unprompted=not state.events)
         self._choices.add(state, markup, kept.values())
         if row in kept:
             self._details.add(state, markup, kept[row], panel)
@@ -183,14 +188,15 @@ class PageReader:
         # A dialog that was closed may stay in the markup, with its labels and values.
         listings = [it for it in self._rows.listings() if not it.is_sheet_of(self._details.labels)]
         for listing in listings:
-            totals = [self._objects.complete(row.leaves) for row in listing.rows if not listing.looks_like_labels]
-            listing.total = max(filter(None, totals), default=None)
+            if not listing.looks_like_labels:
+                listing.total = self._objects.complete_all([row.leaves for row in listing.rows])
         posts, longest = self._posts.posts(), max(listings, key=lambda it: len(it.rows), default=None)
         if longest is None or len(posts) > len(longest.rows):
             self._visit.posts_total = self._total
         elif self._total and not longest.adds_up_to(self._total):
             longest.total = longest.total or self._total
-        return Reading(self._visit, self._subject.outline(self._objects), listings, posts)
+        outline = self._subject.outline(self._objects)
+        return Reading(self._visit, outline, listings, posts, self._side_rows.listings())
 
     def _describe(self, markup: Markup) -> None:
         self._is_first = False
@@ -201,6 +207,9 @@ class PageReader:
         visit.heading = _PAGE_NUMBER.sub("", " ".join(map(flat_text, headings))) or visit.title
         visit.canonical = markup.absolute(root.xpath("string(head/link[@rel='canonical']/@href)")) or ""
         visit.first_page = markup.absolute(root.xpath("string(//a[normalize-space()='1']/@href)")) or ""
+        numbered = filter(None, map(markup.absolute, root.xpath("//a[number() > 1]/@href")))
+        path = visit.url.partition("?")[0]
+        visit.later_pages = [it for it in numbered if it.startswith(f"{path}?") or is_same_page(it, visit.url)]
 
     def _read_posts(self, markup: Markup, url: str) -> list[Thread]:
         wrap_bare_text(dates := dated_elements(markup.root))

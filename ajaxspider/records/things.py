@@ -42,6 +42,7 @@ class Source:
     language: str = ""
     is_mixed: bool = False  # its pages have no template in common
     is_aside: bool = False  # it stands beside the subjects of pages, as a list of related things does
+    is_in_sidebar: bool = False
     is_furniture: bool = False  # the same entries stand beside most of the site's pages
     stated: int | None = None  # how many there are, by the site's own count
     own_link: str = ""  # the field that leads to the things' own pages

@@ -42,6 +42,9 @@ class Views:
             if (first := self._alike.get(key)) is None or len(known.url) < len(first.url):
                 self._alike.put(key, known)
 
+    def __contains__(self, url: str) -> bool:
+        return page_key(url) in self._pages
+
     def home(self, url: str) -> str:
         """The plainest address of the thing that is at this one."""
         page = self._pages.get(page_key(url))

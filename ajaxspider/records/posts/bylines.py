@@ -4,6 +4,8 @@ import re
 from itertools import islice
 from statistics import fmean
 
+from lxml import etree
+
 from ajaxspider.page.elements import Element
 from ajaxspider.page.text import BLOCK_TAGS
 from ajaxspider.records.addresses import PROFILE
@@ -33,6 +35,7 @@ _AFTER_NAME = re.compile(
     r"(?:\s(?:says|said|wrote|posted|commented|replied|on|at|说道?|时间|日期|于)|\s?(?:发[表布]|回复|评论)(?:于|时间|日期))*"
     r"[\s:：|·•,，»–—(（-]*$"
 )
+_PICTURE_NAMES = etree.XPath(".//img/@alt | .//img/@title | .//*[@role='img']/@aria-label")
 _FLOOR = re.compile(r"#\s?\d+|第?\d+\s?[楼樓#F]")
 _NO_NAME = re.compile(
     r"[\W\d_]{0,4} | [\#第]?\d+\s?[楼樓\#F] | \d[\d.,]*[k万]?\s[^\W\d]+"
@@ -90,6 +93,18 @@ def _tells_of_other_date(line: Element, mark: Element, text: str) -> bool:
 def name_in(element: Element) -> str:
     """A name may be wrapped in whatever colours its owner's rank, and have a count after it."""
     return as_name(own_text(element)) or next(filter(None, map(as_name, islice(element.itertext(), 6))), "")
+
+
+def before_deed(text: str, root: Element) -> str:
+    """The name in a feed's "Ann closed the task", which the post's picture of her tells. Else the whole text."""
+    if " " not in text:
+        return text
+    for name in map(str.strip, _PICTURE_NAMES(root)):
+        rest = text.removeprefix(f"{name} ")
+        # The rest of a longer name, such as "van der Berg", ends in a capitalised word.
+        if rest != text and rest[0].isalpha() and not any(word[0].isupper() for word in rest.split()):
+            return name if " " in rest or not rest.isascii() else text
+    return text
 
 
 def author_slot(overlay: Overlay, date: Slot | None) -> Slot | None:

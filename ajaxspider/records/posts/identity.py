@@ -110,7 +110,7 @@ def _stated(source: Source, readings: Shelf[Reading], home_of: Callable[[str], s
 
 
 def _sightings(readings: Shelf[Reading], home_of: Callable[[str], str], site_orders: Orders) -> Iterator[_Sighting]:
-    for page, (visit, _, _, posts) in enumerate(readings):
+    for page, (visit, _, _, posts, _) in enumerate(readings):
         own = orders_of(post.date_text for post in posts if post.date_text)
         orders = narrowed(own, site_orders, customary(visit.language))
         numbers = {post: number for number, post in enumerate(posts)}

@@ -8,6 +8,7 @@ from ajaxspider.page.elements import Element
 from ajaxspider.records.dates import find_date
 from ajaxspider.records.markup import Markup, flat_text, names_of
 from ajaxspider.records.posts.bodies import body_text
+from ajaxspider.records.posts.bylines import before_deed
 from ajaxspider.records.posts.layout import Layout
 from ajaxspider.records.posts.threads import Thread
 from ajaxspider.records.repeats import date_in, dated_elements, is_dated
@@ -66,6 +67,8 @@ def _read(places: Places, layout: Layout, body: Element | None, roots: set[Eleme
     if line is body and date_text:  # bare text beside the body, and no element that could be dropped
         text = "\n".join(part for part in text.split("\n") if date_text not in part or len(part) > len(date_text) + 30)
     text, author = _SEPARATORS.sub("", text), layout.author_in(places)
+    if author and (name := before_deed(author, block.root)) != author:
+        text, author = f"{author.removeprefix(name)}\n{text}".strip(), name
     if not (text or (author and date_text)):
         return None
     site_id = _site_id(own)

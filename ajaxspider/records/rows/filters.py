@@ -8,28 +8,37 @@ from ajaxspider.records.record import digest
 from ajaxspider.records.rows.row import Listing
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.values import is_age
+from ajaxspider.records.views import Views
 
 
 class Filters:
-    """Such a list has more parameters, the same heading, and no row that the other lacks."""
+    """Such a list has more parameters, the same heading, and no row that the other lacks.
 
-    def __init__(self, spool: Spool, lists: Iterable[tuple[Visit, str, Listing]]) -> None:
+    If the other was not read to its end, the rows that it lacks may come last.
+    """
+
+    def __init__(self, spool: Spool, views: Views, lists: Iterable[tuple[Visit, str, Listing, bool]]) -> None:
         """Each list comes with the key of its series. They are gone through twice."""
         self._rows: Shelf[None] = spool.shelf()
+        self._cut_short: Shelf[None] = spool.shelf()
         wider: Shelf[None] = spool.shelf()
-        for visit, series, _ in lists:
+        for visit, series, *_ in lists:
             for key in _wider(visit, series):
                 wider.put(key, None)
-        for visit, series, listing in lists if wider.size else ():
-            for row in _rows(listing) if series in wider else ():
-                self._rows.put(digest(series, visit.heading, row), None)
+        for visit, series, listing, _ in lists if wider.size else ():
+            if series in wider:
+                for row in _rows(listing):
+                    self._rows.put(digest(series, visit.heading, row), None)
+                if not all(url in views for url in visit.later_pages):
+                    self._cut_short.put(series, None)
 
     def narrowed(self, visit: Visit, series: str, listing: Listing) -> str | None:
         """The series of which this list shows a part."""
-        keys = _wider(visit, series) if self._rows.size else ()
-        return next(
-            (it for it in keys if all(digest(it, visit.heading, row) in self._rows for row in _rows(listing))), None
-        )
+        for key in _wider(visit, series) if self._rows.size else ():
+            known = [digest(key, visit.heading, row) in self._rows for row in _rows(listing)]
+            if all(known) or (key in self._cut_short and known[0] and known == sorted(known, reverse=True)):
+                return key
+        return None
 
 
 def _wider(visit: Visit, series: str) -> list[str]:

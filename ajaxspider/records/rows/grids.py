@@ -9,27 +9,31 @@ from ajaxspider.page.elements import Element, element_text, strikes
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.labels import label_in
 from ajaxspider.records.leaves import Leaf
-from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, name_of, whole_text, width
+from ajaxspider.records.markup import Markup, flat_text, is_in_landmark, letters, name_of, whole_text, width
 from ajaxspider.records.outline import Outliner
 from ajaxspider.records.rows.halves import without_halves
 from ajaxspider.records.rows.row import Listing, Row, actions_among, are_unlike, buttons_among
 from ajaxspider.records.rows.sums import without_sums
 from ajaxspider.records.rows.wordless import wordless_values
 from ajaxspider.records.template import MAX_FIELDS
+from ajaxspider.records.totals import total_in_text
 
-_TABLES = "//table[not(@role='presentation')] | //*[@role='table' or @role='grid' or @role='treegrid'][not(.//table)]"
+_TABLES = ".//table[not(@role='presentation')] | .//*[@role='table' or @role='grid' or @role='treegrid'][not(.//table)]"
 _CELLS = ".//*[@role='cell' or @role='gridcell' or @role='columnheader' or @role='rowheader']"
 
 Cells = list[Element]
 
 
-def read_grids(markup: Markup, taken: set[Element]) -> tuple[list[Listing], set[Element]]:
-    """The tables of data outside the taken elements. Also the tables that are used up, such as headers."""
+def read_grids(markup: Markup, taken: set[Element], side: Element | None = None) -> tuple[list[Listing], set[Element]]:
+    """The tables of data outside the taken elements. Also the tables that are used up, such as headers.
+
+    With ``side``, those in that sidebar and no others.
+    """
     found: dict[Element, Listing] = {}
     used: set[Element] = set()
     lone_headers: list[str] = []
-    for table in markup.root.xpath(_TABLES):
-        if table in taken or not taken.isdisjoint(table.iterancestors()) or is_in_landmark(table):
+    for table in (markup.root if side is None else side).xpath(_TABLES):
+        if table in taken or not taken.isdisjoint(table.iterancestors()) or (side is None and is_in_landmark(table)):
             continue
         lines = _lines(table)
         full = _full_lines(lines)
@@ -140,8 +144,16 @@ def _is_bold(cell: Element) -> bool:
 
 
 def _headers(lines: list[Cells]) -> list[str]:
-    columns = (map(element_text, dict.fromkeys(cells)) for cells in zip(*lines, strict=False))
+    columns = (map(_header_text, dict.fromkeys(cells)) for cells in zip(*lines, strict=False))
     return [" ".join(filter(None, map(label_in, texts))) for texts in columns]
+
+
+def _header_text(cell: Element) -> str:
+    """Without a count such as "1-20 of 32", which tells of the list and differs from page to page."""
+    text = element_text(cell)
+    if len(cell) and total_in_text(flat_text(cell)):
+        return str(next(filter(None, map(str.strip, cell.itertext()))))
+    return text
 
 
 def _pairs(grid: list[Cells]) -> list[tuple[Element, Element]]:
@@ -231,18 +243,11 @@ def _rows(
         # A long table may repeat its header.
         if row.texts and any(leaf.text != leaf.label for leaf in row.leaves):
             rows.append(row)
-    return without_sums(rows[:-1] if rows and (_is_pager(rows[-1]) or _is_sum(rows[-1], grid)) else rows)
+    return without_sums(rows[:-1] if rows and _is_pager(rows[-1]) else rows, grid)
 
 
 def _build_of(line: Element) -> list[tuple[str, str]]:
     return [(it.tag, name_of(it)) for it in islice(line.iter(), 3)]
-
-
-def _is_sum(row: Row, grid: list[Cells]) -> bool:
-    """A last line with a word across the first columns, and then only figures."""
-    *others, last = grid
-    is_wide = len(last) > 2 and last[0] is last[1] and all(line[0] is not line[1] for line in others if len(line) > 1)
-    return is_wide and len(others) > 1 and len(row.texts) > 1 and all(map(amount_in, row.texts[1:]))
 
 
 def _is_pager(row: Row) -> bool:
@@ -250,6 +255,13 @@ def _is_pager(row: Row) -> bool:
     numbers = [int(word) for word in words if word.isdecimal() and len(word) < 6]
     are_linked = len(row.elements[0].findall(".//a")) >= len(numbers) - 1
     return are_linked and len(numbers) > max(1, len(words) - 3) and all(b == a + 1 for a, b in pairwise(numbers[:3]))
+
+
+def _without_header(text: str, cell: Element, header: str) -> str:
+    """A cell may say its header again, for small screens or screen readers. Not every snapshot shows it as hidden."""
+    first = " ".join(next(filter(str.strip, cell.itertext()), "").split())
+    is_label = header and first.endswith((":", "：")) and letters(first).endswith(letters(header))
+    return text.removeprefix(first).lstrip() if is_label else text
 
 
 def _leaves(markup: Markup, cell: Element, leaf: Leaf, buttons: set[Element], actions: set[Element]) -> list[Leaf]:
@@ -268,7 +280,7 @@ def _leaves(markup: Markup, cell: Element, leaf: Leaf, buttons: set[Element], ac
     else:
         text = (element_text(cell, aside) if own_actions else text) or element_text(cell, buttons)
         anchor = _link_in(cell)
-    leaf.text = whole_text(cell if anchor is None else anchor, text)
+    leaf.text = whole_text(cell if anchor is None else anchor, _without_header(text, cell, leaf.label))
     leaf.link = "" if anchor is None else markup.absolute(anchor.get("href")) or ""
     leaf.exact = str(cell.xpath("string(.//@datetime)"))
     leaves = [leaf] if leaf.text or leaf.link else []

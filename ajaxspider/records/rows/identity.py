@@ -40,6 +40,7 @@ class _Shown(NamedTuple):
     visit: Visit
     series: str
     listing: Listing
+    is_in_sidebar: bool
 
 
 @dataclass(slots=True)
@@ -87,10 +88,11 @@ class Rows:
             visit = reading.visit
             for post in reading.posts:
                 bodies.put(letters(post.body)[:QUOTED], None)
-            for listing in reading.listings:
+            for listing in (*reading.listings, *reading.side_listings):
                 is_sheet = listing.may_be_labels and listing.is_sheet_of(self._items.labels_on(visit.url))
                 if not is_sheet and not _are_files(listing, visit, self._items):
-                    clusters.of(listing.features()).put("", _Shown(visit, self._views.series(visit.url), listing))
+                    shown = _Shown(visit, self._views.series(visit.url), listing, listing in reading.side_listings)
+                    clusters.of(listing.features()).put("", shown)
         shapes: Counter[str] = Counter()
         for lists in clusters.all:
             shape = next(iter(lists)).listing.shape
@@ -109,7 +111,9 @@ class Rows:
         passing = _passing(sample, template)
         for it in sample:
             _steady(it, passing)
-        own_page, key, is_sitewide = _keys(sample, template)
+        own_page, key, is_sitewide = _keys(sample, template, self._items)
+        stand_ins = self._stand_ins(sample, own_page)
+        source.is_in_sidebar = all(it.is_in_sidebar for it in lists.sample(SAMPLE // 10))
         source.own_link = own_page
         source.is_aside = all(self._items.is_subject(it.thing.url) for it in sample[:50])
         # One row on each page of a template is more facts of the page's subject.
@@ -131,11 +135,20 @@ class Rows:
                 link = same[-1].opened if own_page == _OPENED else thing.cells.get(own_page, Cell("")).text
                 link = link or (thing.url if is_part else "")
                 thing.id = digest("row", *base, number)
-                thing.link, thing.shares_link = link and self._views.home(link), len(things) > 1
+                home = link and self._views.home(link)
+                thing.link, thing.shares_link = link if home in stand_ins else home, len(things) > 1
                 source.add(thing)
                 totals.seen.update({it.scope for it in same} & totals.stated.keys())
         source.stated = None if source.is_furniture else totals.of(source.things.size)
         return source
+
+    def _stand_ins(self, sample: list[_Sighting], own_page: str) -> set[str]:
+        """The pages that several rows of one list seem to lead to, as when all their own pages show one notice."""
+        links: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+        for it in sample:
+            if cell := it.thing.cells.get(own_page):
+                links[it.visit, self._views.home(cell.text)].add(it.value(own_page))
+        return {home for (_, home), own in links.items() if len(own) > 2}
 
     def _sightings(self, lists: Shelf[_Shown], template: Template, source: Source) -> tuple[Shelf[_Sighting], _Totals]:
         sightings: Shelf[_Sighting] = self._spool.shelf()
@@ -143,17 +156,17 @@ class Rows:
         copies: Shelf[tuple[str, str]] = self._spool.shelf()
         for it in lists:
             copies.put(_content(it.listing), (it.series, it.visit.heading))
-        filters = Filters(self._spool, lists)
+        filters = Filters(self._spool, self._views, lists)
         title = next((name for name, it in template.fields.items() if it.meaning == "title"), None)
         # A thing with a page is the same under any heading, and may move from "New" to "Earlier".
         has_sections = SECTION not in template.fields and not (title and template.fields[title].has_link)
         has_sections &= any(len({row.section for row in it.listing.rows}) > 1 for it in lists.sample(SAMPLE // 10))
-        for number, (visit, series, listing) in enumerate(lists):
+        for number, (visit, series, listing, is_in_sidebar) in enumerate(lists):
             scope = series
             source.language = source.language or visit.language
             # The very same list under one heading, or on many pages, is one list under several addresses.
             first, *others = copies.all(_content(listing), limit=3)
-            if len(others) > 1 or first[1] == visit.heading:
+            if len(others) > 1 or is_in_sidebar or first[1] == visit.heading:
                 scope = first[0]
             whole = filters.narrowed(visit, scope, listing) if scope == series else None
             scope = whole or scope
@@ -178,7 +191,8 @@ def _spread(values: list[T], size: int) -> list[T]:
 
 
 def _content(listing: Listing) -> str:
-    return digest([row.texts for row in listing.rows])
+    """Two pages' histories may read alike, and differ only in the times behind their ages."""
+    return digest([(row.texts, [leaf.exact for leaf in row.leaves if leaf.exact]) for row in listing.rows])
 
 
 def _are_posts(source: Source, bodies: Shelf[None]) -> bool:
@@ -242,7 +256,7 @@ def _steady(sighting: _Sighting, passing: set[str]) -> None:
     sighting.steady = tuple((name, cell.text) for name, cell in is_own)
 
 
-def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
+def _keys(sample: list[_Sighting], template: Template, items: Items) -> tuple[str, str, bool]:
     """The field that leads to a row's own page, the field that is its key, and whether that holds on the whole site.
 
     A customer's link is no key of orders, since rows that differ have the same.
@@ -263,6 +277,8 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
     fields = sorted(template.fields.values(), key=lambda it: it.meaning != "title")
     links = [f"{it.name}_url" for it in fields if it.has_link and it.example.role != "image" and it.meaning != "author"]
     links = [name for name in links if not template.fields[name[:-4]].example.link.startswith(("mailto:", "tel:"))]
+    if len({it.steady for it in sample}) == 1:
+        links = [name for name in links if _names_lone_row(name, sample[0], template, items)]
     own_page = next((name for name in (*links[:3], _OPENED) if is_unique(name, LEAST_UNIQUE)), "")
     for name in (own_page, ID) if own_page != _OPENED else (ID, own_page):
         if name and is_unique(name, LEAST_UNIQUE):
@@ -272,6 +288,15 @@ def _keys(sample: list[_Sighting], template: Template) -> tuple[str, str, bool]:
     names = [name for name, text in steady.items() if not amount_in(text) or re.fullmatch(r"\D*\d{4,}", text)]
     names = [name for name in names if not name.endswith("_url")][:3]
     return own_page, next((name for name in names if is_unique(name, 1, in_scope=True)), ""), False
+
+
+def _names_lone_row(link: str, row: _Sighting, template: Template, items: Items) -> bool:
+    """In a table of one row every link is unique. Its own is in the first column, or reads as its page's title."""
+    labelled = [name for name, it in template.fields.items() if it.label and name in row.thing.cells]
+    if link[:-4] not in labelled[1:]:
+        return True
+    page = items.page_of(row.value(link[:-4]), "")
+    return page is not None and page_key(page) == row.value(link)
 
 
 def _agree(one: _Sighting, other: _Sighting) -> bool:
@@ -332,5 +357,6 @@ def _merged(sightings: list[_Sighting]) -> Thing:
             name: it for name, it in earlier.thing.cells.items() if it.is_detail and name not in thing.cells
         }
     thing.pages = list(dict.fromkeys(it.thing.url for it in sightings))[-MAX_PAGES:]
-    thing.url = min((it.thing.url for it in sightings), key=len)
+    url = min((it.thing.url for it in sightings), key=len)
+    thing.url, thing.heading = url, next(it.thing.heading for it in reversed(sightings) if it.thing.url == url)
     return thing

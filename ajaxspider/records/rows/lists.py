@@ -32,9 +32,12 @@ class ListSearch:
         self._builds = Builds()
         self._used: set[Element] = set()
 
-    def run(self, taken: set[Element], others: int) -> list[Listing]:
-        """``others`` is the number of characters in the page's tables. Beside richer rows, lists of links are menus."""
-        found = list(self._groups(taken))
+    def run(self, taken: set[Element], others: int, side: Element | None = None) -> list[Listing]:
+        """``others`` is the number of characters in the page's tables. Beside richer rows, lists of links are menus.
+
+        With ``side``, it looks only in that sidebar.
+        """
+        found = list(self._groups(taken, self._markup.root if side is None else side))
         rich = [it.members for it in found if not it.is_plain]
         plain = sum(it.size for group in found if group.is_plain for it in group.members)
         has_rich = (
@@ -43,9 +46,9 @@ class ListSearch:
         wanted = (it for it in found if not (has_rich and it.is_plain) or self._is_from_data(it))
         return list(filter(None, (_listing(self._markup, [it.element for it in own.members]) for own in wanted)))
 
-    def _groups(self, taken: set[Element]) -> Iterator[Group]:
+    def _groups(self, taken: set[Element], root: Element) -> Iterator[Group]:
         around_taken = {above for element in taken for above in element.iterancestors()}
-        stack = [self._markup.root]
+        stack = [root]
         while stack:
             parent = stack.pop()
             children = [it for it in parent if it not in taken and it.tag not in _PROSE_TAGS and not is_landmark(it)]

@@ -24,15 +24,16 @@ class PageRows:
         self._by_values: defaultdict[Values, list[Row]] = defaultdict(list)
         self._by_first: defaultdict[str, list[Row]] = defaultdict(list)
 
-    def add(self, listings: list[Listing], url: str) -> dict[Row, Row]:
-        """The lists of one state. Returns the kept row for each of theirs."""
+    def add(self, listings: list[Listing], url: str, is_unprompted: bool = False) -> dict[Row, Row]:
+        """The lists of one state, which ``is_unprompted`` if no action led to it. Returns the kept row for each row."""
         kept: dict[Row, Row] = {}
         in_sections: dict[Row, str] = {}
         for listing in listings:
             used: set[Row] = set()  # two alike rows of one list are two things, and so are those of two sections
             features = listing.features()
             for row in listing.rows:
-                if (known := self._known(row, used, in_sections)) is None:
+                known = self._known(row, used, in_sections) or (self._as_shown(row, kept) if is_unprompted else None)
+                if known is None:
                     known = self._keep(row, url)
                     own = Listing(listing.shape, [], listing.may_be_labels, listing.looks_like_labels)
                     self._listings.setdefault(features, own).rows.append(known)
@@ -60,6 +61,11 @@ class PageRows:
             self._by_values[values].append(known)
         return known
 
+    def _as_shown(self, row: Row, kept: dict[Row, Row]) -> Row | None:
+        """The served document may follow a page's rendered states, with the words that a linked style sheet hides."""
+        alike = self._by_first[_first(row)][-MAX_COMPARED:]
+        return next((it for it in alike if _is_within(it, row) and it not in kept.values()), None)
+
     def _keep(self, row: Row, url: str) -> Row:
         # Without its elements, which would keep the state's whole tree.
         kept = Row(list(row.leaves), url=url, is_cut=row.is_cut)
@@ -82,6 +88,18 @@ def _values(row: Row) -> Values:
     texts = ((_place(leaf), leaf.text) for leaf in row.leaves if leaf.text and not is_age(leaf.text))
     links = ((f"{_place(leaf)} link", leaf.link) for leaf in row.leaves if leaf.link and leaf.role != "image")
     return frozenset(chain(texts, links))
+
+
+def _is_within(shown: Row, served: Row) -> bool:
+    """Whether both lead to one page, and the served one has all the other's words in the same places."""
+    places = {_place(leaf): leaf for leaf in served.leaves}
+    own = [leaf for leaf in shown.leaves if not leaf.within and leaf.role != "image" and not is_age(leaf.text)]
+    return any(leaf.link for leaf in own) and all(
+        (other := places.get(_place(leaf)))
+        and other.link == leaf.link
+        and {*leaf.text.split()} <= {*other.text.split()}
+        for leaf in own
+    )
 
 
 def _has_grown(known: Values, values: Values, row: Row) -> bool:

@@ -2,14 +2,20 @@
 
 import re
 
+from ajaxspider.page.elements import Element
 from ajaxspider.records.amounts import amount_in
 from ajaxspider.records.rows.row import Row
 
 _SUM = re.compile(r"\W*(?:(?:sub-?|grand )?totals?|sum(?:me|a)?|gesamt|totale|итого|[合总總小共]\s*[计計])\W*", re.I)
 
 
-def without_sums(rows: list[Row]) -> list[Row]:
-    """A word raises the suspicion and the figures decide, since a firm may be called Total."""
+def without_sums(rows: list[Row], grid: list[list[Element]]) -> list[Row]:
+    """A word raises the suspicion and the figures decide, since a firm may be called Total.
+
+    The figures of a footer need not add up, as they may be those of all the list's pages.
+    """
+    if rows and _is_footer(rows[-1], grid):
+        rows = rows[:-1]
     suspects = {row for row in rows if any(map(_SUM.fullmatch, row.texts[:2]))}
     if not suspects:
         return rows
@@ -23,6 +29,14 @@ def without_sums(rows: list[Row]) -> list[Row]:
         else:
             run.append(row)
     return [row for row in rows if row not in sums]
+
+
+def _is_footer(row: Row, grid: list[list[Element]]) -> bool:
+    """A last line with a word across the first columns, and then only figures."""
+    *others, last = grid
+    is_wide = len(last) > 2 and last[0] is last[1] and all(line[0] is not line[1] for line in others if len(line) > 1)
+    is_last = last[0] in row.cells.values()
+    return is_wide and is_last and len(others) > 1 and len(row.texts) > 1 and all(map(amount_in, row.texts[1:]))
 
 
 def _adds_up(row: Row, parts: list[Row]) -> bool:

@@ -29,7 +29,10 @@ class Tables(Mapping[str, Table]):
 
     @cached_property
     def _groups(self) -> dict[str, Group]:
-        """Of two that would have one name, the first site's keeps it, then the one with pages, then the larger."""
+        """Of two that would have one name, the first site's keeps it, then the one with pages, then the larger.
+
+        A sidebar's comes after the others.
+        """
         hosts = {host: number for number, host in enumerate(dict.fromkeys(it.host for it in self._sources))}
         groups: dict[str, Group] = {}
         copies: Counter[str] = Counter()
@@ -69,10 +72,11 @@ class Tables(Mapping[str, Table]):
         return len(self._groups)
 
 
-def _rank(group: Group, hosts: dict[str, int]) -> tuple[int, bool, bool, int]:
+def _rank(group: Group, hosts: dict[str, int]) -> tuple[int, bool, bool, bool, int]:
     first = group.sources[0]
     has_pages = any(source.kind == "item" and not source.is_mixed for source in group.sources)
-    return hosts[first.host], first.kind == "post", not has_pages, -max(it.things.size for it in group.sources)
+    size = max(it.things.size for it in group.sources)
+    return hosts[first.host], first.kind == "post", first.is_in_sidebar, not has_pages, -size
 
 
 def _name(group: Group) -> str:

@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ajaxspider.records.addresses import address_shape, page_key
+from ajaxspider.records.addresses import address_shape, has_figure, page_key
 from ajaxspider.records.spool import Shelf, Spool
 from ajaxspider.records.things import Source, Thing
 
 SAMPLE = 500  # rows of a list, whose pages tell which table it belongs to
 MINOR = 0.2  # of a list's pages; a template with no more is one that some of its things have, such as a video's
+LEAST_NUMBERED = 10  # addresses with figures, and none without, which show that a list's things are numbered
 
 Sighting = tuple[int, Thing]  # with the number of its source in the group
 
@@ -76,13 +77,19 @@ class _Joining:
         """Posts, a task's records, and the pages that no list leads to."""
         number = self._sources.index(source)
         group = self._of_template.get(number) or self._new_for(number)
-        number_of_group = self.groups.index(group)
+        places = {False: self.groups.index(group)}  # by whether a page is a stray
+        listed = [thing.link for _, thing in group.sightings.sample(SAMPLE) if thing.link]
+        are_numbered = source.kind == "item" and len(listed) >= LEAST_NUMBERED and all(map(has_figure, listed))
         for thing in source.things:
             key = page_key(thing.url) if source.kind == "item" and not thing.search else thing.id
             if key not in self._placed and not self._is_part(source, thing):
-                group.add(key, source, thing)
+                # /orders/import is no order, though it is built like /orders/7.
+                is_stray = are_numbered and not has_figure(thing.url)
+                if is_stray not in places:
+                    places[is_stray] = self.groups.index(self._new())
+                self.groups[places[is_stray]].add(key, source, thing)
                 if source.kind == "item":
-                    self._placed.put(key, number_of_group)
+                    self._placed.put(key, places[is_stray])
 
     def add_parts(self, source: Source) -> None:
         """The pages that tell more of a thing that has its own."""
