@@ -85,7 +85,7 @@ class Renderer:
         if search := request.meta.get(SEARCH):
             exploration = replace(exploration, search=search)
         if PROBE not in request.meta:
-            if last and (doubt := last.doubt(exploration)):
+            if last and (doubt := last.doubt(exploration, self._services.guard.words)):
                 exploration = exploration.doubted(doubt)
             earlier = [it["evidence"] for it in last.page.doubts or ()] if last else []
             if doubt := self._pagers.doubt(exploration, self._services.guard, earlier):

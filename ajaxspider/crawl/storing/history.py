@@ -19,6 +19,7 @@ from ajaxspider.politeness.urls import without_login
 from ajaxspider.store import history
 from ajaxspider.store.pages import PageKey
 from ajaxspider.store.snapshots import SnapshotReader
+from ajaxspider.words.vocabulary import Words
 
 SITEMAP_DATE = "_ajax_lastmod"  # meta key: the page's date in a sitemap, as written
 MUCH_LESS = 1 / 3
@@ -38,16 +39,22 @@ class LastVisit:
         # A new run begins every page again.
         self.way_back: Any = page.way_back[0] if page.way_back and page.in_this_run else None
 
-    def doubt(self, exploration: Exploration) -> Doubt | None:
+    def doubt(self, exploration: Exploration, words: Words) -> Doubt | None:
         """A doubt if a visit that seems whole gave much less than the last whole one."""
         if exploration.stop_reason not in COMPLETE or exploration.status >= 400:
             return None
         now, before = sum(len(state.text) for state in exploration.states), self.page.whole_characters
         if exploration.first_state or exploration.caught_up or now > MUCH_LESS * before or before - now < LEAST_LOSS:
             return None
-        if self._was_as_short(now):
+        if self._was_as_short(now) or self._is_emptied(exploration, words):
             return None
         return Doubt("unlike_itself", f"it gave {now:,} characters, and {before:,} at an earlier visit")
+
+    def _is_emptied(self, exploration: Exploration, words: Words) -> bool:
+        """Whether it is still the same page, and says that its list is empty."""
+        lines = (line for state in exploration.states for line in state.text.split("\n"))
+        said = [line for line in lines if words["empty_list"].starts(words.plain(line))]
+        return bool(said) and exploration.states[0].title == self.page.title
 
     def _was_as_short(self, characters: int) -> bool:
         """A page that has been this short in two runs has shrunk, and must not raise a doubt for ever."""
