@@ -173,6 +173,14 @@ function standsInForField({ element, tag }) {
   );
 }
 
+/** With only the chosen option of each select, since a picker's lists of minutes are long. @param {Twin} box */
+function textAsChosen(box) {
+  const { value, complete } = leadingText(box, 600, 300, ({ tag, element }) =>
+    tag === "select" ? ` ${/** @type {HTMLSelectElement} */ (element).selectedOptions[0]?.text ?? ""} ` : null,
+  );
+  return complete ? value : null;
+}
+
 /** "calendar" for a box that holds little but a year and the days of a month, "editor" for one to write in. @param {Twin} box */
 function widgetAt(box) {
   const { element, tag, attributes } = box;
@@ -186,7 +194,7 @@ function widgetAt(box) {
       ? element
       : null;
   if (around && around !== document.body && Element.prototype.querySelector.call(around, EDITABLE)) return "editor";
-  const text = textOf(box, 600, 300);
+  const text = textOf(box, 600, 300) ?? textAsChosen(box);
   return text && /(19|20)\d\d/.test(text) && DAYS_OF_A_MONTH.test(text.replace(/\D/g, "")) ? "calendar" : "";
 }
 
