@@ -31,7 +31,8 @@ _STYLED = ",".join(
             f"[style*='{it}' i]"
             for it in ("display", "hidden", "through", "super", "sub", "font-size:0", "font-size: 0", "absolute")
         ),
-        *(f".{name}" for name in (*_HIDING, *_SPOKEN, *_STRIKING)),
+        *(f".{name}" for name in (*_HIDING, *_STRIKING)),
+        *(f"[class*={name}]" for name in _SPOKEN),
     ]
 )
 _TEXTLESS = SILENT_TAGS | {"html", "link", "meta", "input", "svg", "path", "iframe", "option", "br"}
@@ -112,7 +113,7 @@ class _Cascade:
         style, own = computed_style(element), StyleDeclaration.parse(element.attr("style") or "")
         classes = element.attr("class") or ""
         names, words = classes.split(), []
-        if self._is("spoken", element) or _is_clipped(own) or any(name in names for name in _SPOKEN):
+        if self._is("spoken", element) or _is_clipped(own) or _is_named_spoken(names):
             words.append(SPOKEN)
         elif self._is_unseen(element, names, own, style):
             if self._is("opening", element):
@@ -190,6 +191,12 @@ def _may_hide_or_shift(style: StyleDeclaration) -> bool:
 
 def _strikes(style: StyleDeclaration) -> bool:
     return "line-through" in f"{style.get('text-decoration')} {style.get('text-decoration-line')}".lower()
+
+
+def _is_named_spoken(names: list[str]) -> bool:
+    """A framework may give its classes a prefix. In ``md:not-sr-only`` it shows the text again."""
+    found = [name for name in names if name.endswith(_SPOKEN)]
+    return any(":" not in name for name in found) and not any("not-" in name and "focus" not in name for name in found)
 
 
 def _is_clipped(style: StyleDeclaration) -> bool:

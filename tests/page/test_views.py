@@ -28,6 +28,8 @@ def test_the_text_is_what_a_reader_sees_or_can_bring_up(html, text, hidden):
         ("<p class=d-none>No<p class='d-none d-md-block'>Wide<p class='hidden lg:flex'>Too", "Wide\nToo"),
         ("<p><a href=/a>More<span class=sr-only> about tea</span></a>", "More"),
         ("<p><i class=icon></i><span class=sr-only>Yes</span>", "Yes"),
+        ("<p><a href=/a>More<span class=w-sr-only> about tea</span></a>", "More"),
+        ("<p><a href=/a>More<span class='sr-only md:not-sr-only'> about tea</span></a>", "More about tea"),
         ("<ol class=breadcrumb><li>Home<li>Tea</ol>", "Home\nTea"),
         ("<div><button>Open</button><p hidden>It may be a fold</div>", "Open\nIt may be a fold"),
         ("<style>:not(:defined), [v-cloak]{display:none}</style><a-b>Soon</a-b><p v-cloak>drawn", "Soon\ndrawn"),
