@@ -53,9 +53,13 @@ class Firing:
         return None
 
     async def _perform(self, action: Action) -> Observation | None:
+        # A row's select may edit the row. The page then shows our choice as its value, though the site never got it.
+        if may_edit := action.kind.event == "select" and bool(action.control.context):
+            self._page.builder.hand_over()
         seen = await self._fire(action)
         if seen is None or seen.dom.missing:
             return None
+        self._page.has_strayed |= may_edit and seen.network.refused and seen.dom.changed
         if action.kind.event == "scroll":
             return await self._scroll_for_real(action, seen) if self._planner.patient else seen
         return await self._insist(action, seen) if seen.silent else seen

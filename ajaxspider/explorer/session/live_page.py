@@ -70,7 +70,7 @@ class LivePage:
         self.settler = Settler(tab, gate, clock)
         self.dry_run = gate.dry_run
         self.has_password_field = False
-        self.has_strayed = False  # the browser shows another page, until this one is loaded again
+        self.has_strayed = False  # the browser shows another page, or our own edit, until this one is loaded again
         self.skipped_frames = False
         self.router = Router(routes, self.mirror, self.builder)
         self.fruitful_steps: set[int] = set()  # the steps whose requests came with new text
