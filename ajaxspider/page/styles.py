@@ -1,6 +1,6 @@
 """Parses a served document as a browser does, and notes how its own styles draw each element: see view.py.
 
-Linked style sheets are not fetched. The class names that CSS frameworks share stand in for them.
+Linked style sheets are not applied. The class names that CSS frameworks share stand in for them.
 """
 
 import re
@@ -85,6 +85,12 @@ def with_views(source: str) -> str:
     for element in document.select("noscript"):  # its content is text here, and will be read as markup
         element.set_text(turbohtml.parse_fragment(element.text).inner_html)
     return document.serialize()
+
+
+def selectors_of_views(sheet: str) -> tuple[str, ...]:
+    """Of its rules that may hide, strike, raise or lower text."""
+    rules = _rules_of(sheet)
+    return *rules.notable, *rules.striking, *rules.spoken
 
 
 class _Cascade:

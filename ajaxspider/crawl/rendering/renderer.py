@@ -23,6 +23,7 @@ from ajaxspider.crawl.learning.links import followed_link
 from ajaxspider.crawl.learning.probes import PROBE
 from ajaxspider.crawl.rendering.engines import Engines
 from ajaxspider.crawl.rendering.ladder import Ladder
+from ajaxspider.crawl.rendering.linked_sheets import LinkedSheets
 from ajaxspider.crawl.rendering.preview import hand_on_links, store_served_text, unexplored
 from ajaxspider.crawl.rendering.shortcut import Candidate, Reading
 from ajaxspider.crawl.rendering.waiting import Waiting
@@ -64,6 +65,7 @@ class Renderer:
         self._engines = Engines(crawler.settings)
         self._waiting = Waiting(crawler)
         self._pagers = SharedPagers()
+        self._sheets = LinkedSheets()
 
     async def render(
         self, request: Request, response: Response, options: Options, network: Network, cookies: CookieBridge
@@ -74,6 +76,8 @@ class Renderer:
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
         is_static = options.browser == "auto" and not needs_chromium and _is_whole_as_served(document)
+        if is_static and not is_error:
+            is_static = not await self._sheets.may_change_text(document, network)
         if options.browser == "off" or is_error or is_static:
             exploration = as_served(document, self._services.guard.words)
         else:
