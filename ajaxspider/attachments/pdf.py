@@ -23,25 +23,21 @@ BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.
 SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
-# More words than a margin's stamp has, in more letters than a column's heading has, make a turned paragraph.
-TURNED_WORDS, TURNED_LINE = 30, 40
 
 _LOST_LETTER = re.compile(rf".{symbols.UNKNOWN}|{symbols.UNKNOWN}.|\w[\ue000-\uf8ff]+\w")  # in a word, so not a bullet
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
-TANGLED = "some numbers or lines could not be put into columns or in order on"
+GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
-TURNED = "paragraphs that run in another direction may be out of order on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
     RECOGNISED: "partial",
     GARBLED: "partial",
-    TANGLED: "partial",
+    GUESSED: "partial",
     FIGURE: "partial",
-    TURNED: "partial",
     UNREAD: "broken",
 }
 
@@ -118,13 +114,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
-    has_turned = sum(it.text.count(" ") for it in words if it.is_turned and len(it.text) > TURNED_LINE) > TURNED_WORDS
-    return html, {
-        _fault(words, lines, picture, layout),
-        TANGLED * is_doubtful,
-        FIGURE * bool(labels),
-        TURNED * has_turned,
-    }
+    return html, {_fault(words, lines, picture, layout), GUESSED * is_doubtful, FIGURE * bool(labels)}
 
 
 def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:

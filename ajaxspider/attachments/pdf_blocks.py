@@ -33,7 +33,7 @@ LONGEST_MARKER = 4  # characters of a list's bullet or number
 LEAST_LINES = 5  # that go on in the middle of a sentence on both sides of a gutter
 TALLEST_ROW = 12  # lines
 LEAST_FULL = 0.7  # of the rows of a table that is drawn a column at a time
-UNSURE_ORDER, NO_ORDER = 0.125, 0.2  # shares of a page's blocks that are drawn after the one below them
+NO_ORDER = 0.2  # the share of a page's blocks that are drawn after the one below them
 
 
 @dataclass(eq=False)
@@ -41,7 +41,8 @@ class Block:
     tag: str = "p"
     lines: list[Line] = field(default_factory=list)
     html: str = ""  # of a finished table, which has no lines
-    is_doubtful: bool = False
+    tables: Sequence[list[pdf_tables.Cell]] = ()  # what ``html`` was made of
+    is_ruled: bool = False
 
 
 def blocks_of(words: list[Word], layout: Sequence[LayoutBlock]) -> list[Block]:
@@ -53,11 +54,9 @@ def blocks_of(words: list[Word], layout: Sequence[LayoutBlock]) -> list[Block]:
     kept = [it for it in blocks if it not in mixed and (it.tag == "table" or _is_drawn_at_once(it))]
     loose = [word for it in blocks if it not in kept for line in it.lines for word in line]
     drawn = sorted(_as_drawn(loose) + kept, key=lambda it: min(word.order for word in it.lines[0]))
-    climbing = _climbing(drawn)
-    if climbing > NO_ORDER:
+    if _climbing(drawn) > NO_ORDER:
         across = sum(sum(map(is_long, _runs(line))) > 1 for block in blocks for line in block.lines)
         drawn = blocks if across <= LEAST_LINES else sorted(drawn, key=lambda it: it.lines[0][0].top)
-    drawn[0].is_doubtful = bool(mixed) and climbing > UNSURE_ORDER  # neither the layout nor the drawing tells
     return drawn
 
 

@@ -1,6 +1,5 @@
 """Arranges the words of a PDF's page as headings, paragraphs and tables. Each word comes exactly once."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -8,6 +7,7 @@ from liteparse.types import LayoutBlock
 
 from ajaxspider.attachments import pdf_tables
 from ajaxspider.attachments.pdf_blocks import GUTTER, LEADING, LONGEST_MARKER, Block, blocks_of
+from ajaxspider.attachments.pdf_doubts import is_doubtful
 from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_lines import (
     Line,
@@ -33,20 +33,19 @@ WIDEST_SPACE = 0.65  # between the words of one text
 def page_html(
     words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
 ) -> tuple[str, bool]:
-    """Also whether it has columns that could not be told apart. ``labels`` are those of its figures."""
+    """Also whether its layout may have been misread. ``labels`` are those of its figures."""
     tables, taken = [], set[Word]()
     texts = [phrase for line in drawn_lines(words) for phrase in phrases(line, WIDEST_SPACE)]
     for grid in grids:
         inside = _held_by(grid, texts, taken)
         if len(inside) > max(2, 2 * len(labels.intersection(inside))) and (cells := pdf_tables.ruled(grid, inside)):
-            tables.append((inside, _table(cells)))
+            tables.append((inside, _table([cells], is_ruled=True)))
             taken.update(inside)
     words = [word for word in words if word not in taken]
     upright = [word for word in words if not word.is_turned]
     if inside := [word for word in upright if word in labels]:
         tables.append((inside, Block(html="".join(f"<p>{as_html(it)}</p>" for it in _labels(inside)))))
     blocks = blocks_of([word for word in upright if word not in labels], layout)
-    is_doubtful = any(block.is_doubtful for block in blocks)
     for inside, table in sorted(tables, key=lambda it: it[0][0].top):
         _insert(table, inside, blocks)
     turned = [word for word in words if word.is_turned]
@@ -55,18 +54,7 @@ def page_html(
     blocks += [Block(lines=[[word]]) for word in turned]
     blocks = list(_with_whole_words(list(_with_tables(blocks))))
     html = "".join(_html(blocks))
-    return html, is_doubtful or any(block.is_doubtful for block in blocks) or _cuts_sentences(texts, html)
-
-
-def _cuts_sentences(texts: list[Line], html: str) -> bool:
-    """A last check: whether long lines that are drawn as going on in the line below fail to in the result."""
-    letters = "".join(re.findall(r"[^\W\d_]", re.sub(r"<su[pb]>.*?</su[pb]>|<[^>]*>|&#?\w+;", "", html)))
-    cuts = 0
-    for line, rest in pairwise(texts):
-        joint = [*line[-2:], *rest[:2]]
-        if all(it.text.isalpha() and it.size == rest[0].size for it in joint) and rest[0].text.islower():
-            cuts += is_long(line) and is_under(rest, line, LEADING) and "".join(it.text for it in joint) not in letters
-    return cuts > 0
+    return html, is_doubtful(blocks, texts, html)
 
 
 def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:
@@ -90,8 +78,8 @@ def _labels(words: list[Word]) -> list[list[Line]]:
     return labels
 
 
-def _table(*tables: list[pdf_tables.Cell]) -> Block:
-    return Block(html="".join(map(pdf_tables.table_html, tables)), is_doubtful=any(map(pdf_tables.clashes, tables)))
+def _table(tables: list[list[pdf_tables.Cell]], is_ruled: bool = False) -> Block:
+    return Block(html="".join(map(pdf_tables.table_html, tables)), tables=tables, is_ruled=is_ruled)
 
 
 def _insert(table: Block, words: list[Word], blocks: list[Block]) -> None:
@@ -125,9 +113,7 @@ def _with_tables(blocks: list[Block]) -> Iterator[Block]:
             if free >= (rows := set(range(start, end))):
                 rows |= _strays(lines[start:end], {at: lines[at] for at in free - rows})
                 free -= rows
-                found = pdf_tables.stacked(in_lines(word for at in rows for word in lines[at]))
-                tables[start] = _table(*found)
-                tables[start].is_doubtful |= any(map(pdf_tables.may_be_lists, found))
+                tables[start] = _table(pdf_tables.stacked(in_lines(word for at in rows for word in lines[at])))
         owners = {at: owned[at][0] for at in free} | tables
         for owner, numbers in groupby(sorted(owners), key=owners.__getitem__):
             yield owner if owner.html else Block(owner.tag.replace("table", "p"), [lines[at] for at in numbers])

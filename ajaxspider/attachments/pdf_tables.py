@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ajaxspider.attachments.office import COVERED
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import Line, as_html, gap, in_lines, is_long, main_word, width
+from ajaxspider.attachments.pdf_lines import Line, as_html, gap, in_lines, main_word
 from ajaxspider.attachments.pdf_rules import Grid
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
@@ -18,7 +18,6 @@ WIDEST_IN_NUMBER = 0.29  # a space
 HEADING_LINES = 4  # at most
 MAX_TITLES = 8  # that are tried as the start of another table
 MAX_CROSSED = 3  # words
-LEAST_LIST = 12  # rows
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
 _CURRENCY = re.compile(r"[$€£¥￥]")
@@ -157,15 +156,6 @@ def clashes(cells: list[Cell]) -> int:
     """The lines of cells in which two numbers stand apart, and so belong to two columns."""
     lines = (line for cell in cells if len(cell.words) > 1 for line in in_lines(cell.words))
     return sum(sum(map(is_number, parts(line))) > 1 for line in lines)
-
-
-def may_be_lists(cells: list[Cell]) -> bool:
-    """Whether a table without rules is just as like a page's two columns: long, wide, of one width and all text."""
-    sides = [[word for it in cells if it.columns.start == at for word in it.words] for at in (0, 1)]
-    if max(it.columns.stop for it in cells) != 2 or max(it.rows.stop for it in cells) < LEAST_LIST or not all(sides):
-        return False
-    narrow, wide = sorted(sides, key=width)
-    return is_long(narrow) and width(narrow) > 0.75 * width(wide) and not any(is_number(it.words) for it in cells)
 
 
 def _columns(lines: list[list[Line]]) -> list[tuple[float, float]]:

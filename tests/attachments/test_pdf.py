@@ -396,3 +396,18 @@ def test_a_sentence_that_a_table_cuts_is_admitted(tmp_path):
     page += rows([("the first ferry of the day leaves the",), ("old harbour early",)], (40,))
     contents = read(pdf(page + rows([("Fare",), ("Free",)], (340,))), tmp_path)
     assert contents.detail.endswith("or in order on page 1 of 1")
+
+
+@pytest.mark.parametrize(("count", "problem"), [(1, None), (5, "partial")])
+def test_values_that_are_drawn_apart_from_their_labels_are_admitted_unless_few(count, problem, tmp_path):
+    labels = "".join(at(40, 700 - 70 * n, f"Pier {'ABCDE'[n]}") for n in range(count))
+    values = "".join(at(200 + 60 * n, 700 - 70 * n, "closed") for n in range(count))
+    contents = read(pdf(lines(*[PROSE] * 3) + " " + labels + values), tmp_path)
+    assert (contents.text.count("closed"), contents.problem) == (count, problem)
+
+
+def test_a_ruled_table_is_no_guess_in_whatever_order_it_is_drawn(text_of):
+    table = [(f"Pier {name}", "closed") for name in "ABCDE"]
+    page = rules(*((35, y, 235, y) for y in range(811, 740, -14)), *((x, 741, x, 811) for x in (35, 135, 235)))
+    page += rows([row[1:] for row in table], (140,)) + rows([row[:1] for row in table], (40,))
+    assert text_of(page).split("\n") == [" | ".join(row) for row in table]
