@@ -18,7 +18,7 @@ TURNED_LETTERS = 40  # count as one guess; a column's heading has fewer
 
 def is_doubtful(blocks: Sequence[Block], texts: list[Line], html: str) -> bool:
     """Whether it takes many guesses, or one is seen to be wrong. ``texts`` are the page's phrases as it draws them."""
-    guesses = _in_paragraphs(blocks) + sum(_in_tables(block, texts) for block in blocks)
+    guesses = _in_paragraphs(blocks) + sum(map(_in_tables, blocks))
     is_wrong = any(clashes(table) for block in blocks for table in block.tables) or _cuts_sentences(texts, html)
     return guesses > USUAL_GUESSES or is_wrong
 
@@ -33,12 +33,10 @@ def _in_paragraphs(blocks: Sequence[Block]) -> int:
     return side_by_side + reordered + sum(map(_joins, lines)) + turned
 
 
-def _in_tables(block: Block, texts: list[Line]) -> int:
+def _in_tables(block: Block) -> int:
     """Without rules, long cells side by side may as well be a page's columns."""
     count = 0
     for table in block.tables:
-        owners = {word: at for at, cell in enumerate(table) for word in cell.words}
-        count += sum(len(set(map(owners.get, text))) > 1 and is_long(text) for text in texts)
         count += sum(_joins(line) for cell in table for line in in_lines(cell.words))
         if not block.is_ruled:
             count += sum(it > 1 for it in Counter(it.rows for it in table if it.words and is_long(it.words)).values())
