@@ -260,3 +260,25 @@ def test_the_emphasis_in_a_pdfs_list_leaves_no_stars(tmp_path, font):
     items = [f"{number}. Boats of class {number} may moor at the quay for one night only." for number in (1, 2, 3)]
     page = "".join(at(40, 770 - 30 * place, item, 10) for place, item in enumerate(items))
     assert read(pdf(page, font=f"/BaseFont/{font}"), tmp_path).text.split("\n") == items
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ('[DBNum1][$-804]yyyy"年"m"月"d"日"', "2020-01-01"),
+        ("[DBNum2][$-804]General", "43831"),
+        ('上午/下午h"时"mm"分"', "00:00:00"),
+    ],
+)
+def test_a_cell_in_chinese_numerals(code, shown, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["[DBNum1]", 43831])
+    book.active["B1"].number_format = code
+    assert read(saved(book), tmp_path).text == f"[DBNum1] | {shown}"
+
+
+@pytest.mark.parametrize(("flag", "encoding"), [(b"\0", "latin-1"), (b"\1", "utf-16-le")])
+def test_an_old_workbooks_code_for_chinese_numerals_is_swapped_only_in_a_format(flag, encoding):
+    start = b"\x1e\x04\x0e\x00\xb8\x00\x09\x00" + flag
+    numerals, colour = (f"[{name}1]d".encode(encoding) for name in ("DBNum", "Color"))
+    assert date_formats.in_xls(start + numerals + numerals) == start + colour + numerals
