@@ -37,6 +37,15 @@ def test_icons_ornaments_and_numbers_of_code_are_not(visit):
 
 
 @styled(
+    """.a::after{content:'Toggle';position:absolute;clip:rect(0,0,0,0)}
+    .b::before{content:'Step';position:absolute;left:-9999px} .c::after{content:' new';position:absolute}""",
+    "<p class=a>A<p class=b>B<p class=c>C",
+)
+def test_nor_are_generated_words_for_screen_readers(visit):
+    assert visit.lines == ["A", "B", "C new"]
+
+
+@styled(
     """body{counter-reset:part} h2{counter-increment:part} h2::before{content:'Part ' counter(part,upper-roman) ' '}
     ol{counter-reset:item;list-style:none} li::before{counter-increment:item;content:counters(item,'.') ' '}""",
     "<h2>Terms</h2><ol><li>Rent<ol><li>Due<li>Late</ol><li>Keys</ol><h2>Notes</h2><ol><li>Pets</ol>",

@@ -2,6 +2,7 @@
 
 import { countersAt, forgetCounters, written } from "./counters.js";
 import { attribute, firstChildOf, matches, styleOf } from "./natives.js";
+import { FAR_OFF, isClipped } from "./view.js";
 /** @import { Twin } from "./twins.js" */
 
 const PSEUDO_ELEMENT = /::?(before|after)\b/g;
@@ -70,6 +71,7 @@ function textAt(element, side) {
   const content = style.content;
   if (!content || content === "none" || content === '""' || style.display === "none") return "";
   if (style.opacity === "0" || style.fontSize === "0px" || style.visibility !== styleOf(element).visibility) return "";
+  if (style.position === "absolute" && (isClipped(style) || Number.parseFloat(style.left) < FAR_OFF)) return "";
   // The numbers of lines of code are generated just so that they are not copied with it.
   if (element.closest("pre, code") || (style.userSelect === "none" && /^(counter|"\d+"$)/.test(content))) return "";
   const text = spelled(element, side, content);

@@ -6,7 +6,7 @@ import { styleOf } from "./natives.js";
 
 const READER_ACTS = /(?<!\():(hover|focus(-within|-visible)?|checked|target|active)\b/g;
 const TEXTLESS_TAGS = /^(script|style|template|noscript|head|meta|link|title|path|g|defs|use|br|option|optgroup)$/;
-const FAR_OFF = -999; // pixels
+export const FAR_OFF = -999; // pixels
 const POINTER_RESTS = /(?<!\():hover/g;
 
 /** Selectors, less their state, of what style sheets show only in any state of the reader's, or under the pointer. */
@@ -59,6 +59,9 @@ function fadesIn(element, style) {
   return /[1-9]/.test(style.transitionDuration) || element.getBoundingClientRect().top > innerHeight;
 }
 
+/** As text for screen readers is. @param {CSSStyleDeclaration} style */
+export const isClipped = (style) => /^rect\(([01]px,? ?){4}\)$/.test(style.clip) || style.clipPath === "inset(50%)";
+
 /** @param {Twin} twin @param {CSSStyleDeclaration} style */
 function absence(twin, style) {
   const { element } = twin;
@@ -67,7 +70,7 @@ function absence(twin, style) {
     if (!opensByStyle(element) && fadesIn(element, style)) return "folded";
     isUnseen = true;
   } else if (!isUnseen && style.position === "absolute") {
-    if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || style.clipPath === "inset(50%)") return "spoken";
+    if (isClipped(style)) return "spoken";
     // The typed map gives an offset without laying out the page.
     const offsets = element.computedStyleMap?.();
     isUnseen = ["left", "top"].some((side) => /** @type {any} */ (offsets?.get(side))?.value < FAR_OFF);
