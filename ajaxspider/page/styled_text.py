@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import turbohtml
 from lxml import etree
@@ -47,12 +48,14 @@ def restyles(document: Document, selectors: Sequence[str]) -> bool:
     return bool(selectors) and _matches(with_views(document.html), f"body :is({','.join(selectors)}):not({settled})")
 
 
-def _generating(sheet: str) -> list[str]:
-    return [
+@lru_cache(maxsize=256)
+def _generating(sheet: str) -> tuple[str, ...]:
+    """A site's pages mostly repeat their own sheets."""
+    return tuple(
         _PSEUDO_ELEMENT.sub("", rule.selector_text)
         for rule in StyleSheet(sheet).rules
         if _SAYS_SOMETHING.search(_ESCAPE.sub("", rule.style.get("content") or ""))
-    ]
+    )
 
 
 def _matches(html: str, selector: str) -> bool:

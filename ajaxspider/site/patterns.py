@@ -63,8 +63,8 @@ class Patterns:
             step: not is_same,
             _views(link): not news.is_copy,
             self._orders(link): is_gain,
+            self._arrangements(link): not news.is_rearranged,
         }
-        gains[self._arrangements(link)] = not news.is_rearranged
         if link.is_view or link.is_series:
             gains[_own(link.url)] = is_gain
         if is_gain or (link.is_from_repeat and not (link.is_view or link.is_series)):

@@ -88,8 +88,8 @@ class Seen:
         self._pages[url] = page = _Page(array("q", map(hash, own)), wordings, hash(max(fresh, key=len, default=None)))
         if address.parameters:
             self._learn_orders(link, url, page)
-        if not link.is_series and address.parameters and self._are_headings(fresh, address, lines):
-            return News(is_known_path=is_known_path, is_copy=True, is_rearranged=True)
+            if not link.is_series and self._are_headings(fresh, address, lines):
+                return News(is_known_path=is_known_path, is_copy=True, is_rearranged=True)
         # A filter drops rows, and gives those that are left a label and a count. Those are not what the view is for.
         dropped = 0
         if referrer and link.is_view and not link.is_series:

@@ -75,10 +75,8 @@ class Renderer:
         is_interim = response.status in INTERIM_STATUSES and "Retry-After" not in response.headers
         is_error = response.status >= 300 and not (is_interim and runs_scripts(document))
         needs_chromium = bool(options.steps or options.wait_for or _profile_needs_playwright(request, self._settings))
-        is_static = options.browser == "auto" and not needs_chromium and _is_whole_as_served(document)
-        if is_static and not is_error:
-            is_static = not await self._sheets.may_change_text(document, network)
-        if options.browser == "off" or is_error or is_static:
+        may_be_static = options.browser == "auto" and not needs_chromium
+        if options.browser == "off" or is_error or (may_be_static and await self._is_static(document, network)):
             exploration = as_served(document, self._services.guard.words)
         else:
             job = await self._job(request, document, options, network, last)
@@ -106,6 +104,12 @@ class Renderer:
     @cached_property
     def _ladder(self) -> Ladder:
         return Ladder(self._crawler, self._services)
+
+    async def _is_static(self, document: Document, network: Network) -> bool:
+        """Whether neither scripts nor styles can make a browser show other text than was served."""
+        if runs_scripts(document) or generates_text(document) or may_disguise_text(document):
+            return False
+        return not await self._sheets.may_change_text(document, network)
 
     async def _job(
         self, request: Request, document: Document, options: Options, network: Network, last: LastVisit | None
@@ -215,10 +219,6 @@ class Renderer:
                 exploration.stop_reason,
                 printable(exploration.detail),
             )
-
-
-def _is_whole_as_served(document: Document) -> bool:
-    return not (runs_scripts(document) or generates_text(document) or may_disguise_text(document))
 
 
 def _keep_row_counts(site: Site, exploration: Exploration) -> None:
