@@ -7,13 +7,14 @@ from pathlib import Path, PurePosixPath
 
 import anydoc
 
-from ajaxspider.attachments import date_formats, workbooks
+from ajaxspider.attachments import word_fields, workbooks
 from ajaxspider.attachments.contents import Contents, Pieces, Unreadable
 from ajaxspider.attachments.converter import OLD_DOCUMENTS, as_docx, without_own_name
 from ajaxspider.attachments.doc_lists import has_rare_numbering
 from ajaxspider.attachments.office import COVERED, read_office
 from ajaxspider.attachments.ooxml import read_ooxml
 from ajaxspider.attachments.pdf import read_pdf
+from ajaxspider.attachments.xls import read_xls
 from ajaxspider.page.document import Document
 from ajaxspider.page.encoding import decode_file
 from ajaxspider.page.http import PageReply
@@ -83,7 +84,7 @@ class _Unpacker:
         elif kind in OLD_DOCUMENTS:
             yield from self._old_document(body, kind)
         elif kind == "xlsx":  # anydoc's name for .xls too
-            yield from _old_workbook(body)
+            yield from read_xls(body)
         elif archive and kind == "ods":
             yield from read_office(body, kind)
             yield from workbooks.as_html(workbooks.ods_lines(archive))
@@ -121,6 +122,7 @@ class _Unpacker:
                 yield without_own_name(piece, self._scratch) if isinstance(piece, str) else piece
             if kind == "doc" and has_rare_numbering(body):
                 yield Unreadable("partial", "a list is numbered in a rare way, so its numbers may differ from Word's")
+            yield from word_fields.admitted(word_fields.lost_in_doc(body) if kind == "doc" else set())
 
     def _members(self, archive: zipfile.ZipFile, depth: int) -> Pieces:
         if depth >= MAX_DEPTH:
@@ -132,18 +134,6 @@ class _Unpacker:
             yield f"<h1>{escape(name)}</h1>"
             for piece in self.read(archive.read(member), name, depth + 1):
                 yield Unreadable(piece.problem, f"{name}: {piece}") if isinstance(piece, Unreadable) else piece
-
-
-def _old_workbook(body: bytes) -> Pieces:
-    try:
-        shown, lines = workbooks.opened_xls(body)
-    except (OSError, ValueError):  # anydoc may still read what the sheets show
-        yield from read_office(date_formats.in_xls(body), "xlsx")
-        raise Unreadable("partial", "its hidden rows and its comments could not be read") from None
-    pieces = list(read_office(shown := date_formats.in_xls(shown), "xlsx"))
-    swapped, stand_ins = workbooks.with_stand_ins(shown, "".join(map(str, pieces)))
-    yield from (str(it).translate(stand_ins) for it in read_office(swapped, "xlsx")) if stand_ins else pieces
-    yield from workbooks.as_html(lines)
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -46,6 +46,7 @@ _SERIES = {
     "ideographEnclosedCircle": list("㈠㈡㈢㈣㈤㈥㈦㈧㈨㈩"),
     "aiueoFullWidth": list("アイウエオカキクケコサシスセソタチツテト"),
     "irohaFullWidth": list("イロハニホヘトチリヌルヲワカヨタレソツネ"),
+    "chicago": ["*", "†", "‡", "§", "**", "††", "‡‡", "§§"],
     "ganada": list("가나다라마바사아자차카타파하"),
     "chosung": list("ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ"),
     "hebrew1": list("אבגדהוזחטי"),
@@ -57,6 +58,8 @@ def written(number: int, way: str) -> str | None:
     """None for a way that is not known, such as words in the document's language."""
     if way in ("none", "bullet"):
         return ""
+    if re.fullmatch("0{1,8}1", way):
+        return str(number).zfill(len(way))
     if way in _AS_IN_CSS or not 0 < number < 10_000:
         return list_marker(number, _AS_IN_CSS.get(way, "decimal")).removesuffix(". ")
     if way in _COUNTING:

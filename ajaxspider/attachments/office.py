@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 import anydoc
@@ -15,19 +15,21 @@ COVERED = (
 LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
 
-def read_office(body: bytes, kind: anydoc.Format) -> Pieces:
+def read_office(body: bytes, kind: anydoc.Format, note_labels: Mapping[str, str] | None = None) -> Pieces:
+    """Notes are counted from 1, unless they have labels by their ids."""
     try:
         document = anydoc.to_document(body, kind)
     except anydoc.EncryptedError:
         raise Unreadable("encrypted", "it needs a password") from None
     except anydoc.ResourceLimitError as error:
         raise Unreadable("too_large", f"it is too large to read ({error})") from None
-    writer = _Writer(document.notes)
+    labels = {note.id: str(number) for number, note in enumerate(document.notes, 1)} | dict(note_labels or {})
+    writer = _Writer(labels)
     yield from writer.blocks(document.blocks)
-    for number, note in enumerate(document.notes, 1):
-        yield _labelled(f"[{number}]", "".join(writer.blocks(note.blocks)))
+    for note in document.notes:
+        yield _labelled(f"[{escape(labels[note.id])}]", "".join(writer.blocks(note.blocks)))
     if document.assets and not writer.has_text:
-        raise Unreadable("scanned", "it holds pictures and no text")
+        yield Unreadable("scanned", "it holds pictures and no text")
 
 
 def packed(parts: dict[str, bytes]) -> bytes:
@@ -38,9 +40,9 @@ def packed(parts: dict[str, bytes]) -> bytes:
 
 
 class _Writer:
-    def __init__(self, notes: Sequence[anydoc.Note]) -> None:
+    def __init__(self, note_labels: Mapping[str, str]) -> None:
         self.has_text = False
-        self._note_numbers = {note.id: number for number, note in enumerate(notes, 1)}
+        self._note_labels = note_labels
 
     def blocks(self, blocks: Sequence[anydoc.Block]) -> Iterator[str]:
         for block in blocks:
@@ -97,7 +99,7 @@ class _Writer:
             case "checkbox":
                 return "☒" if inline.checked else "☐"
             case "note_ref":
-                return f"[{self._note_numbers.get(inline.note_id or '', '')}]"
+                return f"[{escape(self._note_labels.get(inline.note_id or '', ''))}]"
             case "line_break":
                 return "<br>"
         return ""

@@ -9,77 +9,124 @@ from typing import Any
 import anydoc
 from lxml import etree
 
-from ajaxspider.attachments import charts, date_formats, marks, slides, word, workbooks
+from ajaxspider.attachments import charts, drawings, marks, number_formats, slides, symbols, word, workbooks
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import packed, read_office
+from ajaxspider.attachments.word_numbers import note_labels
+from ajaxspider.attachments.word_xml import beside
+from ajaxspider.attachments.xlsx_doubts import xlsx_doubts
 
-# Parts that anydoc does not read, in the order in which they are added after the body.
+# Parts that anydoc does not read.
 HEADERS = re.compile(r"word/header\d*\.xml")
-OTHER_TEXT = re.compile(
-    r"(?:word/(?:footer|comments)\d*|xl/(?:comments/?\w*|drawings/drawing\d*|diagrams/data\d*|charts/chart\d*)"
-    r"|ppt/comments/\w+|(?:word|ppt)/drawings/drawing\d*)\.xml"
-)
-BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml|(?:word|ppt)/charts/chart\d*\.xml")
+FOOTERS_AND_COMMENTS = re.compile(r"word/(?:footer|comments)\d*\.xml")
+OTHER_TEXT = re.compile(r"(?:xl/comments/?\w*|ppt/comments/\w+|\w+/drawings/drawing\d*)\.xml")
+BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
-    r"|xl/(?:workbook|sharedStrings)\.xml"
+    r"|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml"
 )
 ANY = re.compile(".*")
-SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+SHEET = re.compile(r"xl/(?:work|chart)sheets/[^/]+\.xml")
 BINARY = re.compile(r"xl/(?:workbook|worksheets/[^/]+|comments\d*)\.bin")  # of an .xlsb
 _WORD = re.compile(r"\w+")
-_EMBEDDED = re.compile(rb'relationships/oleObject"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
+_EMBEDDED = re.compile(rb'relationships/(?:oleObject|control)"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
+_NO_LETTER = re.compile(f"[{symbols.UNKNOWN}\uf020-\uf0ff]")
 # A sheet may be too large to hold as a tree, so these work on its bytes.
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"')
 _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Head|Foot)er(?: [^<>]*)?>([^<]*)")
-_NO_RESULT = re.compile(
-    rb'<(\w+:|)c (?![^<>]*t="str")[^<>]*><\1f[^<>]*(?:/>|>[^<]*</\1f>)(?:<\1v ?/>|<\1v></\1v>)?</\1c>'
-)
 
 
 def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
     parts = {it.filename: archive.read(it) for it in archive.infolist()}
+    unknown, said = 0, set()
+    for piece in number_formats.finished(_pieces(parts, kind)):
+        if isinstance(piece, str):
+            unknown += len(_NO_LETTER.findall(piece))
+            yield marks.as_html(piece)
+        elif str(piece) not in said:
+            said.add(str(piece))
+            yield piece
+    if unknown:
+        yield Unreadable("partial", f"{unknown:,} of its symbols have no known letter")
+    if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
+        yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")
+
+
+def _pieces(parts: dict[str, bytes], kind: anydoc.Format) -> Pieces:
     trees = {name: _parsed(parts[name]) for name in parts if _needs_tree(name, parts[name])}
     trees = {name: tree for name, tree in trees.items() if tree is not None}
-    problems = list(word.spell_out(trees)) if kind == "docx" else []
-    charts.spell_out([tree for name, tree in trees.items() if "/charts/" in name])
-    for name, tree in trees.items():
-        if name.startswith("ppt/"):
-            slides.write_symbols(tree)
-        _mark_raised_runs(tree)
-        for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
-            del sheet.attrib["state"]
-        parts[name] = etree.tostring(tree)
+    labels = note_labels(trees["word/document.xml"]) if "word/document.xml" in trees else {}
+    problems = list(_spell_out(trees, kind))
+    drawn = drawings.Drawings(trees)
+    parts = parts | {name: etree.tostring(tree) for name, tree in trees.items()} | drawn.stand_ins
     sheets = {name: _HIDDEN_ROW.sub(rb"\1", parts[name]) for name in parts if SHEET.fullmatch(name)}
     codes = (unescape(code.decode(errors="replace")) for sheet in sheets.values() for code in _MARGIN.findall(sheet))
     around_cells = [line for code in codes for line in workbooks.margin_lines(code)]
+    around_cells += (line for name in trees if name.endswith(".vml") for line in workbooks.captions(trees[name]))
     for name in filter(BINARY.fullmatch, parts):
         parts[name], lines = workbooks.opened_xlsb(parts[name])
         around_cells += lines
-    if "xl/styles.xml" in parts:
-        parts["xl/styles.xml"] = date_formats.in_xml(parts["xl/styles.xml"])
 
     unshown = {name: trees.pop(name) for name in word.unshown_margins(trees)}
-    yield from _as_html(_paragraphs(trees, HEADERS))
+    yield from _as_documents(trees, HEADERS, parts)
     read = []
-    for piece in read_office(packed(parts | sheets), kind):
-        yield marks.as_html(piece) if isinstance(piece, str) else piece
+    for piece in drawn.placed_in(read_office(packed(parts | sheets), kind, labels)):
+        yield piece
         read.append(str(piece))
     yield from _as_html(_passed_over(_paragraphs(trees, BODY), "".join(read)))
     yield from workbooks.as_html(around_cells)
+    yield from drawn.unplaced()
+    yield from _as_documents(trees, FOOTERS_AND_COMMENTS, parts)
     yield from _as_html(_paragraphs(trees, OTHER_TEXT))
     yield from _as_html(_paragraphs(slides.backgrounds(trees), ANY))
-    yield from (f"<div hidden>{html}</div>" for html in _as_html(_paragraphs(unshown, ANY)))
+    if hidden := "".join(_as_documents(unshown, ANY, parts)):
+        yield f"<div hidden>{hidden}</div>"
     yield from problems
-    if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
-        yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")
-    if count := sum(len(_NO_RESULT.findall(sheet)) for sheet in sheets.values()):
-        yield Unreadable("partial", f"it was saved without the results of {count:,} of its formulas")
+    yield from xlsx_doubts(parts, list(sheets.values()), trees.get("xl/styles.xml"))
+
+
+def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadable]:
+    if kind == "docx":
+        yield from word.spell_out(trees)
+    if "xl/styles.xml" in trees:
+        workbooks.write_readable_formats(trees["xl/styles.xml"])
+    for name, tree in trees.items():
+        if not name.startswith("word/") or drawings.PARTS.fullmatch(name):
+            slides.write_symbols(tree)
+        _mark_raised_runs(tree)
+        if name.startswith(("ppt/slides/", "xl/drawings/")):
+            yield from slides.spell_out(tree)
+        yield from charts.doubts(tree, is_in_workbook=kind == "xlsx")
+        if OTHER_TEXT.fullmatch(name) and tree.find(".//{*}oMath") is not None:
+            yield Unreadable("partial", "the equations in its drawings are not read")
+        for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
+            del sheet.attrib["state"]
+
+
+def _as_documents(trees: dict[str, Any], names: re.Pattern[str], parts: dict[str, bytes]) -> Iterator[str]:
+    """Read each of these parts of a Word file as a body. What each section's header repeats comes once."""
+    shared = {name: parts[name] for name in ("word/styles.xml", "word/numbering.xml") if name in parts}
+    blocks = []
+    for name in sorted(filter(names.fullmatch, trees)):
+        if next(trees[name].iter("{*}t"), None) is None:
+            continue
+        document = etree.Element(beside(trees[name], "document"), nsmap=trees[name].nsmap)
+        etree.SubElement(document, beside(document, "body")).extend(trees[name].findall("{*}comment/*") or trees[name])
+        html = ""
+        for piece in read_office(packed(shared | {"word/document.xml": etree.tostring(document)}), "docx"):
+            html += str(piece)
+            if not str(piece).startswith(("<table>", "<tr>")):  # a table comes row by row
+                blocks.append(html)
+                html = ""
+        blocks += _as_html(_passed_over(_paragraphs({name: document}, ANY), "".join(blocks)))
+    return iter(dict.fromkeys(blocks))
 
 
 def _needs_tree(name: str, xml: bytes) -> bool:
-    is_formatted_sheet = SHEET.fullmatch(name) and b"vertAlign" in xml
-    return bool(is_formatted_sheet or any(names.fullmatch(name) for names in (PARSED, BODY, OTHER_TEXT)))
+    is_formatted_sheet = SHEET.fullmatch(name) and (b"vertAlign" in xml or b"rFont " in xml)
+    return bool(
+        is_formatted_sheet or any(names.fullmatch(name) for names in (PARSED, BODY, OTHER_TEXT, drawings.PARTS))
+    )
 
 
 def _parsed(xml: bytes) -> Any:
@@ -98,16 +145,14 @@ def _mark_raised_runs(tree: Any) -> None:
 
 
 def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[str]]:
-    """The runs of text in each paragraph, comment or chart of these parts."""
+    """The runs of text in each paragraph or comment of these parts."""
     for name in sorted(filter(names.fullmatch, trees)):
         # What stands in for a drawing in an older program, and what an edit has moved away.
         etree.strip_elements(trees[name], "{*}Fallback", "{*}moveFrom", with_tail=False)
         for holder in trees[name].iter("{*}p", "{*}text"):
             runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
-            yield [it.text or " " for it in runs if "/math" not in it.tag]
-        # A chart's series has a name, labels and numbers. In a workbook, those are cells.
-        for values in () if name.startswith("xl/") else trees[name].iterfind(".//{*}ser/*"):
-            yield [f"{it.text} " for it in values.iter("{*}v") if it.text]
+            own = (it for it in runs if next(it.iterancestors("{*}p"), holder) is holder)  # not a text box's
+            yield [it.text or " " for it in own if "/math" not in it.tag]
 
 
 def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[str]]:
@@ -120,6 +165,6 @@ def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[st
 
 
 def _as_html(paragraphs: Iterable[list[str]]) -> Iterator[str]:
-    """A line comes once, though the header of each section may have it."""
+    """A line comes once, though the layout of each slide may have it."""
     lines = dict.fromkeys("".join(runs).strip() for runs in paragraphs)
-    return (marks.as_html(f"<p>{escape(line)}</p>") for line in lines if line)
+    return (f"<p>{escape(line)}</p>" for line in lines if line)

@@ -1,20 +1,75 @@
-"""What a slide shows beside its own plain text: that of its layout and master, and the signs of symbol fonts."""
+"""What a slide shows beside its own plain text: its lists' numbers, its symbols, and its layout's and master's text."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
-from ajaxspider.attachments import symbols
+from ajaxspider.attachments import marks, numerals, symbols
+from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.word_xml import beside, new_run
+
+# A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
+_SCHEME = re.compile(r"(.*?)(Period|ParenR|ParenBoth|Plain|Minus|)$")
+_AROUND = {"Period": "{}.", "ParenR": "{})", "ParenBoth": "({})", "Minus": "{}-"}
+_WAYS = {
+    "arabic": "decimal",
+    "arabicDb": "decimalFullWidth",
+    "alphaLc": "lowerLetter",
+    "alphaUc": "upperLetter",
+    "romanLc": "lowerRoman",
+    "romanUc": "upperRoman",
+    **dict.fromkeys(("circleNumDb", "circleNumWdWhite", "circleNumWdBlack"), "decimalEnclosedCircle"),
+    **dict.fromkeys(("ea1Chs", "ea1Cht", "ea1JpnChsDb"), "chineseCounting"),
+}
+
+
+def spell_out(tree: Any) -> Iterator[Unreadable]:
+    for body in tree.iter("{*}txBody"):
+        yield from _write_numbers(body)
+    for name in tree.iterfind(".//{*}cNvPr[@hidden]"):
+        for run in name.getparent().getparent().iter("{*}r") if name.get("hidden") in ("1", "true") else ():
+            marks.mark_run(run, marks.HIDDEN)
+
+
+def _write_numbers(body: Any) -> Iterator[Unreadable]:
+    """anydoc counts on where PowerPoint starts again: after a paragraph of the same level that is not in the list."""
+    counts: dict[int, tuple[tuple[str, int], int]] = {}  # by level: the list's way and start, and its last number
+    for paragraph in body.iterfind("{*}p"):
+        if not any(it.text for it in paragraph.iter("{*}t")):
+            continue
+        own = paragraph.find("{*}pPr")
+        level = 0 if own is None else int(own.get("lvl", 0))
+        holders = [*paragraph.iterfind("{*}pPr"), *body.iterfind(f"{{*}}lstStyle/{{*}}lvl{level + 1}pPr")]
+        kinds = ("{*}buAutoNum", "{*}buNone", "{*}buChar", "{*}buBlip")
+        bullet = next((it for holder in holders for it in holder.iterchildren(*kinds)), None)
+        last_list, last = counts.get(level, (None, 0))
+        counts = {depth: it for depth, it in counts.items() if depth < level}
+        if bullet is None or not bullet.tag.endswith("}buAutoNum"):
+            continue
+        scheme, start = this_list = bullet.get("type", ""), int(bullet.get("startAt", 1))
+        counts[level] = this_list, (number := last + 1 if this_list == last_list else start)
+        figures, around = _SCHEME.findall(scheme)[0]
+        if (label := numerals.written(number, _WAYS.get(figures, ""))) is None:
+            yield Unreadable(
+                "partial", f"a list is numbered in figures, where PowerPoint writes them as {figures[:40]}"
+            )
+        if own is None:
+            paragraph.insert(0, own := etree.Element(beside(paragraph, "pPr")))
+        etree.strip_elements(own, "{*}buAutoNum")
+        etree.SubElement(own, beside(own, "buNone"))
+        own.addnext(new_run(paragraph, _AROUND.get(around, "{}").format(label or number) + " "))
 
 
 def write_symbols(tree: Any) -> None:
+    """Those of slides, of drawings and of the runs in cells."""
     for run in tree.iterfind(".//{*}r"):
         for font in run.iterfind("{*}rPr/*"):
-            for text in run.iterfind("{*}t") if font.tag.endswith(("}latin", "}sym")) else ():
-                is_whole = font.tag.endswith("}latin")  # a font for symbols draws only the private characters
-                text.text = symbols.in_text(font.get("typeface", ""), text.text or "", is_whole)
+            for text in run.iterfind("{*}t") if font.tag.endswith(("}latin", "}sym", "}rFont")) else ():
+                is_whole = not font.tag.endswith("}sym")  # a font for symbols draws only the private characters
+                text.text = symbols.in_text(font.get("typeface") or font.get("val", ""), text.text or "", is_whole)
 
 
 def backgrounds(trees: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ _FONTS = {
     "wingdings3": dict(zip(b"\x7d\x75\x84", "▸▶▶", strict=True)),
     "wingdings": dict(zip(b"\x6f\x71\x72\xa8\x78\xfd\xfe\xfb\xfc", "☐☐☐☐☒☒☑✗✓", strict=True))
     | dict(zip(b"\x20\x6c\x6e\x75\x76\x9f\xa1\xa7\xb2\xd8\xdf\xe0\xe7\xe8", " ●■◆❖•○▪✧➢←→←→", strict=True))
+    | dict(zip(b"\x28\x2a\x4a\x4b\x4c\x70\xab\xe1\xe2\xe9\xea\xef\xf0", "☎✉☺😐☹☐★↑↓↑↓⇦⇨", strict=True))
     | dict(zip(range(0x81, 0x8B), "①②③④⑤⑥⑦⑧⑨⑩", strict=True)),
     "symbol": {place: chr(place) for place in b" !#%&()+,./0123456789:;<=>?[]_{|}"}
     | dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))

@@ -1,12 +1,13 @@
 """Writes into a Word file's text what Word draws by itself: ticks, choices, symbols, raised figures and numbers."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
 from lxml import etree
 
-from ajaxspider.attachments import marks, symbols
+from ajaxspider.attachments import marks, symbols, word_fields
 from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
@@ -18,17 +19,22 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     """Change the parts of a document, given by their names, and tell what could not be written out."""
     styles = Styles(trees.get("word/styles.xml"))
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
+    lost_fields: set[str] = set()
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
+            _join_paragraphs(tree)
+            _move_floating_boxes(tree)
+            lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
             _mark_runs(tree, styles)
+    yield from word_fields.admitted(lost_fields)
     if numbering.unknown_ways:
         ways = ", ".join(sorted(numbering.unknown_ways))[:100]
         yield Unreadable("partial", f"its paragraphs are numbered in figures, where Word writes them as {ways}")
-    if any(tree.find(".//{*}altChunk") is not None for tree in trees.values()):
-        yield Unreadable("partial", "a part that it includes in another format is not read")
+    if any(next(tree.iter("{*}altChunk", "{*}subDoc"), None) is not None for tree in trees.values()):
+        yield Unreadable("partial", "a part that it includes from another file or format is not read")
 
 
 def unshown_margins(trees: dict[str, Any]) -> set[str]:
@@ -58,6 +64,27 @@ def _unwrap_rows(tree: Any) -> None:
             rows := control.findall("{*}sdtContent/{*}tr") or control.findall("{*}tr")
         ):
             holder[holder.index(control) : holder.index(control) + 1] = rows
+
+
+def _join_paragraphs(tree: Any) -> None:
+    """A large first letter is kept as a paragraph, and so is the text before a paragraph's end that was deleted."""
+    for paragraph in list(tree.iter("{*}p")):
+        is_letter = any(attribute(it, "dropCap") in ("drop", "margin") for it in paragraph.iterfind("*/{*}framePr"))
+        is_open = any(paragraph.find(f"{{*}}pPr/{{*}}rPr/{{*}}{it}") is not None for it in ("del", "moveFrom"))
+        rest = next(paragraph.itersiblings("{*}p", "{*}tbl"), None) if is_letter or is_open else None
+        if rest is not None and rest.tag == paragraph.tag:
+            start = len(rest.findall("{*}pPr"))
+            rest[start:start] = [it for it in paragraph if it.tag != beside(paragraph, "pPr")]
+
+
+def _move_floating_boxes(tree: Any) -> None:
+    """A text box may be anchored in the middle of a word, though it is drawn elsewhere. It goes after the paragraph."""
+    for box in list(tree.iter("{*}txbxContent")):
+        around = list(takewhile(lambda it: not it.tag.endswith("}r"), box.iterancestors()))
+        is_floating = any(it.tag.endswith("}anchor") or "position:absolute" in it.get("style", "") for it in around)
+        paragraph = next(box.iterancestors("{*}p", "{*}del", "{*}moveFrom"), None)
+        if is_floating and paragraph is not None and paragraph.tag.endswith("}p") and paragraph not in around:
+            etree.SubElement(paragraph, beside(paragraph, "r")).append(around[-1])
 
 
 def _write_characters(tree: Any) -> None:
@@ -90,6 +117,7 @@ def _mark_runs(tree: Any, styles: Styles) -> None:
     for paragraph in tree.iter("{*}p"):
         of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
         by_paragraph = _mark_of(of_paragraph)
+        is_covered = value(paragraph.getparent(), "{*}tcPr/{*}vMerge") in ("", "continue")  # by the cell above
         for run in paragraph.iter("{*}r"):
             if next(run.iterancestors("{*}p")) is not paragraph:  # it is in a text box
                 continue
@@ -101,8 +129,8 @@ def _mark_runs(tree: Any, styles: Styles) -> None:
                 fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
                 for text in () if fonts is None else run.iterfind("{*}t"):
                     text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
-            if mark:
-                marks.mark_run(run, mark)
+            if mark or is_covered:
+                marks.mark_run(run, marks.HIDDEN if is_covered else mark)
 
 
 def _mark_of(holders: list[Any]) -> str:

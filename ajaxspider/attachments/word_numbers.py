@@ -69,8 +69,8 @@ class Numbering:
             if (named := int(found[1]) - 1) not in count or named not in levels:
                 return ""
             way = value(levels[named], ".//{*}numFmt") or "decimal"
-            if way == "custom":  # with a stand-in for older programs
-                way = value(levels[named], ".//{*}Fallback/{*}numFmt") or way
+            if way == "custom":  # by example, as in "001, 002, 003, ..."
+                way = attribute(levels[named].find(".//{*}numFmt"), "format").partition(",")[0] or way
             if is_on(value(levels[depth], "{*}isLgl")) and way != "decimalZero":
                 way = "decimal"
             if (text := numerals.written(count[named], way)) is None:
@@ -78,6 +78,31 @@ class Numbering:
             return str(count[named]) if text is None else text
 
         return re.sub("%([1-9])", number, value(levels[depth], "{*}lvlText") or "").strip()
+
+
+def note_labels(document: Any) -> dict[str, str]:
+    """By anydoc's ids. Footnotes and endnotes are counted apart, each in the way that its section asks for."""
+    labels, counts, waiting = {}, dict[str, int](), []
+    for element in document.iter("{*}footnoteReference", "{*}endnoteReference", "{*}sectPr"):
+        if next(element.iterancestors("{*}sectPrChange", *_NOT_SHOWN), None) is not None:
+            continue
+        if not element.tag.endswith("}sectPr"):  # which follows its section's text
+            waiting.append(element)
+            continue
+        for kind, prefix, usual in (("footnote", "fn", "decimal"), ("endnote", "en", "lowerRoman")):
+            way, start, restart = (value(element, f"{{*}}{kind}Pr/{{*}}num{it}") for it in ("Fmt", "Start", "Restart"))
+            if kind not in counts or restart == "eachSect":
+                counts[kind] = _integer(start or "1")
+            for note in (it for it in waiting if it.tag.endswith(f"}}{kind}Reference")):
+                if is_on(attribute(note, "customMarkFollows") or None):
+                    label = "".join(it.text or "" for it in note.itersiblings("{*}t")) or "*"
+                    etree.strip_elements(note.getparent(), "{*}t")
+                else:
+                    label = numerals.written(counts[kind], way or usual) or str(counts[kind])
+                    counts[kind] += 1
+                labels[prefix + attribute(note, "id")] = label
+        waiting = []
+    return labels
 
 
 def _depth(holders: list[Any], levels: dict[int, Any]) -> int:

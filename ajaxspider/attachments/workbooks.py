@@ -1,27 +1,23 @@
 """What anydoc passes over in a workbook: hidden rows, columns and sheets, comments, and printed headers and footers.
 
-A reader can bring up all of them. The records are those of [MS-XLS] and [MS-XLSB].
+A reader can bring up all of them. The records are those of [MS-XLSB].
 """
 
-import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import islice, takewhile
+from itertools import islice
 from struct import unpack_from
 from typing import Any
 
-import olefile
 from lxml import etree
 
-from ajaxspider.attachments import xls_strings
+from ajaxspider.attachments import number_formats
+from ajaxspider.attachments.word_xml import beside
 
 # By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
-XLS_HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), 0x85: (4, 1)}
 XLSB_HIDING = {0: (11, 0x10), 60: (16, 1), 156: (0, 1)}
-XLS_HEADERS, XLS_PASSWORD, XLS_TEXT_BOX, XLS_CONTINUE = (0x14, 0x15), 0x2F, 0x1B6, 0x3C
-XLS_FONT, XLS_STRINGS, XLS_CHART_TEXT = 0x31, 0xFC, 0x100D
 XLSB_HEADERS, XLSB_COMMENT = 479, 637
 ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 
@@ -41,75 +37,43 @@ def margin_lines(code: str) -> list[str]:
     return _CODE.sub(shown, code).split("\n")
 
 
+def captions(shapes: Any) -> Iterator[str]:
+    """Those of the buttons and labels on a sheet, from its VML. anydoc reads its boxes to tick."""
+    for shape in shapes.iter("{*}shape"):
+        kinds = {it.get("ObjectType") for it in shape.iterfind("{*}ClientData")}
+        for box in shape.iterfind("{*}textbox") if kinds & {"Button", "Label", "GBox", "Radio"} else ():
+            tick = "☒" if shape.findtext("*/{*}Checked", "0").strip() != "0" else "☐"
+            yield tick * ("Radio" in kinds) + " ".join("".join(box.itertext()).split())
+
+
 def as_html(lines: Iterable[str]) -> Iterator[str]:
     """A line comes once, though each sheet may have it. One that is only filled in as it is printed says nothing."""
     once = dict.fromkeys(part.strip() for line in lines for part in line.split("\n"))
     return (f"<p>{escape(line)}</p>" for line in once if line.strip(f"{_FILLED_IN} /-()"))
 
 
-def opened_xls(body: bytes) -> tuple[bytes, list[str]]:
-    """The file with nothing hidden, and the lines of its margins, comments, text boxes and charts.
-
-    Raises OSError or ValueError for one that is damaged or of Excel 95.
-    """
-    with olefile.OleFileIO(file := io.BytesIO(body), write_mode=True) as container:
-        stream, lines = bytearray(container.openstream("Workbook").read()), []
-        records = _xls_records(memoryview(stream))
-        for kind, record in records:
-            if kind == XLS_PASSWORD:
-                return body, []
-            _show(record, XLS_HIDING.get(kind))
-            if kind in XLS_HEADERS and len(record) > 3:
-                lines += margin_lines(_characters(record[2:]))
-            elif kind == XLS_TEXT_BOX and len(record) >= 12:
-                lines.append(_continued(records, unpack_from("<H", record, 10)[0]))
-            elif kind == XLS_CHART_TEXT:
-                lines.append(_characters(record[3:]))
-        container.write_stream("Workbook", bytes(stream))
-        return file.getvalue(), lines
-
-
-def with_stand_ins(body: bytes, text: str) -> tuple[bytes, dict[int, str]]:
-    """An .xls with letters that its ``text`` lacks in place of its raised figures, and what they stand for."""
-    with olefile.OleFileIO(file := io.BytesIO(body), write_mode=True) as container:
-        stream, stand_ins = bytearray(container.openstream("Workbook").read()), {}
-        fonts: list[int] = []  # whether each is raised or lowered
-        for kind, record in (records := _xls_records(memoryview(stream))):
-            if kind == XLS_FONT:
-                fonts.append(int.from_bytes(record[8:10], "little"))
-            elif kind == XLS_STRINGS and any(fonts):
-                rest = [it for _, it in takewhile(lambda found: found[0] == XLS_CONTINUE, records)]
-                stand_ins = xls_strings.swap_figures([record, *rest], fonts, text)
-            if kind in (XLS_STRINGS, XLS_PASSWORD):
-                break
-        container.write_stream("Workbook", bytes(stream))
-        return file.getvalue(), stand_ins
-
-
-def _xls_records(stream: memoryview) -> Iterator[tuple[int, memoryview]]:
-    at = 0
-    while at + 4 <= len(stream):
-        kind, size = unpack_from("<HH", stream, at)
-        yield kind, stream[at + 4 : (at := at + 4 + size)]
-
-
-def _characters(record: memoryview) -> str:
-    """The first byte says whether a character takes two."""
-    return str(record[1:], "utf-16-le" if record and record[0] & 1 else "latin-1", "replace")
-
-
-def _continued(records: Iterator[tuple[int, memoryview]], length: int) -> str:
-    text = ""
-    while len(text.encode("utf-16-le")) < 2 * length and (found := next(records, None)) and found[0] == XLS_CONTINUE:
-        text += _characters(found[1])
-    return text
+def write_readable_formats(styles: Any) -> None:
+    """Into the styles of an .xlsx."""
+    fonts = {str(at): it.find("{*}name") for at, it in enumerate(styles.iterfind("{*}fonts//{*}font"))}
+    names = {at: it.get("val", "") for at, it in fonts.items() if it is not None}
+    cells = styles.findall("{*}cellXfs//{*}xf")
+    numbers, codes = number_formats.renumbered(
+        [(int(it.get("numFmtId") or 0), names.get(it.get("fontId"), "")) for it in cells],
+        {int(it.get("numFmtId") or 0): it.get("formatCode", "") for it in styles.iterfind("{*}numFmts/{*}numFmt")},
+    )
+    for cell, number in zip(cells, numbers, strict=True):
+        cell.set("numFmtId", str(number))
+    etree.strip_elements(styles, "{*}numFmts")
+    styles.insert(0, formats := etree.Element(beside(styles, "numFmts")))
+    for number, code in codes.items():
+        etree.SubElement(formats, beside(styles, "numFmt"), numFmtId=str(number), formatCode=code)
 
 
 def opened_xlsb(part: bytes) -> tuple[bytes, list[str]]:
     """A sheet, the list of sheets or the comments with nothing hidden, and the lines of its margins and comments."""
     stream, lines = bytearray(part), []
     for kind, record in _xlsb_records(memoryview(stream)):
-        _show(record, XLSB_HIDING.get(kind))
+        show(record, XLSB_HIDING.get(kind))
         if kind == XLSB_HEADERS:
             lines += [line for code in _strings(record[2:]) for line in margin_lines(code)]
         elif kind == XLSB_COMMENT:
@@ -143,7 +107,7 @@ def _strings(record: memoryview) -> Iterator[str]:
         record = record[end:]
 
 
-def _show(record: memoryview, hiding: tuple[int, int] | None) -> None:
+def show(record: memoryview, hiding: tuple[int, int] | None) -> None:
     if hiding and hiding[0] < len(record):
         record[hiding[0]] &= ~hiding[1]
 

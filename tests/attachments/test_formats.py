@@ -12,7 +12,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 
-from ajaxspider.attachments import date_formats, numerals
+from ajaxspider.attachments import numerals
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.reader import FileReader
 from tests.support import old_workbooks
@@ -93,16 +93,6 @@ def test_a_workbook_shows_its_formats_errors_and_comments(tmp_path):
     book.active.row_dimensions[2].hidden = True
     contents = read(saved(book), tmp_path)
     assert (contents.text.split("\n"), contents.problem) == ([*shown, "Before tax"], None)
-
-
-@pytest.mark.parametrize(("number", "value", "shown"), [(31, 46082, "2026-03-01"), (32, 0.5, "12:00")])
-def test_the_built_in_formats_of_chinese_excel(number, value, shown, tmp_path):
-    book = openpyxl.Workbook()
-    book.active.cell(1, 1, value).number_format = "0"
-    book.active["A1"]._style.numFmtId = number
-    assert read(saved(book), tmp_path).text.startswith(shown)
-    record = b"\xe0\x00\x14\x00\x05\x00%c\x00"
-    assert date_formats.in_xls(record % number) == record % {31: 14, 32: 20}[number]
 
 
 def test_a_workbooks_printed_header_and_footer(tmp_path):
@@ -260,25 +250,3 @@ def test_the_emphasis_in_a_pdfs_list_leaves_no_stars(tmp_path, font):
     items = [f"{number}. Boats of class {number} may moor at the quay for one night only." for number in (1, 2, 3)]
     page = "".join(at(40, 770 - 30 * place, item, 10) for place, item in enumerate(items))
     assert read(pdf(page, font=f"/BaseFont/{font}"), tmp_path).text.split("\n") == items
-
-
-@pytest.mark.parametrize(
-    ("code", "shown"),
-    [
-        ('[DBNum1][$-804]yyyy"年"m"月"d"日"', "2020-01-01"),
-        ("[DBNum2][$-804]General", "43831"),
-        ('上午/下午h"时"mm"分"', "00:00:00"),
-    ],
-)
-def test_a_cell_in_chinese_numerals(code, shown, tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["[DBNum1]", 43831])
-    book.active["B1"].number_format = code
-    assert read(saved(book), tmp_path).text == f"[DBNum1] | {shown}"
-
-
-@pytest.mark.parametrize(("flag", "encoding"), [(b"\0", "latin-1"), (b"\1", "utf-16-le")])
-def test_an_old_workbooks_code_for_chinese_numerals_is_swapped_only_in_a_format(flag, encoding):
-    start = b"\x1e\x04\x0e\x00\xb8\x00\x09\x00" + flag
-    numerals, colour = (f"[{name}1]d".encode(encoding) for name in ("DBNum", "Color"))
-    assert date_formats.in_xls(start + numerals + numerals) == start + colour + numerals

@@ -10,7 +10,7 @@ import pytest
 from lxml import etree
 from openpyxl.chart import BarChart, Reference
 
-from ajaxspider.attachments import charts, converter, doc_lists, slides, xls_strings
+from ajaxspider.attachments import converter, doc_lists, slides, word_fields, xls_strings
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.office import packed
 from tests.support.documents import run, saved, word_file
@@ -124,15 +124,6 @@ def test_the_name_of_the_converters_copy_is_not_given_as_the_files(tmp_path):
     assert converter.without_own_name(html, tmp_path) == "<p>… and …</p>"
 
 
-def test_a_charts_numbers_have_their_formats():
-    numbers = {"General": "4.4000000000000004", "0.0%": "0.075", ";;;": "3", "yyyy-mm-dd": "46082"}
-    caches = (
-        f"<numCache><formatCode>{code}</formatCode><pt><v>{it}</v></pt></numCache>" for code, it in numbers.items()
-    )
-    charts.format_numbers([chart := etree.fromstring(f"<chart>{''.join(caches)}</chart>")])
-    assert [value.text for value in chart.iter("v")] == ["4.4", "7.5%", "3", "2026-03-01"]
-
-
 def test_the_title_of_a_workbooks_chart(tmp_path):
     book, chart = openpyxl.Workbook(), BarChart()
     book.active["A1"], chart.title = 7, "Fares by year"
@@ -185,12 +176,6 @@ def test_a_tables_rows_in_content_controls(tmp_path):
     assert read(word_file(f"<w:tbl>{first}{second}</w:tbl>"), tmp_path).text == "a | b\n1 | 2"
 
 
-def test_what_a_charts_program_fills_in():
-    chart = etree.fromstring("<space><chart><title/><ser><fld><t>[VALUE]</t></fld></ser><ser/></chart></space>")
-    charts.spell_out([chart])
-    assert list(chart.itertext()) == ["…"]
-
-
 def test_a_formula_without_a_result_is_admitted_whatever_its_prefix(tmp_path):
     book = openpyxl.Workbook()
     book.active.append([7, "=A1/0"])
@@ -199,3 +184,82 @@ def test_a_formula_without_a_result_is_admitted_whatever_its_prefix(tmp_path):
     sheet = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", parts["xl/worksheets/sheet1.xml"]).replace(b"xmlns=", b"xmlns:x=")
     contents = read(packed(parts | {"xl/worksheets/sheet1.xml": sheet}), tmp_path)
     assert (contents.text, contents.detail) == ("7", "it was saved without the results of 1 of its formulas")
+
+
+def text_box(text):
+    shape = f'<shape xmlns="urn:schemas-microsoft-com:vml" style="position:absolute"><w:txbxContent>{paragraph(text)}'
+    return f"<w:r><w:pict>{shape}</w:txbxContent></shape></w:pict></w:r>"
+
+
+def row(*cells):
+    return f"<w:tr>{''.join(f'<w:tc>{it}</w:tc>' for it in cells)}</w:tr>"
+
+
+def field(instruction, result=""):
+    begin, middle, end = (f'<w:r><w:fldChar w:fldCharType="{it}"/></w:r>' for it in ("begin", "separate", "end"))
+    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{middle}{result and run(result)}{end}"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (paragraph("F", '<w:framePr w:dropCap="drop"/>') + paragraph("erry"), "Ferry"),
+        (paragraph("Fer", "<w:rPr><w:del/></w:rPr>") + paragraph("ry"), "Ferry"),
+        (f"<w:p>{run('Fer')}{text_box('Aside')}{run('ry')}</w:p>", "Ferry\nAside"),
+    ],
+    ids=["large letter", "deleted end", "text box"],
+)
+def test_a_word_is_not_split(body, text, tmp_path):
+    assert read(word_file(body), tmp_path).text == text
+
+
+def test_a_header_is_read_as_the_body_is(tmp_path):
+    table = row(paragraph("Number"), paragraph("Issue")) + row(paragraph("Q7"), paragraph("2"))
+    header = f"<w:p>{text_box('Draft')}{run('Fares')}</w:p><w:tbl>{table}</w:tbl>"
+    text = read(word_file(paragraph("Body"), header1=header, header2=header), tmp_path).text
+    assert text.split("\n") == ["Fares", "Draft", "Number | Issue", "Q7 | 2", "Body"]
+
+
+def test_the_text_under_a_merged_cell_is_kept_apart(tmp_path):
+    first, second = (f"<w:tcPr><w:vMerge {it}/></w:tcPr>" for it in ('w:val="restart"', ""))
+    rows = row(first + paragraph("North"), paragraph("7")) + row(second + paragraph("Old"), paragraph("9"))
+    contents = read(word_file(f"<w:tbl>{rows}</w:tbl>"), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("North | 7\n| 9", "Old")
+
+
+@pytest.mark.parametrize(
+    ("runs", "text", "detail"),
+    [
+        (field("MACROBUTTON NoMacro [Your name]"), "[Your name]", ""),
+        (field(r'SYMBOL 109 \f "Symbol"'), "μ", ""),
+        (field("SEQ Table", "3"), "3", ""),
+        (field(r"EQ \f(1,2)"), "", "its EQ fields"),
+        ('<w:fldSimple w:instr="LISTNUM"/>', "", "its LISTNUM fields"),
+        ('<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>', "\ufffd", "1 of its symbols"),
+    ],
+    ids=["button", "symbol", "kept result", "formula", "number", "unknown symbol"],
+)
+def test_what_word_makes_from_an_instruction_is_written_or_admitted(runs, text, detail, tmp_path):
+    contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
+    assert (contents.text, detail in contents.detail, bool(contents.problem)) == (text, True, bool(detail))
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-16-le"])
+def test_the_fields_that_a_docs_conversion_loses(encoding):
+    text = "An EQ \x13 LISTNUM \x15 \x13 EQ \\* jc2 \x15 \x13 PAGE \x15"
+    assert word_fields.lost_in_doc(text.encode(encoding)) == {"LISTNUM"}
+
+
+def test_numbers_with_leading_zeros(tmp_path):
+    levels = numbering("custom").replace('"custom"', '"custom" w:format="001, 002, 003, ..."')
+    assert read(word_file(paragraph("x", numbered()), numbering=levels), tmp_path).text == "001. x"
+
+
+def test_notes_have_the_marks_that_word_gives_them(tmp_path):
+    own = '<w:footnoteReference w:id="2" w:customMarkFollows="1"/><w:t>†</w:t>'
+    references = (own, '<w:endnoteReference w:id="1"/>', '<w:footnoteReference w:id="1"/>')
+    body = f"<w:p>{run('x')}{''.join(f'<w:r>{it}</w:r>' for it in references)}</w:p>"
+    body += '<w:sectPr><w:footnotePr><w:numStart w:val="45"/></w:footnotePr></w:sectPr>'
+    footnotes = "".join(f'<w:footnote w:id="{at}">{paragraph(it)}</w:footnote>' for at, it in enumerate("ab", 1))
+    file = word_file(body, footnotes=footnotes, endnotes=f'<w:endnote w:id="1">{paragraph("c")}</w:endnote>')
+    assert sorted(read(file, tmp_path).text.split("\n")) == ["[45] a", "[i] c", "[†] b", "x[†][i][45]"]

@@ -10,39 +10,39 @@ COMMENT = "Before tax 税"
 HEADER = '&C&"Arial,Bold"&12Draft && secret&RPage &P'
 
 
-def _record(kind, content=b""):
+def record(kind, content=b""):
     return pack("<HH", kind, len(content)) + content
 
 
-def _wide(text, size="H"):
+def wide(text, size="H"):
     return pack(f"<{size}B", len(text), 1) + text.encode("utf-16-le")
 
 
 def xls():
     def begin(kind):
-        return _record(0x809, pack("<HHHHII", 0x600, kind, 0, 0, 0, 0))
+        return record(0x809, pack("<HHHHII", 0x600, kind, 0, 0, 0, 0))
 
     def sheet(rows, before=b"", after=b""):
-        heights = (_record(0x208, pack("<HHHHII", y, 0, 3, 255, 0, 0x100 | 0x20 * (y == 1))) for y in range(len(rows)))
+        heights = (record(0x208, pack("<HHHHII", y, 0, 3, 255, 0, 0x100 | 0x20 * (y == 1))) for y in range(len(rows)))
         cells = (
-            _record(0x204, pack("<HHH", y, x, 0) + _wide(it)) for y, row in enumerate(rows) for x, it in enumerate(row)
+            record(0x204, pack("<HHH", y, x, 0) + wide(it)) for y, row in enumerate(rows) for x, it in enumerate(row)
         )
-        return begin(0x10) + before + b"".join([*heights, *cells]) + after + _record(0xA)
+        return begin(0x10) + before + b"".join([*heights, *cells]) + after + record(0xA)
 
-    comment = _record(0x1B6, pack("<10xHH4x", len(COMMENT), 16)) + _record(0x3C, b"\0" + COMMENT[:-1].encode())
-    comment += _record(0x3C, b"\1" + COMMENT[-1].encode("utf-16-le")) + _record(0x3C, bytes(16))
-    column = _record(0x7D, pack("<6H", 1, 1, 2000, 0, 1, 0))
-    first, second = sheet(ROWS, _record(0x14, _wide(HEADER)) + _record(0x15) + column, comment), sheet(OTHER_SHEET)
+    comment = record(0x1B6, pack("<10xHH4x", len(COMMENT), 16)) + record(0x3C, b"\0" + COMMENT[:-1].encode())
+    comment += record(0x3C, b"\1" + COMMENT[-1].encode("utf-16-le")) + record(0x3C, bytes(16))
+    column = record(0x7D, pack("<6H", 1, 1, 2000, 0, 1, 0))
+    first, second = sheet(ROWS, record(0x14, wide(HEADER)) + record(0x15) + column, comment), sheet(OTHER_SHEET)
 
     def book(start):
-        names = _record(0x85, pack("<IBB", start, 0, 0) + _wide("Fares", "B"))
-        names += _record(0x85, pack("<IBB", start + len(first), 1, 0) + _wide("Old", "B"))
-        return begin(5) + _record(0xE0, bytes(20)) + names + _record(0xA)
+        names = record(0x85, pack("<IBB", start, 0, 0) + wide("Fares", "B"))
+        names += record(0x85, pack("<IBB", start + len(first), 1, 0) + wide("Old", "B"))
+        return begin(5) + record(0xE0, bytes(20)) + names + record(0xA)
 
-    return _compound_file(book(len(book(0))) + first + second)
+    return compound_file(book(len(book(0))) + first + second)
 
 
-def _compound_file(workbook):
+def compound_file(workbook):
     """Its sectors are the table of sectors, the directory, and eight of the stream."""
     end, free = 0xFFFFFFFE, 0xFFFFFFFF
 

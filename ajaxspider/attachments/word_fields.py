@@ -1,0 +1,56 @@
+"""The fields whose text Word makes from their instructions, and so does not keep (ECMA-376, 17.16)."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ajaxspider.attachments import symbols
+from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.word_xml import attribute, new_run
+
+_BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s(.*)", re.IGNORECASE | re.DOTALL)
+_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,3})\b.*?\\f\s*"([^"]*)"', re.IGNORECASE)
+_COMPUTED = re.compile(r"\s*(EQ|LISTNUM|AUTONUM\w*|SEQ(?!.*\\h))\b", re.IGNORECASE)
+# LibreOffice reads an EQ that sets a reading above its characters.
+_LOST_IN_DOC = re.compile(rb"\x13 *(EQ(?! *\\\* *jc)|LISTNUM|AUTONUM(?:LGL|OUT))[ \x15]", re.IGNORECASE)
+
+
+def write_into(tree: Any) -> Iterator[str]:
+    """Gives the names of those that cannot be written."""
+    for end, instruction in list(_without_results(tree)):
+        if button := _BUTTON.match(instruction):
+            end.addnext(new_run(end, button[1].strip()))
+        elif (symbol := _SYMBOL.match(instruction)) and int(symbol[1]) >= 32:
+            end.addnext(new_run(end, symbols.in_text(symbol[2], chr(int(symbol[1])))))
+        elif computed := _COMPUTED.match(instruction):
+            yield computed[1]
+
+
+def lost_in_doc(body: bytes) -> set[str]:
+    """A character takes one byte or two."""
+    return {name.decode() for name in _LOST_IN_DOC.findall(re.sub(rb"(?<=[ -~\x13])\0", b"", body))}
+
+
+def admitted(names: set[str]) -> Iterator[Unreadable]:
+    if names:
+        named = ", ".join(sorted({name.upper() for name in names}))[:100]
+        yield Unreadable("partial", f"the numbers or formulas that Word works out for its {named} fields are missing")
+
+
+def _without_results(tree: Any) -> Iterator[tuple[Any, str]]:
+    """The last element of each, and its instruction."""
+    for field in tree.iter("{*}fldSimple"):
+        if field.find("{*}r/*") is None:
+            yield field, attribute(field, "instr")
+    opened: list[list[str] | None] = []  # None once it has a result
+    for element in tree.iter("{*}fldChar", "{*}instrText", "{*}t", "{*}sym"):
+        step = attribute(element, "fldCharType")
+        if step == "begin":
+            opened.append([])
+        elif opened and step == "end":
+            if instruction := opened.pop():
+                yield element.getparent(), "".join(instruction)
+        elif opened and opened[-1] is not None and element.tag.endswith("}instrText"):
+            opened[-1].append(element.text or "")
+        elif opened and not step:
+            opened[-1] = None

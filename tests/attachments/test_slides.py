@@ -1,0 +1,136 @@
+"""A slide's lists, charts and diagrams."""
+
+import pytest
+
+from ajaxspider.attachments.formats import read
+from ajaxspider.attachments.office import packed
+
+SCHEMAS = "http://schemas.openxmlformats.org"
+LINKS, DRAWING = f"{SCHEMAS}/officeDocument/2006/relationships", f"{SCHEMAS}/drawingml/2006"
+NAMES = f'xmlns:p="{SCHEMAS}/presentationml/2006/main" xmlns:a="{DRAWING}/main" xmlns:r="{LINKS}"'
+
+
+def deck(shapes, kind="", part="", content=""):
+    def link(kind, target):
+        one = f'<Relationship Id="a" Type="{LINKS}/{kind}" Target="{target}"/>'
+        return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{one}</Relationships>'
+
+    parts = {
+        "presentation.xml": f'<p:presentation {NAMES}><p:sldIdLst><p:sldId r:id="a"/></p:sldIdLst></p:presentation>',
+        "_rels/presentation.xml.rels": link("slide", "slides/slide1.xml"),
+        "slides/slide1.xml": f"<p:sld {NAMES}><p:cSld><p:spTree>{shapes}</p:spTree></p:cSld></p:sld>",
+    }
+    if part:
+        parts |= {"slides/_rels/slide1.xml.rels": link(kind, f"../{part}"), part: content}
+    return packed({f"ppt/{name}": xml.encode() for name, xml in parts.items()})
+
+
+def line(text, bullet="", level=0):
+    return f'<a:p><a:pPr lvl="{level}">{bullet}</a:pPr><a:r><a:t>{text}</a:t></a:r></a:p>'
+
+
+def shape(lines, attributes=""):
+    return f"<p:sp><p:nvSpPr><p:cNvPr {attributes}/></p:nvSpPr><p:txBody>{lines}</p:txBody></p:sp>"
+
+
+def frame(kind, reference):
+    data = f'<a:graphicData uri="{DRAWING}/{kind}"><{reference} xmlns="{DRAWING}/{kind}"/></a:graphicData>'
+    return f"<p:graphicFrame><a:graphic>{data}</a:graphic></p:graphicFrame>" + shape(line("After"))
+
+
+def chart(series, plot="barChart", title=""):
+    inner = (
+        f"<chart>{title}<plotArea><{plot}>{''.join(f'<ser>{it}</ser>' for it in series)}</{plot}></plotArea></chart>"
+    )
+    content = f'<chartSpace xmlns="{DRAWING}/chart" {NAMES}>{inner}</chartSpace>'
+    return deck(frame("chart", 'chart r:id="a"'), "chart", "charts/chart1.xml", content)
+
+
+def points(*values):
+    return "".join(f'<pt idx="{at}"><v>{it}</v></pt>' for at, it in enumerate(values) if it is not None)
+
+
+def numbers(*values, code="General", name="val"):
+    return f"<{name}><numRef><numCache><formatCode>{code}</formatCode>{points(*values)}</numCache></numRef></{name}>"
+
+
+def numbered(way="arabicPeriod", start=1):
+    return f'<a:buAutoNum type="{way}" startAt="{start}"/>'
+
+
+TOWNS = f"<tx><v>Fare</v></tx><cat><strRef><strCache>{points('Quay', 'Pier')}</strCache></strRef></cat>"
+LEVELS = f"<lvl>{points('Q4', 'Q1', 'Q2')}</lvl><lvl>{points(2025, 2026)}</lvl>"
+NESTED = f"<cat><multiLvlStrRef><multiLvlStrCache>{LEVELS}</multiLvlStrCache></multiLvlStrRef></cat>"
+LABEL = f'<dLbls><dLbl><idx val="1"/><tx><rich>{line("Peak")}</rich></tx></dLbl></dLbls>'
+AS_PERCENT = '<dLbls><numFmt formatCode="0%" sourceLinked="0"/><showVal val="1"/></dLbls>'
+
+
+@pytest.mark.parametrize(
+    ("series", "rows"),
+    [
+        ([TOWNS + numbers(None, 4.4000000000000004)], ["| Fare", "Quay |", "Pier | 4.4"]),
+        ([TOWNS + numbers(0.075, 1, code="0.0%")], ["| Fare", "Quay | 7.5%", "Pier | 100.0%"]),
+        ([TOWNS + numbers(3, 4, code=";;;")], ["| Fare", "Quay | 3", "Pier | 4"]),
+        ([TOWNS + AS_PERCENT + numbers(0.29, 0.5)], ["| Fare", "Quay | 29%", "Pier | 50%"]),
+        ([TOWNS + LABEL + numbers(1, 2)], ["| Fare", "Quay | 1", "Pier | 2 (Peak)"]),
+        ([numbers(46082, code="d-mmm", name="cat") + numbers(1), numbers(2)], ["2026-03-01 | 1 | 2"]),
+        ([numbers(x, name="xVal") + numbers(9, name="yVal") for x in (1, 2)], ["1 | 9", "2 | 9"]),
+        (
+            [NESTED + numbers(1, 2, 3)],
+            ["2025 | Q4 | 1", "2026 | Q1 | 2", "2026 | Q2 | 3"],
+        ),
+    ],
+    ids=["gap", "format", "blank format", "label's format", "own label", "dates", "scatter", "levels"],
+)
+def test_a_charts_values_stand_by_their_labels(series, rows, tmp_path):
+    contents = read(chart(series), tmp_path)
+    assert (contents.text.split("\n"), contents.problem) == ([*rows, "After"], None)
+
+
+def test_a_title_from_a_cell_and_a_field_that_repeats_a_value(tmp_path):
+    title = f"<title><tx><strRef><f>A1</f><strCache>{points('Fares')}</strCache></strRef></tx></title>"
+    label = LABEL.replace(line("Peak"), "<a:p><a:fld><a:t>[VALUE]</a:t></a:fld></a:p>")
+    assert read(chart([label + numbers(1, 2)], title=title), tmp_path).text == "Fares\n1\n2\nAfter"
+
+
+PERCENTAGES = '<dLbls><showPercent val="1"/></dLbls>'
+NEWER = '<chartSpace xmlns="http://schemas.microsoft.com/office/drawing/2014/chartex"/>'
+
+
+@pytest.mark.parametrize(
+    ("file", "detail"),
+    [
+        (chart([PERCENTAGES + numbers(1)], "pieChart"), "percentages"),
+        (chart([PERCENTAGES + numbers(1)]), ""),
+        (chart(['<trendline><dispEq val="1"/></trendline>' + numbers(1)]), "equations"),
+        (chart([numbers()]), "without some of its values"),
+        (deck(shape(line("x")), "chartEx", "charts/chartEx1.xml", NEWER), "newer kind"),
+        (deck("", "a", "drawings/drawing1.xml", f'<userShapes xmlns="c" {NAMES}>{line(9)}</userShapes>'), "text boxes"),
+        (deck(shape(line("x", numbered("hebrew2Minus")))), "numbered in figures"),
+    ],
+    ids=["pie", "bars have no percentages", "trend", "no values", "newer", "boxes", "numbering"],
+)
+def test_what_is_not_given_as_shown_is_admitted(file, detail, tmp_path):
+    contents = read(file, tmp_path)
+    assert (detail in contents.detail, bool(contents.problem)) == (True, bool(detail))
+
+
+def test_a_diagram_follows_its_links_and_not_the_order_of_its_points(tmp_path):
+    names = "".join(f'<pt modelId="{it}"><t>{line(it)}</t></pt>' for it in ("Cook", "Galley", "Deck"))
+    ties = (("top", "Galley", 1), ("top", "Deck", 0), ("Galley", "Cook", 0))
+    links = "".join(f'<cxn srcId="{above}" destId="{below}" srcOrd="{at}"/>' for above, below, at in ties)
+    model = f'<ptLst>{names}<pt modelId="top" type="doc"/></ptLst><cxnLst>{links}</cxnLst>'
+    content = f'<dataModel xmlns="{DRAWING}/diagram" {NAMES}>{model}</dataModel>'
+    html = read(deck(frame("diagram", 'relIds r:dm="a"'), "diagramData", "diagrams/data1.xml", content), tmp_path).html
+    assert "<body><ul><li>Deck</li><li>Galley<ul><li>Cook</li></ul></li></ul><p>After" in html
+
+
+def test_a_list_starts_again_after_another_paragraph_of_its_level(tmp_path):
+    bullets = ((numbered(),), ("", 1), (numbered(),), ("",), (numbered(),), (numbered("ea1ChsPeriod", 7),))
+    text = read(deck(shape("".join(line("x", *it) for it in bullets))), tmp_path).text
+    assert text.split("\n") == ["1. x", "x", "2. x", "x", "1. x", "七. x"]
+
+
+def test_a_hidden_shape_is_kept_apart(tmp_path):
+    contents = read(deck(shape(line("Old"), 'hidden="1"') + shape(line("New"))), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("New", "Old")

@@ -1,0 +1,127 @@
+"""A workbook's numbers are given as Excel shows them, or the file says that they are not."""
+
+import io
+import zipfile
+from struct import pack
+
+import openpyxl
+import pytest
+import xlsxwriter
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
+
+from ajaxspider.attachments.formats import read
+from ajaxspider.attachments.office import packed
+from tests.support.documents import saved, xlsx
+from tests.support.old_workbooks import compound_file, record, wide
+
+
+def new_cell(value, code, font="Arial"):
+    book = openpyxl.Workbook()
+    cell = book.active.cell(1, 1, value)
+    cell.font, cell.number_format = Font(font), code if isinstance(code, str) else "0"
+    if isinstance(code, int):
+        cell._style.numFmtId = code
+    return saved(book)
+
+
+def old_cell(value, code, font="Arial", more=b""):
+    def begin(kind):
+        return record(0x809, pack("<HHHHII", 0x600, kind, 0, 0, 0, 0))
+
+    def book(start):
+        own = record(0x41E, pack("<H", 200) + wide(code)) if isinstance(code, str) else b""
+        style = record(0x31, bytes(14) + wide(font, "B")) + own + record(0xE0, pack("<HH16x", 0, 200 if own else code))
+        name = record(0x85, pack("<IBB", start, 0, 0) + wide("A", "B"))
+        return begin(5) + record(0x5C, bytes(112)) + style + name + record(0xA)
+
+    cell = record(0x204, bytes(6) + wide(value)) if isinstance(value, str) else record(0x203, pack("<6xd", value))
+    return compound_file(book(len(book(0))) + begin(0x10) + cell + more + record(0xA))
+
+
+def changed(file, **parts):
+    with zipfile.ZipFile(io.BytesIO(file)) as archive:
+        return packed({name: archive.read(name) for name in archive.namelist()} | parts)
+
+
+@pytest.mark.parametrize("make", [new_cell, old_cell])
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (45.62, ".0", "45.6"),
+        (-45.62, "0.0;-.00", "-45.62"),
+        (1234.5, "#,##0.00 €", "1,234.50 €"),
+        (12, "0元", "12元"),
+        (0.5, "[红色]0%", "50%"),
+        (-1234.5, 43, "(1,234.50)"),
+        (62.35 / 86400, "mm:ss.00", "00:01:02.35"),
+        (1.5, "[h]:mm:ss.0", "36:00:00.0"),
+        (46082, 31, "2026-03-01"),
+        (0.5, 32, "12:00:00"),
+        (46082, "yyyy年m月d日 aaaa", "2026-03-01"),
+        (46082, "dd.mm.yyyy", "2026-03-01"),
+        (43831, '[DBNum1][$-804]yyyy"年"m"月"d"日"', "2020-01-01"),
+        (43831, "[DBNum2][$-804]G/通用格式", "43831"),
+        (43831, '上午/下午h"时"mm"分"', "00:00:00"),
+        ("[DBNum1]", "@", "[DBNum1]"),
+    ],
+)
+def test_a_number_has_its_format(make, value, code, shown, tmp_path):
+    contents = read(make(value, code), tmp_path)
+    assert (contents.text, contents.problem) == (shown, None)
+
+
+@pytest.mark.parametrize("make", [new_cell, old_cell])
+@pytest.mark.parametrize("code", [7, 68, "#.##0.0", "[<-1]-0;0"], ids=["own currency", "Thai", "two points", "minus"])
+def test_a_format_that_is_not_applied_is_admitted_only_where_a_number_has_it(make, code, tmp_path):
+    number, text = (read(make(value, code), tmp_path) for value in (-12.5, "Fare"))
+    assert (number.text, number.detail[:42]) == ("-12.5", "1 of its numbers are given without their f")
+    assert (text.text, text.problem) == ("Fare", None)
+
+
+@pytest.mark.parametrize("make", [new_cell, old_cell])
+@pytest.mark.parametrize(("value", "shown"), [("ü", "✓"), (7, "7")])
+def test_a_cell_in_a_font_of_symbols(make, value, shown, tmp_path):
+    assert read(make(value, 0, "Wingdings"), tmp_path).text == shown
+
+
+def test_a_run_in_a_font_of_symbols(tmp_path):
+    text = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "g")
+    assert read(new_cell(text, 0), tmp_path).text == "5 μg"
+
+
+def written(fill):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", 7)
+        fill(book, sheet)
+    return file.getvalue()
+
+
+def conditional(book, sheet):
+    look = book.add_format({"num_format": '0" kg"'})
+    sheet.conditional_format("A1", {"type": "no_blanks", "format": look})
+
+
+@pytest.mark.parametrize(
+    ("file", "detail"),
+    [
+        (written(lambda _, sheet: sheet.write_formula("B1", "=A1*2")), "without its formulas' results"),
+        (written(lambda _, sheet: sheet.write_formula("B1", "=A1*2", value=14)), ""),
+        (written(conditional), "depend on conditions"),
+        (changed(xlsx([7]), **{"xl/pivotCacheDefinition1.xml": b'<a refreshOnLoad="1"/>'}), "pivot tables"),
+        (old_cell(7, 0, more=record(6, pack("<3HdH6x", 0, 1, 0, 0, 2))), "without its formulas' results"),
+        (old_cell(7, 0, more=record(6, pack("<3HdH6x", 0, 1, 0, 0, 0))), ""),
+        (old_cell(7, 0, more=record(0x100C, b"\2\0")), "percentages"),
+    ],
+    ids=["zeros", "results", "conditional", "pivot", "old zeros", "true zeros", "old pie"],
+)
+def test_what_excel_works_out_as_it_opens_a_file_is_admitted(file, detail, tmp_path):
+    contents = read(file, tmp_path)
+    assert (contents.text[0], detail in contents.detail, bool(contents.problem)) == ("7", True, bool(detail))
+
+
+def test_the_caption_of_a_button(tmp_path):
+    file = written(lambda _, sheet: sheet.insert_button("B2", {"caption": "Send the form"}))
+    assert read(file, tmp_path).text == "7\nSend the form"
