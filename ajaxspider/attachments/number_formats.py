@@ -6,6 +6,7 @@ format is rewritten in that part. One that it still cannot apply is swapped for 
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
 from html import escape, unescape
 
 import anydoc
@@ -31,9 +32,13 @@ _BUILT_IN = {  # not those in the reader's own currency
 _TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^]]*]|general|G/(?:通用格式|標準|표준)|AM/PM|A/P|上午/下午|E[+-]|/\d+|.')
 _KEPT = re.compile(r'(?i)["\\_*].+|\[(?:[$<>=].*|h+|m+|s+)]|general|AM/PM|A/P|E[+-]|/\d*|[0#?.,%@;ymdhs]')
 _SPLIT_SECOND = re.compile(r"(?i)[hms:[\]]*s]?\.(0{1,6})(?:AM/PM)?(?:;@)?")
+_WORDS_AND_DATE = re.compile(
+    r'(?i)(?:\[\$-\w+])?("[^"]*[^\W\d]{2}[^"]*"(?:\\.)*)[dmy][^;#?0]*?(?<=[dmyhs日])"?("\W+"|\\\W)?(?:;@)?'
+)
 _OWN_MINUS = re.compile(r"\[<=?(?:-[^]]*|0)][^;]*[-(]")  # anydoc would put another before it
 _MARKED = re.compile(f"{marks.CELL}([^|]*)\\|([^{marks.CELL}{marks.CELL_END}]*){marks.CELL_END}")
 _PROBE = 43831.5
+_DATE, _LAST_DAY = "date", 2_950_000
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -52,13 +57,13 @@ def renumbered(styles: Sequence[tuple[int, str]], codes: dict[int, str]) -> tupl
     return numbers, {number: code for code, number in new.items() if number >= FIRST_OWN}
 
 
-def finished(pieces: Pieces) -> Pieces:
+def finished(pieces: Pieces, counts_from_1904: bool = False) -> Pieces:
     """Write out the cells that ``renumbered`` had marked."""
     bare = 0
     for piece in pieces:
         if isinstance(piece, str) and marks.CELL in piece:
             bare += piece.count(f"{marks.CELL}|")
-            piece = _MARKED.sub(_cell, piece)
+            piece = _MARKED.sub(lambda found: _cell(found[1], found[2], counts_from_1904), piece)
         yield piece
     if bare:
         yield Unreadable("partial", f"{bare:,} of its numbers are given without their formats, which are rare ones")
@@ -85,6 +90,8 @@ def _plain(code: str) -> str:
     tokens = [_token(it) for it in _TOKEN.findall(code)]
     if found := _SPLIT_SECOND.fullmatch("".join(it.lstrip("\\") for it in tokens if it[:2] not in ("[$", "\\ "))):
         return _marked(f"{len(found[1])}{'+' * ('[' in found[0])}")  # anydoc would round it to seconds
+    if found := _WORDS_AND_DATE.fullmatch("".join(tokens)):  # anydoc would leave out the words
+        return f"{found[1]}{_marked(_DATE)}{found[2] or ''}"
     for at, token in enumerate(tokens):  # anydoc would leave out all before the point of ".0"
         if token == "." and not {"0", "#", "?", "s", "d", "m", "y"} & {it.lower() for it in _section(tokens[:at])}:
             tokens[at] = "#."
@@ -107,9 +114,11 @@ def _marked(note: str, value: str = GENERAL) -> str:
     return f'"{marks.CELL}{note}|"{value}"{marks.CELL_END}"'
 
 
-def _cell(found: re.Match[str]) -> str:
-    """The note is the name of a font, nothing, or the places of a second with "+" for a length of time."""
-    note, text = found.groups()
+def _cell(note: str, text: str, counts_from_1904: bool) -> str:
+    """The note is _DATE, a font's name, nothing, or the places of a second with "+" for a length of time."""
+    if note == _DATE and 60 < float(text) < _LAST_DAY:
+        moment = datetime(1899, 12, 30) + timedelta(1462 * counts_from_1904, round(float(text) * 86400))
+        return str(moment).removesuffix(" 00:00:00")
     if note[:1].isdecimal():
         days, places = abs(float(text)), int(note[0])
         minutes, seconds = divmod(round((days if "+" in note else days % 1) * 86400, places), 60)

@@ -28,8 +28,11 @@ PARSED = re.compile(
 ANY = re.compile(".*")
 SHEET = re.compile(r"xl/(?:work|chart)sheets/[^/]+\.xml")
 BINARY = re.compile(r"xl/(?:workbook|worksheets/[^/]+|comments\d*)\.bin")  # of an .xlsb
-_WORD = re.compile(r"\w+")
+_NOT_A_WORD = re.compile(r"\W+")
+_NEAR = 2000  # characters
 _EMBEDDED = re.compile(rb'relationships/(?:oleObject|control)"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
+_FROM_1904 = re.compile(rb'date1904="(?:1|true)"')
+_ESCAPED = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")  # how a cell or a slide keeps what XML cannot, such as a line's end
 _NO_LETTER = re.compile(f"[{symbols.UNKNOWN}\uf020-\uf0ff]")
 # A sheet may be too large to hold as a tree, so these work on its bytes.
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"')
@@ -38,11 +41,12 @@ _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Head|Foot)er(?: [^<>]*)?>
 
 def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
     parts = {it.filename: archive.read(it) for it in archive.infolist()}
+    from_1904 = bool(_FROM_1904.search(parts.get("xl/workbook.xml", b"")))
     unknown, said = 0, set()
-    for piece in number_formats.finished(_pieces(parts, kind)):
+    for piece in number_formats.finished(_pieces(parts, kind), from_1904):
         if isinstance(piece, str):
             unknown += len(_NO_LETTER.findall(piece))
-            yield marks.as_html(piece)
+            yield marks.as_html(piece if kind == "docx" else _ESCAPED.sub(_unescaped, piece))
         elif str(piece) not in said:
             said.add(str(piece))
             yield piece
@@ -122,6 +126,11 @@ def _as_documents(trees: dict[str, Any], names: re.Pattern[str], parts: dict[str
     return iter(dict.fromkeys(blocks))
 
 
+def _unescaped(found: re.Match[str]) -> str:
+    text = bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace")
+    return escape(re.sub("[\0-\x1f]", " ", text))
+
+
 def _needs_tree(name: str, xml: bytes) -> bool:
     is_formatted_sheet = SHEET.fullmatch(name) and (b"vertAlign" in xml or b"rFont " in xml)
     return bool(
@@ -156,12 +165,15 @@ def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[
 
 
 def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[str]]:
-    """Those with a word that anydoc's reading lacks, as where it meets an element that it does not know."""
-    text = unescape(re.sub("<[^>]*>", "", html))
-    words = set(_WORD.findall(text))
+    """Those with a run that anydoc's reading lacks, as where it meets an element that it does not know."""
+    text, at = _NOT_A_WORD.sub("", unescape(re.sub("<[^>]*>", "", html))), 0
     for runs in paragraphs:
-        if any(word not in words and word not in text for run in runs for word in _WORD.findall(run)):
-            yield runs
+        for run in (_NOT_A_WORD.sub("", it) for it in runs):
+            # Looking just after the last run first keeps a long file quick.
+            if (found := text.find(run, at, at + len(run) + _NEAR)) < 0 and (found := text.find(run)) < 0:
+                yield runs
+                break
+            at = found
 
 
 def _as_html(paragraphs: Iterable[list[str]]) -> Iterator[str]:

@@ -80,6 +80,7 @@ def _join_paragraphs(tree: Any) -> None:
 def _move_floating_boxes(tree: Any) -> None:
     """A text box may be anchored in the middle of a word, though it is drawn elsewhere. It goes after the paragraph."""
     for box in list(tree.iter("{*}txbxContent")):
+        box.tag = beside(tree, "txbxContent")  # the strict format has it in a namespace that anydoc does not know
         around = list(takewhile(lambda it: not it.tag.endswith("}r"), box.iterancestors()))
         is_floating = any(it.tag.endswith("}anchor") or "position:absolute" in it.get("style", "") for it in around)
         paragraph = next(box.iterancestors("{*}p", "{*}del", "{*}moveFrom"), None)
@@ -117,7 +118,8 @@ def _mark_runs(tree: Any, styles: Styles) -> None:
     for paragraph in tree.iter("{*}p"):
         of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
         by_paragraph = _mark_of(of_paragraph)
-        is_covered = value(paragraph.getparent(), "{*}tcPr/{*}vMerge") in ("", "continue")  # by the cell above
+        holder = paragraph.getparent()  # the cell above may cover it
+        is_covered = holder.tag.endswith("}tc") and value(holder, "{*}tcPr/{*}vMerge") in ("", "continue")
         for run in paragraph.iter("{*}r"):
             if next(run.iterancestors("{*}p")) is not paragraph:  # it is in a text box
                 continue

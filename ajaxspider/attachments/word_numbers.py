@@ -34,7 +34,7 @@ class Numbering:
             if (definition := self._definition(name)) is None:
                 continue
             levels = self._levels_of(name, definition)
-            if (depth := _depth(holders, levels)) not in levels or value(levels[depth], "{*}numFmt") == "bullet":
+            if (depth := _depth(holders, levels)) not in levels or _is_bullet(levels[depth]):
                 continue
             _unnumber(paragraph)
             if _is_shown(paragraph):
@@ -114,6 +114,11 @@ def _depth(holders: list[Any], levels: dict[int, Any]) -> int:
         if (depth := value(holder, "{*}pPr/{*}numPr/{*}ilvl")) is not None:
             return _integer(depth)
     return 0
+
+
+def _is_bullet(level: Any) -> bool:
+    """Not one that is a word, such as "Note:"."""
+    return value(level, "{*}numFmt") == "bullet" and not re.search(r"\w\w", value(level, "{*}lvlText") or "")
 
 
 def _advance(count: dict[int, int], levels: dict[int, Any], depth: int, restart: str | None) -> None:

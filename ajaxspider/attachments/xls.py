@@ -19,6 +19,7 @@ FONT, FORMAT, STYLE, STRINGS, FORMULA = 0x31, 0x41E, 0xE0, 0xFC, 0x6
 CHART_TEXT, LABELS, TREND = 0x100D, 0x100C, 0x104B
 SPARE = (0x5C, 0xFF, 0x293, 0x87D, 0x892, 0x896)  # the author, an index, and the names and looks of styles
 NOT_OF_A_CELL, TO_BE_COMPUTED, PERCENTAGES = 4, 3, 6  # bits of a style, of a formula and of a chart's labels
+FROM_1904 = b"\x22\0\2\0\1\0"  # the whole record that says so of its dates
 EMPTY_TEXT = b"\3\0\0\0\0\0\xff\xff"  # as a formula's result
 
 
@@ -29,9 +30,9 @@ def read_xls(body: bytes) -> Pieces:
     except (OSError, ValueError):  # anydoc may still read what the sheets show
         yield from read_office(body, "xlsx")
         raise Unreadable("partial", "its hidden rows, its comments and some number formats could not be read") from None
-    pieces = list(number_formats.finished(read_office(shown, "xlsx")))
+    pieces = list(number_formats.finished(read_office(shown, "xlsx"), from_1904 := FROM_1904 in shown))
     swapped, stand_ins = _with_stand_ins(shown, "".join(map(str, pieces)))
-    for piece in number_formats.finished(read_office(swapped, "xlsx")) if stand_ins else pieces:
+    for piece in number_formats.finished(read_office(swapped, "xlsx"), from_1904) if stand_ins else pieces:
         yield piece.translate(stand_ins) if isinstance(piece, str) else piece
     yield from workbooks.as_html(lines)
     yield from _doubts(body)

@@ -263,3 +263,18 @@ def test_notes_have_the_marks_that_word_gives_them(tmp_path):
     footnotes = "".join(f'<w:footnote w:id="{at}">{paragraph(it)}</w:footnote>' for at, it in enumerate("ab", 1))
     file = word_file(body, footnotes=footnotes, endnotes=f'<w:endnote w:id="1">{paragraph("c")}</w:endnote>')
     assert sorted(read(file, tmp_path).text.split("\n")) == ["[45] a", "[i] c", "[†] b", "x[†][i][45]"]
+
+
+def test_a_bullet_that_is_a_word(tmp_path):
+    levels = numbering("bullet").replace('"%1."', '"Note:"')
+    assert read(word_file(paragraph("x", numbered()), numbering=levels), tmp_path).text == "Note: x"
+
+
+def test_a_paragraph_that_is_passed_over_is_given_though_its_words_are_elsewhere(tmp_path):
+    body = paragraph("North quay, south pier") + f"<w:unheardOf>{paragraph('North pier')}</w:unheardOf>"
+    assert read(word_file(body), tmp_path).text == "North quay, south pier\nNorth pier"
+
+
+def test_a_text_box_of_the_strict_format(tmp_path):
+    box = text_box("Fer").replace("<w:txbxContent", '<w2:txbxContent xmlns:w2="wne"').replace("/w:txbx", "/w2:txbx")
+    assert read(word_file(f"<w:p>{box}{run('Ferry')}</w:p>"), tmp_path).text == "Ferry\nFer"

@@ -10,6 +10,7 @@ import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.office import packed
@@ -64,6 +65,8 @@ def changed(file, **parts):
         (43831, '[DBNum1][$-804]yyyy"年"m"月"d"日"', "2020-01-01"),
         (43831, "[DBNum2][$-804]G/通用格式", "43831"),
         (43831, '上午/下午h"时"mm"分"', "00:00:00"),
+        (46082, '"(as of "mmmm d, yyyy")"', "(as of 2026-03-01)"),
+        (46082, '"截至"yyyy"年"m"月"d"日"', "截至2026-03-01"),
         ("[DBNum1]", "@", "[DBNum1]"),
     ],
 )
@@ -89,6 +92,18 @@ def test_a_cell_in_a_font_of_symbols(make, value, shown, tmp_path):
 def test_a_run_in_a_font_of_symbols(tmp_path):
     text = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "g")
     assert read(new_cell(text, 0), tmp_path).text == "5 μg"
+
+
+def test_the_words_of_a_date_that_counts_from_1904(tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = CALENDAR_MAC_1904
+    book.active.cell(1, 1, 44620).number_format = '"Due "d mmm'
+    assert read(saved(book), tmp_path).text == "Due 2026-03-01"
+
+
+def test_the_characters_that_a_cell_keeps_by_their_codes(tmp_path):
+    file = written(lambda _, sheet: sheet.write("B1", "One\r\ntwo _x0041_"))
+    assert read(file, tmp_path).text == "7 | One two _x0041_"
 
 
 def written(fill):
