@@ -104,8 +104,11 @@ def _with_readable_formats(body: bytes) -> bytes:
 
 
 def _without(records: list[tuple[int, memoryview]], kinds: tuple[int, ...]) -> Iterator[tuple[int, bytes]]:
+    """Nor the continuations that hold no letter, at which anydoc would lose the rest of the strings."""
     is_kept = True
     for kind, record in records:
+        if kind == CONTINUE and bytes(record) in (b"", b"\0", b"\1"):
+            continue
         if is_kept := is_kept if kind == CONTINUE else kind not in kinds:
             yield kind, bytes(record)
 

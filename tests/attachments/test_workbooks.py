@@ -27,7 +27,7 @@ def new_cell(value, code, font="Arial"):
     return saved(book)
 
 
-def old_cell(value, code, font="Arial", more=b""):
+def old_cell(value, code, font="Arial", more=b"", strings=b""):
     def begin(kind):
         return record(0x809, pack("<HHHHII", 0x600, kind, 0, 0, 0, 0))
 
@@ -35,7 +35,7 @@ def old_cell(value, code, font="Arial", more=b""):
         own = record(0x41E, pack("<H", 200) + wide(code)) if isinstance(code, str) else b""
         style = record(0x31, bytes(14) + wide(font, "B")) + own + record(0xE0, pack("<HH16x", 0, 200 if own else code))
         name = record(0x85, pack("<IBB", start, 0, 0) + wide("A", "B"))
-        return begin(5) + record(0x5C, bytes(112)) + style + name + record(0xA)
+        return begin(5) + record(0x5C, bytes(112)) + style + name + strings + record(0xA)
 
     cell = record(0x204, bytes(6) + wide(value)) if isinstance(value, str) else record(0x203, pack("<6xd", value))
     return compound_file(book(len(book(0))) + begin(0x10) + cell + more + record(0xA))
@@ -104,6 +104,12 @@ def test_the_words_of_a_date_that_counts_from_1904(tmp_path):
 def test_the_characters_that_a_cell_keeps_by_their_codes(tmp_path):
     file = written(lambda _, sheet: sheet.write("B1", "One\r\ntwo _x0041_"))
     assert read(file, tmp_path).text == "7 | One two _x0041_"
+
+
+def test_an_old_workbooks_string_with_an_empty_continuation(tmp_path):
+    strings = record(0xFC, pack("<IIHB", 1, 1, 5, 0) + b"Fer") + record(0x3C, b"\0") + record(0x3C, b"\0ry")
+    file = old_cell(7, 0, more=record(0xFD, pack("<3HI", 0, 1, 0, 0)), strings=strings)
+    assert read(file, tmp_path).text == "7 | Ferry"
 
 
 def written(fill):
