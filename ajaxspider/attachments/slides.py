@@ -30,7 +30,9 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
     for body in tree.iter("{*}txBody"):
         yield from _write_numbers(body)
     for name in tree.iterfind(".//{*}cNvPr[@hidden]"):
-        for run in name.getparent().getparent().iter("{*}r") if name.get("hidden") in ("1", "true") else ():
+        # A sheet's buttons and boxes are hidden here, because Excel draws them from another part.
+        is_hidden = name.get("hidden") in ("1", "true") and name.find(".//{*}compatExt") is None
+        for run in name.getparent().getparent().iter("{*}r") if is_hidden else ():
             marks.mark_run(run, marks.HIDDEN)
 
 

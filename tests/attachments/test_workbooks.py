@@ -143,6 +143,11 @@ def test_what_excel_works_out_as_it_opens_a_file_is_admitted(file, detail, tmp_p
     assert (contents.text[0], detail in contents.detail, bool(contents.problem)) == ("7", True, bool(detail))
 
 
+def test_a_control_is_shown_though_its_shape_is_hidden(tmp_path):
+    shape = '<sp><nv><cNvPr hidden="1"><compatExt/></cNvPr></nv><p><r><t>Paid</t></r></p></sp>'
+    assert read(changed(xlsx([7]), **{"xl/drawings/drawing1.xml": shape.encode()}), tmp_path).text == "7\nPaid"
+
+
 def test_the_caption_of_a_button(tmp_path):
     file = written(lambda _, sheet: sheet.insert_button("B2", {"caption": "Send the form"}))
     assert read(file, tmp_path).text == "7\nSend the form"
