@@ -1,4 +1,4 @@
-"""Reads a PDF, and tells which pages were not read whole. PDFium gives the words, and LiteParse their blocks."""
+"""Reads a PDF, and tells which pages were not read whole. PDFium gives the words, and LiteParse the rest."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,10 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
-from ajaxspider.attachments.pdf_drawings import Picture, labels_in_figures, strikes_of
+from ajaxspider.attachments.pdf_drawings import Picture, has_drawn_text, has_fraction, labels_in_figures, strikes_of
 from ajaxspider.attachments.pdf_forms import notes, with_boxes, with_fields
-from ajaxspider.attachments.pdf_letters import Frame, Word, upright_turn
+from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, upright_turn
+from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
@@ -24,13 +25,15 @@ BATCH = 20  # pages that are held at once
 SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
 
-_LOST_LETTER = re.compile(rf".{symbols.UNKNOWN}|{symbols.UNKNOWN}.|\w[\ue000-\uf8ff]+\w")  # in a word, so not a bullet
+_LOST_LETTER = re.compile(rf"(?<=.)[{symbols.UNKNOWN}\ue000-\uf8ff]|^[{symbols.UNKNOWN}\ue000-\uf8ff]\S")  # no bullet
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
 GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
+FORMULA = "the parts of a formula are given in a row on"
+DRAWN = "some text is drawn as shapes, and is not read, on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
@@ -38,6 +41,8 @@ PROBLEMS: dict[str, Problem] = {
     GARBLED: "partial",
     GUESSED: "partial",
     FIGURE: "partial",
+    FORMULA: "partial",
+    DRAWN: "partial",
     UNREAD: "broken",
 }
 
@@ -96,11 +101,11 @@ def _layouts(body: bytes, count: int, turns: dict[int, int]) -> Iterator[ParsedP
 def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[str, set[str]]:
     """Its HTML and its faults."""
     frame = Frame(page, (page.get_rotation() - turn) % 360)
-    words = words_of(page.get_textpage(), frame)
+    words = words_of(characters := characters_of(page), frame)
     strokes = list(strokes_of(page, frame)) if words else []
     picture = Picture(page, turn)
     if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
-        words = words_of(page.get_textpage(), frame, strikes)
+        words = words_of(characters, frame, strikes)
     name_glyphs(words, layout.text_items)
     hidden = {it for it in words if (it.may_be_blank or it.is_invisible) and picture.is_blank(it)}
     invisible = {word for word in words if word.is_invisible}
@@ -109,12 +114,19 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     words = [word for word in words if word not in hidden]
     words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
-    html, is_doubtful = page_html(words, layout.blocks or (), grids_of(strokes), labels)
+    headings = [it for it in layout.blocks or () if it.kind == "heading"]
+    html, is_doubtful = page_html(words, headings, grids_of(strokes), labels)
     lines = notes(layout, [*words, *hidden])
     html += "".join(f"<p>{escape(line)}</p>" for line in lines)
     if hidden:
         html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
-    return html, {_fault(words, lines, picture, layout), GUESSED * is_doubtful, FIGURE * bool(labels)}
+    doubts = {
+        GUESSED: is_doubtful,
+        FIGURE: bool(labels),
+        DRAWN: has_drawn_text(strokes),
+        FORMULA: has_fraction(words, strokes),
+    }
+    return html, {_fault(words, lines, picture, layout), *filter(doubts.get, doubts)}
 
 
 def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:
@@ -126,7 +138,8 @@ def _fault(words: list[Word], lines: list[str], picture: Picture, layout: Parsed
         return SCANNED
     if 2 * sum(word.is_invisible for word in words) > len(words):
         return RECOGNISED
-    has_lost_letters = any(_LOST_LETTER.search(word.text) for word in words)
+    texts = (phrase for line in drawn_lines(words) for phrase in phrases(line))
+    has_lost_letters = any(_LOST_LETTER.search(" ".join(word.text for word in text)) for text in texts)
     return GARBLED if has_lost_letters or not letters or (signs and signs.is_garbled) else ""
 
 

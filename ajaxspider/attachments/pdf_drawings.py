@@ -17,6 +17,7 @@ PAPER = 250  # the darkest grey that is still blank
 LEAST_LABELS = 5
 LEAST_BARS = 4
 ARROWS_HEAD = 40  # points across and down together, at most
+LOGOS_LETTERS = 40  # at most
 MAX_SHAPES = 2000
 # Lengths are in sizes of the type.
 LARGEST_ICON = 2.5  # such as a bullet or a tick
@@ -68,6 +69,27 @@ def strikes_of(
             if all(ends) and 2 * sum(it.right - it.left for it in crossed) > line.width and picture.shows(line):
                 found.append(line)
     return found
+
+
+def has_drawn_text(strokes: Sequence[Stroke]) -> bool:
+    """Whether small shapes of many widths stand in rows, as letters do that were turned into outlines."""
+    rows: defaultdict[int, list[int]] = defaultdict(list)
+    for shape in strokes:
+        if shape.shape == "slanting" and 2 < shape.height < 40 and shape.width < 2 * shape.height:
+            rows[round(shape.bottom)].append(round(5 * shape.width))
+    return sum(len(widths) for widths in rows.values() if len(set(widths)) > 3) > LOGOS_LETTERS
+
+
+def has_fraction(words: list[Word], strokes: Sequence[Stroke]) -> bool:
+    """Whether a line is just as long as the texts close above and below it, and stands in a line of text."""
+    for bar in [it for it in strokes if it.height < 1.5 < it.width < 300 and it.shape != "side"][:MAX_SHAPES]:
+        near = [it for it in words if abs(it.y - bar.y) < 1.2 * it.size and _meet(bar, it, it.size)]
+        inside = [it for it in near if bar.left < it.right and it.left < bar.right]
+        if {it.y < bar.y for it in inside} == {True, False} and any(is_at_middle(bar.y, it) for it in near):
+            left, right = min(it.left for it in inside), max(it.right for it in inside)
+            if max(abs(left - bar.left), abs(right - bar.right)) < inside[0].size / 3:
+                return True
+    return False
 
 
 def labels_in_figures(words: list[Word], strokes: Sequence[Stroke]) -> set[Word]:

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from pypdfium2 import PdfPage, PdfTextPage, raw
+from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage, raw
 
 from ajaxspider.attachments import symbols
 
+MAX_OBJECTS = 50_000  # of a kind on a page. More make a map or a drawing.
 SAMPLE = 60  # characters that tell which way a page's text runs
 ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
@@ -46,6 +47,7 @@ class Word:
     is_invisible: bool = False
     may_be_blank: bool = False  # it is white, or its font can be drawn, so that blank paper means that it is hidden
     is_struck: bool = False
+    follows_rule: bool = False  # an upright one, which parts it from the word before
     order: int = 0  # in which the file draws it
 
     @property
@@ -79,6 +81,30 @@ class Frame:
         return (self._right - x, y - self._bottom) if self.turn == 180 else (self._top - y, self._right - x)
 
 
+def characters_of(page: PdfPage) -> PdfTextPage:
+    """PDFium passes over a text without ink, as one is whose font is on neither the file nor this machine.
+
+    An outline gives it some, so that the reading does not depend on the fonts that are installed.
+    """
+    for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_TEXT]), MAX_OBJECTS):
+        left, _, right, _ = drawn.get_bounds()
+        is_filled = raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_FILL
+        if right - left < 0.01 and is_filled and not _is_drawable(raw.FPDFTextObj_GetFont(drawn)):
+            raw.FPDFTextObj_SetTextRenderMode(drawn, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(drawn, 0.1)
+            drawn.transform(PdfMatrix())  # which measures it again
+    return page.get_textpage()
+
+
+def _font_name(font: Any) -> str:
+    raw.FPDFFont_GetBaseFontName(font, name := ctypes.create_string_buffer(128), 128)
+    return name.value.decode(errors="replace")
+
+
+def _is_drawable(font: Any) -> bool:
+    return raw.FPDFFont_GetIsEmbedded(font) == 1 or _font_name(font).split("-")[0] in BUILT_IN
+
+
 def upright_turn(page: PdfPage, characters: PdfTextPage) -> int:
     matrix, count, turns = raw.FS_MATRIX(), characters.count_chars(), Counter({page.get_rotation(): 1})
     for at in range(0, count, count // SAMPLE + 1):
@@ -108,8 +134,8 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
         start, letters = found.start(), found[0]
         if not letters.isascii():
             letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if not " " <= letters < "\x7f" and raw.FPDFText_HasUnicodeMapError(page, start) == 1:
-            letters = symbols.UNKNOWN  # PDFium gives the glyph's number
+        if letters != " " and raw.FPDFText_HasUnicodeMapError(page, start) == 1 and not _is_code(page, start, letters):
+            letters = symbols.UNKNOWN * len(letters)  # PDFium gives the glyph's number
         elif letters.isspace():
             is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
             follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
@@ -124,8 +150,9 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
             else:
                 pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
         if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
-            is_ligatures = text.endswith(LIGATURES, 0, space)  # some programs put a space of no width after one
-            follows_space = raw.FPDFText_IsGenerated(page, space) != 1 and not is_ligatures
+            is_generated = raw.FPDFText_IsGenerated(page, space) == 1
+            is_false = is_generated and not _may_overhang(before, pieces[0])
+            follows_space = not is_false and not _ends_in_ligature(page, text, space)
         if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
             follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
         pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
@@ -134,12 +161,30 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
                 yield piece
 
 
+def _is_code(page: Any, at: int, letters: str) -> bool:
+    """Whether a glyph without a name is known by its number, as in a font of drawings or a known one of symbols."""
+    font, size = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page, at)), ctypes.c_size_t()
+    raw.FPDFFont_GetFontData(font, None, 0, size)
+    return " " < letters < "\x7f" and (not size.value or symbols.is_font(_font_name(font)))
+
+
 def _touches(before: Word, letter: Word) -> bool:
-    """PDFium guesses a space where a font's widths are a little off. A slanting letter may overhang a true one."""
+    """PDFium guesses a space where a font's widths are a little off."""
+    return -0.15 < (letter.left - before.right) / letter.size < 0.09 and letter.baseline == before.baseline
+
+
+def _may_overhang(before: Word, letter: Word) -> bool:
+    """A slanting letter may reach over a true space."""
     last, first = before.text[-1], letter.text[0]
-    may_overhang = last == "f" or first in "fj" or (first.isupper() and not last.isupper())
-    is_near = -0.01 <= letter.left - before.right < 0.09 * letter.size
-    return is_near and letter.baseline == before.baseline and not may_overhang
+    return letter.left < before.right - 0.01 or last == "f" or first in "fj" or (first.isupper() and not last.isupper())
+
+
+def _ends_in_ligature(page: Any, text: str, end: int) -> bool:
+    """Some programs put a space of no width after one. Its letters share one box."""
+    boxes = [raw.FS_RECTF(), raw.FS_RECTF()]
+    for back, box in enumerate(boxes, 1):
+        raw.FPDFText_GetLooseCharBox(page, max(0, end - back), box)
+    return text.endswith(LIGATURES, 0, end) or (end > 1 and bytes(boxes[0]) == bytes(boxes[1]))
 
 
 class _Ruler:
@@ -176,10 +221,8 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
     raw.FPDFText_GetFillColor(page, at, *colour)
     size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
     is_turned = math.cos(_angle(page, at, matrix) - math.radians(frame.turn)) < 0.99
-    raw.FPDFText_GetFontInfo(page, at, font := ctypes.create_string_buffer(128), 128, None)
-    name = font.value.decode(errors="replace")
     mode = raw.FPDFTextObj_GetTextRenderMode(drawn := raw.FPDFText_GetTextObject(page, at))
-    is_drawable = name.split("-")[0] in BUILT_IN or raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(drawn)) == 1
+    name = _font_name(font := raw.FPDFTextObj_GetFont(drawn))
     return (
         frame.point(x.value, y.value)[1],
         size
@@ -187,6 +230,6 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
         else max(height, 1),  # a font of drawings has a scale of its own
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        min(it.value for it in colour[:3]) == 255 or is_drawable,
+        min(it.value for it in colour[:3]) == 255 or _is_drawable(font),
         name if symbols.is_font(name) else "",
     )

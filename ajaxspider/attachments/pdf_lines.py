@@ -17,6 +17,7 @@ NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
 WIDEST_LEADING = 2.5  # between the lines of a paragraph
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
+MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
 
 Line = list[Word]
 
@@ -133,8 +134,12 @@ def _line_html(line: Line) -> str:
     return html.replace("</s> <s>", " ")
 
 
+def is_right_to_left(words: Sequence[Word]) -> bool:
+    return 2 * sum(len(it.text) for it in words if RIGHT_TO_LEFT.search(it.text)) >= sum(len(it.text) for it in words)
+
+
 def _in_reading_order(line: Line) -> Line:
-    if 2 * sum(len(it.text) for it in line if RIGHT_TO_LEFT.search(it.text)) < sum(len(it.text) for it in line):
+    if not is_right_to_left(line):
         return line
     runs: list[Line] = []
     for before, word in zip((None, *line), line, strict=False):

@@ -1,12 +1,15 @@
-"""Arranges the words of a PDF's page as headings, paragraphs and tables. Each word comes exactly once."""
+"""Arranges the words of a PDF's page as headings, paragraphs and tables. Each word comes exactly once.
+
+Columns of prose are read one after another. All else that stands side by side keeps its rows and columns, as a table.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from liteparse.types import LayoutBlock
 
 from ajaxspider.attachments import pdf_tables
-from ajaxspider.attachments.pdf_blocks import GUTTER, LEADING, LONGEST_MARKER, Block, blocks_of
+from ajaxspider.attachments.pdf_columns import draw_apart, tallest_columns
 from ajaxspider.attachments.pdf_doubts import is_doubtful
 from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_lines import (
@@ -16,50 +19,54 @@ from ajaxspider.attachments.pdf_lines import (
     in_lines,
     is_broken,
     is_long,
+    is_right_to_left,
     is_under,
-    main_word,
-    paragraphs_of,
     phrases,
-    width,
 )
+from ajaxspider.attachments.pdf_pieces import GUTTER, Piece, Strip, goes_on, pieces_of, strips_of
+from ajaxspider.attachments.pdf_rows import groups_of, tables_of
 from ajaxspider.attachments.pdf_rules import Grid
+from ajaxspider.attachments.pdf_unruled import unruled
 
-# Lengths are in sizes of the type.
-BETWEEN_ROWS = 2.5  # the widest gap between the rows of a table
-WIDEST_CELL = 25
-WIDEST_SPACE = 0.65  # between the words of one text
+WIDEST_SPACE = 0.65  # sizes of the type, between the words of one text
+MAX_DEPTH = 30  # of columns inside columns
 
 
 def page_html(
-    words: list[Word], layout: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
+    words: list[Word], headings: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
 ) -> tuple[str, bool]:
-    """Also whether its layout may have been misread. ``labels`` are those of its figures."""
-    tables, taken = [], set[Word]()
-    texts = [phrase for line in drawn_lines(words) for phrase in phrases(line, WIDEST_SPACE)]
+    """Also whether its layout is in doubt. ``labels`` are those of its figures."""
+    finished = list(_ruled_tables(words, grids, labels))
+    taken = {word for table in finished for word in table.words}
+    upright = [word for word in words if word not in taken and not word.is_turned]
+    if inside := [word for word in upright if word in labels]:
+        finished.append(Piece(in_lines(inside), "".join(f"<p>{as_html(it)}</p>" for it in _labels(inside))))
+    loose = [word for word in upright if word not in labels]
+    draw_apart(loose)
+    pieces = _with_whole_sentences(list(_arranged(pieces_of(loose) + finished)))
+    turned = [word for word in words if word.is_turned and word not in taken]
+    if all(HAN.match(word.text) for word in turned):  # its columns go from right to left
+        turned.sort(key=lambda it: (-round(it.x), it.top))
+    pieces += [Piece([[word]]) for word in turned]
+    return "".join(it.html or _paragraph(it, headings) for it in pieces), is_doubtful(pieces)
+
+
+def _ruled_tables(words: list[Word], grids: Iterable[Grid], labels: set[Word]) -> Iterator[Piece]:
+    """The rules of a grid that is no table still part the words on both sides of them."""
+    texts, taken = [phrase for line in drawn_lines(words) for phrase in phrases(line, WIDEST_SPACE)], set[Word]()
     for grid in grids:
         inside = _held_by(grid, texts, taken)
         if len(inside) > max(2, 2 * len(labels.intersection(inside))) and (cells := pdf_tables.ruled(grid, inside)):
-            tables.append((inside, _table([cells], is_ruled=True)))
             taken.update(inside)
-    words = [word for word in words if word not in taken]
-    upright = [word for word in words if not word.is_turned]
-    if inside := [word for word in upright if word in labels]:
-        tables.append((inside, Block(html="".join(f"<p>{as_html(it)}</p>" for it in _labels(inside)))))
-    blocks = blocks_of([word for word in upright if word not in labels], layout)
-    for inside, table in sorted(tables, key=lambda it: it[0][0].top):
-        _insert(table, inside, blocks)
-    turned = [word for word in words if word.is_turned]
-    if all(HAN.match(word.text) for word in turned):  # its columns go from right to left
-        turned.sort(key=lambda it: (-round(it.x), it.top))
-    blocks += [Block(lines=[[word]]) for word in turned]
-    blocks = list(_with_whole_words(list(_with_tables(blocks))))
-    html = "".join(_html(blocks))
-    return html, is_doubtful(blocks, texts, html)
+            yield _table(cells, is_ruled=True)
+        else:
+            for before, word in (pair for line in in_lines(inside) for pair in pairwise(line)):
+                word.follows_rule |= grid.has_wall(before.right - 1, word.left + 1, word.y)
 
 
 def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:
     """Not the ends of lines that run beside it, and nothing if it mostly parts a sentence's words."""
-    held = [text for text in texts if grid.place((text[0].left + text[-1].right) / 2, text[0].y)]
+    held = [it for it in texts if grid.place((it[0].left + it[-1].right) / 2, it[0].y) and not _is_watermark(it[0])]
     places = {
         word: place for text in held for word in text if word not in taken and (place := grid.place(word.x, word.y))
     }
@@ -68,128 +75,101 @@ def _held_by(grid: Grid, texts: list[Line], taken: set[Word]) -> list[Word]:
     return [] if parted > max(9, 0.8 * len(pairs)) else list(places)
 
 
+def _is_watermark(word: Word) -> bool:
+    return word.is_turned and min(word.right - word.left, word.bottom - word.top) > 2 * word.size
+
+
 def _labels(words: list[Word]) -> list[list[Line]]:
     """Each apart from the others, in the order of drawing. One may have several lines."""
     labels: list[list[Line]] = []
     for line in (phrase for run in drawn_lines(words) for phrase in phrases(run, GUTTER)):
-        if not labels or not is_under(line, labels[-1][-1], LEADING / 2) or pdf_tables.is_number(labels[-1][-1]):
+        if not labels or not is_under(line, labels[-1][-1], GUTTER / 2) or pdf_tables.is_number(labels[-1][-1]):
             labels.append([])
         labels[-1].append(line)
     return labels
 
 
-def _table(tables: list[list[pdf_tables.Cell]], is_ruled: bool = False) -> Block:
-    return Block(html="".join(map(pdf_tables.table_html, tables)), tables=tables, is_ruled=is_ruled)
+def _table(cells: list[pdf_tables.Cell], is_ruled: bool = False) -> Piece:
+    lines = in_lines(word for cell in cells for word in cell.words)
+    return Piece(sorted(lines, key=lambda it: it[0].y), pdf_tables.table_html(cells), cells, is_ruled)
 
 
-def _insert(table: Block, words: list[Word], blocks: list[Block]) -> None:
-    """After the nearest line above it."""
-    top, left, right = min(it.top for it in words), min(it.left for it in words), max(it.right for it in words)
-    above = [
-        (line[0].y, at, number)
-        for at, block in enumerate(blocks)
-        for number, line in enumerate(block.lines, 1)
-        if line[0].y < top and line[0].left < right and left < line[-1].right
-    ]
-    _, at, number = max(above, default=(0, -1, 0))
-    if above and (rest := blocks[at].lines[number:]):
-        blocks[at : at + 1] = Block(blocks[at].tag, blocks[at].lines[:number]), Block(blocks[at].tag, rest)
-    while at + 1 < len(blocks) and blocks[at + 1].html:
-        at += 1
-    blocks.insert(at + 1, table)
+def _arranged(pieces: list[Piece], depth: int = 0) -> Iterator[Piece]:
+    """In the order of reading, with those that stand in rows made into tables."""
+    strips = strips_of(pieces)
+    if depth >= MAX_DEPTH or not (columns := tallest_columns(strips)):
+        yield from (piece for group in groups_of(strips) for piece in _in_rows(group, depth))
+        return
+    inside, are_sure = {*columns.left, *columns.right}, columns.are_sure
+    top, outside = min(it.first.y for it in inside), [it for it in pieces if it not in inside]
+    yield from _arranged([it for it in outside if it.first.y < top], depth + 1)
+    for side in columns[::-1] if is_right_to_left([word for it in inside for word in it.words]) else columns:
+        for piece in _arranged(side, depth + 1):
+            piece.column += (side[0].order,) * are_sure
+            yield piece
+    yield from _arranged([it for it in outside if it.first.y >= top], depth + 1)
 
 
-def _with_tables(blocks: list[Block]) -> Iterator[Block]:
-    """LiteParse may miss some rows of a table or all, and may take the prose around it for rows."""
-    for is_ruled, group in groupby(blocks, key=lambda it: bool(it.html)):
-        if is_ruled:
-            yield from group
-            continue
-        owned = [(block, line) for block in group for line in block.lines]
-        lines = [line for _, line in owned]
-        tables: dict[int, Block] = {}  # by its first line
-        free = set(range(len(lines)))
-        for start, end in sorted(_runs_of_rows(owned), key=lambda it: it[0] - it[1]):
-            if free >= (rows := set(range(start, end))):
-                rows |= _strays(lines[start:end], {at: lines[at] for at in free - rows})
-                free -= rows
-                tables[start] = _table(pdf_tables.stacked(in_lines(word for at in rows for word in lines[at])))
-        owners = {at: owned[at][0] for at in free} | tables
-        for owner, numbers in groupby(sorted(owners), key=owners.__getitem__):
-            yield owner if owner.html else Block(owner.tag.replace("table", "p"), [lines[at] for at in numbers])
-
-
-def _strays(rows: list[Line], others: dict[int, Line]) -> set[int]:
-    """The lines that stand among the rows or head their columns, wherever LiteParse has put them."""
-    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
-    top, bottom = min(row[0].top for row in rows), max(row[0].bottom for row in rows)
-    found = set()
-    for at, line in sorted(others.items(), key=lambda it: -it[1][0].y) * 2:  # again, as headings move the top
-        word = main_word(line)
-        if left < line[-1].right and line[0].left < right and width(line) < right - left + 4 * word.size:
-            is_heading = 0 < top - word.y < 2 * word.size and len(phrases(line, 1.5)) > 1
-            if is_heading or (top < word.y < bottom and (not is_long(line) or width(line) < 0.6 * (right - left))):
-                found.add(at)
-                top = min(top, word.top)
-    return found
-
-
-def _runs_of_rows(owned: list[tuple[Block, Line]]) -> Iterator[tuple[int, int]]:
-    """From one line with cells to another, with nothing between them but short lines or the same table's."""
-    runs: list[list[int]] = [[]]
-    for at, (block, line) in enumerate(owned):
-        above, cells = owned[at - 1][1], len(phrases(line, 1.5))
-        leading = (main_word(line).top - main_word(above).bottom) / main_word(line).size
-        is_near = -1 < leading < BETWEEN_ROWS * (2 if cells > 3 or len(phrases(above)) > 3 else 1)
-        in_table = block.tag == "table"
-        is_row = len(pdf_tables.parts(line)) > 1 if in_table else cells > (1 if runs[-1] and is_near else 2)
-        is_row = is_row or (cells == 2 and _has_column(line, [it for _, it in owned[at + 1 : at + 5]]))
-        is_label = bool(runs[-1]) and width(line) < max(width(owned[it][1]) for it in runs[-1][:9]) / 2
-        is_far = bool(runs[-1]) and at - runs[-1][-1] > (24 if in_table else 4)
-        is_prose = not is_row and not is_label and is_long(line)
-        if not is_near or is_far or (is_prose and (not in_table or width(line) > WIDEST_CELL * line[0].size)):
-            runs.append([])
-        if is_row:
-            runs[-1].append(at)
-    for rows in runs:
-        if len(rows) > 2 or (len(rows) == 2 and owned[rows[0]][0].tag == "table"):
-            end, last = rows[-1] + 1, owned[rows[-1]]
-            while end < len(owned) and _is_rest(*owned[end], owned[end - 1][1], *last):
-                end += 1
-            yield rows[0], end
-
-
-def _has_column(line: Line, below: list[Line]) -> bool:
-    """Whether its second part lines up with those of the lines below, and its first is no marker of a list."""
-    first, second = phrases(line, 1.5)
-    seconds = [found[-1] for it in below if len(found := phrases(it, 1.5)) == 2]
-    level = sum(min(abs(it[0].left - second[0].left), abs(it[-1].right - second[-1].right)) < 1 for it in seconds)
-    return level > 1 and (len(first) > 1 or len(first[0].text) > LONGEST_MARKER)
-
-
-def _is_rest(block: Block, line: Line, above: Line, table: Block, row: Line) -> bool:
-    """Whether the line is the rest of a cell of a table's last row."""
-    is_later_cell = (
-        (block is table or not is_long(line)) and line[0].left > row[0].right and is_under(line, above, LEADING / 2)
-    )
-    is_close = -1 < (line[0].top - above[0].bottom) / line[0].size < LEADING / 2
-    return len(phrases(line)) == 1 and (
-        is_later_cell or (block is table and block.tag == "table" and is_close and not is_long(line))
-    )
-
-
-def _with_whole_words(blocks: list[Block]) -> Iterator[Block]:
-    """A word that is broken at a block's end goes on in the next, as in an item of a list or at a column's foot."""
-    for block, following in pairwise([*blocks, Block()]):
-        last, rest = block.lines[-1:], following.lines
-        if last and rest and is_broken(last[0]) and rest[0][0].order == last[0][-1].order + 1:
-            following.tag, following.lines = block.tag, block.lines + rest
+def _in_rows(group: list[Strip], depth: int) -> Iterator[Piece]:
+    """A finished table is never a cell, nor is a paragraph that flows round other text."""
+    pieces = [piece for strip in group for piece in strip]
+    whole = next((it for it in pieces if it.html or _surrounds(it, pieces)), None)
+    if whole and len(pieces) > 1 and depth < MAX_DEPTH:
+        top = whole.first.y - whole.first.size
+        yield from _arranged([it for it in pieces if it.first.y < top], depth + 1)
+        yield whole
+        yield from _arranged([it for it in pieces if it.first.y >= top and it is not whole], depth + 1)
+        return
+    for rows in tables_of(group) if _count_rows(pieces) > 1 else [group]:
+        if _count_rows(texts := [piece for strip in rows for piece in strip]) > 1:
+            yield _table(unruled(texts))
         else:
-            yield block
+            yield from (piece for strip in rows for piece in _in_sequence(strip))
 
 
-def _html(blocks: list[Block]) -> Iterator[str]:
-    for block in blocks:
-        yield block.html
-        for lines in paragraphs_of(block.lines) if block.lines else ():
-            yield f"<{block.tag}>{as_html(lines)}</{block.tag}>"
+def _surrounds(piece: Piece, others: list[Piece]) -> bool:
+    return len(piece.lines) > 2 and any(
+        it is not piece and piece.first.top < it.first.y < piece.last.bottom and piece.left < it.first.x < piece.right
+        for it in others
+    )
+
+
+def _count_rows(pieces: list[Piece]) -> int:
+    """The levels on which several of them start."""
+    return sum(len(line) > 1 for line in in_lines(it.first for it in pieces))
+
+
+def _in_sequence(strip: Strip) -> Iterator[Piece]:
+    if len(strip) > 1 and len(lines := in_lines(word for it in strip for word in it.words)) == 1:
+        yield Piece(lines)
+    else:
+        yield from sorted(strip, key=lambda it: it.order)
+
+
+def _with_whole_sentences(pieces: list[Piece]) -> list[Piece]:
+    """A paragraph that breaks off at a column's foot goes on in the next column, past any footnotes and captions."""
+    drawn = sorted((it for it in pieces if not it.html), key=lambda it: it.order)
+    joined = {piece: piece for piece in pieces}
+    for at in reversed(range(len(drawn))):
+        piece, end = drawn[at], drawn[at].lines[-1]
+        rest = next((it for it in drawn[at + 1 : at + 12] if abs(it.first.size - piece.last.size) < 0.3), None)
+        if rest and rest in joined and (goes_on(end, rest.lines[0]) or (rest.is_prose and _breaks_off(piece))):
+            is_next_column = rest.left > piece.right and rest.first.y < piece.last.y - piece.last.size
+            if (is_broken(end) and rest is drawn[at + 1]) or (is_next_column and is_long(end)):
+                joined[piece] = Piece(piece.lines + joined.pop(rest).lines, column=(*piece.column, *rest.column))
+    return list(joined.values())
+
+
+def _breaks_off(piece: Piece) -> bool:
+    last = piece.lines[-1][-1]
+    return piece.is_prose and last.text.isalpha() and last.right > piece.right - 3 * last.size
+
+
+def _paragraph(piece: Piece, headings: Sequence[LayoutBlock]) -> str:
+    tag = next((f"h{it.level or 2}" for it in headings if _holds(it, piece.first) and _holds(it, piece.last)), "p")
+    return f"<{tag}>{as_html(piece.lines)}</{tag}>"
+
+
+def _holds(block: LayoutBlock, word: Word) -> bool:
+    box = block.bbox
+    return box is not None and 0 <= word.x - box.x <= box.width and 0 <= word.y - box.y <= box.height

@@ -8,11 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
-from ajaxspider.attachments.pdf_letters import Frame
+from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Frame
 
 NEAR = 3.0  # points: rules that come so close are one, or meet
-MAX_OBJECTS = 50_000  # on a page. More than this or than MAX_RULES make a map or a drawing.
-MAX_RULES = 600
+MAX_RULES = 600  # on a page. More make a map or a drawing.
 
 Point = tuple[float, float]
 
@@ -60,6 +59,9 @@ class Grid:
         """A point's row and column."""
         row, column = bisect(self.ys, y), bisect(self.xs, x)
         return (row - 1, column - 1) if 0 < row < len(self.ys) and 0 < column < len(self.xs) else None
+
+    def has_wall(self, left: float, right: float, y: float) -> bool:
+        return any(left < it.at < right and it.start < y < it.end for it in self._down)
 
     def cells(self) -> Iterator[tuple[range, range]]:
         """The rows and columns of each. It reaches right and down as far as the next rule."""

@@ -1,52 +1,65 @@
-"""Puts a PDF's words into the cells of a table, by its rules or by how they line up."""
+"""Puts a PDF's words into the cells of a table, by its rules."""
 
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ajaxspider.attachments.office import COVERED
-from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import Line, as_html, gap, in_lines, main_word
+from ajaxspider.attachments.pdf_letters import HAN, Word
+from ajaxspider.attachments.pdf_lines import MARKER, Line, as_html, gap, in_lines, main_word, width
 from ajaxspider.attachments.pdf_rules import Grid
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
 BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
-WIDEST_IN_NUMBER = 0.29  # a space
+APART = 1.5  # a wider gap in a cell parts two texts
 HEADING_LINES = 4  # at most
-MAX_TITLES = 8  # that are tried as the start of another table
 MAX_CROSSED = 3  # words
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
 _CURRENCY = re.compile(r"[$€£¥￥]")
-_LEADER = re.compile(r"[.…·_]{3,}|\.")
 
 
 class Cell(NamedTuple):
     rows: range
     columns: range
     words: list[Word]
+    room: float = 0  # between its rules
 
 
 def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
-    """No cells, if the grid is a frame or a chart. ``words`` lie inside it."""
+    """No cells, if the grid is a frame or a chart, or parts only groups of columns. ``words`` lie inside it."""
     cells = [Cell(rows, columns, []) for rows, columns in grid.cells()]
     places = {(row, column): cell for cell in cells for row in cell.rows for column in cell.columns}
     for word in words:
         if place := grid.place(word.x, word.y):
             places[place].words.append(word)
+    crossed = sum(_is_crossed(word, cell, grid) for cell in cells for word in cell.words)
+    if crossed > max(MAX_CROSSED, sum(bool(it.words) for it in cells) / 2):  # they run through a text
+        return []
+    levels = {round(word.baseline) for cell in cells if len(cell.rows) == 1 for word in cell.words}
+    cells = [part for cell in cells for row in _by_rows(cell, grid, levels) for part in _unmerged(row, grid)]
     filled = [cell for cell in cells if cell.words]
     rows, columns = {it.rows.start for it in filled}, {it.columns.start for it in filled}
     if len(rows) < 2 or len(columns) < 2 or len(filled) < max(3, LEAST_FILLED * len(cells)):
         return []
-    crossed = sum(_is_crossed(word, cell, grid) for cell in filled for word in cell.words)
-    if crossed > max(MAX_CROSSED, len(filled) / 2):  # the rules run through a text, so they are not its table's
+    stacks = [in_lines(it.words) for it in filled]
+    if sum(map(clashes, stacks)) > 1 or any(holds_columns(it) > 1 for it in stacks):
         return []
-    if any(map(_holds_columns, filled)):
-        return aligned(in_lines(words), grid.xs)
-    return _parted([part for cell in cells for row in _by_rows(cell, grid) for part in _unmerged(row, grid)])
+    if any(_lacks_rules(cell, filled) for cell in filled):
+        return []
+    return by_values([it._replace(room=grid.xs[it.columns.stop] - grid.xs[it.columns.start]) for it in cells])
+
+
+def _lacks_rules(cell: Cell, cells: list[Cell]) -> bool:
+    """Whether it seems merged, but has a line of its own for most of the rows beside it."""
+    if len(cell.rows) < 3 or len(lines := in_lines(cell.words)) < 3:
+        return False
+    beside = [it for it in cells if len(it.rows) < len(cell.rows) and it.rows.start in cell.rows]
+    level = {it.rows for it in beside if any(abs(it.words[0].baseline - line[0].baseline) < 1 for line in lines)}
+    return len(level) > max(2, 0.6 * len({it.rows for it in beside}))
 
 
 def _is_crossed(word: Word, cell: Cell, grid: Grid) -> bool:
@@ -54,14 +67,20 @@ def _is_crossed(word: Word, cell: Cell, grid: Grid) -> bool:
     return any(word.left + word.size / 4 < x < word.right - word.size / 4 for x in walls)
 
 
-def _by_rows(cell: Cell, grid: Grid) -> list[Cell]:
-    """A form's numbered lines do without the rules between the boxes that they lead to."""
+def _by_rows(cell: Cell, grid: Grid, levels: set[int]) -> list[Cell]:
+    """A column may do without the rules between its rows. Then its lines stand on the ``levels`` of their text."""
+    if len(cell.rows) == 1 or not cell.words:
+        return [cell]
     rows = [Cell(range(at, at + 1), cell.columns, []) for at in cell.rows]
-    for word in cell.words if len(rows) > 1 else ():
+    for word in cell.words:
         rows[bisect(grid.ys, word.y) - 1 - cell.rows.start].words.append(word)
-    firsts = [in_lines(row.words)[0] for row in rows if row.words]
-    numbered = sum(len(line) > 1 and (is_number(line[:1]) or bool(_LEADER.fullmatch(line[-1].text))) for line in firsts)
-    return rows if numbered > 0.6 * len(rows) else [cell]
+    filled = [row for row in rows if row.words]
+    if len(filled) == 1:  # a merged cell's number would stand at its top or in its middle
+        return rows if cell.columns.start and rows[-1].words and len(rows) > 2 and is_number(cell.words) else [cell]
+    level = sum(any(round(word.baseline) + it in levels for word in row.words for it in (-1, 0, 1)) for row in filled)
+    goes_on = sum(in_lines(row.words)[0][0].text.islower() for row in filled[1:])
+    is_list = len(filled) > 2 or all(is_number(row.words) for row in filled)
+    return rows if is_list and level == len(filled) > 0.6 * len(rows) and 3 * goes_on < len(filled) else [cell]
 
 
 def _unmerged(cell: Cell, grid: Grid) -> list[Cell]:
@@ -77,23 +96,16 @@ def _unmerged(cell: Cell, grid: Grid) -> list[Cell]:
     return cells
 
 
-def _holds_columns(cell: Cell) -> bool:
-    """Rules may stand only between groups of columns."""
-    counts = (sum(is_number(part) for part in parts(line)) for line in in_lines(cell.words))
-    return sum(count > 1 for count in counts) > 1
-
-
 def is_number(line: Line) -> bool:
     return NUMBER.fullmatch("".join(word.text for word in line)) is not None
 
 
-def parts(line: Line, rules: Sequence[float] = ()) -> list[Line]:
+def parts(line: Line) -> list[Line]:
     """What would be a line's cells. A sign of currency may stand far from its amount."""
     found = [[line[0]]]
     for before, word in pairwise(line):
-        are_numbers = (NUMBER.fullmatch(before.text) or _LEADER.fullmatch(before.text)) and NUMBER.fullmatch(word.text)
-        is_ruled = any(before.right - 1 < x < word.left + 1 for x in rules)
-        is_apart = is_ruled or gap(before, word) > (BETWEEN_NUMBERS if are_numbers else BETWEEN_WORDS)
+        are_numbers = NUMBER.fullmatch(before.text) and NUMBER.fullmatch(word.text)
+        is_apart = word.follows_rule or gap(before, word) > (BETWEEN_NUMBERS if are_numbers else BETWEEN_WORDS)
         if _CURRENCY.fullmatch(before.text) and len(found[-1]) == 1:
             is_apart = False
         elif _CURRENCY.fullmatch(word.text) and NUMBER.fullmatch(before.text) and word is not line[-1]:
@@ -104,116 +116,43 @@ def parts(line: Line, rules: Sequence[float] = ()) -> list[Line]:
     return found
 
 
-def aligned(lines: Sequence[Line], rules: Sequence[float] = ()) -> list[Cell]:
-    """The cells of lines whose parts stand one under another."""
-    split = [parts(line, rules) for line in lines]
-    columns = _columns(split)
-    if any(len(_under(part, columns)) > 1 for line in split for part in line):
-        split = [_by_columns(line, columns) for line in split]
-    cells: list[Cell] = []
-    for number, row in enumerate(_rows(split, columns)):
-        merged: list[Cell] = []
-        for part in sorted(row, key=lambda it: _under(it, columns)[0]):
-            under = _under(part, columns)
-            first, last, words = under[0], under[-1], part
-            if merged and first in merged[-1].columns:
-                before = merged.pop()
-                first, last, words = before.columns[0], max(last, before.columns[-1]), before.words + part
-            merged.append(Cell(range(number, number + 1), range(first, last + 1), words))
-        cells += merged
-    return _parted(cells)
+def is_spaced_out(before: Word, word: Word) -> bool:
+    """Chinese sets the letters of a short heading far apart."""
+    return len(before.text) == len(word.text) == 1 and bool(HAN.match(before.text) and HAN.match(word.text))
 
 
-def _by_columns(line: list[Line], columns: list[tuple[float, float]]) -> list[Line]:
-    """Cells may come as close as words do. They are parted before a number, or where that fills every column."""
-    everywhere: list[Line] = []
-    at_numbers: list[Line] = []
-    for part in line:
-        everywhere.append(part[:1])
-        at_numbers.append(part[:1])
-        for before, word in pairwise(part):
-            one, other = _under([before], columns), _under([word], columns)
-            if one and len(other) == 1 and one[-1] < other[0] and not _CURRENCY.fullmatch(before.text):
-                everywhere.append([])
-                if gap(before, word) > WIDEST_IN_NUMBER and is_number([word]) and is_number(part[-1:]):
-                    at_numbers.append([])
-            everywhere[-1].append(word)
-            at_numbers[-1].append(word)
-    is_full = len(everywhere) >= len(columns) - (0 not in _under(line[0], columns))
-    return everywhere if is_full and 2 * len(line) > len(columns) > 3 else at_numbers
+def _wide_gaps(line: Line) -> list[tuple[float, float]]:
+    """Those that part two texts, and not a list's marker from its item."""
+    return [
+        (one[-1].right, other[0].left)
+        for at, (one, other) in enumerate(pairwise(parts(line)))
+        if gap(one[-1], other[0]) > APART
+        and not is_spaced_out(one[-1], other[0])
+        and other[0].text not in "☐☑☒"
+        and (at or len(one) > 1 or not _is_marker(one[0]) or is_number(other))
+    ]
 
 
-def stacked(lines: Sequence[Line]) -> list[list[Cell]]:
-    """One table, or two if a title among the lines parts rows whose columns do not agree."""
-    choices = [[aligned(lines)]]
-    if clashes(choices[0][0]):
-        titles = [at for at in range(2, len(lines) - 2) if len(parts(lines[at])) == 1][:MAX_TITLES]
-        choices += ([aligned(lines[:at]), aligned(lines[at:])] for at in titles)
-    return min(choices, key=lambda tables: sum(map(clashes, tables)))
+def _is_marker(word: Word) -> bool:
+    return len(word.text) < 3 or MARKER.fullmatch(word.text) is not None
 
 
-def clashes(cells: list[Cell]) -> int:
-    """The lines of cells in which two numbers stand apart, and so belong to two columns."""
-    lines = (line for cell in cells if len(cell.words) > 1 for line in in_lines(cell.words))
+def is_several(line: Line) -> bool:
+    return bool(_wide_gaps(line))
+
+
+def holds_columns(lines: list[Line]) -> int:
+    """How often a wide gap goes on in the next line that has one."""
+    gaps = filter(None, map(_wide_gaps, lines))
+    return sum(any(a < d and c < b for a, b in one for c, d in other) for one, other in pairwise(gaps))
+
+
+def clashes(lines: list[Line]) -> int:
+    """How many hold numbers that stand apart, and so belong to two columns."""
     return sum(sum(map(is_number, parts(line))) > 1 for line in lines)
 
 
-def _columns(lines: list[list[Line]]) -> list[tuple[float, float]]:
-    """The fullest lines set them, as a heading may stretch over several."""
-    columns: list[tuple[float, float]] = []
-    for line in sorted(lines, key=lambda it: (-len(it), -sum(map(is_number, it)))):
-        under = [_under(part, columns) for part in line]
-        for part, found in zip(line, under, strict=True):
-            left, right = part[0].left, part[-1].right
-            if not found:
-                columns.append((left, right))
-            elif len(found) == 1 and under.count(found) == 1 and len(line) > 1:
-                columns[found[0]] = min(left, columns[found[0]][0]), max(right, columns[found[0]][1])
-        columns.sort()
-    # A heading that is set left over numbers that are set right is in their column.
-    used = [{at for part in line for at in _under(part, columns)} for line in lines]
-    for at in reversed(range(len(columns) - 1)):
-        one, other = ({number for number, found in enumerate(used) if it in found} for it in (at, at + 1))
-        heading, body = sorted((one, other), key=lambda it: min(it, default=0))
-        if heading and max(heading) < min([HEADING_LINES, *body]) and len(body) > 2:
-            columns[at : at + 2] = [(columns[at][0], columns[at + 1][1])]
-            used = [{it - (it > at) for it in found} for found in used]
-    return columns
-
-
-def _under(part: Line, columns: list[tuple[float, float]]) -> list[int]:
-    return [at for at, (left, right) in enumerate(columns) if left <= part[-1].right and part[0].left <= right]
-
-
-def drawn_rows(lines: Sequence[Line]) -> list[int]:
-    """Where each starts. A cell that wraps is drawn before the next, so a row's lines are drawn among each other."""
-    orders = [[word.order for word in line] for line in lines]
-    latest = list(accumulate(map(max, orders), max))
-    earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
-    return [at for at in range(len(lines)) if not at or latest[at - 1] < earliest[at]]
-
-
-def _rows(lines: list[list[Line]], columns: list[tuple[float, float]]) -> Iterator[list[Line]]:
-    starts = drawn_rows([[word for part in line for word in part] for line in lines])
-    starts = [at for at in starts if not at or not _goes_on(lines[at - 1], lines[at], columns)]
-    for start, end in pairwise([*starts, len(lines)]):
-        spans = {tuple(_under(part, columns)) for line in lines[start:end] for part in line}
-        has_levels = len({at for span in spans for at in span}) < sum(map(len, spans))  # headings over headings
-        if has_levels or 2 * (end - start) > len(lines):  # or it is drawn a column at a time
-            yield from lines[start:end]
-        else:
-            yield [part for line in lines[start:end] for part in line]
-
-
-def _goes_on(above: list[Line], line: list[Line], columns: list[tuple[float, float]]) -> bool:
-    """Whether the line is only the rest of the last cell above it."""
-    under = _under(line[0], columns)
-    is_text = not is_number(line[0]) and not is_number(above[-1])
-    is_close = line[0][0].top - above[-1][0].bottom < line[0][0].size / 2
-    return len(line) == 1 and is_text and is_close and under[0] > 0 and under == _under(above[-1], columns)
-
-
-def _parted(cells: list[Cell]) -> list[Cell]:
+def by_values(cells: list[Cell]) -> list[Cell]:
     """A number never wraps, so where several cells of a row have numbers one under another, each line is a row."""
     rows = defaultdict(list)
     for cell in cells:
@@ -238,7 +177,7 @@ def _cuts(row: list[Cell]) -> list[float]:
     stacks = [lines for cell in row if len(lines := in_lines(cell.words)) > 1]
     counts = [sum(map(is_number, lines)) for lines in stacks]
     if sum(count > 1 for count in counts) < 2 and (len(stacks) < 2 or max(counts) < 3):
-        return _cuts_in_text([in_lines(cell.words) for cell in row if cell.words])
+        return _cuts_in_text([cell for cell in row if cell.words])
     if max(counts) < 3:
         return _between(stacks[counts.index(max(counts))])
     return _between(in_lines(word for cell in row for word in cell.words))
@@ -248,12 +187,20 @@ def _between(lines: list[Line]) -> list[float]:
     return sorted((main_word(one).y + main_word(other).y) / 2 for one, other in pairwise(lines))
 
 
-def _cuts_in_text(stacks: list[list[Line]]) -> list[float]:
-    """Rows of text show by many lines that are level in all cells, or by a blank band across all of them."""
+def _cuts_in_text(row: list[Cell]) -> list[float]:
+    """Rows of text show by level lines that end with room to spare, or by a blank band across all cells."""
+    stacks = [in_lines(cell.words) for cell in row]
     if len(stacks) < 2 or min(map(len, stacks)) < 2:
         return []
-    lines = in_lines(word for lines in stacks for line in lines for word in line)
-    if len(lines) > HEADING_LINES and all(len(it) == len(lines) for it in stacks) and len(stacks) > 2:
+    lines = in_lines(word for cell in row for word in cell.words)
+    is_heading = row[0].rows.start == 0 and len(lines) <= HEADING_LINES
+    has_room = all(
+        width(line) + width(below[:1]) + 2 * line[0].size < cell.room
+        for cell, stack in zip(row, stacks, strict=True)
+        for line, below in pairwise(stack)
+    )
+    is_full = len(lines) > HEADING_LINES and len(stacks) > 2
+    if ((has_room and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
         return _between(lines)
     bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
     cuts = sorted(cut for pair in bands for cut in _between(list(pair)))

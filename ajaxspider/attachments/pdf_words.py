@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
@@ -21,13 +23,15 @@ PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
     **dict.fromkeys((0, 1, *range(3, 32), *range(0x7F, 0xA0)), symbols.UNKNOWN),
 }  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
+DOTS, LEAST_DOTS = frozenset(".…·．"), 5
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 
 def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
     words: list[Word] = []
-    for letter in _with_accents(list(_printed_once(list(letters_of(characters.raw, frame, bool(strikes)))))):
+    letters = _printed_once(list(letters_of(characters.raw, frame, bool(strikes))))
+    for letter in _with_short_leaders(_with_accents(list(letters))):
         if strikes:
             letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
         if not words or not _extended(words[-1], letter):
@@ -68,6 +72,16 @@ def _printed_once(letters: list[Word]) -> Iterator[Word]:
 def _is_over(letter: Word, twin: Word) -> bool:
     near = SAME_PLACE * letter.size
     return max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size)) < near
+
+
+def _with_short_leaders(letters: Iterable[Word]) -> Iterator[Word]:
+    """A row of dots leads the eye across a gap. It comes as one ellipsis, so that the gap is seen."""
+    for (is_dot, _), group in groupby(letters, lambda it: (it.text in DOTS and not it.is_turned, round(it.baseline))):
+        run = list(group)
+        if is_dot and len(run) >= LEAST_DOTS and run[-1].right - run[0].left > 3 * run[0].size:
+            yield replace(run[0], text="…", right=run[0].left + run[0].size / 2, may_be_blank=run[0].is_invisible)
+        else:
+            yield from run
 
 
 def _extended(word: Word, letter: Word) -> bool:

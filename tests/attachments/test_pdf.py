@@ -3,16 +3,15 @@
 from types import SimpleNamespace
 
 import pytest
-from liteparse.types import AnnotationRect, FormField, LayoutBlock, TextItem
+from liteparse.types import AnnotationRect, FormField, TextItem
 
 from ajaxspider.attachments.formats import read
-from ajaxspider.attachments.pdf_blocks import blocks_of
 from ajaxspider.attachments.pdf_forms import notes
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_page import page_html
 from tests.support.documents import PICTURE, lines, pdf
 
 PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
+HALF = "the people who work in the harbour are paid"
 TIMES = "/BaseFont/Times-Roman"
 WIDTH = 5.4  # of a letter of Courier at 9 points
 
@@ -83,13 +82,9 @@ def test_no_space_is_guessed_between_letters_that_nearly_touch(text_of):
     assert text_of(page + at(40 + 4 * WIDTH, 700, "n")) == "an example\nPlzeň"
 
 
-def test_a_sentence_goes_on_in_the_line_below_wherever_the_layout_puts_that():
-    def line(order, top):
-        return [Word(PROSE, 40, 400, top, top + 9, top + 7, 9, order=order)]
-
-    words = [*line(0, 100), *line(1, 111), *line(2, 500)]
-    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, top, 360, 9)) for top in (100, 500, 111)]
-    assert [word for block in blocks_of(words, layout) for line in block.lines for word in line] == words
+def test_a_sentence_goes_on_in_the_line_below_it(text_of):
+    page = at(40, 800, PROSE) + at(40, 789, "ferry.") + at(40, 400, "Fares")
+    assert text_of(page) == f"{PROSE} ferry.\nFares"
 
 
 def test_a_number_in_a_table_has_no_space_put_into_it(text_of):
@@ -280,12 +275,13 @@ def test_two_lists_that_are_drawn_across_are_parted_by_their_bullets(tmp_path):
     assert (contents.text.split("\n"), contents.problem) == ([f"• {line}" for side in sides for line in side], None)
 
 
-@pytest.mark.parametrize(("first_width", "is_doubtful"), [(200, True), (60, False)])
-def test_a_table_that_is_as_like_two_columns_of_text_is_admitted(first_width, is_doubtful):
-    places = [(left, left + wide, 12 * row) for row in range(12) for left, wide in ((40, first_width), (300, 200))]
-    words = [Word("Boat", *x, y, y + 9, y + 7, 9, order=n) for n, (*x, y) in enumerate(places)]
-    html, found = page_html(words, [LayoutBlock("table", bbox=AnnotationRect(40, 0, 460, 144))], (), set())
-    assert (html.count("<tr>"), found) == (12, is_doubtful)
+@pytest.mark.parametrize(
+    ("first", "problem"), [("The Boats Of The Old Harbour Of The Town", "partial"), ("Boats", None)]
+)
+def test_a_table_that_is_as_like_two_columns_of_text_is_admitted(first, problem, tmp_path):
+    table = [(first, "The Piers Of The Old Harbour Of The Town")] * 12
+    contents = read(pdf(rows(table, (40, 300), step=12)), tmp_path)
+    assert (contents.html.count("<tr>"), contents.problem) == (12, problem)
 
 
 def test_text_that_is_clipped_or_covered_is_kept_apart(tmp_path):
@@ -300,11 +296,13 @@ def test_a_turned_paragraph_is_admitted_but_not_a_margins_stamp(count, problem, 
     assert read(pdf(lines(*[PROSE] * 5) + f" 0 1 -1 0 0 0 cm {turned}"), tmp_path).problem == problem
 
 
-def test_a_caption_beside_a_paragraphs_last_line_is_no_cell():
-    places = [*((40, 100 + 11 * n) for n in range(6)), *((40, 300 + 11 * n) for n in range(4)), (320, 155)]
-    words = [Word(PROSE, x, x + 260, y, y + 9, y + 7, 9, order=n) for n, (x, y) in enumerate(places)]
-    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, top, 540, 66)) for top in (100, 300)]
-    assert [line for block in blocks_of(words, layout) for line in block.lines] == [[word] for word in words]
+def test_a_caption_beside_a_paragraphs_last_line_is_no_cell(text_of):
+    page = rows([(HALF,)] * 6, (40,), step=11) + rows([(HALF,)] * 4, (40,), top=600, step=11)
+    assert text_of(page + at(320, 745, "The pier")).split("\n") == [
+        " ".join([HALF] * 6),
+        "The pier",
+        " ".join([HALF] * 4),
+    ]
 
 
 def test_tables_side_by_side_are_read_one_after_the_other(text_of):
@@ -343,21 +341,15 @@ def test_a_private_letter_inside_a_word_is_admitted(tmp_path):
     assert read(pdf(lines(f"{PROSE} fe\\001ry"), font=font), tmp_path).problem == "partial"
 
 
-def placed(*places):
-    return [Word(PROSE, x, x + 200, y, y + 9, y + 7, 9, order=n) for n, (x, y) in enumerate(places)]
+def test_a_paragraph_goes_on_at_the_top_of_the_next_column(text_of):
+    other = HALF.replace("harbour", "village")
+    page = rows([(HALF,)] * 2, (40,), top=140, step=11) + rows([(other,)] * 2, (320,), step=11)
+    assert text_of(page).split() == f"{HALF} {HALF} {other} {other}".split()
 
 
-def test_a_paragraph_goes_on_at_the_top_of_the_next_column():
-    words = placed((40, 700), (40, 711), (300, 40), (300, 51))
-    (block,) = blocks_of(words, [LayoutBlock("paragraph", bbox=AnnotationRect(40, 40, 460, 680))])
-    assert block.lines == [[word] for word in words]
-
-
-def test_a_page_that_is_drawn_from_the_bottom_up_is_read_from_the_top_and_admitted():
-    words = placed((300, 100), *((40, y) for y in range(600, 0, -100)))
-    layout = [LayoutBlock("paragraph", bbox=AnnotationRect(40, y, 460, 9)) for y in range(100, 700, 100)]
-    assert [block.lines[0][0].top for block in blocks_of(words, layout)] == list(range(100, 700, 100))
-    assert page_html(words, layout, (), set())[1]
+def test_a_page_that_is_drawn_from_the_bottom_up_is_read_from_the_top(text_of):
+    page = rows([(f"Pier {name}",) for name in "FEDCBA"], (40,), top=200, step=-100)
+    assert text_of(page).split("\n") == [f"Pier {name}" for name in "ABCDEF"]
 
 
 def test_a_forms_numbered_lines_stay_beside_their_boxes(text_of):
@@ -398,12 +390,11 @@ def test_a_sentence_that_a_table_cuts_is_admitted(tmp_path):
     assert contents.detail.endswith("or in order on page 1 of 1")
 
 
-@pytest.mark.parametrize(("count", "problem"), [(1, None), (5, "partial")])
-def test_values_that_are_drawn_apart_from_their_labels_are_admitted_unless_few(count, problem, tmp_path):
-    labels = "".join(at(40, 700 - 70 * n, f"Pier {'ABCDE'[n]}") for n in range(count))
-    values = "".join(at(200 + 60 * n, 700 - 70 * n, "closed") for n in range(count))
-    contents = read(pdf(lines(*[PROSE] * 3) + " " + labels + values), tmp_path)
-    assert (contents.text.count("closed"), contents.problem) == (count, problem)
+def test_values_that_are_drawn_apart_from_their_labels_stay_in_their_lines(text_of):
+    labels = "".join(at(40, 700 - 70 * n, f"Pier {'ABCDE'[n]}") for n in range(5))
+    values = "".join(at(200 + 60 * n, 700 - 70 * n, "closed") for n in range(5))
+    text = text_of(lines(*[PROSE] * 3) + " " + labels + values)
+    assert text.split("\n")[1:] == [f"Pier {name} closed" for name in "ABCDE"]
 
 
 def test_a_ruled_table_is_no_guess_in_whatever_order_it_is_drawn(text_of):
@@ -411,3 +402,90 @@ def test_a_ruled_table_is_no_guess_in_whatever_order_it_is_drawn(text_of):
     page = rules(*((35, y, 235, y) for y in range(811, 740, -14)), *((x, 741, x, 811) for x in (35, 135, 235)))
     page += rows([row[1:] for row in table], (140,)) + rows([row[:1] for row in table], (40,))
     assert text_of(page).split("\n") == [" | ".join(row) for row in table]
+
+
+def test_a_row_of_dots_is_one_ellipsis_and_parts_two_cells(text_of):
+    page = "".join(
+        at(40, 800 - 14 * n, f"{it}{'.' * (40 - len(it))}{n + 1}") for n, it in enumerate(("Piers", "Fares"))
+    )
+    assert text_of(page + at(40, 700, "And so on...")) == "Piers… | 1\nFares… | 2\nAnd so on..."
+
+
+def test_chinese_in_a_font_that_is_on_neither_the_file_nor_the_machine(tmp_path):
+    font = (
+        "/BaseFont/NoSuchSong/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/FontDescriptor<</Flags 6>>"
+    )
+    font = f"/BaseFont/NoSuchSong/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2{font}>>]"
+    page = "".join(f"BT /F1 9 Tf {40 + 9 * n} 800 Td <{ord(it):x}> Tj ET " for n, it in enumerate("招标公告"))
+    assert read(pdf(page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"
+
+
+def test_a_sign_that_its_font_does_not_name_is_admitted_unless_it_is_a_bullet(tmp_path):
+    font = "/BaseFont/Signs/Encoding<</Differences[1/odd]>>"
+    problems = [read(pdf(lines(it), font=font), tmp_path).problem for it in (f"{PROSE} \\001 5", f"\\001 {PROSE}")]
+    assert problems == ["partial", None]
+
+
+def test_a_fraction_is_admitted_but_not_an_underlined_word(tmp_path):
+    fraction = at(40, 800, "x =") + at(62, 806, "12") + at(62, 794, "35") + rules((62, 802.5, 72.8, 802.5))
+    underlined = at(40, 800, "x = 12") + at(62, 789, "35") + rules((62, 798.5, 72.8, 798.5))
+    details = [read(pdf(it), tmp_path).detail for it in (fraction, underlined)]
+    assert ["parts of a formula" in it for it in details] == [True, False]
+
+
+@pytest.mark.parametrize(("count", "is_admitted"), [(10, False), (60, True)])
+def test_text_in_outlines_is_admitted_but_not_a_logo(count, is_admitted, tmp_path):
+    letter = "0 0 m 1 8 l 2 3 l 3 8 l {} 0 l f"
+    shapes = "".join(f"q 1 0 0 1 {40 + 8 * n} 600 cm {letter.format(4 + n % 4)} Q " for n in range(count))
+    assert ("drawn as shapes" in read(pdf(lines(PROSE) + " " + shapes), tmp_path).detail) == is_admitted
+
+
+def test_a_sentence_goes_on_in_the_next_column_past_a_footnote(text_of):
+    other = HALF.replace("harbour", "village")
+    left = rows([(HALF,)] * 16, (40,), step=11) + at(40, 600, "1 As the town says.", 7)
+    text = text_of(left + rows([(other,)] * 16, (320,), step=11))
+    assert text.split("\n") == [" ".join([HALF] * 16 + [other] * 16), "1 As the town says."]
+
+
+def test_wide_spaces_of_justified_lines_make_no_table(text_of):
+    assert text_of(at(40, 800, HALF, setting="6 Tw") + at(40, 789, HALF, setting="6 Tw")) == f"{HALF} {HALF}"
+
+
+def test_numbered_notes_that_run_on_under_their_numbers_are_no_table(text_of):
+    page = "".join(at(40, y, n) + at(90, y, f"See {HALF}") + at(40, y - 11, HALF) for n, y in (("1", 800), ("2", 775)))
+    assert text_of(page).split("\n") == [f"{n} See {HALF} {HALF}" for n in "12"]
+
+
+def test_labels_and_values_that_are_drawn_apart_over_a_table_keep_their_rows(text_of):
+    form, table = [("Order:", "Ferry"), ("Agent:", "Ann")], [(f"Pier {name}:", "open") for name in "ABCDE"]
+    page = rows([it[:1] for it in form], (40,)) + rows([it[1:] for it in form], (140,)) + rows(table, (40, 140), 772)
+    assert text_of(page).split("\n") == list(map(" | ".join, form + table))
+
+
+def test_tables_one_under_another_each_keep_their_own_columns(text_of):
+    first = [(f"The old quay of the town {n}", f"{n}.50") for n in range(1, 4)]
+    second = [(f"Pier {n}", f"1{n}", f"2{n}", f"3{n}") for n in range(1, 4)]
+    page = rows(first, (40, 300)) + rows(second, (40, 100, 150, 300), top=752)
+    assert text_of(page).split("\n") == list(map(" | ".join, first + second))
+
+
+def test_rules_under_the_headings_alone_still_set_the_columns(text_of):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 750)), *((x, 750, x, 811) for x in (35, 335)))
+    page += rules(*((x, 797, x, 811) for x in (135, 235))) + rows([("Pier", "Boats", "Fare")], (75, 140, 240))
+    page += rows([("Quay", "1", "1.50"), ("Dock", "2", "2.50")], (40, 225, 310), top=786)
+    assert text_of(page) == "Pier | Boats | Fare\nQuay | 1 | 1.50\nDock | 2 | 2.50"
+
+
+def test_headings_outside_a_tables_rules_are_admitted(tmp_path):
+    page = rules(*((35, y, 335, y) for y in (797, 783, 769)), *((x, 769, x, 797) for x in (35, 135, 235, 335)))
+    table = [("Pier", "Boats", "Fare"), ("Quay", "1", "1.50"), ("Dock", "2", "2.50")]
+    assert read(pdf(page + rows(table, (40, 140, 240))), tmp_path).detail.endswith("or in order on page 1 of 1")
+
+
+def test_a_heading_over_headings_whose_reach_nothing_shows_is_admitted(tmp_path):
+    table = [("", "", "Day", "", "Night"), ("Pier", "In", "Out", "In", "Out"), *[("Quay", "1", "2", "3", "4")] * 4]
+    assert read(pdf(rows(table, range(40, 500, 100))), tmp_path).problem == "partial"
+
+
+def test_texts_that_are_printed_over_each_other_are_admitted(tmp_path):
+    assert read(pdf(at(40, 800, "Ferry to the quay") + at(45, 797, "Cancelled today")), tmp_path).problem == "partial"
