@@ -13,7 +13,7 @@ from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_drawings import Picture, has_drawn_text, has_fraction, labels_in_figures, strikes_of
-from ajaxspider.attachments.pdf_forms import notes, with_boxes, with_fields
+from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, upright_turn
 from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
 from ajaxspider.attachments.pdf_page import page_html
@@ -112,7 +112,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     if 2 * len(invisible) < len(words):  # else they are a scanner's reading of the page
         hidden |= invisible
     words = [word for word in words if word not in hidden]
-    words = with_fields(words, layout.form_fields) if layout.form_fields else with_boxes(words, strokes)
+    words = with_fields(words if layout.form_fields else with_boxes(words, strokes), fields_of(layout))
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     headings = [it for it in layout.blocks or () if it.kind == "heading"]
     html, is_doubtful = page_html(words, headings, grids_of(strokes), labels)
@@ -134,10 +134,13 @@ def _fault(words: list[Word], lines: list[str], picture: Picture, layout: Parsed
     signs = layout.complexity
     if not letters and not words:
         return "" if picture.is_empty() else SCANNED
-    if signs and letters < SCAN_LETTERS and (signs.full_page_image or signs.image_coverage > SCAN_SHARE):
+    is_picture = signs and (signs.full_page_image or signs.image_coverage > SCAN_SHARE)
+    if is_picture and letters < SCAN_LETTERS:
         return SCANNED
     if 2 * sum(word.is_invisible for word in words) > len(words):
         return RECOGNISED
+    if is_picture and picture.has_more_print_than(words):
+        return SCANNED
     texts = (phrase for line in drawn_lines(words) for phrase in phrases(line))
     has_lost_letters = any(_LOST_LETTER.search(" ".join(word.text for word in text)) for text in texts)
     return GARBLED if has_lost_letters or not letters or (signs and signs.is_garbled) else ""

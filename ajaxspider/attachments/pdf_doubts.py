@@ -135,14 +135,40 @@ def _stacks_values(reading: Reading) -> bool:
 
 
 def _spans_values(reading: Reading) -> bool:
-    """Without rules, words right over several columns of numbers may be a heading for each."""
+    """Without rules, words that reach over several columns of a full row may be a text for each."""
     for table in reading.unruled:
-        numbers = {(it.rows.start, it.columns.start) for it in table.cells if is_number(it.words)}
-        across = Counter(it.rows.start for it in table.cells if it.words)
-        for cell in table.cells:
+        filled = [it for it in table.cells if it.words]
+        numbers = {(it.rows.start, it.columns.start) for it in filled if is_number(it.words)}
+        across = Counter(it.rows.start for it in filled)
+        for cell in (it for it in filled if len(it.words) > 1 and len(it.columns) > 1 and across[it.rows.start] > 2):
             beside = (sum((cell.rows.start + step, it) in numbers for it in cell.columns) for step in (-1, 1))
-            if len(cell.words) > 1 and across[cell.rows.start] > 2 and max(beside) > 1:
+            if max(beside) > 1 or is_number(cell.words[:1] if cell.columns.start else cell.words[-1:]):
                 return True
+    return False
+
+
+def _leaves_rows(reading: Reading) -> bool:
+    """A table starts with values, and so may be the rest of the one before it, whose headings it lacks."""
+    wide = [it for it in reading.tables if len({cell.columns.start for cell in it.cells if cell.words}) > 2]
+    for above, table in pairwise(wide):
+        top = min(it.rows.start for it in table.cells if it.words)
+        values = sum(_is_value(it.words) for it in table.cells if it.rows.start == top and it.columns.start)
+        is_below = above.left < table.right and table.left < above.right
+        if values > 1 and is_below and 0 < table.first.top - above.last.bottom < 5 * table.first.size:
+            return True
+    return False
+
+
+def _is_value(words: Line) -> bool:
+    return is_number(words) and not _YEAR.fullmatch(words[0].text)
+
+
+def _merges_labels(reading: Reading) -> bool:
+    """A cell beside several rows holds texts that stand far apart, and so may each head some of them."""
+    for _, cell, lines in reading.cells:
+        places = sorted((min(it.top for it in line), max(it.bottom for it in line)) for line in lines)
+        if len(cell.rows) > 1 and any(b[0] - a[1] > 2 * lines[0][0].size for a, b in pairwise(places)):
+            return True
     return False
 
 
@@ -150,7 +176,7 @@ def _repeats_a_heading(reading: Reading) -> bool:
     """Two columns end up with the same heading, as nothing tells how far a heading over headings reaches."""
     for table in reading.unruled:
         numbers = [it for it in table.cells if is_number(it.words)]
-        values = Counter(it.rows.start for it in numbers if not _YEAR.fullmatch(it.words[0].text))
+        values = Counter(it.rows.start for it in numbers if _is_value(it.words))
         top = min((row for row in values if values[row] > 1), default=0)
         heads = [it for it in table.cells if it.rows.start < top <= HEADING_LINES + 1]
         columns = {it.columns.start for it in numbers}
@@ -229,6 +255,8 @@ _CHECKS: list[Callable[[Reading], bool]] = [
     _joins_cells,
     _stacks_values,
     _spans_values,
+    _leaves_rows,
+    _merges_labels,
     _repeats_a_heading,
     _leaves_headings,
     _leaves_columns,

@@ -14,6 +14,8 @@ from ajaxspider.attachments.pdf_lines import drawn_lines, is_long, phrases
 from ajaxspider.attachments.pdf_rules import NEAR, Stroke
 
 PAPER = 250  # the darkest grey that is still blank
+_LIGHT = bytes(range(200, 256))
+MOST_INK = 0.2  # of a printed page's area
 LEAST_LABELS = 5
 LEAST_BARS = 4
 ARROWS_HEAD = 40  # points across and down together, at most
@@ -46,10 +48,20 @@ class Picture:
     def is_blank(self, word: Word) -> bool:
         return all(min(row, default=PAPER) >= PAPER for row in self._part(word))
 
+    def has_more_print_than(self, words: list[Word]) -> bool:
+        """Whether it is mostly bare paper, as a scan is, and most of its ink is not that of these words."""
+        ink = _ink(self._rows)
+        is_paper = ink < MOST_INK * sum(map(len, self._rows))
+        return is_paper and ink > 4 * sum(_ink(self._part(word)) for word in words)
+
     def shows(self, line: Stroke) -> bool:
         """Whether it is unbroken, as one that lies behind a text's white box is not."""
         rows = self._part(Stroke(line.left + 1, line.right - 1, line.top - 1, line.bottom + 1))
         return any(max(row, default=PAPER) < PAPER for row in rows)
+
+
+def _ink(rows: list[bytes]) -> int:
+    return len(b"".join(rows).translate(None, _LIGHT))
 
 
 def strikes_of(

@@ -5,31 +5,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from liteparse.types import FormField, ParsedPage
+from liteparse.types import AnnotationRect, DocumentAnnotation, FormField, ParsedPage
 
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import are_level
 from ajaxspider.attachments.pdf_rules import Stroke
 
 TICKED = ("checkbox", "radio")
+BOXES = frozenset("☐□❑❏○◯\ufffd")  # that a form prints under its fields
 TYPE_SIZE = 10  # points, for a value that has no label beside it
+LARGEST_BOX = 30  # points
 MAX_BOXES = 500
 PASSWORD = 1 << 13  # among a text field's flags
 
 
 def with_boxes(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
     """A form that was printed to a file has its boxes and their crosses as drawings, each beside its label."""
-    slanting = [it for it in strokes if it.shape != "square" and 2 < it.width < 16 and 2 < it.height < 16]
+    marks = [it for it in strokes if it.shape != "square" and min(it.width, it.height) > 2 and it.width < LARGEST_BOX]
+    squares = [it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]
+    crossed = {box for box in squares if any(_fills(it, box) for it in marks[: 10 * MAX_BOXES])}
     boxes: dict[Word, Word] = {}
-    for box in [it for it in strokes if it.shape == "square" and 5 < it.width < 15][:MAX_BOXES]:
+    for box in squares:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
-        beside = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * it.size]
-        if beside and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in beside):
-            label = max(beside, key=lambda it: it.left)
-            is_crossed = any(_fills(it, box) for it in slanting)
-            boxes[label] = replace(
-                label, text="☒" if is_crossed else "☐", left=box.left, right=box.right, follows_space=True
-            )
+        beside = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
+        may_be_cell = box.width > LARGEST_BOX / 2 and not any(abs(it.width - box.width) < 2 for it in crossed)
+        if beside and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in beside):
+            label = min(beside, key=lambda it: (it.left < box.left, abs(it.x - box.x)))
+            text = "☒" if box in crossed else "☐"
+            boxes[label] = replace(label, text=text, left=box.left, right=box.right, follows_space=True)
     return _beside(words, {label: [box] for label, box in boxes.items()})
 
 
@@ -51,8 +54,24 @@ def _fills(mark: Stroke, box: Stroke) -> bool:
     return is_inside and mark.height > box.height / 2
 
 
+def fields_of(layout: ParsedPage) -> list[FormField]:
+    """Text that was typed onto the page is a value too."""
+    typed = (it for it in layout.annotations or () if _is_typed(it))
+    number = layout.page_num
+    return [
+        *(layout.form_fields or ()),
+        *(FormField("", "text", number, 0, 0, 0, value=it.contents, rect=it.rect) for it in typed),
+    ]
+
+
+def _is_typed(note: DocumentAnnotation) -> bool:
+    return note.subtype.lower() == "freetext" and note.rect is not None
+
+
 def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
     """Each value in its place, by the nearest word: for a tick the one after it, and else the one before or above."""
+    ticks = [it.rect for it in fields if it.rect and it.type in TICKED]
+    words = [it for it in words if it.text not in BOXES or not any(_covers(box, it) for box in ticks)]
     added: defaultdict[Word, list[Word]] = defaultdict(list)
     upright, alone = [word for word in words if not word.is_turned], list[Word]()
     for field in fields:
@@ -83,6 +102,10 @@ def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
     return _beside(words, added) + alone
 
 
+def _covers(box: AnnotationRect, word: Word) -> bool:
+    return -2 < word.x - box.x < box.width + 2 and -2 < word.y - box.y < box.height + 2
+
+
 def _distance(value: Word, is_tick: bool, word: Word) -> float:
     if are_level(word, value) and (word.left > value.left) == is_tick:
         return abs(word.left - value.right if is_tick else value.left - word.right) / 20
@@ -91,7 +114,8 @@ def _distance(value: Word, is_tick: bool, word: Word) -> float:
 
 def notes(layout: ParsedPage, words: list[Word]) -> list[str]:
     """Also what signatures, buttons and empty fields show, which is not among their values."""
-    texts = [it.contents for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget")]
+    remarks = (it for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
+    texts = [it.contents for it in remarks if not _is_typed(it)]
     read = "".join(word.text for word in words)
     for box in (it.rect for it in layout.form_fields or () if it.rect and not _shown(it) and not it.value):
         inside = (it for it in layout.text_items if 0 <= it.x - box.x <= box.width and 0 <= it.y - box.y <= box.height)

@@ -170,7 +170,8 @@ def _is_code(page: Any, at: int, letters: str) -> bool:
 
 def _touches(before: Word, letter: Word) -> bool:
     """PDFium guesses a space where a font's widths are a little off."""
-    return -0.15 < (letter.left - before.right) / letter.size < 0.09 and letter.baseline == before.baseline
+    widest = 0.145 if before.text[-1].isalpha() and letter.text[0].islower() else 0.09
+    return -0.15 < (letter.left - before.right) / letter.size < widest and letter.baseline == before.baseline
 
 
 def _may_overhang(before: Word, letter: Word) -> bool:

@@ -18,6 +18,7 @@ WIDEST_LEADING = 2.5  # between the lines of a paragraph
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
+_WRAPPED_ADDRESS = re.compile(r"((?:://|www\.)\S*[/._=?;])\n(?=[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))")
 
 Line = list[Word]
 
@@ -118,7 +119,7 @@ def is_item(line: Line) -> bool:
 
 def as_html(lines: Sequence[Line]) -> str:
     """The lines of one paragraph or cell. HTML shows a newline as a space, and as nothing in Chinese."""
-    html = "\n".join(map(_line_html, lines))
+    html = _WRAPPED_ADDRESS.sub(r"\1", "\n".join(map(_line_html, lines)))
     return marks.as_html(re.sub(r"(?<=\w-)\n(?=\w)", "", re.sub(r"(?<=[^\W\d_])-\n", f"{BREAK}\n", html)))
 
 
@@ -192,4 +193,6 @@ def paragraphs_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 def is_broken(line: Line) -> bool:
     """Whether it ends inside a word."""
-    return line[-1].text.endswith((BREAK, SOFT))
+    return (
+        line[-1].text.endswith((BREAK, SOFT)) and line[-1].text[0] not in "-–" and any(map(str.isalnum, line[-1].text))
+    )

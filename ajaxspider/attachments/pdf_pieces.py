@@ -198,7 +198,9 @@ def _paragraphs(stack: list[Line]) -> Iterator[list[Line]]:
         is_indented = below[0].left > line[0].left + size and end - start > 1
         edge = max(it[-1].right for it in stack[max(start, end - 3) : end + 1])
         if goes_on(line, below):
-            is_joined = is_broken(line) or (wraps(line, below, edge) and (is_close or line[-1].text[-1].isalpha()))
+            is_joined = (is_broken(line) and (is_close or below[0].text.islower())) or (
+                wraps(line, below, edge) and (is_close or line[-1].text[-1].isalpha())
+            )
         else:
             is_joined = wraps(line, below, max(edge, *around)) and is_close and is_edge and not is_indented
         if not is_joined:
@@ -218,6 +220,8 @@ def wraps(line: Line, below: Line, edge: float) -> bool:
     """Whether a sentence goes on below, since its next word would not have fitted before the edge."""
     word, size = below[0], main_word(line).size
     if abs(main_word(below).size - size) > size / 8 or (len(below) > 1 and MARKER.fullmatch(word.text)):
+        return False
+    if not all(any(map(str.isalnum, "".join(it.text for it in side))) for side in (line, below)):  # a typed rule
         return False
     is_chinese = HAN.match(word.text) and HAN.match(line[-1].text[-1])
     needed = 2 * size if is_chinese else word.right - word.left + size

@@ -53,10 +53,11 @@ def _columns(lines: list[Row]) -> list[Column]:
         columns.sort()
     # A heading that is set left over numbers that are set right is in their column.
     used = [{under[0] for text in line if len(under := _under(text, columns)) == 1} for line in lines]
+    first_values = next((at for at, line in enumerate(lines[:HEADING_LINES]) if any(map(is_number, line))), 0)
     for at in reversed(range(len(columns) - 1)):
         one, other = ({number for number, found in enumerate(used) if it in found} for it in (at, at + 1))
         heading, body = sorted((one, other), key=lambda it: min(it, default=0))
-        if heading and body and max(heading) < min([HEADING_LINES, *body]):
+        if heading and body and max(heading) < min([HEADING_LINES, *body]) and min(body) >= first_values:
             columns[at : at + 2] = [(columns[at][0], columns[at + 1][1])]
             used = [{it - (it > at) for it in found} for found in used]
     return columns

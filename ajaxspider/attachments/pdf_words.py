@@ -17,6 +17,7 @@ from ajaxspider.attachments.pdf_rules import Stroke
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
+BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter or a figure
 SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
 PLAIN = {
@@ -88,6 +89,9 @@ def _extended(word: Word, letter: Word) -> bool:
     """Add the letter to the word, if it belongs there."""
     if word.is_invisible != letter.is_invisible or word.is_struck != letter.is_struck:
         return False
+    starts_word = letter.text[0].isupper() and (word.text[-1].islower() or word.text[-1].isdigit())
+    if starts_word and not word.is_turned and letter.left - word.right > BEFORE_CAPITAL * word.size:
+        letter.follows_space = True
     if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):
         if letter.follows_space:
             return False

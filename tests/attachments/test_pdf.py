@@ -489,3 +489,51 @@ def test_a_heading_over_headings_whose_reach_nothing_shows_is_admitted(tmp_path)
 
 def test_texts_that_are_printed_over_each_other_are_admitted(tmp_path):
     assert read(pdf(at(40, 800, "Ferry to the quay") + at(45, 797, "Cancelled today")), tmp_path).problem == "partial"
+
+
+def test_a_gap_inside_a_word_is_no_space_but_one_as_narrow_before_a_capital_is(text_of):
+    page = at(40, 800, "The sel") + at(40 + 7 * WIDTH + 1, 800, "ler") + at(40, 700, "88802") + at(68.4, 700, "Quay")
+    assert text_of(page) == "The seller\n88802 Quay"
+
+
+def test_a_line_of_dashes_or_one_that_ends_in_a_dash_is_no_broken_word(text_of):
+    assert text_of(lines("-end-", "Ann Lee", "-" * 60, "Quay")).split("\n") == ["-end-", "Ann Lee", "-" * 60, "Quay"]
+
+
+def test_an_address_that_wraps_is_one(text_of):
+    assert text_of(lines(f"{HALF} at https://town.test/", "ferry/fares now.")).endswith("town.test/ferry/fares now.")
+
+
+def test_text_that_was_typed_onto_the_page_stands_in_its_place(tmp_path):
+    file = form(at(40, 800, "Street:") + at(40, 700, "Thank you"), "/Rect[85 797 200 809]/Contents(Old Quay)")
+    assert read(file.replace(b"/Widget", b"/FreeText"), tmp_path).text == "Street: Old Quay\nThank you"
+
+
+def test_a_box_that_is_printed_under_a_tick_comes_once(tmp_path):
+    tick = "/FT/Btn/Rect[38 798 48 808]/V/Yes/AS/Yes/AP<</N<</Yes 5 0 R>>>>"
+    file = form(at(40, 800, "\\001") + at(54, 800, "Paid"), tick)
+    file = file.replace(b"/Courier", b"/Boxes/Encoding<</Differences[1/uni2610]>>")
+    assert read(file, tmp_path).text == "☒ Paid"
+
+
+def test_large_boxes_count_if_one_is_crossed(text_of):
+    page = "40 790 24 24 re S 40 750 24 24 re S " + at(85, 800, "Ferry") + at(85, 760, "Tug")
+    crossed = text_of(page + rules((40, 790, 64, 814), (40, 814, 64, 790)))
+    assert (crossed.replace(" |", ""), text_of(page)) == ("☒ Ferry\n☐ Tug", "Ferry\nTug")
+
+
+def test_a_scan_with_a_long_stamp_is_still_a_scan(tmp_path):
+    scan = f"q 595 0 0 842 0 0 cm BI /W 1 /H 40 /BPC 8 /CS /G /F /AHx ID {('ff' * 9 + '00') * 4}> EI Q "
+    assert read(pdf(scan + lines(PROSE, PROSE)), tmp_path).problem == "scanned"
+
+
+def test_rows_that_are_parted_from_their_headings_are_admitted(tmp_path):
+    first, second = [("Pier", "Boats", "Fare"), ("Quay", "1", "1.50")], [("Dock", "2", "2.50"), ("Ford", "3", "3.50")]
+    page = rows(first, (40, 140, 240)) + at(40, 772, PROSE) + rows(second, (40, 140, 240), top=758)
+    assert read(pdf(page), tmp_path).problem == "partial"
+
+
+def test_labels_far_apart_in_one_merged_cell_are_admitted(tmp_path):
+    page = rules(*((x, 699, x, 811) for x in (35, 135, 235, 335)), (35, 811, 135, 811), (35, 699, 135, 699))
+    page += rules(*((135, y, 335, y) for y in range(811, 698, -14))) + rows([("Quay", "1")] * 8, (140, 240))
+    assert read(pdf(page + at(40, 780, "North") + at(40, 724, "South")), tmp_path).problem == "partial"
