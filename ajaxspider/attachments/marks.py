@@ -7,6 +7,7 @@ RAISED, LOWERED, HIDDEN = "\ufdd0", "\ufdd1", "\ufdd2"
 END = "\ufddf"
 CELL, CELL_END = "\ufde0", "\ufde1"  # around a value that is formatted afterwards
 DRAWING = "\ufde2"  # around the number of a chart or diagram
+TAB = "\ufde3"  # which anydoc would make a space
 
 _TAGS = {RAISED: ("<sup>", "</sup>"), LOWERED: ("<sub>", "</sub>"), HIDDEN: ("<span hidden>", "</span>")}
 _FORMATTED = re.compile(f"([{RAISED}-{HIDDEN}])([^{RAISED}-{END}<]*){END}")

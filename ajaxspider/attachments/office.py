@@ -8,6 +8,7 @@ from html import escape
 import anydoc
 
 from ajaxspider.attachments.contents import Pieces, Unreadable
+from ajaxspider.attachments.tabs import with_tables
 
 COVERED = (
     "<td data-covered></td>"  # by a merged cell. It keeps the columns of the text in line, and is not kept as HTML.
@@ -25,9 +26,9 @@ def read_office(body: bytes, kind: anydoc.Format, note_labels: Mapping[str, str]
         raise Unreadable("too_large", f"it is too large to read ({error})") from None
     labels = {note.id: str(number) for number, note in enumerate(document.notes, 1)} | dict(note_labels or {})
     writer = _Writer(labels)
-    yield from writer.blocks(document.blocks)
+    yield from with_tables(writer.blocks(document.blocks))
     for note in document.notes:
-        yield _labelled(f"[{escape(labels[note.id])}]", "".join(writer.blocks(note.blocks)))
+        yield _labelled(f"[{escape(labels[note.id])}]", "".join(with_tables(writer.blocks(note.blocks))))
     if document.assets and not writer.has_text:
         yield Unreadable("scanned", "it holds pictures and no text")
 

@@ -19,7 +19,7 @@ from ajaxspider.attachments.xlsx_doubts import xlsx_doubts
 # Parts that anydoc does not read.
 HEADERS = re.compile(r"word/header\d*\.xml")
 FOOTERS_AND_COMMENTS = re.compile(r"word/(?:footer|comments)\d*\.xml")
-OTHER_TEXT = re.compile(r"(?:xl/comments/?\w*|ppt/comments/\w+|\w+/drawings/drawing\d*)\.xml")
+OTHER_TEXT = re.compile(r"(?:xl/(?:threadedC|c)omments/?\w*|ppt/comments/\w+|\w+/drawings/drawing\d*)\.xml")
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
@@ -94,6 +94,7 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
         yield from word.spell_out(trees)
     if "xl/styles.xml" in trees:
         workbooks.write_readable_formats(trees["xl/styles.xml"])
+    has_threads = any(name.startswith("xl/threadedComments/") for name in trees)
     for name, tree in trees.items():
         if not name.startswith("word/") or drawings.PARTS.fullmatch(name):
             slides.write_symbols(tree)
@@ -101,10 +102,21 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
         if name.startswith(("ppt/slides/", "xl/drawings/")):
             yield from slides.spell_out(tree)
         yield from charts.doubts(tree, is_in_workbook=kind == "xlsx")
+        if has_threads:
+            _drop_stand_in_comments(tree)
         if OTHER_TEXT.fullmatch(name) and tree.find(".//{*}oMath") is not None:
             yield Unreadable("partial", "the equations in its drawings are not read")
         for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
             del sheet.attrib["state"]
+
+
+def _drop_stand_in_comments(tree: Any) -> None:
+    """A workbook repeats each thread of comments, with a warning, for older programs."""
+    authors = [it.text or "" for it in tree.iterfind("{*}authors/{*}author")]
+    threads = {str(at) for at, author in enumerate(authors) if author.startswith("tc={")}
+    for comment in tree.findall("{*}commentList/{*}comment") if threads else ():
+        if comment.get("authorId") in threads:
+            comment.getparent().remove(comment)
 
 
 def _as_documents(trees: dict[str, Any], names: re.Pattern[str], parts: dict[str, bytes]) -> Iterator[str]:
@@ -178,5 +190,5 @@ def _passed_over(paragraphs: Iterable[list[str]], html: str) -> Iterator[list[st
 
 def _as_html(paragraphs: Iterable[list[str]]) -> Iterator[str]:
     """A line comes once, though the layout of each slide may have it."""
-    lines = dict.fromkeys("".join(runs).strip() for runs in paragraphs)
+    lines = dict.fromkeys("".join(runs).replace(marks.TAB, " ").strip() for runs in paragraphs)
     return (f"<p>{escape(line)}</p>" for line in lines if line)

@@ -29,6 +29,8 @@ _WAYS = {
 def spell_out(tree: Any) -> Iterator[Unreadable]:
     for body in tree.iter("{*}txBody"):
         yield from _write_numbers(body)
+        for text in body.iter("{*}t"):
+            text.text = (text.text or "").replace("\t", marks.TAB)
     for name in tree.iterfind(".//{*}cNvPr[@hidden]"):
         # A sheet's buttons and boxes are hidden here, because Excel draws them from another part.
         is_hidden = name.get("hidden") in ("1", "true") and name.find(".//{*}compatExt") is None

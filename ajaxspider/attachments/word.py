@@ -13,6 +13,7 @@ from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
 RELATIONSHIPS = "word/_rels/document.xml.rels"
+_MARKERS = {"black": "000000", "white": "FFFFFF"}  # those with which text is blotted out
 
 
 def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
@@ -94,8 +95,8 @@ def _write_characters(tree: Any) -> None:
         symbol.getparent().replace(symbol, new_text(symbol, character))
     for hyphen in list(tree.iter("{*}noBreakHyphen")):
         hyphen.getparent().replace(hyphen, new_text(hyphen, "-"))
-    for tab in tree.iter("{*}ptab"):
-        tab.tag = beside(tab, "tab")
+    for tab in [it for it in tree.iter("{*}ptab", "{*}tab") if it.getparent().tag.endswith("}r")]:  # and no stop
+        tab.getparent().replace(tab, new_text(tab, marks.TAB))
     for strike in tree.iter("{*}dstrike"):
         if is_on(attribute(strike, "val")):
             etree.strip_elements(strike.getparent(), "{*}strike")
@@ -136,10 +137,23 @@ def _mark_runs(tree: Any, styles: Styles) -> None:
 
 
 def _mark_of(holders: list[Any]) -> str:
-    if is_on(inherited(holders, "{*}rPr/{*}vanish")):
+    if is_on(inherited(holders, "{*}rPr/{*}vanish")) or _has_colour_of_ground(holders):
         return marks.HIDDEN
     position = inherited(holders, "{*}rPr/{*}vertAlign") or ""
     return {"superscript": marks.RAISED, "subscript": marks.LOWERED}.get(position, "")
+
+
+def _has_colour_of_ground(holders: list[Any]) -> bool:
+    """That of its own marker or shading. What else may lie behind a text is not known."""
+    marker = inherited(holders, "{*}rPr/{*}highlight")
+    shades = (it for holder in holders for it in holder.iterfind("{*}rPr/{*}shd") if attribute(it, "val") == "clear")
+    ground = (
+        _MARKERS.get(marker or "")
+        if marker not in (None, "none")
+        else next((attribute(it, "fill") for it in shades), None)
+    )
+    colour = (inherited(holders, "{*}rPr/{*}color") or "auto").upper()
+    return colour != "AUTO" and colour == (ground or "").upper()
 
 
 def _shown_by(field: Any) -> str:

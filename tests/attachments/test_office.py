@@ -278,3 +278,31 @@ def test_a_paragraph_that_is_passed_over_is_given_though_its_words_are_elsewhere
 def test_a_text_box_of_the_strict_format(tmp_path):
     box = text_box("Fer").replace("<w:txbxContent", '<w2:txbxContent xmlns:w2="wne"').replace("/w:txbx", "/w2:txbx")
     assert read(word_file(f"<w:p>{box}{run('Ferry')}</w:p>"), tmp_path).text == "Ferry\nFer"
+
+
+def tabbed(*lines):
+    return "".join(f"<w:p>{'<w:r><w:tab/></w:r>'.join(map(run, line.split('>')))}</w:p>" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            ["For the town>>>>For the ferry", "Ann Lee>>>>Bo Chen", ">>>>>Old Quay", "Town Hall"],
+            "For the town | For the ferry\nAnn Lee | Bo Chen\n| Old Quay\nTown Hall",
+        ),
+        (["Pier>Boats>Fare", "North", "Quay>>1.50"], "Pier | Boats | Fare\nNorth |  |\nQuay |  | 1.50"),
+        (["1.>Boats leave.", "2.>Boats return.", ">So it goes.", "Left>Right"], None),
+    ],
+    ids=["default stops", "own stops", "no columns"],
+)
+def test_texts_that_tabs_line_up_keep_their_columns(lines, expected, tmp_path):
+    plain = "\n".join(it.replace(">", " ").strip() for it in lines)
+    assert read(word_file(tabbed(*lines)), tmp_path).text == (expected or plain)
+
+
+@pytest.mark.parametrize("ground", ['<w:highlight w:val="black"/>', '<w:shd w:val="clear" w:fill="000000"/>'])
+def test_text_that_is_blotted_out_in_its_own_colour_is_kept_apart(ground, tmp_path):
+    runs = run("Paid to ", ground) + run("Ann", f'<w:color w:val="000000"/>{ground}')
+    contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Paid to", "Ann")

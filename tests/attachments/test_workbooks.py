@@ -151,3 +151,13 @@ def test_a_control_is_shown_though_its_shape_is_hidden(tmp_path):
 def test_the_caption_of_a_button(tmp_path):
     file = written(lambda _, sheet: sheet.insert_button("B2", {"caption": "Send the form"}))
     assert read(file, tmp_path).text == "7\nSend the form"
+
+
+def test_a_thread_of_comments_comes_without_the_warning_for_older_programs(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Fare"
+    book.active["A1"].comment = openpyxl.comments.Comment("[Threaded comment] Your version… Why?", "tc={1}")
+    with zipfile.ZipFile(file := io.BytesIO(saved(book)), "a") as archive:
+        thread = "<ThreadedComments><threadedComment><text>Why?</text></threadedComment></ThreadedComments>"
+        archive.writestr("xl/threadedComments/threadedComment1.xml", thread)
+    assert read(file.getvalue(), tmp_path).text == "Fare\nWhy?"
