@@ -12,11 +12,12 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
-from ajaxspider.attachments.pdf_drawings import Picture, has_drawn_text, has_fraction, labels_in_figures, strikes_of
+from ajaxspider.attachments.pdf_drawings import has_drawn_text, has_fraction, labels_in_figures, strikes_of
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, upright_turn
 from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
 from ajaxspider.attachments.pdf_page import page_html
+from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
@@ -26,6 +27,8 @@ SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
 
 _LOST_LETTER = re.compile(rf"(?<=.)[{symbols.UNKNOWN}\ue000-\uf8ff]|^[{symbols.UNKNOWN}\ue000-\uf8ff]\S")  # no bullet
+# These may put their reading in the picture's place, where it looks like any text.
+_SCANNERS = re.compile(r"Paper Capture|ClearScan|FineReader|OmniPage|Readiris|Tesseract|OCR")
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
@@ -57,15 +60,20 @@ def read_pdf(body: bytes) -> Pieces:
     turns: dict[int, int] = {}
     spelling = Spelling(_plain_pages(document, turns))
     faults = {number: {UNREAD} for number in range(1, len(document) + 1)}
+    is_from_scanner = _SCANNERS.search(document.get_metadata_value("Producer") + document.get_metadata_value("Creator"))
+    attached = document.count_attachments()
     for layout in _layouts(body, len(document), turns):
         with closing(document[layout.page_num - 1]) as page:
             html, faults[layout.page_num] = _read_page(page, layout, turns.get(layout.page_num, 0))
+        if is_from_scanner and html:
+            faults[layout.page_num].add(RECOGNISED)
+        attached += sum(it.subtype.lower() == "fileattachment" for it in layout.annotations or ())
         yield spelling.mended(html, before_soft_hyphens(it.text for it in layout.text_items))
     for fault, problem in PROBLEMS.items():
         if numbers := [number for number in faults if fault in faults[number]]:
             yield Unreadable(problem, f"{fault} {_pages(numbers, len(document))}")
-    if count := document.count_attachments():
-        yield Unreadable("partial", f"the files inside it are not read (it has {count:,})")
+    if attached:
+        yield Unreadable("partial", f"the files inside it are not read (it has {attached:,})")
     if document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL:
         yield Unreadable("partial", "it is an XFA form, which only Adobe's reader draws")
 
@@ -107,12 +115,11 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
         words = words_of(characters, frame, strikes)
     name_glyphs(words, layout.text_items)
-    hidden = {it for it in words if (it.may_be_blank or it.is_invisible) and picture.is_blank(it)}
-    invisible = {word for word in words if word.is_invisible}
-    if 2 * len(invisible) < len(words):  # else they are a scanner's reading of the page
-        hidden |= invisible
+    hidden = {it for it in words if it.is_invisible or (it.may_be_blank and picture.hides(it))}
+    if is_recognised := 2 * len(hidden) > len(words) and _is_picture(layout):  # a scanner puts its reading out of sight
+        hidden = set()
     words = [word for word in words if word not in hidden]
-    words = with_fields(words if layout.form_fields else with_boxes(words, strokes), fields_of(layout))
+    words = with_fields(words if layout.form_fields else with_boxes(words, strokes, picture), fields_of(layout))
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     headings = [it for it in layout.blocks or () if it.kind == "heading"]
     html, is_doubtful = page_html(words, headings, grids_of(strokes), labels)
@@ -126,7 +133,12 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         DRAWN: has_drawn_text(strokes),
         FORMULA: has_fraction(words, strokes),
     }
-    return html, {_fault(words, lines, picture, layout), *filter(doubts.get, doubts)}
+    return html, {RECOGNISED if is_recognised else _fault(words, lines, picture, layout), *filter(doubts.get, doubts)}
+
+
+def _is_picture(layout: ParsedPage) -> bool:
+    signs = layout.complexity
+    return signs is not None and (signs.full_page_image or signs.image_coverage > SCAN_SHARE)
 
 
 def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:
@@ -134,12 +146,7 @@ def _fault(words: list[Word], lines: list[str], picture: Picture, layout: Parsed
     signs = layout.complexity
     if not letters and not words:
         return "" if picture.is_empty() else SCANNED
-    is_picture = signs and (signs.full_page_image or signs.image_coverage > SCAN_SHARE)
-    if is_picture and letters < SCAN_LETTERS:
-        return SCANNED
-    if 2 * sum(word.is_invisible for word in words) > len(words):
-        return RECOGNISED
-    if is_picture and picture.has_more_print_than(words):
+    if _is_picture(layout) and (letters < SCAN_LETTERS or picture.has_more_print_than(words)):
         return SCANNED
     texts = (phrase for line in drawn_lines(words) for phrase in phrases(line))
     has_lost_letters = any(_LOST_LETTER.search(" ".join(word.text for word in text)) for text in texts)

@@ -146,11 +146,23 @@ def _are_independent(columns: Columns, is_headed: bool) -> bool:
     tied = _tied(columns)
     if all(_is_mostly_prose(side) for side in columns):
         return tied < 0.8 or min(map(len, columns)) < 3
-    return not is_headed and (tied < 0.5 or _are_lists(columns))
+    return (not is_headed or _is_sidebar(columns)) and (tied < 0.5 or _are_lists(columns))
 
 
 def _is_mostly_prose(side: list[Piece]) -> bool:
     return 3 * sum(len(it.lines) for it in side if it.is_prose) > sum(len(it.lines) for it in side if not it.html)
+
+
+def _is_sidebar(columns: Columns) -> bool:
+    """Both are tall, are drawn apart, and have headings and text of their own that seldom stand level."""
+    left, right = ([it.order for it in side] for side in columns)
+    if min(map(len, columns)) <= LEAST_LINES or (max(left) > min(right) and max(right) > min(left)):
+        return False
+    have_headings = all(len({round(it.first.size) for it in side}) > 1 for side in columns)
+    are_values = any(
+        4 * sum(is_number(it.words) or it.words[-1].text[-1] in ":：" for it in side) > len(side) for side in columns
+    )
+    return have_headings and not are_values and _tied(columns) < 0.75
 
 
 def _are_lists(columns: Columns) -> bool:
@@ -158,6 +170,8 @@ def _are_lists(columns: Columns) -> bool:
     left, right = sides = [[sorted(it, key=lambda piece: piece.left) for it in strips_of(side)] for side in columns]
     is_in_order = all(a.order < b.order for a, b in pairwise(piece for strip in left + right for piece in strip))
     are_labels = all(strip[0].words[-1].text[-1] in ":：" for strip in left)
+    if _is_sidebar(columns):
+        return True
     if not is_in_order or are_labels or min(map(len, sides)) < 2 or any(is_number(it[0].words) for it in left + right):
         return False
     if all(any(is_item(it.lines[0]) for it in side) for side in columns) or _tied(columns) <= 0.75:

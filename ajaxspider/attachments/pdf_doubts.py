@@ -210,7 +210,7 @@ def _leaves_columns(reading: Reading) -> bool:
         below = {next((it[0] for it in short if is_under(it, text, LEADING)), None) for text in texts} - {None}
         above = {next((it[0] for it in short if is_under(text, it, LEADING)), None) for text in texts} - {None}
         is_caption = any(reading.piece_of[it[0]].is_ruled for it in short)
-        if (len(below) > 1 and not is_caption) or len(above) > 2:
+        if (len(below) > (len(texts) < 3) and not is_caption) or len(above) > 2:
             return True
     return False
 

@@ -2,20 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from math import inf
 from statistics import median
 
 from liteparse.types import DocumentAnnotation
-from pypdfium2 import PdfPage
 
 from ajaxspider.attachments.pdf_letters import Word, is_at_middle
 from ajaxspider.attachments.pdf_lines import drawn_lines, is_long, phrases
+from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import NEAR, Stroke
 
-PAPER = 250  # the darkest grey that is still blank
-_LIGHT = bytes(range(200, 256))
-MOST_INK = 0.2  # of a printed page's area
 LEAST_LABELS = 5
 LEAST_BARS = 4
 ARROWS_HEAD = 40  # points across and down together, at most
@@ -24,44 +20,6 @@ MAX_SHAPES = 2000
 # Lengths are in sizes of the type.
 LARGEST_ICON = 2.5  # such as a bullet or a tick
 TO_LABEL = 2.5  # from its shape, at most
-
-
-class Picture:
-    """The page in grey. It is drawn only if something is asked of it."""
-
-    def __init__(self, page: PdfPage, turn: int) -> None:
-        self._page, self._turn, self._scale = page, turn, min(1.5, 2000 / max(*page.get_size(), 1))
-
-    @cached_property
-    def _rows(self) -> list[bytes]:
-        bitmap = self._page.render(scale=self._scale, rotation=-self._turn % 360, grayscale=True)
-        pixels = bytes(bitmap.buffer)
-        return [pixels[start : start + bitmap.width] for start in range(0, len(pixels), bitmap.stride)]
-
-    def _part(self, box: Stroke | Word) -> list[bytes]:
-        left, right, top, bottom = (max(0, int(it * self._scale)) for it in (box.left, box.right, box.top, box.bottom))
-        return [row[left : right + 1] for row in self._rows[top : bottom + 1]]
-
-    def is_empty(self) -> bool:
-        return all(min(row) >= PAPER for row in self._rows)
-
-    def is_blank(self, word: Word) -> bool:
-        return all(min(row, default=PAPER) >= PAPER for row in self._part(word))
-
-    def has_more_print_than(self, words: list[Word]) -> bool:
-        """Whether it is mostly bare paper, as a scan is, and most of its ink is not that of these words."""
-        ink = _ink(self._rows)
-        is_paper = ink < MOST_INK * sum(map(len, self._rows))
-        return is_paper and ink > 4 * sum(_ink(self._part(word)) for word in words)
-
-    def shows(self, line: Stroke) -> bool:
-        """Whether it is unbroken, as one that lies behind a text's white box is not."""
-        rows = self._part(Stroke(line.left + 1, line.right - 1, line.top - 1, line.bottom + 1))
-        return any(max(row, default=PAPER) < PAPER for row in rows)
-
-
-def _ink(rows: list[bytes]) -> int:
-    return len(b"".join(rows).translate(None, _LIGHT))
 
 
 def strikes_of(

@@ -9,6 +9,7 @@ from liteparse.types import AnnotationRect, DocumentAnnotation, FormField, Parse
 
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import are_level
+from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke
 
 TICKED = ("checkbox", "radio")
@@ -19,11 +20,10 @@ MAX_BOXES = 500
 PASSWORD = 1 << 13  # among a text field's flags
 
 
-def with_boxes(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
+def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -> list[Word]:
     """A form that was printed to a file has its boxes and their crosses as drawings, each beside its label."""
-    marks = [it for it in strokes if it.shape != "square" and min(it.width, it.height) > 2 and it.width < LARGEST_BOX]
     squares = [it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]
-    crossed = {box for box in squares if any(_fills(it, box) for it in marks[: 10 * MAX_BOXES])}
+    crossed = {box for box in squares if picture.shows_mark_in(box)}
     boxes: dict[Word, Word] = {}
     for box in squares:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
@@ -47,11 +47,6 @@ def _beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
         for order, word in enumerate(words):
             word.order = order
     return words
-
-
-def _fills(mark: Stroke, box: Stroke) -> bool:
-    is_inside = min(mark.left - box.left, box.right - mark.right, mark.top - box.top, box.bottom - mark.bottom) > -1
-    return is_inside and mark.height > box.height / 2
 
 
 def fields_of(layout: ParsedPage) -> list[FormField]:

@@ -45,7 +45,7 @@ class Word:
     follows_space: bool = False
     is_turned: bool = False  # then it is a whole line
     is_invisible: bool = False
-    may_be_blank: bool = False  # it is white, or its font can be drawn, so that blank paper means that it is hidden
+    may_be_blank: bool = False  # it is white, or its font can be drawn, so that it is hidden if it leaves no trace
     is_struck: bool = False
     follows_rule: bool = False  # an upright one, which parts it from the word before
     order: int = 0  # in which the file draws it
@@ -170,8 +170,9 @@ def _is_code(page: Any, at: int, letters: str) -> bool:
 
 def _touches(before: Word, letter: Word) -> bool:
     """PDFium guesses a space where a font's widths are a little off."""
+    is_level = abs(letter.baseline - before.baseline) < letter.size / 20
     widest = 0.145 if before.text[-1].isalpha() and letter.text[0].islower() else 0.09
-    return -0.15 < (letter.left - before.right) / letter.size < widest and letter.baseline == before.baseline
+    return -0.15 < (letter.left - before.right) / letter.size < widest and is_level
 
 
 def _may_overhang(before: Word, letter: Word) -> bool:
@@ -231,6 +232,6 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
         else max(height, 1),  # a font of drawings has a scale of its own
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        min(it.value for it in colour[:3]) == 255 or _is_drawable(font),
+        (min(it.value for it in colour[:3]) == 255 or _is_drawable(font)) and mode < raw.FPDF_TEXTRENDERMODE_FILL_CLIP,
         name if symbols.is_font(name) else "",
     )

@@ -101,7 +101,8 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
         if not stacks or not is_under(text, stacks[-1][-1], LEADING):
             stacks.append([])
         stacks[-1].append(text)
-    return [Piece(lines) for stack in stacks for lines in _paragraphs(stack)]
+    edges = sorted(line[-1].right for stack in stacks for line in stack if is_long(line))
+    return [Piece(lines) for stack in stacks for lines in _paragraphs(stack, edges)]
 
 
 def _texts(words: Sequence[Word]) -> Iterator[Line]:
@@ -186,23 +187,26 @@ def _goes_on_in(line: Line, text: Line) -> bool:
     return between < GUTTER / 2 or (is_alike and not is_long(text) and len(parts([line[-1], text[0]])) == 1)
 
 
-def _paragraphs(stack: list[Line]) -> Iterator[list[Line]]:
-    """Of lines that are drawn one under another."""
+def _paragraphs(stack: list[Line], edges: list[float]) -> Iterator[list[Line]]:
+    """Of lines that are drawn one under another. ``edges`` are the right ends of the page's long lines, in order."""
     steps = [main_word(below).baseline - main_word(line).baseline for line, below in pairwise(stack)]
     start = 0
     for end, (line, below) in enumerate(pairwise(stack), 1):
-        size = main_word(line).size
+        size, right = main_word(line).size, line[-1].right
         around = [it[-1].right for it in stack[max(0, end - 6) : end + 6] if main_word(it).size < 1.1 * size]
-        is_close = steps[end - 1] < min(steps[max(0, end - 2) : end + 1]) + size / 3
-        is_edge = sum(it > max(around) - 3 * size for it in around) > 1  # and not just the longest of a list
-        is_indented = below[0].left > line[0].left + size and end - start > 1
         edge = max(it[-1].right for it in stack[max(start, end - 3) : end + 1])
-        if goes_on(line, below):
-            is_joined = (is_broken(line) and (is_close or below[0].text.islower())) or (
-                wraps(line, below, edge) and (is_close or line[-1].text[-1].isalpha())
-            )
-        else:
+        is_close = steps[end - 1] < min(steps[max(0, end - 2) : end + 1]) + size / 3
+        if is_broken(line):
+            is_joined = is_close or below[0].text.islower()
+        elif not goes_on(line, below):
+            is_edge = sum(it > max(around) - 3 * size for it in around) > 1  # and not just the longest of a list
+            is_indented = below[0].left > line[0].left + size and end - start > 1
             is_joined = wraps(line, below, max(edge, *around)) and is_close and is_edge and not is_indented
+        elif HAN.match(below[0].text) and is_long(line):  # which has no capitals to show a start, but fills its lines
+            level = bisect_left(edges, right + 1.5 * size) - bisect_left(edges, right - 1.5 * size)
+            is_joined = wraps(line, below, edge) and (level > 1 or right > edges[-1] - size)
+        else:
+            is_joined = wraps(line, below, edge) and (is_close or line[-1].text[-1].isalpha())
         if not is_joined:
             yield stack[start:end]
             start = end

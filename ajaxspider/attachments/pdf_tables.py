@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ajaxspider.attachments.office import COVERED
 from ajaxspider.attachments.pdf_letters import HAN, Word
-from ajaxspider.attachments.pdf_lines import MARKER, Line, as_html, gap, in_lines, main_word, width
+from ajaxspider.attachments.pdf_lines import MARKER, Line, as_html, gap, in_lines, is_broken, main_word, width
 from ajaxspider.attachments.pdf_rules import Grid
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
@@ -195,9 +195,7 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
     lines = in_lines(word for cell in row for word in cell.words)
     is_heading = row[0].rows.start == 0 and len(lines) <= HEADING_LINES
     has_room = all(
-        width(line) + width(below[:1]) + 2 * line[0].size < cell.room
-        for cell, stack in zip(row, stacks, strict=True)
-        for line, below in pairwise(stack)
+        _has_room(line, below, cell) for cell, stack in zip(row, stacks, strict=True) for line, below in pairwise(stack)
     )
     is_full = len(lines) > HEADING_LINES and len(stacks) > 2
     if ((has_room and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
@@ -205,6 +203,19 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
     bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
     cuts = sorted(cut for pair in bands for cut in _between(list(pair)))
     return [cut for cut in cuts if all(it[0][0].y < cut < it[-1][0].y for it in stacks)]
+
+
+def _has_room(line: Line, below: Line, cell: Cell) -> bool:
+    """Whether the line was ended on purpose, as the next word would have fitted. Chinese wraps at any letter."""
+    needed = line[0].size if HAN.match(below[0].text) else width(below[:1])
+    return width(line) + needed + 2 * line[0].size < cell.room
+
+
+def _cell_html(cell: Cell) -> str:
+    """Chinese has no space where a line wraps, but needs one between the lines of a list."""
+    lines = in_lines(cell.words)
+    ends = [at for at, pair in enumerate(pairwise(lines), 1) if _has_room(*pair, cell) and not is_broken(pair[0])]
+    return " ".join(as_html(lines[start:end]) for start, end in pairwise([0, *ends, len(lines)]))
 
 
 def table_html(cells: list[Cell]) -> str:
@@ -217,6 +228,6 @@ def table_html(cells: list[Cell]) -> str:
         if cell.words:
             slots |= {(row, column): COVERED for row in down for column in across}
             spans = "".join(f' {name}span="{len(it)}"' for name, it in (("row", down), ("col", across)) if len(it) > 1)
-            slots[down[0], across[0]] = f"<td{spans}>{as_html(in_lines(cell.words))}</td>"
+            slots[down[0], across[0]] = f"<td{spans}>{_cell_html(cell)}</td>"
     html = ("".join(slots.get((row, column), "<td></td>") for column in columns) for row in rows)
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in html)}</table>"

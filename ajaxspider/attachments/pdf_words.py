@@ -20,8 +20,11 @@ NARROWEST_SPACE = 0.17
 BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter or a figure
 SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
+_RADICALS = "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳"  # which Unicode does not normalise
+_AS_LETTERS = "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟"
 PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
+    **dict(zip(map(ord, _RADICALS), _AS_LETTERS, strict=True)),
     **dict.fromkeys((0, 1, *range(3, 32), *range(0x7F, 0xA0)), symbols.UNKNOWN),
 }  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
 DOTS, LEAST_DOTS = frozenset(".…·．"), 5

@@ -537,3 +537,35 @@ def test_labels_far_apart_in_one_merged_cell_are_admitted(tmp_path):
     page = rules(*((x, 699, x, 811) for x in (35, 135, 235, 335)), (35, 811, 135, 811), (35, 699, 135, 699))
     page += rules(*((135, y, 335, y) for y in range(811, 698, -14))) + rows([("Quay", "1")] * 8, (140, 240))
     assert read(pdf(page + at(40, 780, "North") + at(40, 724, "South")), tmp_path).problem == "partial"
+
+
+def test_text_under_a_dark_box_or_in_its_colour_is_kept_apart_however_long(tmp_path):
+    page = lines(PROSE, PROSE, PROSE) + " 30 690 550 25 re f " + at(40, 700, PROSE) + at(40, 600, PROSE)
+    contents = read(pdf(page + "0.5 g 30 590 550 25 re f"), tmp_path)
+    assert (contents.text, contents.hidden_text) == (" ".join([PROSE] * 3), f"{PROSE} {PROSE}")
+
+
+def test_a_box_with_a_shadow_is_not_ticked(text_of):
+    assert text_of("q 0.5 g 41 798 12 12 re f 1 g 40 799 12 12 re B Q 40 799 12 12 re S " + at(58, 801, "Mr")) == "☐ Mr"
+
+
+def test_a_reading_that_a_scanner_put_in_its_pictures_place_is_admitted(tmp_path):
+    file = pdf(lines(PROSE), trailer="/Info 9 0 R").replace(
+        b"xref", b"9 0 obj <</Producer(An OCR program)>> endobj xref", 1
+    )
+    assert "scanner's own reading" in read(file, tmp_path).detail
+
+
+def test_a_radical_that_a_font_gives_for_a_letter_is_that_letter(text_of):
+    assert text_of(lines("\\001\\002"), font="/BaseFont/Song/Encoding<</Differences[1/uni2EE9/uni2F54]>>") == "黄水"
+
+
+def test_a_sidebar_with_headings_of_its_own_is_read_apart(text_of):
+    sides = [[f"{name} {letter}" for letter in "ABCDEFGHIJKL"] for name in ("Skill", "Post")]
+    sides[1][5] = "2007"
+    page = "".join(
+        at(x, 800 - step * n, text, 9 if n % 4 else 12)
+        for x, step, side in zip((40, 240), (15, 21), sides, strict=True)
+        for n, text in enumerate(side)
+    )
+    assert text_of(page).split("\n") == sides[0] + sides[1]
