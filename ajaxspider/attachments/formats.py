@@ -19,6 +19,7 @@ from ajaxspider.page.document import Document
 from ajaxspider.page.encoding import decode_file
 from ajaxspider.page.http import PageReply
 from ajaxspider.page.limits import MAX_NODES
+from ajaxspider.page.view import HIDDEN
 
 MAX_UNPACKED_BYTES = 256 << 20  # for a file with all the archives inside it
 # Office files unpack to about ten times their size, and very regular sheets to about fifty.
@@ -47,6 +48,8 @@ def read(body: bytes, scratch: Path) -> Contents:
             break
     html = f"<!doctype html><meta charset=utf-8><body>{''.join(pieces)}"
     page = _document(html.encode(errors="replace"), "; charset=utf-8")
+    if unseen := page.tree.xpath("//*[@hidden]"):  # on a web page, such a text might be a fold
+        page = page.with_views(dict.fromkeys(unseen, HIDDEN))
     if page.is_over_limit:
         problems.insert(0, Unreadable("too_large", f"it has more than the limit of {MAX_NODES:,} cells and paragraphs"))
     more = [f"and {len(problems) - MAX_NAMED:,} more"] if len(problems) > MAX_NAMED else []

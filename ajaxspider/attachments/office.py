@@ -81,11 +81,11 @@ class _Writer:
         )
         parts = list(self.blocks(cell.blocks))
         if all(part.startswith("<p>") for part in parts):  # so that the row stays one line
-            parts = [part.removeprefix("<p>").removesuffix("</p>").replace("<br>", "\n") for part in parts]
+            parts = [part.removeprefix("<p>").removesuffix("</p>").replace("<br>", " ") for part in parts]
         return f"<td{spans}>{' '.join(parts)}</td>"
 
     def _inlines(self, inlines: Sequence[anydoc.Inline]) -> str:
-        return "".join(map(self._inline, inlines))
+        return "".join(map(self._inline, inlines)).replace("</s><s>", "")
 
     def _inline(self, inline: anydoc.Inline) -> str:
         text = escape(inline.text or "")

@@ -9,6 +9,7 @@ from lxml import etree
 
 from ajaxspider.attachments import marks, numerals, symbols
 from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.slide_covers import covered
 from ajaxspider.attachments.word_xml import beside, new_run
 
 # A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
@@ -35,6 +36,11 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
         # A sheet's buttons and boxes are hidden here, because Excel draws them from another part.
         is_hidden = name.get("hidden") in ("1", "true") and name.find(".//{*}compatExt") is None
         for run in name.getparent().getparent().iter("{*}r") if is_hidden else ():
+            marks.mark_run(run, marks.HIDDEN)
+    for shape, is_whole in covered(tree) if tree.tag.endswith("}sld") else ():
+        if not is_whole:
+            yield Unreadable("partial", "a box covers some of the text that is given for a slide")
+        for run in shape.iter("{*}r") if is_whole else ():
             marks.mark_run(run, marks.HIDDEN)
 
 
@@ -79,11 +85,16 @@ def write_symbols(tree: Any) -> None:
 def backgrounds(trees: dict[str, Any]) -> dict[str, Any]:
     """The layouts and masters that show behind a slide, without their placeholders, which only prompt the author."""
     shown: dict[str, Any] = {}
+    unseen: dict[str, set[Any]] = {}  # the shapes that are covered on every slide
     for slide in [name for name in trees if posixpath.dirname(name) == "ppt/slides"]:
         for layout in _behind(slide, "slideLayout", trees):
-            shown |= {name: trees[name] for name in (layout, *_behind(layout, "slideMaster", trees))}
-    for tree in shown.values():
-        for shape in tree.findall(".//{*}nvPr/{*}ph/../../.."):
+            layers = [*_behind(layout, "slideMaster", trees), layout, slide]
+            for at, name in reversed(list(enumerate(layers[:-1], 1))):
+                shown[name] = trees[name]
+                shapes = {it for it, is_whole in covered(trees[name], *map(trees.get, layers[at:])) if is_whole}
+                unseen[name] = unseen.get(name, shapes) & shapes
+    for name, tree in shown.items():
+        for shape in (*tree.findall(".//{*}nvPr/{*}ph/../../.."), *unseen[name]):
             shape.clear()
         etree.strip_elements(tree, "{*}fld")
     return shown

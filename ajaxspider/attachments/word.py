@@ -13,6 +13,7 @@ from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
 RELATIONSHIPS = "word/_rels/document.xml.rels"
+USUAL_BOXES = 5  # more lay out a page, as in a curriculum vitae or a diagram
 _MARKERS = {"black": "000000", "white": "FFFFFF"}  # those with which text is blotted out
 
 
@@ -31,6 +32,8 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             numbering.write_into(tree)
             _mark_runs(tree, styles)
     yield from word_fields.admitted(lost_fields)
+    if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
+        yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
     if numbering.unknown_ways:
         ways = ", ".join(sorted(numbering.unknown_ways))[:100]
         yield Unreadable("partial", f"its paragraphs are numbered in figures, where Word writes them as {ways}")
@@ -89,10 +92,17 @@ def _move_floating_boxes(tree: Any) -> None:
             etree.SubElement(paragraph, beside(paragraph, "r")).append(around[-1])
 
 
+def _count_floating_boxes(tree: Any) -> int:
+    """The most that hang on one paragraph, and so on one page."""
+    paragraphs = () if tree is None else tree.iterfind("{*}body//{*}p")
+    boxes = (it.iterfind(".//{*}anchor//{*}txbxContent") for it in paragraphs)
+    return max((sum(box.find(".//{*}t") is not None for box in it) for it in boxes), default=0)
+
+
 def _write_characters(tree: Any) -> None:
     for symbol in list(tree.iter("{*}sym")):
         character = symbols.in_font(attribute(symbol, "font"), int(attribute(symbol, "char") or "0", 16))
-        symbol.getparent().replace(symbol, new_text(symbol, character))
+        symbol.getparent().replace(symbol, new_text(symbol.getparent(), character))  # whose run may be a formula's
     for hyphen in list(tree.iter("{*}noBreakHyphen")):
         hyphen.getparent().replace(hyphen, new_text(hyphen, "-"))
     for tab in [it for it in tree.iter("{*}ptab", "{*}tab") if it.getparent().tag.endswith("}r")]:  # and no stop

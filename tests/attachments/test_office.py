@@ -306,3 +306,18 @@ def test_text_that_is_blotted_out_in_its_own_colour_is_kept_apart(ground, tmp_pa
     runs = run("Paid to ", ground) + run("Ann", f'<w:color w:val="000000"/>{ground}')
     contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
     assert (contents.text, contents.hidden_text) == ("Paid to", "Ann")
+
+
+def test_the_lines_of_a_cell_stay_apart_in_chinese_and_a_struck_word_stays_whole(tmp_path):
+    cell = f"<w:tc><w:p>{run('张三')}<w:r><w:br/></w:r>{run('李四')}</w:p></w:tc>"
+    struck = run("Clo", "<w:strike/>") + run("sed", "<w:strike/><w:b/>")
+    file = word_file(f"<w:tbl><w:tr>{cell * 2}</w:tr></w:tbl><w:p>{struck}</w:p>")
+    assert read(file, tmp_path).text == "张三 李四 | 张三 李四\nClosed"
+
+
+@pytest.mark.parametrize(("count", "problem"), [(2, None), (9, "partial")])
+def test_a_page_that_is_made_of_floating_boxes_is_admitted(count, problem, tmp_path):
+    boxes = (
+        f"<w:r><anchor><w:txbxContent>{paragraph(f'Box {n}')}</w:txbxContent></anchor></w:r>" for n in range(count)
+    )
+    assert read(word_file(f"<w:p>{run('Ann')}{''.join(boxes)}</w:p>"), tmp_path).problem == problem

@@ -134,3 +134,21 @@ def test_a_list_starts_again_after_another_paragraph_of_its_level(tmp_path):
 def test_a_hidden_shape_is_kept_apart(tmp_path):
     contents = read(deck(shape(line("Old"), 'hidden="1"') + shape(line("New"))), tmp_path)
     assert (contents.text, contents.hidden_text) == ("New", "Old")
+
+
+def box(text, left, fill="<a:noFill/>"):
+    place = f'<a:xfrm><a:off x="{left}" y="0"/><a:ext cx="100" cy="100"/></a:xfrm><a:prstGeom prst="rect"/>{fill}'
+    return shape(line(text)).replace("<p:txBody>", f"<p:spPr>{place}</p:spPr><p:txBody>")
+
+
+@pytest.mark.parametrize(
+    ("left", "fill", "expected"),
+    [
+        (0, "<a:solidFill/>", ("Top", "Under", None)),
+        (20, "<a:solidFill/>", ("Under\nTop", "", "partial")),
+        (0, "<a:solidFill><a:alpha/></a:solidFill>", ("Under\nTop", "", None)),
+    ],
+)
+def test_text_under_an_opaque_box_is_kept_apart_or_admitted(left, fill, expected, tmp_path):
+    contents = read(deck(box("Under", 0) + box("Top", left, fill)), tmp_path)
+    assert (contents.text, contents.hidden_text, contents.problem) == expected
