@@ -3,46 +3,16 @@
 What stands in one sentence, row or column on the page must do so in the result. One exception puts the page in doubt.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, product
 
+from ajaxspider.attachments import pdf_table_doubts
 from ajaxspider.attachments.pdf_letters import HAN, Word
-from ajaxspider.attachments.pdf_lines import Line, are_level, in_lines, is_long, is_under, main_word, phrases
+from ajaxspider.attachments.pdf_lines import Line, are_level, is_long, is_under, main_word
 from ajaxspider.attachments.pdf_pieces import LEADING, Piece, wraps
-from ajaxspider.attachments.pdf_tables import APART, HEADING_LINES, clashes, holds_columns, is_number, is_several
+from ajaxspider.attachments.pdf_reading import Reading
 
 TURNED_LETTERS = 120  # a stamp in the margin has fewer
-_YEAR = re.compile(r"(?:19|20)\d\d")
-
-
-class Reading:
-    """A page's pieces in the order of the result, and the texts in them from the top down."""
-
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self.pieces = pieces
-        self.tables = [it for it in pieces if it.cells]
-        self.unruled = [it for it in self.tables if not it.is_ruled]
-        self.paragraphs = [it for it in pieces if not it.html]
-        self.cells = [(table, it, in_lines(it.words)) for table in self.tables for it in table.cells if it.words]
-        self.piece_of = {word: piece for piece in pieces for word in piece.words}
-        self.cell_of = {word: cell for _, cell, _ in self.cells for word in cell.words}
-        self.passages = [it.lines for it in self.paragraphs] + [lines for _, _, lines in self.cells]
-        lines = (line for lines in self.passages for line in lines if not line[0].is_turned)
-        texts = {main_word(text): text for line in lines for text in phrases(line, APART)}
-        self._mains = sorted(texts, key=lambda it: it.y)
-        self.texts = [texts[main] for main in self._mains]
-
-    def near(self, at: int, reach: float) -> Iterator[Line]:
-        """The texts that follow this one, for so many sizes of its type."""
-        bottom = self._mains[at].y + reach * self._mains[at].size
-        while (at := at + 1) < len(self.texts) and self._mains[at].y <= bottom:
-            yield self.texts[at]
-
-    def neighbours(self) -> Iterator[tuple[Line, Line]]:
-        """The pairs of texts that are less than a line apart in height."""
-        return ((text, other) for at, text in enumerate(self.texts) for other in self.near(at, 1))
 
 
 def is_doubtful(pieces: Sequence[Piece]) -> bool:
@@ -116,116 +86,6 @@ def _parts_a_row(reading: Reading) -> bool:
     return False
 
 
-def _joins_cells(reading: Reading) -> bool:
-    """A cell holds texts that stand apart. Inside its rules they may, unless they are numbers or line up."""
-    return any(
-        clashes(lines) or (holds_columns(lines) if table.is_ruled else any(map(is_several, lines)))
-        for table, _, lines in reading.cells
-    )
-
-
-def _stacks_values(reading: Reading) -> bool:
-    """A cell holds several numbers, each of which may belong to a line of the cell beside it."""
-    tall = Counter((table, cell.rows.start) for table, cell, lines in reading.cells if len(lines) > 1)
-    return any(
-        sum(is_number(line) and line[-1].text[-1] not in ",、" for line in lines) > 1
-        for table, cell, lines in reading.cells
-        if tall[table, cell.rows.start] > 1
-    )
-
-
-def _spans_values(reading: Reading) -> bool:
-    """Without rules, words that reach over several columns of a full row may be a text for each."""
-    for table in reading.unruled:
-        filled = [it for it in table.cells if it.words]
-        numbers = {(it.rows.start, it.columns.start) for it in filled if is_number(it.words)}
-        across = Counter(it.rows.start for it in filled)
-        for cell in (it for it in filled if len(it.words) > 1 and len(it.columns) > 1 and across[it.rows.start] > 2):
-            beside = (sum((cell.rows.start + step, it) in numbers for it in cell.columns) for step in (-1, 1))
-            if max(beside) > 1 or is_number(cell.words[:1] if cell.columns.start else cell.words[-1:]):
-                return True
-    return False
-
-
-def _leaves_rows(reading: Reading) -> bool:
-    """A table starts with values, and so may be the rest of the one before it, whose headings it lacks."""
-    wide = [it for it in reading.tables if len({cell.columns.start for cell in it.cells if cell.words}) > 2]
-    for above, table in pairwise(wide):
-        top = min(it.rows.start for it in table.cells if it.words)
-        values = sum(_is_value(it.words) for it in table.cells if it.rows.start == top and it.columns.start)
-        is_below = above.left < table.right and table.left < above.right
-        if values > 1 and is_below and 0 < table.first.top - above.last.bottom < 5 * table.first.size:
-            return True
-    return False
-
-
-def _is_value(words: Line) -> bool:
-    return is_number(words) and not _YEAR.fullmatch(words[0].text)
-
-
-def _merges_labels(reading: Reading) -> bool:
-    """A cell beside several rows holds texts that stand far apart, and so may each head some of them."""
-    for _, cell, lines in reading.cells:
-        places = sorted((min(it.top for it in line), max(it.bottom for it in line)) for line in lines)
-        if len(cell.rows) > 1 and any(b[0] - a[1] > 2 * lines[0][0].size for a, b in pairwise(places)):
-            return True
-    return False
-
-
-def _repeats_a_heading(reading: Reading) -> bool:
-    """Two columns end up with the same heading, as nothing tells how far a heading over headings reaches."""
-    for table in reading.unruled:
-        numbers = [it for it in table.cells if is_number(it.words)]
-        values = Counter(it.rows.start for it in numbers if _is_value(it.words))
-        top = min((row for row in values if values[row] > 1), default=0)
-        heads = [it for it in table.cells if it.rows.start < top <= HEADING_LINES + 1]
-        columns = {it.columns.start for it in numbers}
-        names = Counter(tuple(word.text for it in heads if at in it.columns for word in it.words) for at in columns)
-        has_levels = len(in_lines(word for it in heads for word in it.words)) > 1
-        if has_levels and any(name and count > 1 for name, count in names.items()):
-            return True
-    return False
-
-
-def _leaves_headings(reading: Reading) -> bool:
-    """Words stand side by side right over a table's columns, and are not in it."""
-    for table in reading.tables:
-        above = [
-            text
-            for text in reading.texts
-            if 0 < table.first.top - text[0].y < 2.5 * text[0].size
-            if table.left < text[-1].right and text[0].left < table.right and not reading.piece_of[text[0]].is_ruled
-        ]
-        least = min(3, len({it.columns.start for it in table.cells if it.words}))
-        if not any(map(is_number, above)) and any(len(it) >= least > 1 for it in in_lines(map(main_word, above))):
-            return True
-    return False
-
-
-def _leaves_columns(reading: Reading) -> bool:
-    """A line outside a table has several texts, which head short texts or stand under them."""
-    for line in (it.lines[0] for it in reading.paragraphs if len(it.lines) == 1 and is_several(it.lines[0])):
-        short = [it for it in reading.texts if abs(it[0].y - line[0].y) < 3 * line[0].size and not is_long(it)]
-        texts = phrases(line, APART)
-        below = {next((it[0] for it in short if is_under(it, text, LEADING)), None) for text in texts} - {None}
-        above = {next((it[0] for it in short if is_under(text, it, LEADING)), None) for text in texts} - {None}
-        is_caption = any(reading.piece_of[it[0]].is_ruled for it in short)
-        if (len(below) > (len(texts) < 3) and not is_caption) or len(above) > 2:
-            return True
-    return False
-
-
-def _may_be_columns(reading: Reading) -> bool:
-    """Without rules, long texts side by side may as well be a page's columns, unless drawn as wrapped cells in turn."""
-    for table in reading.unruled:
-        cells = [(it, lines) for owner, it, lines in reading.cells if owner is table and len(it.words) > 3]
-        is_in_turn = all(one.words[0].order < other.words[0].order for (one, _), (other, _) in pairwise(cells))
-        long = Counter(it.rows for it, lines in cells if is_long(lines[0]) and (len(lines) == 1 or not is_in_turn))
-        if sum(count > 1 for count in long.values()) > 2:
-            return True
-    return False
-
-
 def _overprints(reading: Reading) -> bool:
     """Words reach into each other, or stand over each other in one line as those of a formula do."""
     for one, two in (pair for text in reading.texts for pair in pairwise(text)):
@@ -252,15 +112,7 @@ _CHECKS: list[Callable[[Reading], bool]] = [
     _mixes_texts,
     _splits_a_text,
     _parts_a_row,
-    _joins_cells,
-    _stacks_values,
-    _spans_values,
-    _leaves_rows,
-    _merges_labels,
-    _repeats_a_heading,
-    _leaves_headings,
-    _leaves_columns,
-    _may_be_columns,
     _overprints,
     _turns_texts,
+    *pdf_table_doubts.CHECKS,
 ]
