@@ -19,7 +19,7 @@ from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
-from ajaxspider.attachments.pdf_words import name_glyphs, words_of
+from ajaxspider.attachments.pdf_words import has_unclear_spaces, name_glyphs, words_of
 
 BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.
@@ -29,6 +29,7 @@ SCAN_LETTERS = 100
 _LOST_LETTER = re.compile(rf"(?<=.)[{symbols.UNKNOWN}\ue000-\uf8ff]|^[{symbols.UNKNOWN}\ue000-\uf8ff]\S")  # no bullet
 # These may put their reading in the picture's place, where it looks like any text.
 _SCANNERS = re.compile(r"Paper Capture|ClearScan|FineReader|OmniPage|Readiris|Tesseract|OCR")
+_TRACED_FONT = re.compile(r"\*.+-\d{3,}\b|Fd\d{4,}")  # which Acrobat makes of the letters that it sees
 
 SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text is a scanner's own reading of the picture on"
@@ -37,6 +38,7 @@ GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
 FORMULA = "the parts of a formula are given in a row on"
 DRAWN = "some text is drawn as shapes, and is not read, on"
+SPACES = "the letters stand so unevenly that words may be split or joined on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
@@ -46,6 +48,7 @@ PROBLEMS: dict[str, Problem] = {
     FIGURE: "partial",
     FORMULA: "partial",
     DRAWN: "partial",
+    SPACES: "partial",
     UNREAD: "broken",
 }
 
@@ -65,7 +68,8 @@ def read_pdf(body: bytes) -> Pieces:
     for layout in _layouts(body, len(document), turns):
         with closing(document[layout.page_num - 1]) as page:
             html, faults[layout.page_num] = _read_page(page, layout, turns.get(layout.page_num, 0))
-        if is_from_scanner and html:
+        is_traced = any(_TRACED_FONT.match(it.font_name or "") for it in layout.text_items)
+        if is_traced or (html and is_from_scanner and layout.complexity and layout.complexity.image_coverage):
             faults[layout.page_num].add(RECOGNISED)
         attached += sum(it.subtype.lower() == "fileattachment" for it in layout.annotations or ())
         yield spelling.mended(html, before_soft_hyphens(it.text for it in layout.text_items))
@@ -130,6 +134,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     doubts = {
         GUESSED: is_doubtful,
         FIGURE: bool(labels),
+        SPACES: has_unclear_spaces(words),
         DRAWN: has_drawn_text(strokes),
         FORMULA: has_fraction(words, strokes),
     }

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from ajaxspider.attachments import pdf_table_doubts
 from ajaxspider.attachments.pdf_letters import HAN, Word
-from ajaxspider.attachments.pdf_lines import Line, are_level, is_long, is_under, main_word
+from ajaxspider.attachments.pdf_lines import SMALLER, Line, are_level, is_long, is_right_to_left, is_under, main_word
 from ajaxspider.attachments.pdf_pieces import LEADING, Piece, wraps
 from ajaxspider.attachments.pdf_reading import Reading
 
@@ -50,9 +50,27 @@ def _is_sentence(text: Line, below: Line) -> bool:
 def _mixes_texts(reading: Reading) -> bool:
     """A text is drawn as going on in the next line, but another comes between."""
     for line, below in (pair for lines in reading.passages for pair in pairwise(lines)):
-        end = next((at for at, word in enumerate(line, 1) if word.order + 1 == below[0].order), len(line))
-        if sum(len(word.text) for word in line[end:] if word.order > below[0].order) > 7:
-            return True
+        starts = {word.order: at for at, word in enumerate(below)}
+        for end, word in enumerate(line, 1):
+            if (start := starts.get(word.order + 1)) is not None and word.size > SMALLER * main_word(line).size:
+                between = (it for it in line[end:] + below[:start] if not -9 < it.order - word.order <= 0)
+                if sum(sum(map(str.isalpha, it.text)) for it in between) > 4:
+                    return True
+    return False
+
+
+def _parts_a_stack(reading: Reading) -> bool:
+    """A text stands right under another and in line with it, but is read in another place or outside its table."""
+    places = {piece: at for at, piece in enumerate(reading.pieces)}
+    for at, text in enumerate(reading.texts):
+        left, size = text[0].left, main_word(text).size
+        under = (it for it in reading.near(at, 3) if abs(it[0].left - left) < 2 and is_under(it, text, LEADING))
+        if (below := next(under, None)) and main_word(below).size < 1.2 * size:
+            one, two = reading.piece_of[text[0]], reading.piece_of[below[0]]
+            is_cell = any(it in reading.unruled and it.left < left - 3 * size for it in (one, two))
+            # A picture's caption may come between two paragraphs.
+            if (is_cell and not (one.cells and two.cells)) or abs(places[two] - places[one]) > 1 + 3 * one.is_prose:
+                return True
     return False
 
 
@@ -101,6 +119,11 @@ def _overlap(one: Word, two: Word) -> bool:
     return min(across, down) > min(one.size, two.size) / 4 and "__" not in one.text + two.text
 
 
+def _runs_backwards(reading: Reading) -> bool:
+    """In a script that runs from right to left, the order of figures, signs and other words is a guess."""
+    return any(len(text) > 1 and is_right_to_left(text) for text in reading.texts)
+
+
 def _turns_texts(reading: Reading) -> bool:
     """Lines at an angle come last and in the order of drawing, apart from whatever they head."""
     turned = [it.first.text for it in reading.paragraphs if it.first.is_turned]
@@ -111,8 +134,10 @@ _CHECKS: list[Callable[[Reading], bool]] = [
     _cuts_a_sentence,
     _mixes_texts,
     _splits_a_text,
+    _parts_a_stack,
     _parts_a_row,
     _overprints,
+    _runs_backwards,
     _turns_texts,
     *pdf_table_doubts.CHECKS,
 ]

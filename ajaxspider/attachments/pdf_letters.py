@@ -27,7 +27,7 @@ BUILT_IN = ("Arial", "ArialMT", "Courier", "Helvetica", "Times")  # fonts that P
 LIGATURES = ("fi", "fl", *"ﬁﬂﬃﬄ")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
-# The baseline and the size; whether it is turned, is invisible and may be blank; and the name of a font of symbols.
+# The baseline and the size; whether it is turned, is invisible and may be blank; and the name of its font.
 _Style = tuple[float, float, bool, bool, bool, str]
 
 
@@ -47,7 +47,10 @@ class Word:
     is_invisible: bool = False
     may_be_blank: bool = False  # it is white, or its font can be drawn, so that it is hidden if it leaves no trace
     is_struck: bool = False
+    follows_true_space: bool = False  # one that the file has, and not PDFium's guess
+    is_loose: bool = False  # two of its letters are almost a space apart
     follows_rule: bool = False  # an upright one, which parts it from the word before
+    font: str = ""
     order: int = 0  # in which the file draws it
 
     @property
@@ -152,9 +155,11 @@ def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
         if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
             is_generated = raw.FPDFText_IsGenerated(page, space) == 1
             is_false = is_generated and not _may_overhang(before, pieces[0])
-            follows_space = not is_false and not _ends_in_ligature(page, text, space)
+            has_no_width = pieces[0].left - before.right < 0.06 * first.size and _ends_in_ligature(page, text, space)
+            follows_space = not is_false and not has_no_width
         if follows_line and before and first.is_turned:  # slanting lines have boxes that overlap
             follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
+        pieces[0].follows_true_space = follows_space and raw.FPDFText_IsGenerated(page, space) != 1
         pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
         for piece in pieces:
             if piece.right >= 0 and piece.bottom >= 0 and piece.left <= frame.width and piece.top <= frame.height:
@@ -204,7 +209,8 @@ class _Ruler:
             top, bottom = bottom, top
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
-        baseline, size, is_turned, is_invisible, may_be_blank, font = self._styles[key]
+        baseline, size, is_turned, is_invisible, may_be_blank, name = self._styles[key]
+        font = name if symbols.is_font(name) else ""
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN
         elif font or text >= "\uf000":
@@ -213,7 +219,9 @@ class _Ruler:
             baseline = bottom - 0.2 * size
         if not is_turned:  # a font's own height may be anything
             top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
-        return Word(text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, may_be_blank)
+        return Word(
+            text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, may_be_blank, font=name
+        )
 
 
 def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _Style:
@@ -233,5 +241,5 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         (min(it.value for it in colour[:3]) == 255 or _is_drawable(font)) and mode < raw.FPDF_TEXTRENDERMODE_FILL_CLIP,
-        name if symbols.is_font(name) else "",
+        name,
     )

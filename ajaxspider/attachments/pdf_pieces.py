@@ -101,8 +101,9 @@ def pieces_of(words: Sequence[Word]) -> list[Piece]:
         if not stacks or not is_under(text, stacks[-1][-1], LEADING):
             stacks.append([])
         stacks[-1].append(text)
+    row_starts = {one[-1][0] for one, other in pairwise(stacks) if are_level(one[-1][-1], other[0][0])}
     edges = sorted(line[-1].right for stack in stacks for line in stack if is_long(line))
-    return [Piece(lines) for stack in stacks for lines in _paragraphs(stack, edges)]
+    return [Piece(lines) for stack in stacks for lines in _paragraphs(stack, edges, row_starts)]
 
 
 def _texts(words: Sequence[Word]) -> Iterator[Line]:
@@ -187,7 +188,7 @@ def _goes_on_in(line: Line, text: Line) -> bool:
     return between < GUTTER / 2 or (is_alike and not is_long(text) and len(parts([line[-1], text[0]])) == 1)
 
 
-def _paragraphs(stack: list[Line], edges: list[float]) -> Iterator[list[Line]]:
+def _paragraphs(stack: list[Line], edges: list[float], row_starts: set[Word]) -> Iterator[list[Line]]:
     """Of lines that are drawn one under another. ``edges`` are the right ends of the page's long lines, in order."""
     steps = [main_word(below).baseline - main_word(line).baseline for line, below in pairwise(stack)]
     start = 0
@@ -201,7 +202,9 @@ def _paragraphs(stack: list[Line], edges: list[float]) -> Iterator[list[Line]]:
         elif not goes_on(line, below):
             is_edge = sum(it > max(around) - 3 * size for it in around) > 1  # and not just the longest of a list
             is_indented = below[0].left > line[0].left + size and end - start > 1
-            is_joined = wraps(line, below, max(edge, *around)) and is_close and is_edge and not is_indented
+            is_ended = line[-1].text.endswith((".", "!", "?", ":")) and right < edge - size / 2
+            is_new = is_indented or is_ended or below[0].font != line[-1].font or below[0] in row_starts
+            is_joined = wraps(line, below, max(edge, *around)) and is_close and is_edge and not is_new
         elif HAN.match(below[0].text) and is_long(line):  # which has no capitals to show a start, but fills its lines
             level = bisect_left(edges, right + 1.5 * size) - bisect_left(edges, right - 1.5 * size)
             is_joined = wraps(line, below, edge) and (level > 1 or right > edges[-1] - size)

@@ -65,10 +65,10 @@ def _mates(row: Strip, other: Strip) -> int:
 
 def _is_attached(strip: Strip, row: Strip, table: list[Piece]) -> bool:
     """Whether it is a heading or the rest of a cell, and not the start of the text before or after."""
-    piece = strip[0]
-    if piece.html or max(leading(strip, row), leading(row, strip)) > GUTTER:
-        return False
-    return piece.left > min(it.right for it in table)
+    piece, between = strip[0], max(leading(strip, row), leading(row, strip))
+    is_in_line = any(abs(it.left - piece.left) < 1 for it in table)
+    is_near = between < (BETWEEN_ROWS if is_in_line else GUTTER)
+    return not piece.html and is_near and piece.left > min(it.right for it in table)
 
 
 def tables_of(strips: Sequence[Strip], depth: int = 0) -> list[Sequence[Strip]]:

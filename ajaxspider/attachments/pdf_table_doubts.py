@@ -1,14 +1,15 @@
 """The signs that a value in a PDF's table may have lost its row or its heading."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
+from statistics import median
 
 from ajaxspider.attachments.pdf_lines import Line, in_lines, is_long, is_under, main_word, phrases
 from ajaxspider.attachments.pdf_pieces import LEADING
 from ajaxspider.attachments.pdf_reading import Reading
-from ajaxspider.attachments.pdf_tables import APART, HEADING_LINES, clashes, holds_columns, is_number, is_several
+from ajaxspider.attachments.pdf_tables import APART, HEADING_LINES, Cell, clashes, holds_columns, is_number, is_several
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -42,6 +43,27 @@ def _spans_values(reading: Reading) -> bool:
             if max(beside) > 1 or is_number(cell.words[:1] if cell.columns.start else cell.words[-1:]):
                 return True
     return False
+
+
+def _heads_nothing(reading: Reading) -> bool:
+    """Without rules, a heading over an empty column may belong to the first or last words of the cells beside it."""
+    for table in reading.unruled:
+        columns: defaultdict[int, list[Cell]] = defaultdict(list)
+        for cell in (it for it in table.cells if it.words and len(it.columns) == 1):
+            columns[cell.columns.start].append(cell)
+        for at, cells in columns.items():
+            if len(cells) == 1 and cells[0].rows.start < 2 and len(columns) > 2:
+                ends = [it.words[0] for it in columns.get(at + 1, [])[1:] if len(it.words) > 1]
+                if sum(any(map(str.isdigit, it.text)) for it in ends) > 1 or not _lines_up(columns.get(at + 1, [])[1:]):
+                    return True
+    return False
+
+
+def _lines_up(cells: list[Cell]) -> bool:
+    """Whether most of their lines share a left edge, a right edge or a middle."""
+    lines = [line for cell in cells for line in in_lines(cell.words)]
+    edges = zip(*((it[0].left, it[-1].right, (it[0].left + it[-1].right) / 2) for it in lines), strict=True)
+    return not lines or any(sum(abs(x - median(xs)) < 3 for x in xs) > 0.8 * len(lines) for xs in edges)
 
 
 def _leaves_rows(reading: Reading) -> bool:
@@ -106,6 +128,12 @@ def _leaves_columns(reading: Reading) -> bool:
         texts = phrases(line, APART)
         below = {next((it[0] for it in short if is_under(it, text, LEADING)), None) for text in texts} - {None}
         above = {next((it[0] for it in short if is_under(text, it, LEADING)), None) for text in texts} - {None}
+        if any(
+            abs(it[0].left - text[0].left) < 1 and 1 < abs(it[0].y - text[0].y) < 2 * text[0].size
+            for text in texts[1:]
+            for it in short
+        ):
+            return True
         is_caption = any(reading.piece_of[it[0]].is_ruled for it in short)
         if (len(below) > (len(texts) < 3) and not is_caption) or len(above) > 2:
             return True
@@ -127,6 +155,7 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _joins_cells,
     _stacks_values,
     _spans_values,
+    _heads_nothing,
     _leaves_rows,
     _merges_labels,
     _repeats_a_heading,

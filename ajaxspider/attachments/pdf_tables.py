@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ajaxspider.attachments.pdf_rules import Grid
 BETWEEN_WORDS, BETWEEN_NUMBERS = 0.9, 0.45
 APART = 1.5  # a wider gap in a cell parts two texts
 HEADING_LINES = 4  # at most
+NARROWEST_ROOM = 10  # points, of a column
 MAX_CROSSED = 3  # words
 LEAST_FILLED = 0.1  # of a grid's cells; one with fewer is a chart's
 NUMBER = re.compile(r"\W{0,2}\d[\d,./:-]*\W{0,2}")
@@ -79,7 +80,7 @@ def _by_rows(cell: Cell, grid: Grid, levels: set[int]) -> list[Cell]:
         return rows if cell.columns.start and rows[-1].words and len(rows) > 2 and is_number(cell.words) else [cell]
     level = sum(any(round(word.baseline) + it in levels for word in row.words for it in (-1, 0, 1)) for row in filled)
     goes_on = sum(in_lines(row.words)[0][0].text.islower() for row in filled[1:])
-    is_list = len(filled) > 2 or all(is_number(row.words) for row in filled)
+    is_list = len(filled) > 2 or cell.rows.start >= HEADING_LINES or all(is_number(row.words) for row in filled)
     return rows if is_list and level == len(filled) > 0.6 * len(rows) and 3 * goes_on < len(filled) else [cell]
 
 
@@ -219,9 +220,10 @@ def _cell_html(cell: Cell) -> str:
 
 
 def table_html(cells: list[Cell]) -> str:
-    """Without the rows and columns in which no text starts, such as lie between double rules."""
+    """Without empty rows, or columns such as lie between double rules. An empty one may be filled on the next page."""
     rows = sorted({it.rows.start for it in cells if it.words})
-    columns = sorted({it.columns.start for it in cells if it.words})
+    empty = Counter(it.columns.start for it in cells if len(it.columns) == 1 and it.room > NARROWEST_ROOM)
+    columns = sorted({it.columns.start for it in cells if it.words or 2 * empty[it.columns.start] > len(rows)})
     slots: dict[tuple[int, int], str] = {}
     for cell in cells:
         down, across = [it for it in rows if it in cell.rows], [it for it in columns if it in cell.columns]

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
@@ -18,6 +18,7 @@ from ajaxspider.attachments.pdf_rules import Stroke
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
 BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter or a figure
+LOOSE = 0.11  # a gap that is wider is hardly one between two letters
 SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
 _RADICALS = "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳"  # which Unicode does not normalise
@@ -35,7 +36,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
     words: list[Word] = []
     letters = _printed_once(list(letters_of(characters.raw, frame, bool(strikes))))
-    for letter in _with_short_leaders(_with_accents(list(letters))):
+    for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(list(letters))))):
         if strikes:
             letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
         if not words or not _extended(words[-1], letter):
@@ -78,6 +79,32 @@ def _is_over(letter: Word, twin: Word) -> bool:
     return max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size)) < near
 
 
+def has_unclear_spaces(words: Sequence[Word]) -> bool:
+    """Whether several gaps between small letters are too wide for one word and too narrow for two."""
+    has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
+    unclear = 0 if has_spaces else sum(word.is_loose for word in words)
+    unclear += sum(
+        LOOSE < (word.left - before.right) / word.size < 0.16
+        for before, word in pairwise(words)
+        if before.baseline == word.baseline and before.font == word.font and not word.follows_true_space
+        if before.text[-1].islower() and word.text[0].islower() and before.text[-1] != "f" and word.text[0] not in "fj"
+    )
+    return unclear > 1
+
+
+def _without_filled_blanks(letters: list[Word]) -> Iterator[Word]:
+    """A row of underscores is left out if something is printed on it."""
+    others = [it for it in letters if it.text != "_"]
+    for (is_blank, _), group in groupby(letters, lambda it: (it.text == "_", round(it.baseline))):
+        run = list(group)
+        left, right, blank = run[0].left, run[-1].right, run[0]
+        on_it = (
+            it for it in others if -0.4 < (blank.baseline - it.baseline) / blank.size < 0.7 and left < it.x < right
+        )
+        if not (is_blank and len(run) > 2 and any(on_it)):
+            yield from run
+
+
 def _with_short_leaders(letters: Iterable[Word]) -> Iterator[Word]:
     """A row of dots leads the eye across a gap. It comes as one ellipsis, so that the gap is seen."""
     for (is_dot, _), group in groupby(letters, lambda it: (it.text in DOTS and not it.is_turned, round(it.baseline))):
@@ -99,6 +126,7 @@ def _extended(word: Word, letter: Word) -> bool:
         if letter.follows_space:
             return False
         if word.left <= letter.left <= word.right + NARROWEST_SPACE * word.size:  # as most letters do
+            word.is_loose |= letter.left - word.right > LOOSE * word.size and (word.text + letter.text)[-2:].islower()
             word.text += letter.text
             word.right, word.may_be_blank = max(word.right, letter.right), word.may_be_blank and letter.may_be_blank
             return True

@@ -1,6 +1,7 @@
 """A symbol is a place in a font. Of the fonts of pictures, only the bullets, arrows, ticks and boxes have a meaning."""
 
 import re
+from functools import lru_cache
 
 UNKNOWN = "\ufffd"
 _FONTS = {
@@ -37,6 +38,7 @@ def in_text(font: str, text: str, is_whole: bool = True) -> str:
     )
 
 
+@lru_cache
 def _places(font: str) -> dict[int, str]:
     """A PDF has more to a name, as in ``ABCDEF+SymbolMT``."""
     found = re.fullmatch(r"(?:\w+\+)?(wingdings[23]?|symbol)(?:mt)?(?:[-,].*)?", font.lower().replace(" ", ""))

@@ -15,13 +15,15 @@ _RICH_VALUE = re.compile(rb' t="e"[^<>]* vm="')
 
 def xlsx_doubts(parts: dict[str, bytes], sheets: list[bytes], styles: Any) -> Iterator[Unreadable]:
     missing, are_zero = 0, set[bool]()
+    computes_all = _COMPUTE_ALL.search(parts.get("xl/workbook.xml", b""))
     for found in (it for sheet in sheets for it in _FORMULA.finditer(sheet)):
         is_text = found[3] and re.search(rb't="(?:str|inlineStr)"', found[2] or b"")
         missing += not (is_text or found[4].strip())
-        are_zero.add(found[4].strip() in (b"", b"0"))
+        if computes_all or b' ca="1"' in found[0]:  # it is worked out anew
+            are_zero.add(found[4].strip() in (b"", b"0"))
     if missing:
         yield Unreadable("partial", f"it was saved without the results of {missing:,} of its formulas")
-    elif are_zero == {True} and _COMPUTE_ALL.search(parts.get("xl/workbook.xml", b"")):
+    elif are_zero == {True}:
         yield zero_results()
     if any("pivotCacheDefinition" in name and _REFRESH.search(parts[name]) for name in parts):
         yield Unreadable("partial", "its pivot tables are made anew as it is opened, so they may be missing or old")

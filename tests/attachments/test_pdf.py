@@ -550,7 +550,7 @@ def test_a_box_with_a_shadow_is_not_ticked(text_of):
 
 
 def test_a_reading_that_a_scanner_put_in_its_pictures_place_is_admitted(tmp_path):
-    file = pdf(lines(PROSE), trailer="/Info 9 0 R").replace(
+    file = pdf(f"{PICTURE} {lines(PROSE)}", trailer="/Info 9 0 R").replace(
         b"xref", b"9 0 obj <</Producer(An OCR program)>> endobj xref", 1
     )
     assert "scanner's own reading" in read(file, tmp_path).detail
@@ -569,3 +569,35 @@ def test_a_sidebar_with_headings_of_its_own_is_read_apart(text_of):
         for n, text in enumerate(side)
     )
     assert text_of(page).split("\n") == sides[0] + sides[1]
+
+
+def test_an_empty_column_between_rules_is_kept(text_of):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 783)), *((x, 783, x, 811) for x in (35, 135, 137, 235, 335)))
+    assert text_of(page + rows([("Quay", "1"), ("Pier", "2")], (40, 240))) == "Quay |  | 1\nPier |  | 2"
+
+
+def test_a_full_line_does_not_go_on_in_the_start_of_a_row(text_of):
+    text = text_of(rows([(HALF, ""), (HALF, ""), ("Old Harbour Board", "2014")], (40, 400), step=11))
+    assert text.split("\n") == [f"{HALF} {HALF}", "Old Harbour Board 2014"]
+
+
+def test_a_blank_that_is_filled_in_is_left_out(text_of):
+    page = at(40, 800, f"Name: {'_' * 30}") + at(40, 780, f"Town: {'_' * 9}") + at(78, 801, "Ann Lee")
+    assert text_of(page) == f"Name: Ann Lee\nTown: {'_' * 9}"
+
+
+def test_letters_that_stand_unevenly_are_admitted(tmp_path):
+    page = "BT /F1 9 Tf 40 800 Td [(the) -150 (dat) -150 (a) -400 (is) -150 (not) -400 (clear)] TJ ET"
+    assert "may be split or joined" in read(pdf(page), tmp_path).detail
+
+
+def test_a_heading_over_nothing_beside_cells_that_start_with_figures_is_admitted(tmp_path):
+    table = [(f"Pier {n}", f"61{n} Quay Ltd", "open") for n in "123"]
+    page = rows([("Pier", "Order", "Seller", "State")], (40, 100, 200, 300), 814) + rows(table, (40, 178, 300))
+    assert read(pdf(page), tmp_path).problem == "partial"
+
+
+def test_a_label_that_lands_among_the_lines_of_an_address_is_admitted(tmp_path):
+    page = at(40, 789, "Seller") + rows([("Ann Lee",), ("Old Quay",), ("Harbour Town",)], (140,), step=11)
+    contents = read(pdf(page), tmp_path)
+    assert contents.problem == "partial" or contents.text == "Seller | Ann Lee Old Quay Harbour Town"
