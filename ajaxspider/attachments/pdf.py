@@ -9,24 +9,28 @@ import pypdfium2
 from liteparse import LiteParse
 from liteparse.types import ParsedPage
 
-from ajaxspider.attachments import symbols
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
-from ajaxspider.attachments.pdf_drawings import has_drawn_text, has_fraction, labels_in_figures, strikes_of
+from ajaxspider.attachments.pdf_drawings import (
+    has_drawn_text,
+    has_fraction,
+    labels_in_figures,
+    strikes_of,
+    with_underscores,
+)
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, upright_turn
-from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
-from ajaxspider.attachments.pdf_words import has_unclear_spaces, name_glyphs, words_of
+from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_ligatures
+from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
 BATCH = 20  # pages that are held at once
 # A page with a picture of this share of its area, and no more letters than a stamp or a running head has, is a scan.
 SCAN_SHARE = 0.4
 SCAN_LETTERS = 100
 
-_LOST_LETTER = re.compile(rf"(?<=.)[{symbols.UNKNOWN}\ue000-\uf8ff]|^[{symbols.UNKNOWN}\ue000-\uf8ff]\S")  # no bullet
 # These may put their reading in the picture's place, where it looks like any text.
 _SCANNERS = re.compile(r"Paper Capture|ClearScan|FineReader|OmniPage|Readiris|Tesseract|OCR")
 _TRACED_FONT = re.compile(r"\*.+-\d{3,}\b|Fd\d{4,}")  # which Acrobat makes of the letters that it sees
@@ -39,6 +43,7 @@ FIGURE = "the labels of a chart or diagram are given without what ties them toge
 FORMULA = "the parts of a formula are given in a row on"
 DRAWN = "some text is drawn as shapes, and is not read, on"
 SPACES = "the letters stand so unevenly that words may be split or joined on"
+LIGATURES = "a font gives wrong letters for pairs such as fi or tt, which may be on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
@@ -49,6 +54,7 @@ PROBLEMS: dict[str, Problem] = {
     FORMULA: "partial",
     DRAWN: "partial",
     SPACES: "partial",
+    LIGATURES: "partial",
     UNREAD: "broken",
 }
 
@@ -73,6 +79,8 @@ def read_pdf(body: bytes) -> Pieces:
             faults[layout.page_num].add(RECOGNISED)
         attached += sum(it.subtype.lower() == "fileattachment" for it in layout.annotations or ())
         yield spelling.mended(html, before_soft_hyphens(it.text for it in layout.text_items))
+    if any(LIGATURES in it for it in faults.values()):  # one page may not show what its font does
+        faults = {number: {*found, LIGATURES} for number, found in faults.items()}
     for fault, problem in PROBLEMS.items():
         if numbers := [number for number in faults if fault in faults[number]]:
             yield Unreadable(problem, f"{fault} {_pages(numbers, len(document))}")
@@ -118,6 +126,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     picture = Picture(page, turn)
     if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
         words = words_of(characters, frame, strikes)
+    words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = {it for it in words if it.is_invisible or (it.may_be_blank and picture.hides(it))}
     if is_recognised := 2 * len(hidden) > len(words) and _is_picture(layout):  # a scanner puts its reading out of sight
@@ -134,6 +143,8 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     doubts = {
         GUESSED: is_doubtful,
         FIGURE: bool(labels),
+        GARBLED: has_lost_letters(words),
+        LIGATURES: misnames_ligatures(words, characters),
         SPACES: has_unclear_spaces(words),
         DRAWN: has_drawn_text(strokes),
         FORMULA: has_fraction(words, strokes),
@@ -153,9 +164,7 @@ def _fault(words: list[Word], lines: list[str], picture: Picture, layout: Parsed
         return "" if picture.is_empty() else SCANNED
     if _is_picture(layout) and (letters < SCAN_LETTERS or picture.has_more_print_than(words)):
         return SCANNED
-    texts = (phrase for line in drawn_lines(words) for phrase in phrases(line))
-    has_lost_letters = any(_LOST_LETTER.search(" ".join(word.text for word in text)) for text in texts)
-    return GARBLED if has_lost_letters or not letters or (signs and signs.is_garbled) else ""
+    return GARBLED if not letters or (signs and signs.is_garbled) else ""
 
 
 def _pages(numbers: list[int], count: int) -> str:

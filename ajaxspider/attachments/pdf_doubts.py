@@ -64,7 +64,7 @@ def _parts_a_stack(reading: Reading) -> bool:
     places = {piece: at for at, piece in enumerate(reading.pieces)}
     for at, text in enumerate(reading.texts):
         left, size = text[0].left, main_word(text).size
-        under = (it for it in reading.near(at, 3) if abs(it[0].left - left) < 2 and is_under(it, text, LEADING))
+        under = (it for it in reading.near(at, 3) if _are_in_line(it, text) and is_under(it, text, LEADING))
         if (below := next(under, None)) and main_word(below).size < 1.2 * size:
             one, two = reading.piece_of[text[0]], reading.piece_of[below[0]]
             is_cell = any(it in reading.unruled and it.left < left - 3 * size for it in (one, two))
@@ -72,6 +72,11 @@ def _parts_a_stack(reading: Reading) -> bool:
             if (is_cell and not (one.cells and two.cells)) or abs(places[two] - places[one]) > 1 + 3 * one.is_prose:
                 return True
     return False
+
+
+def _are_in_line(one: Line, other: Line) -> bool:
+    left, right = one[0].left - other[0].left, one[-1].right - other[-1].right
+    return abs(left) < 2 or abs(left + right) < 2
 
 
 def _splits_a_text(reading: Reading) -> bool:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from math import inf
 from statistics import median
 
@@ -39,6 +41,19 @@ def strikes_of(
             if all(ends) and 2 * sum(it.right - it.left for it in crossed) > line.width and picture.shows(line):
                 found.append(line)
     return found
+
+
+def with_underscores(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
+    """TeX draws an underscore as a short rule."""
+    rules = [it for it in strokes if it.height < 1 < it.width < 9][:MAX_SHAPES]
+    joined = words[:1]
+    for before, word in pairwise(words):
+        is_near = rules and word.baseline == before.baseline and 0 < word.left - before.right < 0.8 * word.size
+        if is_near and any(before.right < it.x < word.left and abs(it.y - word.baseline) < 1 for it in rules):
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text}_{word.text}", right=word.right)
+        else:
+            joined.append(replace(word, order=len(joined)))
+    return joined
 
 
 def has_drawn_text(strokes: Sequence[Stroke]) -> bool:

@@ -11,6 +11,7 @@ from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import are_level
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke
+from ajaxspider.attachments.symbols import UNKNOWN
 
 TICKED = ("checkbox", "radio")
 BOXES = frozenset("☐□❑❏○◯\ufffd")  # that a form prints under its fields
@@ -24,6 +25,8 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -
     """A form that was printed to a file has its boxes and their crosses as drawings, each beside its label."""
     squares = [it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]
     crossed = {box for box in squares if picture.shows_mark_in(box)}
+    for word in words:  # a box may be a letter, and its tick a drawing
+        word.text = "☒" if word.text in BOXES - {UNKNOWN} and picture.shows_mark_in(word) else word.text
     boxes: dict[Word, Word] = {}
     for box in squares:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]

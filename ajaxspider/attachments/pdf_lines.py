@@ -153,7 +153,9 @@ def _in_reading_order(line: Line) -> Line:
 def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
     if gap(before, word) < -1:  # one is printed over the other
         return True
-    follows_figure = word.follows_true_space and before.size < SMALLER * word.size  # which may be drawn later
+    follows_figure = (
+        word.follows_space and word.text[0].isalnum() and before.size < SMALLER * word.size
+    )  # which may be drawn later
     if follows_figure or (word.follows_space and word.order == before.order + 1):
         return gap(before, word) > NARROWEST_SPACE or not is_shifted
     is_chinese = HAN.match(before.text[-1]) and HAN.match(word.text)  # which is justified by wider letters

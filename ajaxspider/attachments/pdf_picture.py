@@ -57,10 +57,11 @@ class Picture:
         rows = self._part(Stroke(line.left + 1, line.right - 1, line.top - 1, line.bottom + 1), self._rows)
         return any(max(row, default=PAPER) < PAPER for row in rows)
 
-    def shows_mark_in(self, box: Stroke) -> bool:
-        edge = box.width / 4
+    def shows_mark_in(self, box: Stroke | Word) -> bool:
+        """A mark that is a letter is read as one."""
+        edge = (box.right - box.left) / 4
         inside = Stroke(box.left + edge, box.right - edge, box.top + edge, box.bottom - edge)
-        pixels = b"".join(self._part(inside, self._rows))
+        pixels = b"".join(self._part(inside, self._rows_without_text))
         return max(pixels, default=0) - min(pixels, default=0) > MARK
 
     def has_more_print_than(self, words: list[Word]) -> bool:

@@ -140,6 +140,16 @@ def _leaves_columns(reading: Reading) -> bool:
     return False
 
 
+def _runs_down_cells(reading: Reading) -> bool:
+    """Without rules, sentences in several columns are drawn as going on in the next row."""
+    for table in reading.unruled:
+        ends = {max(word.order for word in it.words) + 1: it for it in table.cells if len(it.words) > 3}
+        rests = (it for it in table.cells if it.words and it.words[0].text[0].islower() and it.words[0].order in ends)
+        if len({it.columns for it in rests if ends[it.words[0].order].columns == it.columns}) > 1:
+            return True
+    return False
+
+
 def _may_be_columns(reading: Reading) -> bool:
     """Without rules, long texts side by side may as well be a page's columns, unless drawn as wrapped cells in turn."""
     for table in reading.unruled:
@@ -161,5 +171,6 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _repeats_a_heading,
     _leaves_headings,
     _leaves_columns,
+    _runs_down_cells,
     _may_be_columns,
 ]

@@ -80,7 +80,7 @@ def _by_rows(cell: Cell, grid: Grid, levels: set[int]) -> list[Cell]:
         return rows if cell.columns.start and rows[-1].words and len(rows) > 2 and is_number(cell.words) else [cell]
     level = sum(any(round(word.baseline) + it in levels for word in row.words for it in (-1, 0, 1)) for row in filled)
     goes_on = sum(in_lines(row.words)[0][0].text.islower() for row in filled[1:])
-    is_list = len(filled) > 2 or cell.rows.start >= HEADING_LINES or all(is_number(row.words) for row in filled)
+    is_list = len(filled) > 2 or cell.rows.start > 1 or all(is_number(row.words) for row in filled)
     return rows if is_list and level == len(filled) > 0.6 * len(rows) and 3 * goes_on < len(filled) else [cell]
 
 

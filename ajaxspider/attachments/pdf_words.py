@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
@@ -17,7 +17,7 @@ from ajaxspider.attachments.pdf_rules import Stroke
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
-BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter or a figure
+BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter, a figure or a stop
 LOOSE = 0.11  # a gap that is wider is hardly one between two letters
 SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
@@ -44,7 +44,7 @@ def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = 
             words.append(letter)
     for word in words:
         if not (word.text.isascii() and word.text.isprintable()):
-            word.text = word.text.translate(PLAIN)
+            word.text = word.text.translate(PLAIN).replace("-\xad\u2010", "-")  # the three names of one glyph
     return words
 
 
@@ -79,19 +79,6 @@ def _is_over(letter: Word, twin: Word) -> bool:
     return max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size)) < near
 
 
-def has_unclear_spaces(words: Sequence[Word]) -> bool:
-    """Whether several gaps between small letters are too wide for one word and too narrow for two."""
-    has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
-    unclear = 0 if has_spaces else sum(word.is_loose for word in words)
-    unclear += sum(
-        LOOSE < (word.left - before.right) / word.size < 0.16
-        for before, word in pairwise(words)
-        if before.baseline == word.baseline and before.font == word.font and not word.follows_true_space
-        if before.text[-1].islower() and word.text[0].islower() and before.text[-1] != "f" and word.text[0] not in "fj"
-    )
-    return unclear > 1
-
-
 def _without_filled_blanks(letters: list[Word]) -> Iterator[Word]:
     """A row of underscores is left out if something is printed on it."""
     others = [it for it in letters if it.text != "_"]
@@ -119,7 +106,7 @@ def _extended(word: Word, letter: Word) -> bool:
     """Add the letter to the word, if it belongs there."""
     if word.is_invisible != letter.is_invisible or word.is_struck != letter.is_struck:
         return False
-    starts_word = letter.text[0].isupper() and (word.text[-1].islower() or word.text[-1].isdigit())
+    starts_word = letter.text[0].isupper() and (word.text[-1].islower() or word.text[-1] in "0123456789?!:,")
     if starts_word and not word.is_turned and letter.left - word.right > BEFORE_CAPITAL * word.size:
         letter.follows_space = True
     if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):

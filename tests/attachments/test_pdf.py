@@ -601,3 +601,17 @@ def test_a_label_that_lands_among_the_lines_of_an_address_is_admitted(tmp_path):
     page = at(40, 789, "Seller") + rows([("Ann Lee",), ("Old Quay",), ("Harbour Town",)], (140,), step=11)
     contents = read(pdf(page), tmp_path)
     assert contents.problem == "partial" or contents.text == "Seller | Ann Lee Old Quay Harbour Town"
+
+
+def test_a_ligature_that_is_named_by_its_first_letter_is_admitted(tmp_path):
+    widths = f"/FirstChar 1/LastChar 126/Widths[600 {'333 ' * 125}]"
+    font = f"/BaseFont/Text{widths}/FontDescriptor<</Flags 32>>/Encoding<</Differences[1/f]>>"
+    problems = [read(pdf(lines(f"a ferry {it}les"), font=font), tmp_path).problem for it in ("\\001", "fi")]
+    assert problems == ["partial", None]
+
+
+def test_an_underscore_that_is_a_rule_and_a_tick_that_is_drawn_in_a_letters_box(text_of):
+    font = f"/BaseFont/Signs/FirstChar 1/LastChar 126/Widths[{'600 ' * 126}]/Encoding<</Differences[1/uni25A1]>>"
+    page = at(40, 800, "sem") + at(61.6, 800, "wait") + rules((57, 800, 61, 800))
+    page += at(40, 700, "\\001", 20) + rules((41, 700, 51, 712)) + at(60, 700, "Paid", 20)
+    assert text_of(page, font=font) == "sem_wait\n☒ Paid"
