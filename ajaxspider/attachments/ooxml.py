@@ -12,6 +12,7 @@ from lxml import etree
 from ajaxspider.attachments import charts, drawings, marks, number_formats, slides, symbols, word, workbooks
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import packed, read_office
+from ajaxspider.attachments.word_margins import unshown_margins
 from ajaxspider.attachments.word_numbers import note_labels
 from ajaxspider.attachments.word_xml import beside
 from ajaxspider.attachments.xlsx_doubts import xlsx_doubts
@@ -23,7 +24,7 @@ OTHER_TEXT = re.compile(r"(?:xl/(?:threadedC|c)omments/?\w*|ppt/comments/\w+|\w+
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
-    r"|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml"
+    r"|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml|docProps/app\.xml"
 )
 ANY = re.compile(".*")
 SHEET = re.compile(r"xl/(?:work|chart)sheets/[^/]+\.xml")
@@ -71,7 +72,7 @@ def _pieces(parts: dict[str, bytes], kind: anydoc.Format) -> Pieces:
         parts[name], lines = workbooks.opened_xlsb(parts[name])
         around_cells += lines
 
-    unshown = {name: trees.pop(name) for name in word.unshown_margins(trees)}
+    unshown = {name: trees.pop(name) for name in unshown_margins(trees)}
     yield from _as_documents(trees, HEADERS, parts)
     read = []
     for piece in drawn.placed_in(read_office(packed(parts | sheets), kind, labels)):
@@ -99,7 +100,7 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
         if not name.startswith("word/") or drawings.PARTS.fullmatch(name):
             slides.write_symbols(tree)
         _mark_raised_runs(tree)
-        if name.startswith(("ppt/slides/", "xl/drawings/")):
+        if name.startswith(("ppt/slides/", "ppt/notesSlides/", "xl/drawings/")):
             yield from slides.spell_out(tree)
         yield from charts.doubts(tree, is_in_workbook=kind == "xlsx")
         if has_threads:

@@ -13,7 +13,7 @@ MAX_LABELS = 2  # such lines, one after another
 
 _GAP = re.compile(f"((?: *{TAB})+ *)")
 _NUMBERED = re.compile(
-    rf"[ {TAB}]*(?:[(\[（]?[\w.]{{1,4}}[.)\]）、]|\d[\d.]*|第\w+[条章节]|[^\w {TAB}]|o) *{TAB}[ {TAB}]*(?=\D)"
+    rf"[ {TAB}]*(?:[(\[（]?[\w.]{{1,4}}[.)\]）、]|\d[\d.]*|第\w+[条章节節]|[^\w {TAB}]|o) *{TAB}[ {TAB}]*(?=\D)"
 )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
-from pathlib import PurePosixPath
 from typing import Any
 
 from lxml import etree
@@ -12,8 +11,8 @@ from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
-RELATIONSHIPS = "word/_rels/document.xml.rels"
 USUAL_BOXES = 5  # more lay out a page, as in a curriculum vitae or a diagram
+_GROUNDS = ("{*}anchor", "{*}pict", "{*}background")
 _MARKERS = {"black": "000000", "white": "FFFFFF"}  # those with which text is blotted out
 
 
@@ -22,6 +21,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     styles = Styles(trees.get("word/styles.xml"))
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
     lost_fields: set[str] = set()
+    grounds = [it for name, tree in trees.items() if name.startswith("word/") for it in tree.iter(*_GROUNDS)]
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
@@ -30,7 +30,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
-            _mark_runs(tree, styles)
+            _mark_runs(tree, styles, grounds)
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
@@ -39,26 +39,6 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
         yield Unreadable("partial", f"its paragraphs are numbered in figures, where Word writes them as {ways}")
     if any(next(tree.iter("{*}altChunk", "{*}subDoc"), None) is not None for tree in trees.values()):
         yield Unreadable("partial", "a part that it includes from another file or format is not read")
-
-
-def unshown_margins(trees: dict[str, Any]) -> set[str]:
-    """The headers and footers that no page has. A section takes from the one before it those that it does not name."""
-    if RELATIONSHIPS not in trees or "word/document.xml" not in trees:
-        return set()
-    names = {it.get("Id"): f"word/{PurePosixPath(it.get('Target', '')).name}" for it in trees[RELATIONSHIPS]}
-    settings = trees.get("word/settings.xml")
-    has_even = settings is not None and is_on(value(settings, "{*}evenAndOddHeaders"))
-    current: dict[tuple[str, str], str] = {}
-    shown: set[str] = set()
-    for section in trees["word/document.xml"].iter("{*}sectPr"):
-        if section.getparent().tag.endswith("}sectPrChange"):  # as it was before an edit
-            continue
-        for reference in section.iterchildren("{*}headerReference", "{*}footerReference"):
-            target = next((it for key, it in reference.items() if key.endswith("}id")), "")
-            current[reference.tag, attribute(reference, "type")] = names.get(target, "")
-        is_used = {"first": is_on(value(section, "{*}titlePg")), "even": has_even}
-        shown.update(name for (_, pages), name in current.items() if is_used.get(pages, True))
-    return {name for name in trees if name.startswith(("word/header", "word/footer"))} - shown
 
 
 def _unwrap_rows(tree: Any) -> None:
@@ -125,7 +105,7 @@ def _write_characters(tree: Any) -> None:
             run.addnext(new_run(run, "" if is_stand_in else f" {art.get('string')} "))
 
 
-def _mark_runs(tree: Any, styles: Styles) -> None:
+def _mark_runs(tree: Any, styles: Styles, grounds: list[Any]) -> None:
     for paragraph in tree.iter("{*}p"):
         of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
         by_paragraph = _mark_of(of_paragraph)
@@ -138,7 +118,7 @@ def _mark_runs(tree: Any, styles: Styles) -> None:
                 mark = by_paragraph
             else:
                 holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle")), *of_paragraph]
-                mark = _mark_of(holders)
+                mark = marks.HIDDEN if _is_white_on_paper([*holders, paragraph], grounds) else _mark_of(holders)
                 fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
                 for text in () if fonts is None else run.iterfind("{*}t"):
                     text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
@@ -151,6 +131,26 @@ def _mark_of(holders: list[Any]) -> str:
         return marks.HIDDEN
     position = inherited(holders, "{*}rPr/{*}vertAlign") or ""
     return {"superscript": marks.RAISED, "subscript": marks.LOWERED}.get(position, "")
+
+
+def _is_white_on_paper(holders: list[Any], grounds: list[Any]) -> bool:
+    """``holders`` are a run, its styles and its paragraph. ``grounds`` are all the drawings that may lie behind it."""
+    if (inherited(holders, "{*}rPr/{*}color") or "").upper() != "FFFFFF":
+        return False
+    around = list(holders[0].iterancestors())
+    is_shaded = any(it.find(f"*/{{*}}{name}") is not None for it in holders for name in ("shd", "highlight"))
+    if is_shaded or any(it.tag.endswith(("}tc", "}inline")) for it in around):
+        return False
+    return all(
+        (it in around and _is_clear(it)) or next(it.iterancestors("{*}Fallback"), None) is not None for it in grounds
+    )
+
+
+def _is_clear(drawing: Any) -> bool:
+    shapes = drawing.findall(".//{*}spPr")
+    return len(shapes) == 1 and any(
+        shapes[0].find(it) is not None for it in ("{*}noFill", "{*}solidFill/*/{*}alpha[@val='0']")
+    )
 
 
 def _has_colour_of_ground(holders: list[Any]) -> bool:

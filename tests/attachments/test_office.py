@@ -13,6 +13,7 @@ from openpyxl.chart import BarChart, Reference
 from ajaxspider.attachments import converter, doc_lists, slides, word_fields, xls_strings
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.office import packed
+from ajaxspider.attachments.word_margins import unshown_margins
 from tests.support.documents import run, saved, word_file
 
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -321,3 +322,24 @@ def test_a_page_that_is_made_of_floating_boxes_is_admitted(count, problem, tmp_p
         f"<w:r><anchor><w:txbxContent>{paragraph(f'Box {n}')}</w:txbxContent></anchor></w:r>" for n in range(count)
     )
     assert read(word_file(f"<w:p>{run('Ann')}{''.join(boxes)}</w:p>"), tmp_path).problem == problem
+
+
+@pytest.mark.parametrize(("ground", "hidden"), [("", "key"), ("<w:r><anchor/></w:r>", "")])
+def test_white_text_is_kept_apart_unless_a_drawing_may_lie_behind_it(ground, hidden, tmp_path):
+    runs = ground + run("Fares ") + run("key", '<w:color w:val="FFFFFF"/>')
+    assert read(word_file(f"<w:p>{runs}</w:p>"), tmp_path).hidden_text == hidden
+
+
+@pytest.mark.parametrize(("pages", "unshown"), [(1, {"word/footer2.xml"}), (2, set())])
+def test_the_footer_of_a_section_in_which_no_page_starts_is_not_shown(pages, unshown):
+    def section(name):
+        return f'<w:sectPr><w:footerReference w:type="default" r:id="{name}"/><w:type w:val="continuous"/></w:sectPr>'
+
+    body = paragraph("One", section("a")) + paragraph("Two") + section("b")
+    parts = {
+        "word/document.xml": f'<w:document xmlns:w="w" xmlns:r="r"><w:body>{body}</w:body></w:document>',
+        "word/_rels/document.xml.rels": links(a=("footer", "footer1.xml"), b=("footer", "footer2.xml")),
+        "docProps/app.xml": f"<app><Pages>{pages}</Pages><CharactersWithSpaces>6</CharactersWithSpaces></app>",
+        **dict.fromkeys(("word/footer1.xml", "word/footer2.xml"), "<ftr/>"),
+    }
+    assert unshown_margins({name: etree.fromstring(xml) for name, xml in parts.items()}) == unshown
