@@ -128,7 +128,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         words = words_of(characters, frame, strikes)
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
-    hidden = {it for it in words if it.is_invisible or (it.may_be_blank and picture.hides(it))}
+    hidden = picture.hidden(words)
     if is_recognised := 2 * len(hidden) > len(words) and _is_picture(layout):  # a scanner puts its reading out of sight
         hidden = set()
     words = [word for word in words if word not in hidden]

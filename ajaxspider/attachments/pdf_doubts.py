@@ -54,7 +54,7 @@ def _mixes_texts(reading: Reading) -> bool:
         for end, word in enumerate(line, 1):
             if (start := starts.get(word.order + 1)) is not None and word.size > SMALLER * main_word(line).size:
                 between = (it for it in line[end:] + below[:start] if not -9 < it.order - word.order <= 0)
-                if sum(sum(map(str.isalpha, it.text)) for it in between) > 4:
+                if sum(sum(map(str.isalnum, it.text)) for it in between) > 3:
                     return True
     return False
 

@@ -163,9 +163,14 @@ def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
 
 
 def _shifts(phrase: Line) -> Iterator[tuple[Word, str]]:
+    """A raised figure touches a word or is drawn with it. What is filled into a form just stands a little high."""
     base = main_word(phrase)
-    for word in phrase:
-        yield word, (mark := _shift(word, base))
+    for at, word in enumerate(phrase):
+        beside = phrase[max(0, at - 1) : at] + phrase[at + 1 : at + 2]
+        is_attached = any(
+            gap(it, word) < 0.3 or (abs(it.order - word.order) == 1 and len(word.text) < 4) for it in beside
+        )
+        yield word, (mark := _shift(word, base) if is_attached else "")
         base = base if mark else word
 
 

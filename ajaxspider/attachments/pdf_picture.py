@@ -46,7 +46,13 @@ class Picture:
     def is_empty(self) -> bool:
         return all(min(row) >= PAPER for row in self._rows)
 
-    def hides(self, word: Word) -> bool:
+    def hidden(self, words: list[Word]) -> set[Word]:
+        """Not those that leave no trace only because this machine cannot draw their font."""
+        traceless = {word for word in words if word.is_invisible or self._hides(word)}
+        drawn = {(word.font, word.text.isascii()) for word in words if word not in traceless}
+        return {it for it in traceless if it.is_invisible or it.may_be_blank or (it.font, it.text.isascii()) in drawn}
+
+    def _hides(self, word: Word) -> bool:
         """Whether its place looks the same without it, as when it is covered, clipped or in its ground's colour."""
         place = self._part(word, self._rows)
         is_blank = all(min(row, default=PAPER) >= PAPER for row in place)

@@ -181,6 +181,8 @@ def _joined(texts: Iterable[Line]) -> list[Line]:
 
 
 def _goes_on_in(line: Line, text: Line) -> bool:
+    if text[0].follows_rule:
+        return False
     between = gap(line[-1], text[0]) if text[0].left > line[-1].right else 0
     if len(line) == 1 and MARKER.fullmatch(line[0].text) and any(map(str.isalpha, text[0].text)):
         return between < WIDEST_SPACE

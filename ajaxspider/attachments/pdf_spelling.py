@@ -19,16 +19,21 @@ _NO_LETTER = f"[{UNKNOWN}\ue000-\uf8ff]"
 _LOST = re.compile(rf"(?<=.){_NO_LETTER}|^{_NO_LETTER}\S")  # and so no bullet
 # The scripts of South and South-East Asia join and reorder their signs, which few files undo.
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
-_NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints "tt" and "ti" in Calibri
+_NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints those of Word's fonts
+_HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
+_OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings")  # fonts that put their signs in the places of letters and brackets
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:
     texts = (" ".join(word.text for word in text) for line in drawn_lines(words) for text in phrases(line))
-    return any(_LOST.search(text) or _SHAPED.search(text) for text in texts)
+    has_signs = any(_OF_SIGNS.search(it.font) and it.text.isascii() and it.text not in "+-=<>" for it in words)
+    return has_signs or any(_LOST.search(text) or _SHAPED.search(text) for text in texts)
 
 
 def misnames_ligatures(words: Sequence[Word], characters: PdfTextPage) -> bool:
-    is_numbered = any("Calibri" in it.font and _NUMBERED_LIGATURE.fullmatch(it.text.rstrip(".,:;")) for it in words)
+    is_numbered = any(
+        _HAS_LIGATURES.search(it.font) and _NUMBERED_LIGATURE.fullmatch(it.text.rstrip(".,:;")) for it in words
+    )
     return is_numbered or _has_short_ligatures(characters)
 
 

@@ -44,7 +44,9 @@ def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
     cells = [part for cell in cells for row in _by_rows(cell, grid, levels) for part in _unmerged(row, grid)]
     filled = [cell for cell in cells if cell.words]
     rows, columns = {it.rows.start for it in filled}, {it.columns.start for it in filled}
-    if len(rows) < 2 or len(columns) < 2 or len(filled) < max(3, LEAST_FILLED * len(cells)):
+    is_one_row = len(grid.ys) == 2 and len(grid.xs) > 3  # as at the top of the page on which a table ends
+    least = max(3, LEAST_FILLED * sum(it.columns.start in columns for it in cells))
+    if len(columns) < 2 or (not is_one_row and (len(rows) < 2 or len(filled) < least)):
         return []
     stacks = [in_lines(it.words) for it in filled]
     if sum(map(clashes, stacks)) > 1 or any(holds_columns(it) > 1 for it in stacks):

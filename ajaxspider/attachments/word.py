@@ -8,12 +8,11 @@ from lxml import etree
 
 from ajaxspider.attachments import marks, symbols, word_fields
 from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.word_colours import drawings_in, has_colour_of_ground
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
 USUAL_BOXES = 5  # more lay out a page, as in a curriculum vitae or a diagram
-_GROUNDS = ("{*}anchor", "{*}pict", "{*}background")
-_MARKERS = {"black": "000000", "white": "FFFFFF"}  # those with which text is blotted out
 
 
 def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
@@ -21,7 +20,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     styles = Styles(trees.get("word/styles.xml"))
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
     lost_fields: set[str] = set()
-    grounds = [it for name, tree in trees.items() if name.startswith("word/") for it in tree.iter(*_GROUNDS)]
+    drawings = [it for name, tree in trees.items() if name.startswith("word/") for it in drawings_in(tree)]
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
@@ -30,7 +29,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
-            _mark_runs(tree, styles, grounds)
+            _mark_runs(tree, styles, drawings)
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
@@ -105,7 +104,7 @@ def _write_characters(tree: Any) -> None:
             run.addnext(new_run(run, "" if is_stand_in else f" {art.get('string')} "))
 
 
-def _mark_runs(tree: Any, styles: Styles, grounds: list[Any]) -> None:
+def _mark_runs(tree: Any, styles: Styles, drawings: list[Any]) -> None:
     for paragraph in tree.iter("{*}p"):
         of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
         by_paragraph = _mark_of(of_paragraph)
@@ -118,7 +117,7 @@ def _mark_runs(tree: Any, styles: Styles, grounds: list[Any]) -> None:
                 mark = by_paragraph
             else:
                 holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle")), *of_paragraph]
-                mark = marks.HIDDEN if _is_white_on_paper([*holders, paragraph], grounds) else _mark_of(holders)
+                mark = marks.HIDDEN if has_colour_of_ground(holders, drawings) else _mark_of(holders)
                 fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
                 for text in () if fonts is None else run.iterfind("{*}t"):
                     text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
@@ -127,43 +126,10 @@ def _mark_runs(tree: Any, styles: Styles, grounds: list[Any]) -> None:
 
 
 def _mark_of(holders: list[Any]) -> str:
-    if is_on(inherited(holders, "{*}rPr/{*}vanish")) or _has_colour_of_ground(holders):
+    if is_on(inherited(holders, "{*}rPr/{*}vanish")):
         return marks.HIDDEN
     position = inherited(holders, "{*}rPr/{*}vertAlign") or ""
     return {"superscript": marks.RAISED, "subscript": marks.LOWERED}.get(position, "")
-
-
-def _is_white_on_paper(holders: list[Any], grounds: list[Any]) -> bool:
-    """``holders`` are a run, its styles and its paragraph. ``grounds`` are all the drawings that may lie behind it."""
-    if (inherited(holders, "{*}rPr/{*}color") or "").upper() != "FFFFFF":
-        return False
-    around = list(holders[0].iterancestors())
-    is_shaded = any(it.find(f"*/{{*}}{name}") is not None for it in holders for name in ("shd", "highlight"))
-    if is_shaded or any(it.tag.endswith(("}tc", "}inline")) for it in around):
-        return False
-    return all(
-        (it in around and _is_clear(it)) or next(it.iterancestors("{*}Fallback"), None) is not None for it in grounds
-    )
-
-
-def _is_clear(drawing: Any) -> bool:
-    shapes = drawing.findall(".//{*}spPr")
-    return len(shapes) == 1 and any(
-        shapes[0].find(it) is not None for it in ("{*}noFill", "{*}solidFill/*/{*}alpha[@val='0']")
-    )
-
-
-def _has_colour_of_ground(holders: list[Any]) -> bool:
-    """That of its own marker or shading. What else may lie behind a text is not known."""
-    marker = inherited(holders, "{*}rPr/{*}highlight")
-    shades = (it for holder in holders for it in holder.iterfind("{*}rPr/{*}shd") if attribute(it, "val") == "clear")
-    ground = (
-        _MARKERS.get(marker or "")
-        if marker not in (None, "none")
-        else next((attribute(it, "fill") for it in shades), None)
-    )
-    colour = (inherited(holders, "{*}rPr/{*}color") or "auto").upper()
-    return colour != "AUTO" and colour == (ground or "").upper()
 
 
 def _shown_by(field: Any) -> str:

@@ -324,7 +324,10 @@ def test_a_page_that_is_made_of_floating_boxes_is_admitted(count, problem, tmp_p
     assert read(word_file(f"<w:p>{run('Ann')}{''.join(boxes)}</w:p>"), tmp_path).problem == problem
 
 
-@pytest.mark.parametrize(("ground", "hidden"), [("", "key"), ("<w:r><anchor/></w:r>", "")])
+@pytest.mark.parametrize(
+    ("ground", "hidden"),
+    [("", "key"), ('<w:r><anchor behindDoc="0"/></w:r>', "key"), ('<w:r><anchor behindDoc="1"/></w:r>', "")],
+)
 def test_white_text_is_kept_apart_unless_a_drawing_may_lie_behind_it(ground, hidden, tmp_path):
     runs = ground + run("Fares ") + run("key", '<w:color w:val="FFFFFF"/>')
     assert read(word_file(f"<w:p>{runs}</w:p>"), tmp_path).hidden_text == hidden

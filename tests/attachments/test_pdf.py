@@ -615,3 +615,24 @@ def test_an_underscore_that_is_a_rule_and_a_tick_that_is_drawn_in_a_letters_box(
     page = at(40, 800, "sem") + at(61.6, 800, "wait") + rules((57, 800, 61, 800))
     page += at(40, 700, "\\001", 20) + rules((41, 700, 51, 712)) + at(60, 700, "Paid", 20)
     assert text_of(page, font=font) == "sem_wait\n☒ Paid"
+
+
+def test_a_word_that_is_blacked_out_is_kept_apart_in_a_font_that_the_file_lacks(tmp_path):
+    page = at(40, 800, "Paid to") + at(100, 800, "Ann") + "95 795 40 15 re f"
+    contents = read(pdf(page, font="/BaseFont/Garamond"), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Paid to", "Ann")
+
+
+def test_a_value_that_stands_a_little_high_is_no_raised_figure(text_of):
+    assert text_of(at(40, 800, "Number of shares:", 10) + at(148, 802.5, "4324", 8)) == "Number of shares: 4324"
+
+
+def test_the_last_row_of_a_table_at_the_top_of_a_page(text_of):
+    page = rules(*((35, y, 335, y) for y in (811, 797)), *((x, 797, x, 811) for x in (35, 135, 235, 335)))
+    assert text_of(page + rows([("Old Quay", "1.50")], (40, 240))) == "Old Quay |  | 1.50"
+
+
+@pytest.mark.parametrize(("font", "text"), [("Calibri", "Be7er fares"), ("ChemBats2", "\\( 0.1")])
+def test_fonts_that_are_known_to_misname_their_signs_are_admitted(font, text, tmp_path):
+    problems = [read(pdf(lines(f"Ferry {text}"), font=f"/BaseFont/{it}"), tmp_path).problem for it in (font, "Courier")]
+    assert problems == ["partial", None]
