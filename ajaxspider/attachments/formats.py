@@ -121,7 +121,7 @@ class _Unpacker:
             yield from read_office(body, kind)
             yield problem
         else:
-            for piece in read_ooxml(converted, "docx"):
+            for piece in read_ooxml(converted, "docx", word_fields.count_objects_in_doc(body)):
                 yield without_own_name(piece, self._scratch) if isinstance(piece, str) else piece
             if kind == "doc" and has_rare_numbering(body):
                 yield Unreadable("partial", "a list is numbered in a rare way, so its numbers may differ from Word's")

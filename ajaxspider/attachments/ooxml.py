@@ -40,7 +40,8 @@ _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?(?:row|col) [^<>]*?)\bhidden="(?:1|true)"
 _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Head|Foot)er(?: [^<>]*)?>([^<]*)")
 
 
-def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
+def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format, least_objects: int = 0) -> Pieces:
+    """``least_objects`` are the embedded ones of the file that it was converted from."""
     parts = {it.filename: archive.read(it) for it in archive.infolist()}
     from_1904 = bool(_FROM_1904.search(parts.get("xl/workbook.xml", b"")))
     unknown, said = 0, set()
@@ -53,7 +54,8 @@ def read_ooxml(archive: zipfile.ZipFile, kind: anydoc.Format) -> Pieces:
             yield piece
     if unknown:
         yield Unreadable("partial", f"{unknown:,} of its symbols have no known letter")
-    if count := sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels")):
+    embedded = sum(len(_EMBEDDED.findall(parts[name])) for name in parts if name.endswith(".rels"))
+    if count := max(embedded, least_objects):
         yield Unreadable("partial", f"the objects of other programs inside it are not read (it has {count:,})")
 
 

@@ -201,7 +201,8 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
         _has_room(line, below, cell) for cell, stack in zip(row, stacks, strict=True) for line, below in pairwise(stack)
     )
     is_full = len(lines) > HEADING_LINES and len(stacks) > 2
-    if ((has_room and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
+    is_list = len(lines) > 2 or all(line[-1].text.endswith((":", "：")) for line in stacks[0])
+    if ((has_room and is_list and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
         return _between(lines)
     bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
     cuts = sorted(cut for pair in bands for cut in _between(list(pair)))

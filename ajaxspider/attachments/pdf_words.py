@@ -23,11 +23,14 @@ SAME_BASELINE = 0.08
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
 _RADICALS = "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳"  # which Unicode does not normalise
 _AS_LETTERS = "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟"
+# Ligatures, the radicals that fonts give for Chinese characters, Adobe's private characters, and codes of no letter.
 PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6))},
     **dict(zip(map(ord, _RADICALS), _AS_LETTERS, strict=True)),
+    **dict(zip((*range(0xF6D9, 0xF6DC), *range(0xF8E8, 0xF8EB)), "©®™®©™", strict=True)),
+    **{0xF700 + code: chr(code) for code in b"0123456789abcdefghijklmnopqrstuvwxyz"},  # old figures and small capitals
     **dict.fromkeys((0, 1, *range(3, 32), *range(0x7F, 0xA0)), symbols.UNKNOWN),
-}  # ligatures, the radicals that fonts give for Chinese characters, and codes that are no letters
+}
 DOTS, LEAST_DOTS = frozenset(".…·．"), 5
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")

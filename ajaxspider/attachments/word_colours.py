@@ -33,9 +33,9 @@ def has_colour_of_ground(holders: list[Any], drawings: list[Any]) -> bool:
 
 
 def _may_be_ground(drawing: Any, around: list[Any]) -> bool:
-    if drawing in around:
-        shapes = drawing.findall(".//{*}spPr")
-        clear = ("{*}noFill", "{*}solidFill/*/{*}alpha[@val='0']")
-        return len(shapes) != 1 or all(shapes[0].find(it) is None for it in clear)
+    shapes = drawing.findall(".//{*}spPr")
+    clear = ("{*}noFill", "{*}solidFill/*/{*}alpha[@val='0']", "{*}prstGeom[@prst='line']")
+    if len(shapes) == 1 and drawing.find(".//{*}blip") is None and any(shapes[0].find(it) is not None for it in clear):
+        return False
     is_in_front = drawing.get("behindDoc") in ("0", "false") and drawing.getroottree().getroot() is around[-1]
     return not is_in_front or any(it.tag.endswith("}txbxContent") for it in around)

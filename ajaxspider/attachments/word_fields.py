@@ -27,8 +27,16 @@ def write_into(tree: Any) -> Iterator[str]:
 
 
 def lost_in_doc(body: bytes) -> set[str]:
-    """A character takes one byte or two."""
-    return {name.decode() for name in _LOST_IN_DOC.findall(re.sub(rb"(?<=[ -~\x13])\0", b"", body))}
+    return {name.decode() for name in _LOST_IN_DOC.findall(_in_single_bytes(body))}
+
+
+def count_objects_in_doc(body: bytes) -> int:
+    """Those of other programs. LibreOffice turns some into pictures, so its reading does not tell."""
+    return len(re.findall(rb"\x13 *EMBED ", _in_single_bytes(body)))
+
+
+def _in_single_bytes(body: bytes) -> bytes:
+    return re.sub(rb"(?<=[ -~\x13])\0", b"", body)
 
 
 def admitted(names: set[str]) -> Iterator[Unreadable]:

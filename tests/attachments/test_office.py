@@ -346,3 +346,9 @@ def test_the_footer_of_a_section_in_which_no_page_starts_is_not_shown(pages, uns
         **dict.fromkeys(("word/footer1.xml", "word/footer2.xml"), "<ftr/>"),
     }
     assert unshown_margins({name: etree.fromstring(xml) for name, xml in parts.items()}) == unshown
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16-le"])
+def test_the_embedded_objects_of_a_doc_are_counted_in_the_file_itself(encoding):
+    text = "See \x13 EMBED Excel.Chart.8 \x14\x01\x15 and \x13 PAGE \x15, and EMBED it."
+    assert word_fields.count_objects_in_doc(text.encode(encoding)) == 1

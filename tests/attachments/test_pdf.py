@@ -636,3 +636,18 @@ def test_the_last_row_of_a_table_at_the_top_of_a_page(text_of):
 def test_fonts_that_are_known_to_misname_their_signs_are_admitted(font, text, tmp_path):
     problems = [read(pdf(lines(f"Ferry {text}"), font=f"/BaseFont/{it}"), tmp_path).problem for it in (font, "Courier")]
     assert problems == ["partial", None]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [(("Core", "Pick one"), "Core Pick one | Ann Lee"), (("First:", "Last:"), "First: | Ann\nLast: | Lee")],
+)
+def test_two_lines_in_a_ruled_row_are_two_rows_only_beside_labels(labels, expected, text_of):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 769)), *((x, 769, x, 811) for x in (35, 185, 335)))
+    page += rows([("Part", "Name"), *zip(labels, ("Ann", "Lee"), strict=True)], (40, 190))
+    assert text_of(page) == f"Part | Name\n{expected}"
+
+
+def test_adobes_private_characters_are_their_signs(text_of):
+    font = "/BaseFont/Text/Encoding<</Differences[1/copyrightsans/twooldstyle]>>"
+    assert text_of(lines("\\001 \\002014"), font=font) == "© 2014"
