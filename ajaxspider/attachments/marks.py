@@ -15,8 +15,11 @@ _ANY = re.compile(f"[{RAISED}-{END}]")
 
 
 def mark_run(run: Any, mark: str) -> None:
+    """Marks do not nest, and hidden text stays hidden. A tab may part two cells, so it is never inside one."""
     for text in run.iterfind("{*}t"):
-        text.text = f"{mark}{text.text or ''}{END}"
+        if HIDDEN not in (content := text.text or ""):
+            inner = _ANY.sub("", content).replace(TAB, " " if mark == HIDDEN else f"{END}{TAB}{mark}")
+            text.text = f"{mark}{inner}{END}".replace(f"{mark}{END}", "")
 
 
 def as_html(html: str) -> str:

@@ -31,6 +31,7 @@ _BUILT_IN = {  # not those in the reader's own currency
 }
 _TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^]]*]|general|G/(?:通用格式|標準|표준)|AM/PM|A/P|上午/下午|E[+-]|/\d+|.')
 _KEPT = re.compile(r'(?i)["\\_*].+|\[(?:[$<>=].*|h+|m+|s+)]|general|AM/PM|A/P|E[+-]|/\d*|[0#?.,%@;ymdhs]')
+_AMOUNT = re.compile(r"(?i)^(?![^;]*s\.0)[^;]*[0#?]")
 _SPLIT_SECOND = re.compile(r"(?i)[hms:[\]]*s]?\.(0{1,6})(?:AM/PM)?(?:;@)?")
 _WORDS_AND_DATE = re.compile(
     r'(?i)(?:\[\$-\w+])?("[^"]*[^\W\d]{2}[^"]*"(?:\\.)*)[dmy][^;#?0]*?(?<=[dmyhs日])"?("\W+"|\\\W)?(?:;@)?'
@@ -87,7 +88,11 @@ def _readable(codes: Iterable[str | None]) -> list[str]:
 
 
 def _plain(code: str) -> str:
-    tokens = [_token(it) for it in _TOKEN.findall(code)]
+    tokens = _TOKEN.findall(code)
+    bare = "".join(it for it in tokens if len(it) == 1)
+    is_amount = _AMOUNT.search(bare) and not any(it.lower() in ("[h]", "[m]", "[s]", "[ss]") for it in tokens)
+    # In the format of an amount, a letter is part of its unit and stands for no part of a date.
+    tokens = [f"\\{it}" if is_amount and len(it) == 1 and it.isalpha() else _token(it) for it in tokens]
     if found := _SPLIT_SECOND.fullmatch("".join(it.lstrip("\\") for it in tokens if it[:2] not in ("[$", "\\ "))):
         return _marked(f"{len(found[1])}{'+' * ('[' in found[0])}")  # anydoc would round it to seconds
     if found := _WORDS_AND_DATE.fullmatch("".join(tokens)):  # anydoc would leave out the words

@@ -8,6 +8,7 @@ from html import escape
 import anydoc
 
 from ajaxspider.attachments.contents import Pieces, Unreadable
+from ajaxspider.attachments.marks import TAB
 from ajaxspider.attachments.tabs import with_tables
 
 COVERED = (
@@ -92,7 +93,8 @@ class _Writer:
         self.has_text |= bool(text.strip())
         match inline.kind:
             case "text":
-                return f"<s>{text}</s>" if inline.style and inline.style.strike else text
+                struck = f"<s>{text}</s>".replace(TAB, f"</s>{TAB}<s>").replace("<s></s>", "")
+                return struck if inline.style and inline.style.strike else text
             case "link":
                 return self._inlines(inline.content or ())
             case "math":

@@ -143,7 +143,7 @@ def _as_documents(trees: dict[str, Any], names: re.Pattern[str], parts: dict[str
 
 def _unescaped(found: re.Match[str]) -> str:
     text = bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace")
-    return escape(re.sub("[\0-\x1f]", " ", text))
+    return escape(re.sub("[\0-\x1f\ufdd0-\ufdef]", " ", text))
 
 
 def _needs_tree(name: str, xml: bytes) -> bool:

@@ -27,8 +27,8 @@ BUILT_IN = ("Arial", "ArialMT", "Courier", "Helvetica", "Times")  # fonts that P
 LIGATURES = ("fi", "fl", *"ﬁﬂﬃﬄ")
 HAN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
-# The baseline and the size; whether it is turned, is invisible and may be blank; and the name of its font.
-_Style = tuple[float, float, bool, bool, bool, str]
+# The baseline and the size; whether it is turned, is invisible, may be blank and is a clip; and the name of its font.
+_Style = tuple[float, float, bool, bool, bool, bool, str]
 
 
 @dataclass(slots=True, eq=False)
@@ -48,6 +48,7 @@ class Word:
     may_be_blank: bool = False  # it is white, or its font can be drawn, so that it is hidden if it leaves no trace
     is_struck: bool = False
     follows_true_space: bool = False  # one that the file has, and not PDFium's guess
+    is_clip: bool = False  # it shows by what is drawn through it, even when it is taken away
     is_loose: bool = False  # two of its letters are almost a space apart
     follows_rule: bool = False  # an upright one, which parts it from the word before
     font: str = ""
@@ -209,7 +210,7 @@ class _Ruler:
             top, bottom = bottom, top
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
-        baseline, size, is_turned, is_invisible, may_be_blank, name = self._styles[key]
+        baseline, size, is_turned, is_invisible, may_be_blank, is_clip, name = self._styles[key]
         font = name if symbols.is_font(name) else ""
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN
@@ -220,7 +221,19 @@ class _Ruler:
         if not is_turned:  # a font's own height may be anything
             top, bottom = baseline - 0.8 * size, baseline + 0.2 * size
         return Word(
-            text, left, right, top, bottom, baseline, size, False, is_turned, is_invisible, may_be_blank, font=name
+            text,
+            left,
+            right,
+            top,
+            bottom,
+            baseline,
+            size,
+            False,
+            is_turned,
+            is_invisible,
+            may_be_blank,
+            is_clip=is_clip,
+            font=name,
         )
 
 
@@ -240,6 +253,7 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
         else max(height, 1),  # a font of drawings has a scale of its own
         is_turned,
         mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        (min(it.value for it in colour[:3]) == 255 or _is_drawable(font)) and mode < raw.FPDF_TEXTRENDERMODE_FILL_CLIP,
+        min(it.value for it in colour[:3]) == 255 or _is_drawable(font),
+        mode >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP,
         name,
     )

@@ -10,11 +10,9 @@ from ajaxspider.attachments.hyphens import BREAK, SOFT
 from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_words import NARROWEST_SPACE, RIGHT_TO_LEFT
 
-FULL_LINE = 0.85  # of its block's width
 SMALLER = 0.9  # raised and lowered figures are at most this share of the size of the text beside them
 # Lengths are in sizes of the type.
 NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
-WIDEST_LEADING = 2.5  # between the lines of a paragraph
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
@@ -179,24 +177,6 @@ def _shift(word: Word, base: Word) -> str:
         return ""
     rise = (base.baseline - word.baseline) / base.size
     return marks.RAISED if 0.15 < rise < 0.7 else marks.LOWERED if -0.4 < rise < -0.05 else ""
-
-
-def paragraphs_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
-    """Only a full line goes on in the next."""
-    start = 0
-    for end, line in enumerate(lines, 1):
-        column = [
-            it
-            for it in lines[max(0, end - 9) : end + 9]
-            if it[0].left < line[-1].right and line[0].left <= it[-1].right
-        ]
-        left, right = min(it[0].left for it in [line, *column]), max(it[-1].right for it in [line, *column])
-        reach = line[-1].right - left
-        is_full = reach >= FULL_LINE * (right - left) and is_long(line)
-        is_full = is_full and end < len(lines) and lines[end][0].top - line[0].bottom < WIDEST_LEADING * line[0].size
-        if end == len(lines) or is_item(lines[end]) or not ((is_full and len(phrases(line)) == 1) or is_broken(line)):
-            yield list(lines[start:end])
-            start = end
 
 
 def is_broken(line: Line) -> bool:

@@ -48,7 +48,7 @@ class Picture:
 
     def hidden(self, words: list[Word]) -> set[Word]:
         """Not those that leave no trace only because this machine cannot draw their font."""
-        traceless = {word for word in words if word.is_invisible or self._hides(word)}
+        traceless = {word for word in words if word.is_invisible or (not word.is_clip and self._hides(word))}
         drawn = {(word.font, word.text.isascii()) for word in words if word not in traceless}
         return {it for it in traceless if it.is_invisible or it.may_be_blank or (it.font, it.text.isascii()) in drawn}
 

@@ -62,4 +62,5 @@ def _is_opaque(shape: Any) -> bool:
     else:
         is_filled = any(it.get("idx") != "0" for it in shape.iterfind("{*}style/{*}fillRef"))
     is_box = any(it.get("prst") in ("rect", "roundRect") for it in shape.iterfind("{*}spPr/{*}prstGeom"))
-    return is_filled and is_box and shape.find("*/{*}cNvPr[@hidden]") is None and shape.find(".//{*}ph") is None
+    is_hidden = any(it.find("*/{*}cNvPr[@hidden]") is not None for it in (shape, *shape.iterancestors("{*}grpSp")))
+    return is_filled and is_box and not is_hidden and shape.find(".//{*}ph") is None

@@ -35,12 +35,12 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
     for name in tree.iterfind(".//{*}cNvPr[@hidden]"):
         # A sheet's buttons and boxes are hidden here, because Excel draws them from another part.
         is_hidden = name.get("hidden") in ("1", "true") and name.find(".//{*}compatExt") is None
-        for run in name.getparent().getparent().iter("{*}r") if is_hidden else ():
+        for run in name.getparent().getparent().iter("{*}r", "{*}fld") if is_hidden else ():
             marks.mark_run(run, marks.HIDDEN)
     for shape, is_whole in covered(tree) if tree.tag.endswith("}sld") else ():
         if not is_whole:
             yield Unreadable("partial", "a box covers some of the text that is given for a slide")
-        for run in shape.iter("{*}r") if is_whole else ():
+        for run in shape.iter("{*}r", "{*}fld") if is_whole else ():
             marks.mark_run(run, marks.HIDDEN)
 
 

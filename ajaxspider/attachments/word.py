@@ -8,7 +8,7 @@ from lxml import etree
 
 from ajaxspider.attachments import marks, symbols, word_fields
 from ajaxspider.attachments.contents import Unreadable
-from ajaxspider.attachments.word_colours import drawings_in, has_colour_of_ground
+from ajaxspider.attachments.word_colours import Grounds
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
@@ -20,7 +20,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     styles = Styles(trees.get("word/styles.xml"))
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
     lost_fields: set[str] = set()
-    drawings = [it for name, tree in trees.items() if name.startswith("word/") for it in drawings_in(tree)]
+    grounds = Grounds({name: tree for name, tree in trees.items() if name.startswith("word/")})
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
@@ -29,7 +29,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
-            _mark_runs(tree, styles, drawings)
+            _mark_runs(tree, styles, grounds)
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
@@ -51,12 +51,14 @@ def _unwrap_rows(tree: Any) -> None:
 
 def _join_paragraphs(tree: Any) -> None:
     """A large first letter is kept as a paragraph, and so is the text before a paragraph's end that was deleted."""
-    for paragraph in list(tree.iter("{*}p")):
+    joined: dict[Any, Any] = {}  # each paragraph that was emptied, with the one that has its text
+    for paragraph in reversed(list(tree.iter("{*}p"))):
         is_letter = any(attribute(it, "dropCap") in ("drop", "margin") for it in paragraph.iterfind("*/{*}framePr"))
         is_open = any(paragraph.find(f"{{*}}pPr/{{*}}rPr/{{*}}{it}") is not None for it in ("del", "moveFrom"))
         rest = next(paragraph.itersiblings("{*}p", "{*}tbl"), None) if is_letter or is_open else None
         if rest is not None and rest.tag == paragraph.tag:
-            start = len(rest.findall("{*}pPr"))
+            rest = joined[paragraph] = joined.get(rest, rest)
+            start = sum(it.tag.endswith("}pPr") for it in rest[:1])
             rest[start:start] = [it for it in paragraph if it.tag != beside(paragraph, "pPr")]
 
 
@@ -104,20 +106,24 @@ def _write_characters(tree: Any) -> None:
             run.addnext(new_run(run, "" if is_stand_in else f" {art.get('string')} "))
 
 
-def _mark_runs(tree: Any, styles: Styles, drawings: list[Any]) -> None:
+def _mark_runs(tree: Any, styles: Styles, grounds: Grounds) -> None:
     for paragraph in tree.iter("{*}p"):
         of_paragraph = list(styles.line(value(paragraph, "{*}pPr/{*}pStyle")))
         by_paragraph = _mark_of(of_paragraph)
         holder = paragraph.getparent()  # the cell above may cover it
         is_covered = holder.tag.endswith("}tc") and value(holder, "{*}tcPr/{*}vMerge") in ("", "continue")
-        for run in paragraph.iter("{*}r"):
+        is_covered = is_covered and next(holder.getparent().itersiblings("{*}tr", preceding=True), None) is not None
+        for run in list(paragraph.iter("{*}r")):
             if next(run.iterancestors("{*}p")) is not paragraph:  # it is in a text box
                 continue
             if run.find("{*}rPr") is None:
                 mark = by_paragraph
             else:
                 holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle")), *of_paragraph]
-                mark = marks.HIDDEN if has_colour_of_ground(holders, drawings) else _mark_of(holders)
+                mark = _mark_of(holders)
+                if mark != marks.HIDDEN and grounds.hide(holders):
+                    mark = marks.HIDDEN
+                    run.addnext(new_run(run, " "))  # it still takes room
                 fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
                 for text in () if fonts is None else run.iterfind("{*}t"):
                     text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")

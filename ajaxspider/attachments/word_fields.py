@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from ajaxspider.attachments import symbols
@@ -19,11 +20,17 @@ def write_into(tree: Any) -> Iterator[str]:
     """Gives the names of those that cannot be written."""
     for end, instruction in list(_without_results(tree)):
         if button := _BUTTON.match(instruction):
-            end.addnext(new_run(end, button[1].strip()))
+            _write_after(end, button[1].strip())
         elif (symbol := _SYMBOL.match(instruction)) and int(symbol[1]) >= 32:
-            end.addnext(new_run(end, symbols.in_text(symbol[2], chr(int(symbol[1])))))
+            _write_after(end, symbols.in_text(symbol[2], chr(int(symbol[1]))))
         elif computed := _COMPUTED.match(instruction):
             yield computed[1]
+
+
+def _write_after(end: Any, text: str) -> None:
+    """In the field's own format, which may hide it."""
+    end.addnext(run := new_run(end, text))
+    run[:0] = map(deepcopy, end.iterfind("{*}rPr"))
 
 
 def lost_in_doc(body: bytes) -> set[str]:

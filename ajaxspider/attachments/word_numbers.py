@@ -5,6 +5,7 @@ anydoc's own count passes over empty paragraphs and the levels of styles, and st
 
 import re
 from collections import defaultdict
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -95,8 +96,10 @@ def note_labels(document: Any) -> dict[str, str]:
                 counts[kind] = _integer(start or "1")
             for note in (it for it in waiting if it.tag.endswith(f"}}{kind}Reference")):
                 if is_on(attribute(note, "customMarkFollows") or None):
-                    label = "".join(it.text or "" for it in note.itersiblings("{*}t")) or "*"
-                    etree.strip_elements(note.getparent(), "{*}t")
+                    label = "*"
+                    for text in islice(note.itersiblings("{*}t"), 1):
+                        label, space, rest = (text.text or label).partition(" ")
+                        text.text = space + rest
                 else:
                     label = numerals.written(counts[kind], way or usual) or str(counts[kind])
                     counts[kind] += 1

@@ -352,3 +352,29 @@ def test_the_footer_of_a_section_in_which_no_page_starts_is_not_shown(pages, uns
 def test_the_embedded_objects_of_a_doc_are_counted_in_the_file_itself(encoding):
     text = "See \x13 EMBED Excel.Chart.8 \x14\x01\x15 and \x13 PAGE \x15, and EMBED it."
     assert word_fields.count_objects_in_doc(text.encode(encoding)) == 1
+
+
+WHITE = '<w:color w:val="FFFFFF"/>'
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        (run("Total") + run(" ", WHITE) + run("12") + run("x", WHITE) + run("34"), ("Total 12 34", "x")),
+        (run("Title", f"{WHITE}<w:outline/>"), ("Title", "")),
+    ],
+)
+def test_white_text_takes_room_and_shows_by_an_outline(runs, expected, tmp_path):
+    contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
+    assert (contents.text, contents.hidden_text) == expected
+
+
+def test_a_struck_line_with_tabs_is_struck_in_each_cell(tmp_path):
+    struck = "<w:p><w:r><w:rPr><w:strike/></w:rPr><w:t>Old</w:t><w:tab/><w:t>10</w:t></w:r></w:p>"
+    html = read(word_file(struck + tabbed("New>12")), tmp_path).html
+    assert "<td><s>Old</s></td><td><s>10</s></td>" in html
+
+
+def test_a_first_row_is_covered_by_nothing(tmp_path):
+    cell = f"<w:tc><w:tcPr><w:vMerge/></w:tcPr>{paragraph('Pier')}</w:tc><w:tc>{paragraph('Fare')}</w:tc>"
+    assert read(word_file(f"<w:tbl><w:tr>{cell}</w:tr></w:tbl>"), tmp_path).text == "Pier | Fare"

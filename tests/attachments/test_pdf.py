@@ -651,3 +651,8 @@ def test_two_lines_in_a_ruled_row_are_two_rows_only_beside_labels(labels, expect
 def test_adobes_private_characters_are_their_signs(text_of):
     font = "/BaseFont/Text/Encoding<</Differences[1/copyrightsans/twooldstyle]>>"
     assert text_of(lines("\\001 \\002014"), font=font) == "© 2014"
+
+
+def test_text_that_shows_what_is_drawn_through_it_is_not_hidden(text_of):
+    page = at(40, 800, "Fares") + "q BT 7 Tr /F1 9 Tf 40 700 Td (Ferry) Tj ET 30 690 99 30 re f Q"
+    assert text_of(page) == "Fares\nFerry"

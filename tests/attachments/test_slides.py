@@ -152,3 +152,10 @@ def box(text, left, fill="<a:noFill/>"):
 def test_text_under_an_opaque_box_is_kept_apart_or_admitted(left, fill, expected, tmp_path):
     contents = read(deck(box("Under", 0) + box("Top", left, fill)), tmp_path)
     assert (contents.text, contents.hidden_text, contents.problem) == expected
+
+
+def test_a_hidden_shape_stays_hidden_with_tabs_and_raised_figures(tmp_path):
+    raised = '<a:p><a:r><a:rPr baseline="30000"/><a:t>7</a:t></a:r></a:p>'
+    hidden = shape(line("Secret\t10") + line("Other\t20") + raised, 'hidden="1"')
+    contents = read(deck(shape(line("Fares")) + hidden), tmp_path)
+    assert (contents.text, contents.hidden_text.split()) == ("Fares", ["Secret", "10", "Other", "20", "7"])

@@ -161,3 +161,13 @@ def test_a_thread_of_comments_comes_without_the_warning_for_older_programs(tmp_p
         thread = "<ThreadedComments><threadedComment><text>Why?</text></threadedComment></ThreadedComments>"
         archive.writestr("xl/threadedComments/threadedComment1.xml", thread)
     assert read(file.getvalue(), tmp_path).text == "Fare\nWhy?"
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [("0.00 EUR", "3.50 EUR"), ("0.0 kg", "3.5 kg"), ("#,##0.00 CHF", "3.50 CHF"), ("0.0 pcs", "3.5 pcs")],
+)
+def test_a_unit_without_quotes_makes_no_date_of_an_amount(code, shown, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.cell(1, 1, 3.5).number_format = code
+    assert read(saved(book), tmp_path).text == shown
