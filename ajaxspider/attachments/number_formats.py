@@ -17,7 +17,7 @@ from ajaxspider.attachments.office import packed
 
 FIRST_OWN = 164  # the numbers below are those of built-in formats
 GENERAL = "General"
-_KNOWN_TO_ANYDOC = {*range(1, 5), *range(9, 27), *range(37, 41), 45, 46, 48}
+_KNOWN_TO_ANYDOC = {*range(1, 5), *range(9, 18), *range(22, 27), *range(37, 41), 46, 48}
 _BUILT_IN = {  # not those in the reader's own currency
     0: GENERAL,
     49: "@",
@@ -27,12 +27,13 @@ _BUILT_IN = {  # not those in the reader's own currency
     # Those of East Asia. anydoc writes any date or time as ISO 8601 does.
     **dict.fromkeys((27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58), "yyyy-mm-dd"),
     **dict.fromkeys((34, 35, 55, 56), "yyyy-mm-dd hh:mm"),  # a time in China, and a date in Japan and Korea
-    **dict.fromkeys((32, 33), "hh:mm:ss"),
+    **dict.fromkeys((18, 19, 20, 21, 32, 33, 45), "hh:mm:ss"),  # and the other times of day
 }
 _TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^]]*]|general|G/(?:通用格式|標準|표준)|AM/PM|A/P|上午/下午|E[+-]|/\d+|.')
 _KEPT = re.compile(r'(?i)["\\_*].+|\[(?:[$<>=].*|h+|m+|s+)]|general|AM/PM|A/P|E[+-]|/\d*|[0#?.,%@;ymdhs]')
 _AMOUNT = re.compile(r"(?i)^(?![^;]*s\.0)[^;]*[0#?]")
 _SPLIT_SECOND = re.compile(r"(?i)[hms:[\]]*s]?\.(0{1,6})(?:AM/PM)?(?:;@)?")
+_TIME_OF_DAY = re.compile(r"(?i)(?:AM/PM)?m*[hs][hms]*(?:AM/PM)?(?:;@)?")
 _WORDS_AND_DATE = re.compile(
     r'(?i)(?:\[\$-\w+])?("[^"]*[^\W\d]{2}[^"]*"(?:\\.)*)[dmy][^;#?0]*?(?<=[dmyhs日])"?("\W+"|\\\W)?(?:;@)?'
 )
@@ -95,6 +96,8 @@ def _plain(code: str) -> str:
     tokens = [f"\\{it}" if is_amount and len(it) == 1 and it.isalpha() else _token(it) for it in tokens]
     if found := _SPLIT_SECOND.fullmatch("".join(it.lstrip("\\") for it in tokens if it[:2] not in ("[$", "\\ "))):
         return _marked(f"{len(found[1])}{'+' * ('[' in found[0])}")  # anydoc would round it to seconds
+    if _TIME_OF_DAY.fullmatch("".join(it for it in tokens if not it.startswith(('"', "\\", "[$")))):
+        return f"[>=0]hh:mm:ss;{GENERAL}"  # anydoc would drop the sign of a number that is no time
     if found := _WORDS_AND_DATE.fullmatch("".join(tokens)):  # anydoc would leave out the words
         return f"{found[1]}{_marked(_DATE)}{found[2] or ''}"
     for at, token in enumerate(tokens):  # anydoc would leave out all before the point of ".0"

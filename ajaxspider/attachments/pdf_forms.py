@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from liteparse.types import AnnotationRect, DocumentAnnotation, FormField, ParsedPage
+from liteparse.types import AnnotationRect, DocumentAnnotation, FormField, ParsedPage, TextItem
 
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import are_level
@@ -113,12 +113,19 @@ def _distance(value: Word, is_tick: bool, word: Word) -> float:
 def notes(layout: ParsedPage, words: list[Word]) -> list[str]:
     """Also what signatures, buttons and empty fields show, which is not among their values."""
     remarks = (it for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
-    texts = [it.contents for it in remarks if not _is_typed(it)]
+    texts = list(dict.fromkeys(it.contents for it in remarks if it.contents and not _is_typed(it)))
     read = "".join(word.text for word in words)
-    for box in (it.rect for it in layout.form_fields or () if it.rect and not _shown(it) and not it.value):
-        inside = (it for it in layout.text_items if 0 <= it.x - box.x <= box.width and 0 <= it.y - box.y <= box.height)
-        texts += (it.text for it in inside if "".join(it.text.split()) not in read)
-    return list(dict.fromkeys(filter(None, texts)))
+    fields = [it for it in layout.form_fields or () if not _shown(it) and not it.value]
+    for item in layout.text_items if fields else ():
+        if any(_holds(field, item) for field in fields) and "".join(item.text.split()) not in read:
+            texts.append(item.text)
+    return texts
+
+
+def _holds(field: FormField, item: TextItem) -> bool:
+    """LiteParse may put a button's caption a line too high."""
+    box, above = field.rect, 2 * item.height * (field.type == "pushbutton")
+    return box is not None and 0 <= item.x - box.x <= box.width and -above <= item.y - box.y <= box.height
 
 
 def _shown(field: FormField) -> str:

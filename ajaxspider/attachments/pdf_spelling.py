@@ -21,7 +21,9 @@ _LOST = re.compile(rf"(?<=.){_NO_LETTER}|^{_NO_LETTER}\S")  # and so no bullet
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
 _NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints those of Word's fonts
 _HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
-_OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings")  # fonts that put their signs in the places of letters and brackets
+_OF_SIGNS = re.compile(
+    r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome"
+)  # fonts that put their signs in the places of letters and brackets
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:

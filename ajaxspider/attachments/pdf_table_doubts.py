@@ -59,6 +59,17 @@ def _heads_nothing(reading: Reading) -> bool:
     return False
 
 
+def _shifts_a_row(reading: Reading) -> bool:
+    """Without rules, a row whose texts mostly stand in no other row's columns may just be set to their other side."""
+    for table in reading.unruled:
+        cells = [it for it in table.cells if it.words]
+        used = Counter(at for it in cells for at in it.columns)
+        alone = Counter(it.rows for it in cells if all(used[at] == 1 for at in it.columns))
+        if any(count > max(2, sum(it.rows == rows for it in cells) / 2) for rows, count in alone.items()):
+            return True
+    return False
+
+
 def _lines_up(cells: list[Cell]) -> bool:
     """Whether most of their lines share a left edge, a right edge or a middle."""
     lines = [line for cell in cells for line in in_lines(cell.words)]
@@ -166,6 +177,7 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _stacks_values,
     _spans_values,
     _heads_nothing,
+    _shifts_a_row,
     _leaves_rows,
     _merges_labels,
     _repeats_a_heading,

@@ -656,3 +656,14 @@ def test_adobes_private_characters_are_their_signs(text_of):
 def test_text_that_shows_what_is_drawn_through_it_is_not_hidden(text_of):
     page = at(40, 800, "Fares") + "q BT 7 Tr /F1 9 Tf 40 700 Td (Ferry) Tj ET 30 690 99 30 re f Q"
     assert text_of(page) == "Fares\nFerry"
+
+
+def test_a_row_that_is_set_to_the_other_side_of_its_columns_is_admitted(tmp_path):
+    page = rows([("Pier", "Boats", "Fare"), *[("Quay", "1", "1.50")] * 4], (90, 190, 290))
+    assert read(pdf(page + rows([("All", "1", "1.50")], (40, 140, 240), 730)), tmp_path).problem == "partial"
+
+
+def test_two_signatures_may_show_the_same_date():
+    fields = [FormField("a", "signature", 1, 0, 0, 0, rect=AnnotationRect(x, 90, 99, 40)) for x in (40, 240)]
+    items = [TextItem("1 May", x, 95, 60, 9) for x in (42, 242)]
+    assert notes(SimpleNamespace(annotations=None, form_fields=fields, text_items=items), []) == ["1 May"] * 2

@@ -171,3 +171,11 @@ def test_a_unit_without_quotes_makes_no_date_of_an_amount(code, shown, tmp_path)
     book = openpyxl.Workbook()
     book.active.cell(1, 1, 3.5).number_format = code
     assert read(saved(book), tmp_path).text == shown
+
+
+@pytest.mark.parametrize("code", ["h:mm", "h:mm:ss AM/PM", "mm:ss", 'h"时"mm"分"'])
+def test_a_number_below_zero_is_no_time_of_day(code, tmp_path):
+    book = openpyxl.Workbook()
+    for at, number in enumerate((0.25, -1.25), 1):
+        book.active.cell(1, at, number).number_format = code
+    assert read(saved(book), tmp_path).text == "06:00:00 | -1.25"
