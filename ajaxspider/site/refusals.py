@@ -121,4 +121,5 @@ def witness_against(site: Site, url: str, answer: Answer) -> Witness | None:
 
 
 def _mark(line: str) -> str:
-    return digest(stable(line))
+    """A line whose figures changed is still there: a refusal has other words."""
+    return digest(_SERIAL.sub("", stable(line)))

@@ -92,3 +92,14 @@ def test_pages_that_met_a_passing_notice_are_asked_for_again(project, server):
     site(server, lambda number, count: 10 < count <= 15, lambda seen: "<p>Slow down")
     project.crawl(server.url, CONCURRENT_REQUESTS=1)
     assert stored(project) >= ALL
+
+
+def test_a_changing_figure_that_happens_to_be_a_pages_number_shuts_nothing_out(project, server):
+    def empty(seen):
+        is_by_chance = seen.path == "/post/15" and len(server.requests_to("/post/15")) == 1
+        return f"<p>Nothing was published<p>Made in {15 if is_by_chance else 100 + len(server.seen)} ms"
+
+    site(server, lambda number, count: number > 0, empty)
+    run = project.crawl(server.url, AJAX_SHORTCUTS="")
+    assert "Stopped asking" not in run.log
+    assert fates(project) == {"done": POSTS}
