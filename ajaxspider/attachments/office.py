@@ -92,9 +92,10 @@ class _Writer:
         text = escape(inline.text or "")
         self.has_text |= bool(text.strip())
         match inline.kind:
+            case "text" if inline.style and inline.style.strike:
+                return f"<s>{text}</s>".replace(TAB, f"</s>{TAB}<s>").replace("<s></s>", "")
             case "text":
-                struck = f"<s>{text}</s>".replace(TAB, f"</s>{TAB}<s>").replace("<s></s>", "")
-                return struck if inline.style and inline.style.strike else text
+                return text
             case "link":
                 return self._inlines(inline.content or ())
             case "math":

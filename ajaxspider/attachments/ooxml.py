@@ -117,7 +117,7 @@ def _drop_stand_in_comments(tree: Any) -> None:
     """A workbook repeats each thread of comments, with a warning, for older programs."""
     authors = [it.text or "" for it in tree.iterfind("{*}authors/{*}author")]
     threads = {str(at) for at, author in enumerate(authors) if author.startswith("tc={")}
-    for comment in tree.findall("{*}commentList/{*}comment") if threads else ():
+    for comment in tree.findall("{*}commentList/{*}comment"):
         if comment.get("authorId") in threads:
             comment.getparent().remove(comment)
 

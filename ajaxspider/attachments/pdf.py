@@ -19,7 +19,7 @@ from ajaxspider.attachments.pdf_drawings import (
     with_underscores,
 )
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
-from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, upright_turn
+from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, text_of, upright_turn
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
@@ -121,11 +121,13 @@ def _layouts(body: bytes, count: int, turns: dict[int, int]) -> Iterator[ParsedP
 def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[str, set[str]]:
     """Its HTML and its faults."""
     frame = Frame(page, (page.get_rotation() - turn) % 360)
-    words = words_of(characters := characters_of(page), frame)
+    characters = characters_of(page)
+    text = text_of(characters)
+    words = words_of(characters, text, frame)
     strokes = list(strokes_of(page, frame)) if words else []
     picture = Picture(page, turn)
     if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
-        words = words_of(characters, frame, strikes)
+        words = words_of(characters, text, frame, strikes)
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = picture.hidden(words)
@@ -144,7 +146,7 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
         GUESSED: is_doubtful,
         FIGURE: bool(labels),
         GARBLED: has_lost_letters(words),
-        LIGATURES: misnames_ligatures(words, characters),
+        LIGATURES: misnames_ligatures(words, characters, text),
         SPACES: has_unclear_spaces(words),
         DRAWN: has_drawn_text(strokes),
         FORMULA: has_fraction(words, strokes),

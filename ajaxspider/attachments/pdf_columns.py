@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import drawn_lines, is_item, phrases
+from ajaxspider.attachments.pdf_lines import drawn_lines, is_item, is_label, phrases
 from ajaxspider.attachments.pdf_pieces import GUTTER, LEADING, Piece, Strip, drawn_together, leading, strips_of
 from ajaxspider.attachments.pdf_tables import is_number
 
@@ -159,19 +159,17 @@ def _is_sidebar(columns: Columns) -> bool:
     if min(map(len, columns)) <= LEAST_LINES or (max(left) > min(right) and max(right) > min(left)):
         return False
     have_headings = all(len({round(it.first.size) for it in side}) > 1 for side in columns)
-    are_values = any(
-        4 * sum(is_number(it.words) or it.words[-1].text[-1] in ":：" for it in side) > len(side) for side in columns
-    )
+    are_values = any(4 * sum(is_number(it.words) or is_label(it.words) for it in side) > len(side) for side in columns)
     return have_headings and not are_values and _tied(columns) < 0.75
 
 
 def _are_lists(columns: Columns) -> bool:
     """Or tables: each is drawn whole from the top down, and names its own rows. Labels and values come in pairs."""
-    left, right = sides = [[sorted(it, key=lambda piece: piece.left) for it in strips_of(side)] for side in columns]
-    is_in_order = all(a.order < b.order for a, b in pairwise(piece for strip in left + right for piece in strip))
-    are_labels = all(strip[0].words[-1].text[-1] in ":：" for strip in left)
     if _is_sidebar(columns):
         return True
+    left, right = sides = [[sorted(it, key=lambda piece: piece.left) for it in strips_of(side)] for side in columns]
+    is_in_order = all(a.order < b.order for a, b in pairwise(piece for strip in left + right for piece in strip))
+    are_labels = all(is_label(strip[0].words) for strip in left)
     if not is_in_order or are_labels or min(map(len, sides)) < 2 or any(is_number(it[0].words) for it in left + right):
         return False
     if all(any(is_item(it.lines[0]) for it in side) for side in columns) or _tied(columns) <= 0.75:

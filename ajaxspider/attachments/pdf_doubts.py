@@ -61,7 +61,6 @@ def _mixes_texts(reading: Reading) -> bool:
 
 def _parts_a_stack(reading: Reading) -> bool:
     """A text stands right under another and in line with it, but is read in another place or outside its table."""
-    places = {piece: at for at, piece in enumerate(reading.pieces)}
     for at, text in enumerate(reading.texts):
         left, size = text[0].left, main_word(text).size
         under = (it for it in reading.near(at, 3) if _are_in_line(it, text) and is_under(it, text, LEADING))
@@ -69,7 +68,7 @@ def _parts_a_stack(reading: Reading) -> bool:
             one, two = reading.piece_of[text[0]], reading.piece_of[below[0]]
             is_cell = any(it in reading.unruled and it.left < left - 3 * size for it in (one, two))
             # A picture's caption may come between two paragraphs.
-            if (is_cell and not (one.cells and two.cells)) or abs(places[two] - places[one]) > 1 + 3 * one.is_prose:
+            if (is_cell and not (one.cells and two.cells)) or reading.steps_between(one, two) > 1 + 3 * one.is_prose:
                 return True
     return False
 
@@ -91,7 +90,6 @@ def _splits_a_text(reading: Reading) -> bool:
 
 def _parts_a_row(reading: Reading) -> bool:
     """Two texts stand side by side and are read apart, though they are in no columns of prose."""
-    places = {piece: at for at, piece in enumerate(reading.pieces)}
     for text, other in reading.neighbours():
         one, two = reading.piece_of[text[0]], reading.piece_of[other[0]]
         if one.column != two.column or not are_level(word := main_word(text), mate := main_word(other)):
@@ -102,7 +100,7 @@ def _parts_a_row(reading: Reading) -> bool:
             if is_exact and cell and beside and not set(cell.rows).intersection(beside.rows):
                 return True
         elif one.is_prose or two.is_prose:
-            if is_exact and abs(places[one] - places[two]) > 1 and one.is_prose != two.is_prose:
+            if is_exact and reading.steps_between(one, two) > 1 and one.is_prose != two.is_prose:
                 return True
         elif max(word.size, mate.size) < 1.6 * min(word.size, mate.size):  # a title has nothing to do with an address
             return True

@@ -46,9 +46,11 @@ def strikes_of(
 def with_underscores(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
     """TeX draws an underscore as a short rule."""
     rules = [it for it in strokes if it.height < 1 < it.width < 9][:MAX_SHAPES]
+    if not rules:
+        return words
     joined = words[:1]
     for before, word in pairwise(words):
-        is_near = rules and word.baseline == before.baseline and 0 < word.left - before.right < 0.8 * word.size
+        is_near = word.baseline == before.baseline and 0 < word.left - before.right < 0.8 * word.size
         if is_near and any(before.right < it.x < word.left and abs(it.y - word.baseline) < 1 for it in rules):
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text}_{word.text}", right=word.right)
         else:

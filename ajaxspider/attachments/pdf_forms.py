@@ -26,7 +26,8 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -
     squares = [it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]
     crossed = {box for box in squares if picture.shows_mark_in(box)}
     for word in words:  # a box may be a letter, and its tick a drawing
-        word.text = "☒" if word.text in BOXES - {UNKNOWN} and picture.shows_mark_in(word) else word.text
+        if word.text in BOXES and word.text != UNKNOWN and picture.shows_mark_in(word):
+            word.text = "☒"
     boxes: dict[Word, Word] = {}
     for box in squares:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]

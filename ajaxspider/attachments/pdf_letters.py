@@ -122,11 +122,14 @@ def _angle(page: Any, at: int, matrix: Any) -> float:
     return math.atan2(matrix.b, matrix.a) + math.pi * bool(raw.FPDFText_GetFontSize(page, at) < 0)
 
 
-def letters_of(page: Any, frame: Frame, is_exact: bool) -> Iterator[Word]:
+def text_of(characters: PdfTextPage) -> str:
+    """A character for each of PDFium's, so that both are found at the same place."""
+    page = characters.raw
+    return "".join([chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(characters.count_chars())])
+
+
+def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[Word]:
     """Each character on the page as a word of its own. Unless exact, a plain word comes whole, to save time."""
-    text = "".join(
-        [chr(min(raw.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(raw.FPDFText_CountChars(page))]
-    )
     spaces = [it.start() for it in islice(re.finditer(" ", text), SAMPLE)]
     if 2 * sum(raw.FPDFText_IsGenerated(page, at) == 1 for at in spaces) > len(spaces):
         is_exact = True  # the file has no spaces, and PDFium misses a narrow one now and then

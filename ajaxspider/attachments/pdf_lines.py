@@ -111,6 +111,11 @@ def is_long(line: Line) -> bool:
     return width(line) >= NARROWEST_COLUMN * main_word(line).size
 
 
+def is_label(line: Line) -> bool:
+    """Whether it asks for a value."""
+    return line[-1].text.endswith((":", "："))
+
+
 def is_item(line: Line) -> bool:
     return len(line) > 1 and line[0].text in BULLETS and line[1].text[0].isalpha()
 
@@ -151,10 +156,8 @@ def _in_reading_order(line: Line) -> Line:
 def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
     if gap(before, word) < -1:  # one is printed over the other
         return True
-    follows_figure = (
-        word.follows_space and word.text[0].isalnum() and before.size < SMALLER * word.size
-    )  # which may be drawn later
-    if follows_figure or (word.follows_space and word.order == before.order + 1):
+    follows_figure = word.text[0].isalnum() and before.size < SMALLER * word.size  # which may be drawn later
+    if word.follows_space and (follows_figure or word.order == before.order + 1):
         return gap(before, word) > NARROWEST_SPACE or not is_shifted
     is_chinese = HAN.match(before.text[-1]) and HAN.match(word.text)  # which is justified by wider letters
     return gap(before, word) > (0.5 if is_chinese else NARROWEST_SPACE)

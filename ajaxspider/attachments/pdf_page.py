@@ -3,7 +3,7 @@
 Columns of prose are read one after another. All else that stands side by side keeps its rows and columns, as a table.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from liteparse.types import LayoutBlock
@@ -33,10 +33,10 @@ MAX_DEPTH = 30  # of columns inside columns
 
 
 def page_html(
-    words: list[Word], headings: Sequence[LayoutBlock], grids: Iterable[Grid], labels: set[Word]
+    words: list[Word], headings: Sequence[LayoutBlock], grids: Sequence[Grid], labels: set[Word]
 ) -> tuple[str, bool]:
     """Also whether its layout is in doubt. ``labels`` are those of its figures."""
-    finished = list(_ruled_tables(words, grids, labels))
+    finished = list(_ruled_tables(words, grids, labels)) if grids else []
     taken = {word for table in finished for word in table.words}
     upright = [word for word in words if word not in taken and not word.is_turned]
     if inside := [word for word in upright if word in labels]:
@@ -51,7 +51,7 @@ def page_html(
     return "".join(it.html or _paragraph(it, headings) for it in pieces), is_doubtful(pieces)
 
 
-def _ruled_tables(words: list[Word], grids: Iterable[Grid], labels: set[Word]) -> Iterator[Piece]:
+def _ruled_tables(words: list[Word], grids: Sequence[Grid], labels: set[Word]) -> Iterator[Piece]:
     """The rules of a grid that is no table still part the words on both sides of them."""
     texts, taken = [phrase for line in drawn_lines(words) for phrase in phrases(line, WIDEST_SPACE)], set[Word]()
     for grid in grids:

@@ -12,6 +12,7 @@ class Reading:
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
+        self._places = {piece: at for at, piece in enumerate(pieces)}
         self.tables = [it for it in pieces if it.cells]
         self.unruled = [it for it in self.tables if not it.is_ruled]
         self.paragraphs = [it for it in pieces if not it.html]
@@ -23,6 +24,10 @@ class Reading:
         texts = {main_word(text): text for line in lines for text in phrases(line, APART)}
         self._mains = sorted(texts, key=lambda it: it.y)
         self.texts = [texts[main] for main in self._mains]
+
+    def steps_between(self, one: Piece, other: Piece) -> int:
+        """In the result, where neighbours are one step apart."""
+        return abs(self._places[one] - self._places[other])
 
     def near(self, at: int, reach: float) -> Iterator[Line]:
         """The texts that follow this one, for so many sizes of its type."""

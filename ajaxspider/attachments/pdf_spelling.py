@@ -21,9 +21,8 @@ _LOST = re.compile(rf"(?<=.){_NO_LETTER}|^{_NO_LETTER}\S")  # and so no bullet
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
 _NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints those of Word's fonts
 _HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
-_OF_SIGNS = re.compile(
-    r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome"
-)  # fonts that put their signs in the places of letters and brackets
+# Fonts that put their signs in the places of letters and brackets.
+_OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:
@@ -32,16 +31,15 @@ def has_lost_letters(words: Sequence[Word]) -> bool:
     return has_signs or any(_LOST.search(text) or _SHAPED.search(text) for text in texts)
 
 
-def misnames_ligatures(words: Sequence[Word], characters: PdfTextPage) -> bool:
+def misnames_ligatures(words: Sequence[Word], characters: PdfTextPage, text: str) -> bool:
     is_numbered = any(
         _HAS_LIGATURES.search(it.font) and _NUMBERED_LIGATURE.fullmatch(it.text.rstrip(".,:;")) for it in words
     )
-    return is_numbered or _has_short_ligatures(characters)
+    return is_numbered or _has_short_ligatures(characters, text)
 
 
-def _has_short_ligatures(characters: PdfTextPage) -> bool:
+def _has_short_ligatures(characters: PdfTextPage, text: str) -> bool:
     """A font may name a ligature by its first letter alone, which then has two widths."""
-    text = "".join(chr(min(raw.FPDFText_GetUnicode(characters, at), 0xFF)) for at in range(characters.count_chars()))
     widths: defaultdict[tuple[str, bytes], list[float]] = defaultdict(list)
     for found in islice(re.finditer("(?<=.)[ft](?=[a-z])", text), SAMPLE):
         before, box, after = (characters.get_charbox(found.start() + step, loose=True) for step in (-1, 0, 1))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from ajaxspider.attachments.pdf_lines import Line, in_lines, is_long, is_under, main_word, phrases
-from ajaxspider.attachments.pdf_pieces import LEADING
+from ajaxspider.attachments.pdf_pieces import LEADING, Piece
 from ajaxspider.attachments.pdf_reading import Reading
 from ajaxspider.attachments.pdf_tables import APART, HEADING_LINES, Cell, clashes, holds_columns, is_number, is_several
 
@@ -74,12 +74,13 @@ def _lines_up(cells: list[Cell]) -> bool:
     """Whether most of their lines share a left edge, a right edge or a middle."""
     lines = [line for cell in cells for line in in_lines(cell.words)]
     edges = zip(*((it[0].left, it[-1].right, (it[0].left + it[-1].right) / 2) for it in lines), strict=True)
-    return not lines or any(sum(abs(x - median(xs)) < 3 for x in xs) > 0.8 * len(lines) for xs in edges)
+    usual = ((xs, median(xs)) for xs in edges)
+    return not lines or any(sum(abs(x - middle) < 3 for x in xs) > 0.8 * len(lines) for xs, middle in usual)
 
 
 def _leaves_rows(reading: Reading) -> bool:
     """A table starts with values, and so may be the rest of the one before it, whose headings it lacks."""
-    wide = [it for it in reading.tables if len({cell.columns.start for cell in it.cells if cell.words}) > 2]
+    wide = [it for it in reading.tables if _count_columns(it) > 2]
     for above, table in pairwise(wide):
         top = min(it.rows.start for it in table.cells if it.words)
         values = sum(_is_value(it.words) for it in table.cells if it.rows.start == top and it.columns.start)
@@ -87,6 +88,10 @@ def _leaves_rows(reading: Reading) -> bool:
         if values > 1 and is_below and 0 < table.first.top - above.last.bottom < 5 * table.first.size:
             return True
     return False
+
+
+def _count_columns(table: Piece) -> int:
+    return len({it.columns.start for it in table.cells if it.words})
 
 
 def _is_value(words: Line) -> bool:
@@ -126,7 +131,7 @@ def _leaves_headings(reading: Reading) -> bool:
             if 0 < table.first.top - text[0].y < 2.5 * text[0].size
             if table.left < text[-1].right and text[0].left < table.right and not reading.piece_of[text[0]].is_ruled
         ]
-        least = min(3, len({it.columns.start for it in table.cells if it.words}))
+        least = min(3, _count_columns(table))
         if not any(map(is_number, above)) and any(len(it) >= least > 1 for it in in_lines(map(main_word, above))):
             return True
     return False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ajaxspider.attachments.office import COVERED
 from ajaxspider.attachments.pdf_letters import HAN, Word
-from ajaxspider.attachments.pdf_lines import MARKER, Line, as_html, gap, in_lines, is_broken, main_word, width
+from ajaxspider.attachments.pdf_lines import MARKER, Line, as_html, gap, in_lines, is_broken, is_label, main_word, width
 from ajaxspider.attachments.pdf_rules import Grid
 
 # Gaps that part two cells, in sizes of the type. Numbers may stand closer than words.
@@ -201,7 +201,7 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
         _has_room(line, below, cell) for cell, stack in zip(row, stacks, strict=True) for line, below in pairwise(stack)
     )
     is_full = len(lines) > HEADING_LINES and len(stacks) > 2
-    is_list = len(lines) > 2 or all(line[-1].text.endswith((":", "：")) for line in stacks[0])
+    is_list = len(lines) > 2 or all(map(is_label, stacks[0]))
     if ((has_room and is_list and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
         return _between(lines)
     bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
@@ -225,8 +225,8 @@ def _cell_html(cell: Cell) -> str:
 def table_html(cells: list[Cell]) -> str:
     """Without empty rows, or columns such as lie between double rules. An empty one may be filled on the next page."""
     rows = sorted({it.rows.start for it in cells if it.words})
-    empty = Counter(it.columns.start for it in cells if len(it.columns) == 1 and it.room > NARROWEST_ROOM)
-    columns = sorted({it.columns.start for it in cells if it.words or 2 * empty[it.columns.start] > len(rows)})
+    roomy = Counter(it.columns.start for it in cells if len(it.columns) == 1 and it.room > NARROWEST_ROOM)
+    columns = sorted({it.columns.start for it in cells if it.words or 2 * roomy[it.columns.start] > len(rows)})
     slots: dict[tuple[int, int], str] = {}
     for cell in cells:
         down, across = [it for it in rows if it in cell.rows], [it for it in columns if it in cell.columns]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import Line, gap, in_lines, main_word
+from ajaxspider.attachments.pdf_lines import Line, gap, in_lines, is_label, main_word
 from ajaxspider.attachments.pdf_pieces import GUTTER, Piece, drawn_together
 from ajaxspider.attachments.pdf_tables import HEADING_LINES, Cell, by_values, is_number, parts
 
@@ -119,11 +119,13 @@ def _goes_on(row: Row, line: Row, columns: list[Column], wrapped: set[Word], is_
         return True
     lowest, highest = max(map(main_word, row), key=lambda it: it.y), min(map(main_word, line), key=lambda it: it.y)
     between = (highest.top - lowest.bottom) / highest.size
-    may_be_labels = not is_heading or any(text[0].left < columns[0][1] or text[-1].text[-1] in ":：" for text in new)
+    may_be_labels = not is_heading or any(text[0].left < columns[0][1] or is_label(text) for text in new)
     if (len(new) > 1 and may_be_labels) or between > GUTTER:
         return False
-    if is_drawn or between < -0.2:
-        return is_drawn or not any(map(is_number, new))
+    if is_drawn:
+        return True
+    if between < -0.2:
+        return not any(map(is_number, new))
     last, under = max(row, key=lambda it: (it[0].left, it[0].y)), _under(line[0], columns)
     is_text = not is_number(line[0]) and not is_number(last)
     return len(line) == 1 and is_text and between < 0.5 and under[0] > 0 and under == _under(last, columns)

@@ -36,9 +36,9 @@ LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 
-def words_of(characters: PdfTextPage, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
+def words_of(characters: PdfTextPage, text: str, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
     words: list[Word] = []
-    letters = _printed_once(list(letters_of(characters.raw, frame, bool(strikes))))
+    letters = _printed_once(list(letters_of(characters.raw, text, frame, bool(strikes))))
     for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(list(letters))))):
         if strikes:
             letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)

@@ -47,12 +47,13 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
 def _write_numbers(body: Any) -> Iterator[Unreadable]:
     """anydoc counts on where PowerPoint starts again: after a paragraph of the same level that is not in the list."""
     counts: dict[int, tuple[tuple[str, int], int]] = {}  # by level: the list's way and start, and its last number
+    styles = body.findall("{*}lstStyle/*")
     for paragraph in body.iterfind("{*}p"):
         if not any(it.text for it in paragraph.iter("{*}t")):
             continue
         own = paragraph.find("{*}pPr")
         level = 0 if own is None else int(own.get("lvl", 0))
-        holders = [*paragraph.iterfind("{*}pPr"), *body.iterfind(f"{{*}}lstStyle/{{*}}lvl{level + 1}pPr")]
+        holders = [*paragraph.iterfind("{*}pPr"), *(it for it in styles if it.tag.endswith(f"}}lvl{level + 1}pPr"))]
         kinds = ("{*}buAutoNum", "{*}buNone", "{*}buChar", "{*}buBlip")
         bullet = next((it for holder in holders for it in holder.iterchildren(*kinds)), None)
         last_list, last = counts.get(level, (None, 0))

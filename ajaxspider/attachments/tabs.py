@@ -24,7 +24,8 @@ def with_tables(blocks: Iterable[str]) -> Iterator[str]:
     for html in blocks:
         if html.startswith("<p>") and "<br>" not in html:
             if _is_row(html):
-                run, labels = [*run, *labels, html], []
+                run += *labels, html
+                labels = []
                 continue
             if run and len(labels) < MAX_LABELS and len(html) < LONGEST_LABEL:
                 labels.append(html)
