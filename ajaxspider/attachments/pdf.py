@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from html import escape
 
 import pypdfium2
@@ -11,6 +12,7 @@ from liteparse.types import ParsedPage
 
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
+from ajaxspider.attachments.pdf_appearances import Appearances, hidden_annotations
 from ajaxspider.attachments.pdf_drawings import (
     has_drawn_text,
     has_fraction,
@@ -19,10 +21,11 @@ from ajaxspider.attachments.pdf_drawings import (
     with_underscores,
 )
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
-from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, text_of, upright_turn
+from ajaxspider.attachments.pdf_hidden import Traces, has_overprints
+from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at_middle, text_of, upright_turn
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
-from ajaxspider.attachments.pdf_rules import grids_of, strokes_of
+from ajaxspider.attachments.pdf_rules import Stroke, grids_of, strokes_of
 from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_ligatures
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
@@ -41,6 +44,7 @@ GARBLED = "a font does not say what its letters are on"
 GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
 FORMULA = "the parts of a formula are given in a row on"
+COVERED = "some words are partly covered or printed over each other on"
 DRAWN = "some text is drawn as shapes, and is not read, on"
 SPACES = "the letters stand so unevenly that words may be split or joined on"
 LIGATURES = "a font gives wrong letters for pairs such as fi or tt, which may be on"
@@ -52,6 +56,7 @@ PROBLEMS: dict[str, Problem] = {
     GUESSED: "partial",
     FIGURE: "partial",
     FORMULA: "partial",
+    COVERED: "partial",
     DRAWN: "partial",
     SPACES: "partial",
     LIGATURES: "partial",
@@ -70,10 +75,10 @@ def read_pdf(body: bytes) -> Pieces:
     spelling = Spelling(_plain_pages(document, turns))
     faults = {number: {UNREAD} for number in range(1, len(document) + 1)}
     is_from_scanner = _SCANNERS.search(document.get_metadata_value("Producer") + document.get_metadata_value("Creator"))
-    attached = document.count_attachments()
+    attached, appearances = document.count_attachments(), Appearances(body)
     for layout in _layouts(body, len(document), turns):
         with closing(document[layout.page_num - 1]) as page:
-            html, faults[layout.page_num] = _read_page(page, layout, turns.get(layout.page_num, 0))
+            html, faults[layout.page_num] = _read_page(page, layout, turns.get(layout.page_num, 0), appearances)
         is_traced = any(_TRACED_FONT.match(it.font_name or "") for it in layout.text_items)
         if is_traced or (html and is_from_scanner and layout.complexity and layout.complexity.image_coverage):
             faults[layout.page_num].add(RECOGNISED)
@@ -118,7 +123,9 @@ def _layouts(body: bytes, count: int, turns: dict[int, int]) -> Iterator[ParsedP
         yield from batch.result.pages
 
 
-def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[str, set[str]]:
+def _read_page(
+    page: pypdfium2.PdfPage, layout: ParsedPage, turn: int, appearances: Appearances
+) -> tuple[str, set[str]]:
     """Its HTML and its faults."""
     frame = Frame(page, (page.get_rotation() - turn) % 360)
     characters = characters_of(page)
@@ -126,32 +133,43 @@ def _read_page(page: pypdfium2.PdfPage, layout: ParsedPage, turn: int) -> tuple[
     words = words_of(characters, text, frame)
     strokes = list(strokes_of(page, frame)) if words else []
     picture = Picture(page, turn)
-    if strikes := strikes_of(words, strokes, layout.annotations or (), picture):
-        words = words_of(characters, text, frame, strikes)
+    strikes, traces = strikes_of(words, strokes, layout.annotations or (), picture), Traces(picture, words)
+    if strikes or traces.partly_hidden:
+        words = words_of(characters, text, frame, partial(_mark, strikes, traces))
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
-    hidden = picture.hidden(words)
+    hidden = traces.hidden(words)
     if is_recognised := 2 * len(hidden) > len(words) and _is_picture(layout):  # a scanner puts its reading out of sight
         hidden = set()
     words = [word for word in words if word not in hidden]
-    words = with_fields(words if layout.form_fields else with_boxes(words, strokes, picture), fields_of(layout))
+    drawn, unseen = appearances.words(layout, frame), set(hidden_annotations(page))
+    fields = fields_of(layout, drawn)
+    out_of_sight = [it.text for it in sorted(hidden, key=lambda it: it.order)]
+    out_of_sight += [it.value for it in fields if it.annotation_index in unseen and it.value and it.type == "text"]
+    fields = [it for it in fields if it.annotation_index not in unseen]
+    words = with_fields(words if layout.form_fields else with_boxes(words, strokes, picture), fields, drawn)
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     headings = [it for it in layout.blocks or () if it.kind == "heading"]
     html, is_doubtful = page_html(words, headings, grids_of(strokes), labels)
-    lines = notes(layout, [*words, *hidden])
-    html += "".join(f"<p>{escape(line)}</p>" for line in lines)
-    if hidden:
-        html += f"<p hidden>{escape(' '.join(it.text for it in sorted(hidden, key=lambda it: it.order)))}</p>"
+    html += (remarks := notes(layout, fields, drawn))
+    if out_of_sight:
+        html += f"<p hidden>{escape(' '.join(out_of_sight))}</p>"
     doubts = {
         GUESSED: is_doubtful,
         FIGURE: bool(labels),
         GARBLED: has_lost_letters(words),
         LIGATURES: misnames_ligatures(words, characters, text),
         SPACES: has_unclear_spaces(words),
+        COVERED: bool(traces.partly_hidden) or has_overprints(words),
         DRAWN: has_drawn_text(strokes),
         FORMULA: has_fraction(words, strokes),
     }
-    return html, {RECOGNISED if is_recognised else _fault(words, lines, picture, layout), *filter(doubts.get, doubts)}
+    return html, {RECOGNISED if is_recognised else _fault(words, remarks, picture, layout), *filter(doubts.get, doubts)}
+
+
+def _mark(strikes: list[Stroke], traces: Traces, letter: Word) -> None:
+    letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
+    letter.is_invisible |= traces.hides(letter)
 
 
 def _is_picture(layout: ParsedPage) -> bool:
@@ -159,13 +177,13 @@ def _is_picture(layout: ParsedPage) -> bool:
     return signs is not None and (signs.full_page_image or signs.image_coverage > SCAN_SHARE)
 
 
-def _fault(words: list[Word], lines: list[str], picture: Picture, layout: ParsedPage) -> str:
-    letters = sum(map(str.isalnum, "".join([*(word.text for word in words), *lines])))
+def _fault(words: list[Word], remarks: str, picture: Picture, layout: ParsedPage) -> str:
+    letters = sum(map(str.isalnum, "".join(word.text for word in words)))
     signs = layout.complexity
-    if not letters and not words:
-        return "" if picture.is_empty() else SCANNED
+    if not words and not _is_picture(layout):
+        return "" if remarks or picture.is_empty() else SCANNED
     if _is_picture(layout) and (letters < SCAN_LETTERS or picture.has_more_print_than(words)):
-        return SCANNED
+        return "" if picture.is_empty() else SCANNED
     return GARBLED if not letters or (signs and signs.is_garbled) else ""
 
 

@@ -36,7 +36,7 @@ def strikes_of(
             levels[level].append(word)
     for line in strokes:
         if line.height < NEAR < line.width and line.shape in ("line", "filled"):
-            crossed = [it for it in levels[int(line.y)] if is_at_middle(line.y, it) and _meet(line, it, 0)]
+            crossed = [it for it in levels[int(line.y)] if is_at_middle(line.y, it) and line.meets(it, 0)]
             ends = (any(it.left - it.size < x < it.right + it.size for it in crossed) for x in (line.left, line.right))
             if all(ends) and 2 * sum(it.right - it.left for it in crossed) > line.width and picture.shows(line):
                 found.append(line)
@@ -70,7 +70,7 @@ def has_drawn_text(strokes: Sequence[Stroke]) -> bool:
 def has_fraction(words: list[Word], strokes: Sequence[Stroke]) -> bool:
     """Whether a line is just as long as the texts close above and below it, and stands in a line of text."""
     for bar in [it for it in strokes if it.height < 1.5 < it.width < 300 and it.shape != "side"][:MAX_SHAPES]:
-        near = [it for it in words if abs(it.y - bar.y) < 1.2 * it.size and _meet(bar, it, it.size)]
+        near = [it for it in words if abs(it.y - bar.y) < 1.2 * it.size and bar.meets(it, it.size)]
         inside = [it for it in near if bar.left < it.right and it.left < bar.right]
         if {it.y < bar.y for it in inside} == {True, False} and any(is_at_middle(bar.y, it) for it in near):
             left, right = min(it.left for it in inside), max(it.right for it in inside)
@@ -88,23 +88,19 @@ def labels_in_figures(words: list[Word], strokes: Sequence[Stroke]) -> set[Word]
     texts = [phrase for line in drawn_lines(words) for phrase in phrases(line, 1)] if figures else []
     labels: set[Word] = set()
     for figure in _merged(figures + arrows, 2 * TO_LABEL * size):
-        near = [text for text in texts if any(_meet(figure, word, TO_LABEL * size) for word in text)]
+        near = [text for text in texts if any(figure.meets(word, TO_LABEL * size) for word in text)]
         short = [text for text in near if not is_long(text)]
-        parts = [it.shape for it in shapes if _meet(figure, it, 1)]
+        parts = [it.shape for it in shapes if figure.meets(it, 1)]
         is_drawing = len(parts) > 2 or "slanting" in parts  # and not a line across a table's cell
         if is_drawing and len(short) >= max(LEAST_LABELS, 0.7 * len(near)):
-            labels.update(word for text in short if any(_meet(figure, it, size) for it in text) for word in text)
+            labels.update(word for text in short if any(figure.meets(it, size) for it in text) for word in text)
     return labels
-
-
-def _meet(one: Stroke, other: Stroke | Word, gap: float) -> bool:
-    return max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom) < gap
 
 
 def _merged(shapes: list[Stroke], gap: float) -> list[Stroke]:
     groups: list[Stroke] = []
     for shape in shapes:
-        while met := [it for it in groups if _meet(shape, it, gap)]:
+        while met := [it for it in groups if shape.meets(it, gap)]:
             groups = [it for it in groups if it not in met]
             lefts, rights, tops, bottoms, _ = zip(shape, *met, strict=True)
             shape = Stroke(min(lefts), max(rights), min(tops), max(bottoms))
@@ -118,7 +114,7 @@ def _arrows(strokes: Sequence[Stroke]) -> Iterator[Stroke]:
         for line in strokes:
             is_across = max(abs(line.top - tip.y), abs(line.bottom - tip.y)) < 1
             is_down = max(abs(line.left - tip.x), abs(line.right - tip.x)) < 1
-            if (is_across or is_down) and _meet(tip, line, 1):
+            if (is_across or is_down) and tip.meets(line, 1):
                 yield line
 
 
@@ -130,5 +126,5 @@ def _bars(words: list[Word], strokes: Sequence[Stroke]) -> Iterator[Stroke]:
         rows["up", round(box.bottom), round(box.width)].append(box)
     for bars in rows.values():
         if len({round((it.width + it.height) / 2) for it in bars}) >= LEAST_BARS:
-            under_text = [it for it in bars if any(_meet(it, word, -1) and word.text[0].isalpha() for word in words)]
+            under_text = [it for it in bars if any(it.meets(word, -1) and word.text[0].isalpha() for word in words)]
             yield from (it._replace(shape="slanting") for it in _merged(bars, inf) if 2 * len(under_text) < len(bars))

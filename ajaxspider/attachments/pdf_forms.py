@@ -1,16 +1,19 @@
 """What is filled in on a PDF's page: the values of its form, its ticked boxes, and its notes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
+from html import escape
 
-from liteparse.types import AnnotationRect, DocumentAnnotation, FormField, ParsedPage, TextItem
+from liteparse.types import DocumentAnnotation, FormField, ParsedPage
 
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import are_level
+from ajaxspider.attachments.pdf_lines import are_level, as_html, drawn_lines
 from ajaxspider.attachments.pdf_picture import Picture
-from ajaxspider.attachments.pdf_rules import Stroke
+from ajaxspider.attachments.pdf_rules import Stroke, box_of
 from ajaxspider.attachments.symbols import UNKNOWN
 
 TICKED = ("checkbox", "radio")
@@ -19,6 +22,7 @@ TYPE_SIZE = 10  # points, for a value that has no label beside it
 LARGEST_BOX = 30  # points
 MAX_BOXES = 500
 PASSWORD = 1 << 13  # among a text field's flags
+_NUMBER = re.compile(r"-?\d{0,20}\.?\d{1,20}")
 
 
 def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -> list[Word]:
@@ -53,13 +57,13 @@ def _beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
     return words
 
 
-def fields_of(layout: ParsedPage) -> list[FormField]:
-    """Text that was typed onto the page is a value too."""
+def fields_of(layout: ParsedPage, drawn: list[Word]) -> list[FormField]:
+    """Text that was typed onto the page is a value too. ``drawn`` are the words of their appearances."""
     typed = (it for it in layout.annotations or () if _is_typed(it))
     number = layout.page_num
     return [
-        *(layout.form_fields or ()),
-        *(FormField("", "text", number, 0, 0, 0, value=it.contents, rect=it.rect) for it in typed),
+        *(_formatted(it, drawn) for it in layout.form_fields or ()),
+        *(FormField("", "text", number, -1, 0, 0, value=it.contents, rect=it.rect) for it in typed),
     ]
 
 
@@ -67,10 +71,10 @@ def _is_typed(note: DocumentAnnotation) -> bool:
     return note.subtype.lower() == "freetext" and note.rect is not None
 
 
-def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
+def with_fields(words: list[Word], fields: Sequence[FormField], drawn: list[Word]) -> list[Word]:
     """Each value in its place, by the nearest word: for a tick the one after it, and else the one before or above."""
-    ticks = [it.rect for it in fields if it.rect and it.type in TICKED]
-    words = [it for it in words if it.text not in BOXES or not any(_covers(box, it) for box in ticks)]
+    ticks = [box_of(it.rect) for it in fields if it.rect and it.type in TICKED]
+    words = [it for it in words if it.text not in BOXES or not any(box.holds(it, 2) for box in ticks)]
     added: defaultdict[Word, list[Word]] = defaultdict(list)
     upright, alone = [word for word in words if not word.is_turned], list[Word]()
     for field in fields:
@@ -78,6 +82,8 @@ def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
             continue
         size = max(1, min(box.height, TYPE_SIZE))
         top = box.y + (box.height - size) / 2 * (box.height < 3 * size or field.type in TICKED)
+        if box.height >= 3 * size and field.type not in TICKED:
+            top = min((it.top for it in drawn if box_of(box).holds(it)), default=top)
         value = Word(
             text,
             box.x,
@@ -101,32 +107,32 @@ def with_fields(words: list[Word], fields: Sequence[FormField]) -> list[Word]:
     return _beside(words, added) + alone
 
 
-def _covers(box: AnnotationRect, word: Word) -> bool:
-    return -2 < word.x - box.x < box.width + 2 and -2 < word.y - box.y < box.height + 2
-
-
 def _distance(value: Word, is_tick: bool, word: Word) -> float:
     if are_level(word, value) and (word.left > value.left) == is_tick:
         return abs(word.left - value.right if is_tick else value.left - word.right) / 20
     return abs(word.left - value.left) + abs(word.y - value.y) * (1 if word.y < value.y else 5)
 
 
-def notes(layout: ParsedPage, words: list[Word]) -> list[str]:
-    """Also what signatures, buttons and empty fields show, which is not among their values."""
+def notes(layout: ParsedPage, fields: Sequence[FormField], drawn: list[Word]) -> str:
+    """HTML of the remarks on a page, and of the ``drawn`` words of all that has no value, such as a stamp."""
+    places = [box_of(it.rect) for it in fields if it.rect and (it.value or _shown(it))]
+    stamps = [
+        as_html([line]) for line in drawn_lines(it for it in drawn if not any(box.holds(it, 2) for box in places))
+    ]
     remarks = (it for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
-    texts = list(dict.fromkeys(it.contents for it in remarks if it.contents and not _is_typed(it)))
-    read = "".join(word.text for word in words)
-    fields = [it for it in layout.form_fields or () if not _shown(it) and not it.value]
-    for item in layout.text_items if fields else ():
-        if any(_holds(field, item) for field in fields) and "".join(item.text.split()) not in read:
-            texts.append(item.text)
-    return texts
+    texts = dict.fromkeys(escape(it.contents) for it in remarks if it.contents and not _is_typed(it))
+    return "".join(f"<p>{it}</p>" for it in (*(it for it in texts if it not in stamps), *stamps))
 
 
-def _holds(field: FormField, item: TextItem) -> bool:
-    """LiteParse may put a button's caption a line too high."""
-    box, above = field.rect, 2 * item.height * (field.type == "pushbutton")
-    return box is not None and 0 <= item.x - box.x <= box.width and -above <= item.y - box.y <= box.height
+def _formatted(field: FormField, drawn: list[Word]) -> FormField:
+    """A field draws its number in a format. What it draws may be out of date, and so must be the same number."""
+    if not field.rect or not _NUMBER.fullmatch(value := field.value or ""):
+        return field
+    text = " ".join(it.text for it in drawn if box_of(field.rect).holds(it))
+    factor, figures = 100 if "%" in text else 1, re.sub(r"\D", "", text)
+    roundings = (f"{abs(Decimal(value)) * factor:.{places}f}".replace(".", "") for places in range(len(figures)))
+    is_same = figures in roundings and value.startswith("-") == any(it in text for it in "-−(")
+    return replace(field, value=text) if is_same and text.replace(" ", "") != value else field
 
 
 def _shown(field: FormField) -> str:

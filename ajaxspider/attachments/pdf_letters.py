@@ -53,6 +53,7 @@ class Word:
     follows_rule: bool = False  # an upright one, which parts it from the word before
     font: str = ""
     order: int = 0  # in which the file draws it
+    objects: tuple[bytes, ...] = ()  # the addresses of PDFium's that draw it
 
     @property
     def x(self) -> float:
@@ -153,7 +154,7 @@ def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[W
             last = measure(letters[-1], found.end() - 1)
             is_level = last.baseline == first.baseline and not first.is_turned
             if is_level and 0 < last.right - first.left < first.size * len(letters) * 0.7:
-                first.right = last.right
+                first.right, first.objects = last.right, tuple({*first.objects, *last.objects})
             else:
                 pieces = [measure(letter, at) for at, letter in enumerate(letters, start)]
         if follows_space and before and not first.is_turned and _touches(before, pieces[0]):
@@ -237,6 +238,7 @@ class _Ruler:
             may_be_blank,
             is_clip=is_clip,
             font=name,
+            objects=(key,),
         )
 
 

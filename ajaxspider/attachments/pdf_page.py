@@ -25,7 +25,7 @@ from ajaxspider.attachments.pdf_lines import (
 )
 from ajaxspider.attachments.pdf_pieces import GUTTER, Piece, Strip, goes_on, pieces_of, strips_of
 from ajaxspider.attachments.pdf_rows import groups_of, tables_of
-from ajaxspider.attachments.pdf_rules import Grid
+from ajaxspider.attachments.pdf_rules import Grid, box_of
 from ajaxspider.attachments.pdf_unruled import unruled
 
 WIDEST_SPACE = 0.65  # sizes of the type, between the words of one text
@@ -166,10 +166,6 @@ def _breaks_off(piece: Piece) -> bool:
 
 
 def _paragraph(piece: Piece, headings: Sequence[LayoutBlock]) -> str:
-    tag = next((f"h{it.level or 2}" for it in headings if _holds(it, piece.first) and _holds(it, piece.last)), "p")
+    around = (it for it in headings if it.bbox and all(map(box_of(it.bbox).holds, (piece.first, piece.last))))
+    tag = next((f"h{it.level or 2}" for it in around), "p")
     return f"<{tag}>{as_html(piece.lines)}</{tag}>"
-
-
-def _holds(block: LayoutBlock, word: Word) -> bool:
-    box = block.bbox
-    return box is not None and 0 <= word.x - box.x <= box.width and 0 <= word.y - box.y <= box.height

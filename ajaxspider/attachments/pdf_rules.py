@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Any, Literal, NamedTuple
 
+from liteparse.types import AnnotationRect, TextItem
 from pypdfium2 import PdfMatrix, PdfPage, raw
 
-from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Frame
+from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Frame, Word
 
 NEAR = 3.0  # points: rules that come so close are one, or meet
 MAX_RULES = 600  # on a page. More make a map or a drawing.
@@ -40,6 +41,22 @@ class Stroke(NamedTuple):
     @property
     def y(self) -> float:
         return (self.top + self.bottom) / 2
+
+    def holds(self, word: Word, margin: float = 0) -> bool:
+        """Whether the word's middle is in it."""
+        return (
+            self.left - margin <= word.x <= self.right + margin and self.top - margin <= word.y <= self.bottom + margin
+        )
+
+    def meets(self, other: "Stroke | Word", gap: float) -> bool:
+        return (
+            max(self.left - other.right, other.left - self.right, self.top - other.bottom, other.top - self.bottom)
+            < gap
+        )
+
+
+def box_of(place: AnnotationRect | TextItem) -> Stroke:
+    return Stroke(place.x, place.x + place.width, place.y, place.y + place.height)
 
 
 class Rule(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -12,8 +12,8 @@ from pypdfium2 import PdfTextPage
 
 from ajaxspider.attachments import symbols
 from ajaxspider.attachments.hyphens import BREAK
-from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, is_at_middle, letters_of
-from ajaxspider.attachments.pdf_rules import Stroke
+from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, letters_of
+from ajaxspider.attachments.pdf_rules import box_of
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
@@ -36,15 +36,20 @@ LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 
-def words_of(characters: PdfTextPage, text: str, frame: Frame, strikes: Sequence[Stroke] = ()) -> list[Word]:
+def words_of(
+    characters: PdfTextPage, text: str, frame: Frame, mark: Callable[[Word], None] | None = None
+) -> list[Word]:
+    """``mark`` gets each letter, to say that it is struck out or hidden. A word ends where that changes."""
     words: list[Word] = []
-    letters = _printed_once(list(letters_of(characters.raw, text, frame, bool(strikes))))
+    letters = _printed_once(list(letters_of(characters.raw, text, frame, bool(mark))))
     for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(list(letters))))):
-        if strikes:
-            letter.is_struck = any(it.left < letter.x < it.right and is_at_middle(it.y, letter) for it in strikes)
+        if mark:
+            mark(letter)
         if not words or not _extended(words[-1], letter):
             letter.order = len(words)
             words.append(letter)
+        elif words[-1].objects[-1:] != letter.objects:
+            words[-1].objects += letter.objects
     for word in words:
         if not (word.text.isascii() and word.text.isprintable()):
             word.text = word.text.translate(PLAIN).replace("-\xad\u2010", "-")  # the three names of one glyph
@@ -62,6 +67,7 @@ def _printed_once(letters: list[Word]) -> Iterator[Word]:
                 twin is before and twin.left == letter.left and twin.top == letter.top and letter.text.isascii()
             )
             if is_near and not is_ligature and _is_over(letter, twin):
+                twin.objects += letter.objects
                 break
         else:
             if (
@@ -183,6 +189,6 @@ def name_glyphs(words: list[Word], items: Sequence[TextItem]) -> None:
     for word in words:
         if symbols.UNKNOWN in word.text and word.text.strip(symbols.UNKNOWN):
             pattern = re.escape(word.text.rstrip(BREAK)).replace(symbols.UNKNOWN, r"(?:f[filt]{1,2}|[^\s\x00-\x1f])")
-            there = (it for it in items if 0 <= word.x - it.x <= it.width and 0 <= word.y - it.y <= it.height)
+            there = (it for it in items if box_of(it).holds(word))
             if found := next(filter(None, (re.search(rf"(?<!\w){pattern}(?!\w)", it.text) for it in there)), None):
                 word.text = found[0] + BREAK * word.text.endswith(BREAK)

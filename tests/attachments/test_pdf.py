@@ -1,43 +1,10 @@
 """A PDF's words keep their spelling, their order and their cells."""
 
-from types import SimpleNamespace
-
 import pytest
-from liteparse.types import AnnotationRect, FormField, TextItem
 
 from ajaxspider.attachments.formats import read
-from ajaxspider.attachments.pdf_forms import notes
-from ajaxspider.attachments.pdf_letters import Word
 from tests.support.documents import PICTURE, lines, pdf
-
-PROSE = "The people who work in the harbour are paid by the town, and so is whoever works on the"
-HALF = "the people who work in the harbour are paid"
-TIMES = "/BaseFont/Times-Roman"
-WIDTH = 5.4  # of a letter of Courier at 9 points
-
-
-def at(x, y, text, size=9, setting=""):
-    return f"q BT {setting} /F1 {size} Tf {x} {y} Td ({text}) Tj ET Q "
-
-
-def rules(*strokes):
-    return "".join(f"{x} {y} m {to_x} {to_y} l S " for x, y, to_x, to_y in strokes)
-
-
-def rows(table, xs, top=800, step=14):
-    return "".join(
-        at(x, top - step * y, text) for y, row in enumerate(table) for x, text in zip(xs, row, strict=True) if text
-    )
-
-
-@pytest.fixture
-def text_of(tmp_path):
-    def text_of(*pages, **options):
-        contents = read(pdf(*pages, **options), tmp_path)
-        assert contents.problem is None
-        return contents.text
-
-    return text_of
+from tests.support.pdf_pages import HALF, PROSE, TIMES, WIDTH, at, form, rows, rules
 
 
 def test_a_footnotes_number_stays_where_it_is_printed(text_of):
@@ -55,14 +22,6 @@ def test_a_word_that_is_broken_in_a_lists_item_is_joined(text_of):
     )
     text = text_of(items, lines("All are employed."), font=TIMES)
     assert text.split("\n")[:2] == [f"{number}. {PROSE} employed ferry." for number in (1, 2)]
-
-
-def form(page, *fields):
-    names = " ".join(f"{9 + number} 0 R" for number in range(len(fields)))
-    file = pdf(page).replace(b"/Contents 5 0 R", f"/Contents 5 0 R/Annots[{names}]".encode())
-    file = file.replace(b"/Type/Catalog", f"/Type/Catalog/AcroForm<</Fields[{names}]>>".encode())
-    objects = "".join(f"{9 + n} 0 obj <</Subtype/Widget/T(f{n}){it}>> endobj " for n, it in enumerate(fields))
-    return file[: file.index(b"xref")] + f"{objects}trailer <</Root 1 0 R>>".encode()
 
 
 def test_a_list_box_shows_every_option_and_which_are_chosen(tmp_path):
@@ -363,13 +322,6 @@ def test_a_space_of_no_width_after_a_ligature(text_of):
     assert text_of(at(40, 800, "fi led", setting="-5.4 Tw")) == "filed"
 
 
-def test_what_a_signature_shows_comes_unless_the_page_has_it():
-    field = FormField("a", "signature", 1, 0, 0, 0, rect=AnnotationRect(40, 90, 99, 40))
-    items = [TextItem(text, 42, y, 60, 9) for text, y in (("Signed by Ann", 95), (PROSE, 110), ("Elsewhere", 300))]
-    layout = SimpleNamespace(annotations=None, form_fields=[field], text_items=items)
-    assert notes(layout, [Word(PROSE.replace(" ", ""), 42, 99, 110, 119, 117, 9)]) == ["Signed by Ann"]
-
-
 def test_rules_that_run_through_a_text_make_no_table_of_it(text_of):
     page = rules(*((x, 700, x, 812) for x in (30, 75, 560)), *((30, y, 560, y) for y in (812, 767, 700)))
     assert text_of(page + rows([(PROSE,)] * 6, (40,))).split() == PROSE.split() * 6
@@ -661,9 +613,3 @@ def test_text_that_shows_what_is_drawn_through_it_is_not_hidden(text_of):
 def test_a_row_that_is_set_to_the_other_side_of_its_columns_is_admitted(tmp_path):
     page = rows([("Pier", "Boats", "Fare"), *[("Quay", "1", "1.50")] * 4], (90, 190, 290))
     assert read(pdf(page + rows([("All", "1", "1.50")], (40, 140, 240), 730)), tmp_path).problem == "partial"
-
-
-def test_two_signatures_may_show_the_same_date():
-    fields = [FormField("a", "signature", 1, 0, 0, 0, rect=AnnotationRect(x, 90, 99, 40)) for x in (40, 240)]
-    items = [TextItem("1 May", x, 95, 60, 9) for x in (42, 242)]
-    assert notes(SimpleNamespace(annotations=None, form_fields=fields, text_items=items), []) == ["1 May"] * 2

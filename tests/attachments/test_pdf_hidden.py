@@ -1,0 +1,33 @@
+"""Text that a PDF's page does not show is kept apart, and no other is."""
+
+from ajaxspider.attachments.formats import read
+from tests.support.documents import pdf
+from tests.support.pdf_pages import WIDTH, at
+
+
+def test_text_under_a_box_with_words_of_its_own(tmp_path):
+    page = at(40, 800, "Fare 9.99") + "q 1 g 30 790 99 25 re f Q " + at(41, 801, "Sold out now")
+    contents = read(pdf(page), tmp_path)
+    assert (contents.text, contents.hidden_text, contents.problem) == ("Sold out now", "Fare 9.99", None)
+
+
+def test_a_text_that_is_drawn_again_on_what_covers_it_is_shown(tmp_path):
+    page = at(40, 800, "Ferry") + at(42, 801, "Draft") + "q 1 g 30 790 99 25 re f Q " + at(40, 800, "Ferry")
+    contents = read(pdf(page), tmp_path)
+    assert ("Ferry" in contents.text, "Ferry" in contents.hidden_text) == (True, False)
+
+
+def test_a_name_that_is_blacked_out_inside_a_run_of_letters(tmp_path):
+    page = at(40, 800, "PaidToAnnLeeToday") + f"{40 + 6 * WIDTH - 0.7} 795 {6 * WIDTH + 1.4} 15 re f"
+    contents = read(pdf(page), tmp_path)
+    assert (contents.text.replace("|", "").split(), contents.hidden_text) == (["PaidTo", "Today"], "AnnLee")
+    assert contents.detail == "some words are partly covered or printed over each other on page 1 of 1"
+
+
+def test_colours_that_are_alike_only_in_grey_are_told_apart(text_of):
+    assert text_of("q 0.3 g 30 790 99 25 re f Q " + at(40, 800, "Sold out", setting="1 0 0 rg")) == "Sold out"
+
+
+def test_words_that_are_printed_over_each_other_are_both_given_and_admitted(tmp_path):
+    contents = read(pdf(at(40, 800, "Ferry") + at(42, 801, "Draft")), tmp_path)
+    assert (sorted(contents.text.split()), "over each other" in contents.detail) == (["Draft", "Ferry"], True)
