@@ -26,7 +26,7 @@ from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke, grids_of, strokes_of
-from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_ligatures
+from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_glyphs
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
 BATCH = 20  # pages that are held at once
@@ -39,7 +39,7 @@ _SCANNERS = re.compile(r"Paper Capture|ClearScan|FineReader|OmniPage|Readiris|Te
 _TRACED_FONT = re.compile(r"\*.+-\d{3,}\b|Fd\d{4,}")  # which Acrobat makes of the letters that it sees
 
 SCANNED = "there are pictures in place of text on"
-RECOGNISED = "the text is a scanner's own reading of the picture on"
+RECOGNISED = "the text and its layout are a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
 GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
@@ -47,7 +47,7 @@ FORMULA = "the parts of a formula are given in a row on"
 COVERED = "some words are partly covered or printed over each other on"
 DRAWN = "some text is drawn as shapes, and is not read, on"
 SPACES = "the letters stand so unevenly that words may be split or joined on"
-LIGATURES = "a font gives wrong letters for pairs such as fi or tt, which may be on"
+MISNAMED = "a font gives other letters or signs than it shows, which may be on"
 UNREAD = "nothing could be read of"
 PROBLEMS: dict[str, Problem] = {
     SCANNED: "scanned",
@@ -59,7 +59,7 @@ PROBLEMS: dict[str, Problem] = {
     COVERED: "partial",
     DRAWN: "partial",
     SPACES: "partial",
-    LIGATURES: "partial",
+    MISNAMED: "partial",
     UNREAD: "broken",
 }
 
@@ -84,8 +84,8 @@ def read_pdf(body: bytes) -> Pieces:
             faults[layout.page_num].add(RECOGNISED)
         attached += sum(it.subtype.lower() == "fileattachment" for it in layout.annotations or ())
         yield spelling.mended(html, before_soft_hyphens(it.text for it in layout.text_items))
-    if any(LIGATURES in it for it in faults.values()):  # one page may not show what its font does
-        faults = {number: {*found, LIGATURES} for number, found in faults.items()}
+    if any(MISNAMED in it for it in faults.values()):  # one page may not show what its font does
+        faults = {number: {*found, MISNAMED} for number, found in faults.items()}
     for fault, problem in PROBLEMS.items():
         if numbers := [number for number in faults if fault in faults[number]]:
             yield Unreadable(problem, f"{fault} {_pages(numbers, len(document))}")
@@ -158,7 +158,7 @@ def _read_page(
         GUESSED: is_doubtful,
         FIGURE: bool(labels),
         GARBLED: has_lost_letters(words),
-        LIGATURES: misnames_ligatures(words, characters, text),
+        MISNAMED: misnames_glyphs(words, characters, text),
         SPACES: has_unclear_spaces(words),
         COVERED: bool(traces.partly_hidden) or has_overprints(words),
         DRAWN: has_drawn_text(strokes),

@@ -1,41 +1,97 @@
 """The signs that the letters which a PDF gives are not those that it shows."""
 
+import ctypes
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cache
 from itertools import islice, pairwise
 
-from pypdfium2 import PdfTextPage, raw
+from pypdfium2 import PdfDocument, PdfTextPage, raw
 
-from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import drawn_lines, phrases
+from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Word
+from ajaxspider.attachments.pdf_lines import Line, gap, in_lines
+from ajaxspider.attachments.pdf_pieces import GUTTER
 from ajaxspider.attachments.pdf_words import LOOSE
 from ajaxspider.attachments.symbols import UNKNOWN
 
-CLEAR_SPACE = 0.16  # sizes of the type
+# Lengths are in sizes of the type.
+CLEAR_SPACE = 0.16
+ODD = 0.3  # no design of a sign differs so much from the usual ones
+USUAL_FONTS = (b"Helvetica", b"Helvetica-Bold", b"Times-Roman", b"Times-BoldItalic", b"Courier")
 SAMPLE = 200  # letters that are measured on a page
 
-_NO_LETTER = f"[{UNKNOWN}\ue000-\uf8ff]"
-_LOST = re.compile(rf"(?<=.){_NO_LETTER}|^{_NO_LETTER}\S")  # and so no bullet
+_NO_LETTER = re.compile(f"[{UNKNOWN}\ue000-\uf8ff]")
+_SIGN = re.compile(r"(?![A-Za-z]|-\xad)[!-~]")
+_KEYS = frozenset("↵⇠⇡⇢⇣⇤⇥⇧⌃⌘⌦⌧⌫✏✓◆")  # as macOS names the first glyphs of TeX's fonts
 # The scripts of South and South-East Asia join and reorder their signs, which few files undo.
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
 _NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints those of Word's fonts
 _HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
+_OF_TEX = re.compile(r"CM[A-Z]+\d")
 # Fonts that put their signs in the places of letters and brackets.
 _OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:
-    texts = (" ".join(word.text for word in text) for line in drawn_lines(words) for text in phrases(line))
     has_signs = any(_OF_SIGNS.search(it.font) and it.text.isascii() and it.text not in "+-=<>" for it in words)
-    return has_signs or any(_LOST.search(text) or _SHAPED.search(text) for text in texts)
+    has_keys = any(not _KEYS.isdisjoint(it.text) and _OF_TEX.search(it.font) for it in words)
+    if has_signs or has_keys or any(_SHAPED.search(it.text) for it in words):
+        return True
+    unnamed = {it for it in words if _NO_LETTER.search(it.text)}
+    return bool(unnamed and unnamed.difference(*map(_bullets, in_lines(words))))
 
 
-def misnames_ligatures(words: Sequence[Word], characters: PdfTextPage, text: str) -> bool:
+def _bullets(line: Line) -> Iterator[Word]:
+    """Single signs that start a text, and are no larger than it."""
+    for before, word, after in zip((None, *line), line, line[1:], strict=False):
+        is_first = not before or gap(before, word) > GUTTER
+        if len(word.text) == 1 and is_first and word.size < 1.5 * after.size and any(map(str.isalnum, after.text)):
+            yield word
+
+
+def misnames_glyphs(words: Sequence[Word], characters: PdfTextPage, text: str) -> bool:
     is_numbered = any(
         _HAS_LIGATURES.search(it.font) and _NUMBERED_LIGATURE.fullmatch(it.text.rstrip(".,:;")) for it in words
     )
-    return is_numbered or _has_short_ligatures(characters, text)
+    return is_numbered or _has_short_ligatures(characters, text) or _has_odd_signs(characters, text)
+
+
+def _has_odd_signs(characters: PdfTextPage, text: str) -> bool:
+    """Whether a sign or figure is far wider, higher or lower than any usual font draws the one that it is named as."""
+    matrix, x, y, seen = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double(), set()
+    for found in islice(_SIGN.finditer(text), MAX_OBJECTS):
+        font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(characters, at := found.start()))
+        left, bottom, right, top = characters.get_charbox(at)
+        if (key := (found[0], bytes(font), round(right - left))) in seen or raw.FPDFFont_GetIsEmbedded(font) != 1:
+            continue
+        seen.add(key)
+        raw.FPDFText_GetMatrix(characters, at, matrix)
+        raw.FPDFText_GetCharOrigin(characters, at, x, y)
+        raw.FPDFFont_GetFontData(font, None, 0, length := ctypes.c_size_t())  # a font of drawings has no true size
+        size = raw.FPDFText_GetFontSize(characters, at)
+        if length.value and min(size * matrix.a, size * matrix.d, right - left) > 0 and not matrix.b:
+            widths, bottoms, tops = _usual_boxes(found[0])
+            bottom, top = ((it - y.value) / size / matrix.d for it in (bottom, top))
+            beyond = (max(min(its) - it, it - max(its)) for it, its in ((bottom, bottoms), (top, tops)))
+            if max((right - left) / size / matrix.a - max(widths), *beyond) > ODD:
+                return True
+    return False
+
+
+@cache
+def _usual_boxes(sign: str) -> list[tuple[float, ...]]:
+    """The widths, bottoms and tops of its ink in the standard fonts."""
+    boxes = []
+    with closing(PdfDocument.new()) as document:
+        for font in USUAL_FONTS:
+            drawn, sides = raw.FPDFPageObj_NewTextObj(document, font, 1), [ctypes.c_float() for _ in "lbrt"]
+            raw.FPDFText_SetText(drawn, (ctypes.c_ushort * 2)(ord(sign), 0))
+            raw.FPDFPageObj_GetBounds(drawn, *sides)
+            raw.FPDFPageObj_Destroy(drawn)
+            boxes.append((sides[2].value - sides[0].value, sides[1].value, sides[3].value))
+    return list(zip(*boxes, strict=True))
 
 
 def _has_short_ligatures(characters: PdfTextPage, text: str) -> bool:
@@ -51,7 +107,9 @@ def _has_short_ligatures(characters: PdfTextPage, text: str) -> bool:
 
 
 def has_unclear_spaces(words: Sequence[Word]) -> bool:
-    """Whether several gaps between small letters are too wide for one word and too narrow for two."""
+    """Whether gaps between small letters are too wide for one word and too narrow for two."""
+    if any(_SHAPED.search(it.text) for it in words):
+        return True
     has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
     unclear = sum(
         LOOSE < (word.left - before.right) / word.size < CLEAR_SPACE
@@ -59,4 +117,4 @@ def has_unclear_spaces(words: Sequence[Word]) -> bool:
         if before.baseline == word.baseline and before.font == word.font and not word.follows_true_space
         if before.text[-1].islower() and word.text[0].islower() and before.text[-1] != "f" and word.text[0] not in "fj"
     )
-    return unclear + (0 if has_spaces else sum(word.is_loose for word in words)) > 1
+    return unclear > 1 if has_spaces else bool(unclear) or any(word.is_loose for word in words)

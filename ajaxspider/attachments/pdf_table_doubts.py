@@ -32,42 +32,39 @@ def _stacks_values(reading: Reading) -> bool:
     )
 
 
-def _spans_values(reading: Reading) -> bool:
-    """Without rules, words that reach over several columns of a full row may be a text for each."""
-    for table in reading.unruled:
-        filled = [it for it in table.cells if it.words]
-        numbers = {(it.rows.start, it.columns.start) for it in filled if is_number(it.words)}
-        across = Counter(it.rows.start for it in filled)
-        for cell in (it for it in filled if len(it.words) > 1 and len(it.columns) > 1 and across[it.rows.start] > 2):
-            beside = (sum((cell.rows.start + step, it) in numbers for it in cell.columns) for step in (-1, 1))
-            if max(beside) > 1 or is_number(cell.words[:1] if cell.columns.start else cell.words[-1:]):
-                return True
-    return False
-
-
-def _heads_nothing(reading: Reading) -> bool:
-    """Without rules, a heading over an empty column may belong to the first or last words of the cells beside it."""
-    for table in reading.unruled:
-        columns: defaultdict[int, list[Cell]] = defaultdict(list)
-        for cell in (it for it in table.cells if it.words and len(it.columns) == 1):
-            columns[cell.columns.start].append(cell)
-        for at, cells in columns.items():
-            if len(cells) == 1 and cells[0].rows.start < 2 and len(columns) > 2:
-                ends = [it.words[0] for it in columns.get(at + 1, [])[1:] if len(it.words) > 1]
-                if sum(any(map(str.isdigit, it.text)) for it in ends) > 1 or not _lines_up(columns.get(at + 1, [])[1:]):
-                    return True
-    return False
-
-
-def _shifts_a_row(reading: Reading) -> bool:
-    """Without rules, a row whose texts mostly stand in no other row's columns may just be set to their other side."""
+def _is_irregular(reading: Reading) -> bool:
+    """Only the texts show a table without rules. It is sure if each is in one column, in line with others there."""
     for table in reading.unruled:
         cells = [it for it in table.cells if it.words]
-        used = Counter(at for it in cells for at in it.columns)
-        alone = Counter(it.rows for it in cells if all(used[at] == 1 for at in it.columns))
-        if any(count > max(2, sum(it.rows == rows for it in cells) / 2) for rows, count in alone.items()):
+        across, columns = Counter(it.rows.start for it in cells), defaultdict[int, list[Cell]](list)
+        for cell in cells:
+            orders = [word.order for word in cell.words]
+            is_mixed = max(orders) - min(orders) >= len(orders) and len(in_lines(cell.words)) > 1
+            if is_mixed or (len(cell.columns) > 1 and across[cell.rows.start] > 1):
+                return True
+            columns[cell.columns.start] += [cell] * (len(cell.columns) == 1)
+        if not all(_is_column(at, columns) for at in list(columns)):
             return True
     return False
+
+
+def _is_column(at: int, columns: defaultdict[int, list[Cell]]) -> bool:
+    """A heading over nothing may be that of the words beside it. Others may be set otherwise than their values."""
+    values = [it for it in columns[at] if it.rows.start]
+    if len(columns[at]) == 1:
+        return not values and _lines_up(columns[at + 1])
+    return not at or all(is_number(it.words) for it in values) or _lines_up(values)  # the first may be indented
+
+
+def _holds_a_heading(reading: Reading) -> bool:
+    """A cell's first line has a type of its own, and its row starts only at the second."""
+    levels = {(table, cell.rows, round(main_word(lines[0]).baseline)) for table, cell, lines in reading.cells}
+    return any(
+        main_word(lines[0]).font != (second := main_word(lines[1])).font
+        and (table, cell.rows, round(second.baseline)) in levels
+        for table, cell, lines in reading.cells
+        if len(lines) > 1
+    )
 
 
 def _lines_up(cells: list[Cell]) -> bool:
@@ -180,9 +177,8 @@ def _may_be_columns(reading: Reading) -> bool:
 CHECKS: list[Callable[[Reading], bool]] = [
     _joins_cells,
     _stacks_values,
-    _spans_values,
-    _heads_nothing,
-    _shifts_a_row,
+    _is_irregular,
+    _holds_a_heading,
     _leaves_rows,
     _merges_labels,
     _repeats_a_heading,

@@ -105,7 +105,7 @@ def test_white_or_invisible_text_is_kept_apart_unless_it_shows(tmp_path):
 def test_a_scanners_own_reading_is_given_and_admitted(tmp_path):
     contents = read(pdf(PICTURE.replace("99 0 0 99", "595 0 0 842") + " 3 Tr " + lines(PROSE, PROSE)), tmp_path)
     assert (contents.text, contents.problem) == (f"{PROSE} {PROSE}", "partial")
-    assert contents.detail == "the text is a scanner's own reading of the picture on page 1 of 1"
+    assert contents.detail == "the text and its layout are a scanner's own reading of the picture on page 1 of 1"
 
 
 def test_a_letter_that_its_font_does_not_name_is_admitted(tmp_path):
@@ -385,8 +385,8 @@ def test_a_fraction_is_admitted_but_not_an_underlined_word(tmp_path):
     assert ["parts of a formula" in it for it in details] == [True, False]
 
 
-@pytest.mark.parametrize(("count", "is_admitted"), [(10, False), (60, True)])
-def test_text_in_outlines_is_admitted_but_not_a_logo(count, is_admitted, tmp_path):
+@pytest.mark.parametrize(("count", "is_admitted"), [(3, False), (10, True), (60, True)])
+def test_text_in_outlines_is_admitted_but_not_a_few_shapes(count, is_admitted, tmp_path):
     letter = "0 0 m 1 8 l 2 3 l 3 8 l {} 0 l f"
     shapes = "".join(f"q 1 0 0 1 {40 + 8 * n} 600 cm {letter.format(4 + n % 4)} Q " for n in range(count))
     assert ("drawn as shapes" in read(pdf(lines(PROSE) + " " + shapes), tmp_path).detail) == is_admitted
@@ -613,3 +613,22 @@ def test_text_that_shows_what_is_drawn_through_it_is_not_hidden(text_of):
 def test_a_row_that_is_set_to_the_other_side_of_its_columns_is_admitted(tmp_path):
     page = rows([("Pier", "Boats", "Fare"), *[("Quay", "1", "1.50")] * 4], (90, 190, 290))
     assert read(pdf(page + rows([("All", "1", "1.50")], (40, 140, 240), 730)), tmp_path).problem == "partial"
+
+
+def test_headings_that_run_together_over_columns_without_rules_are_admitted(tmp_path):
+    page = at(40, 814, "Pier") + at(140, 814, "All boats of the") + at(300, 814, "Fare")
+    page += rows([("Quay", "Tug", "Punt", "1.50")] * 4, (40, 140, 205, 300))
+    assert "into columns" in read(pdf(page), tmp_path).detail
+
+
+def test_a_text_that_is_in_line_with_no_column_is_admitted(tmp_path):
+    page = rows([("Pier", "State"), *[("Quay", "open")] * 3], (40, 300)) + at(170, 772, "North")
+    assert "into columns" in read(pdf(page), tmp_path).detail
+
+
+def test_a_heading_that_no_rule_parts_from_the_next_row_is_admitted(tmp_path):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 769, 755)), *((x, 755, x, 811) for x in (35, 235, 335)))
+    page += rows([("Pier", "Fare"), ("", ""), ("Quay", "1.50"), ("Dock", "2.50")], (40, 240))
+    file = pdf(page + at(40, 786, "NORTH").replace("/F1", "/F2"))
+    file = file.replace(b"/F1 3 0 R", b"/F1 3 0 R/F2<</Type/Font/Subtype/Type1/BaseFont/Times-Bold>>")
+    assert "into columns" in read(file, tmp_path).detail

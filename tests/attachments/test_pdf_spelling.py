@@ -1,0 +1,49 @@
+"""A PDF whose fonts or spaces may give other words than it shows says so."""
+
+import ctypes
+
+import pytest
+from pypdfium2 import PdfDocument, raw
+
+from ajaxspider.attachments.formats import read
+from tests.support.documents import lines, pdf
+from tests.support.pdf_pages import PROSE, at
+
+
+def with_own_font(text, name_of_w):
+    """The file holds its font, and says that the W in it is another character."""
+    document, size = PdfDocument.new(), ctypes.c_size_t()
+    font = raw.FPDFText_LoadStandardFont(document, b"Helvetica")
+    raw.FPDFFont_GetFontData(font, None, 0, size)
+    raw.FPDFFont_GetFontData(font, data := (ctypes.c_uint8 * size.value)(), size.value, size)
+    names = f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <57> <{ord(name_of_w):04x}> endbfchar"
+    file = pdf(lines(text), font="/BaseFont/Own/ToUnicode 8 0 R/FontDescriptor<</Flags 32/FontFile3 9 0 R>>")
+    streams = {8: ("", names), 9: ("/Filter/ASCIIHexDecode", bytes(data).hex())}
+    objects = "".join(
+        f"{number} 0 obj <<{coding}/Length {len(it)}>>stream\n{it}\nendstream endobj "
+        for number, (coding, it) in streams.items()
+    )
+    return file[: file.index(b"xref")] + f"{objects}trailer <</Root 1 0 R>>".encode()
+
+
+@pytest.mark.parametrize(("name", "is_admitted"), [("W", False), ("(", True), (".", True), ("_", True)])
+def test_a_sign_that_is_not_drawn_like_its_name_is_admitted(name, is_admitted, tmp_path):
+    contents = read(with_own_font("Fare \\(1.50\\), a_b @ 7% + W 5", name), tmp_path)
+    assert contents.text == f"Fare (1.50), a_b @ 7% + {name} 5"
+    assert ("other letters or signs" in contents.detail) == is_admitted
+
+
+@pytest.mark.parametrize(("font", "problem"), [("CMSY10", "partial"), ("Keys", None)])
+def test_the_sign_of_a_key_in_a_font_of_tex_is_admitted(font, problem, tmp_path):
+    file = pdf(lines("Ann \\001"), font=f"/BaseFont/{font}/Encoding<</Differences[1/uni21E4]>>")
+    assert read(file, tmp_path).problem == problem
+
+
+def test_an_unnamed_sign_that_starts_no_text_is_no_bullet(tmp_path):
+    file = pdf(lines(PROSE) + " " + at(200, 700, "\\001"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
+    assert "does not say what its letters are" in read(file, tmp_path).detail
+
+
+def test_one_unclear_gap_is_admitted_in_a_file_without_spaces(tmp_path):
+    page = "BT /F1 9 Tf 40 800 Td [(all) -400 (that) -130 (you) -400 (want)] TJ ET"
+    assert "may be split or joined" in read(pdf(page), tmp_path).detail
