@@ -64,7 +64,7 @@ def _has_odd_signs(characters: PdfTextPage, text: str) -> bool:
     for found in islice(_SIGN.finditer(text), MAX_OBJECTS):
         font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(characters, at := found.start()))
         left, bottom, right, top = characters.get_charbox(at)
-        if (key := (found[0], bytes(font), round(right - left))) in seen or raw.FPDFFont_GetIsEmbedded(font) != 1:
+        if (key := (found[0], bytes(font), round(right - left, 0))) in seen or raw.FPDFFont_GetIsEmbedded(font) != 1:
             continue
         seen.add(key)
         raw.FPDFText_GetMatrix(characters, at, matrix)
