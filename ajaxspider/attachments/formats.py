@@ -121,11 +121,12 @@ class _Unpacker:
             yield from read_office(body, kind)
             yield problem
         else:
-            for piece in read_ooxml(converted, "docx", word_fields.count_objects_in_doc(body)):
+            lost_fields, objects = word_fields.in_doc(body if kind == "doc" else b"")
+            for piece in read_ooxml(converted, "docx", objects):
                 yield without_own_name(piece, self._scratch) if isinstance(piece, str) else piece
             if kind == "doc" and has_rare_numbering(body):
                 yield Unreadable("partial", "a list is numbered in a rare way, so its numbers may differ from Word's")
-            yield from word_fields.admitted(word_fields.lost_in_doc(body) if kind == "doc" else set())
+            yield from word_fields.admitted(lost_fields)
 
     def _members(self, archive: zipfile.ZipFile, depth: int) -> Pieces:
         if depth >= MAX_DEPTH:

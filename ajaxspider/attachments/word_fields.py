@@ -33,17 +33,10 @@ def _write_after(end: Any, text: str) -> None:
     run[:0] = map(deepcopy, end.iterfind("{*}rPr"))
 
 
-def lost_in_doc(body: bytes) -> set[str]:
-    return {name.decode() for name in _LOST_IN_DOC.findall(_in_single_bytes(body))}
-
-
-def count_objects_in_doc(body: bytes) -> int:
-    """Those of other programs. LibreOffice turns some into pictures, so its reading does not tell."""
-    return len(re.findall(rb"\x13 *EMBED ", _in_single_bytes(body)))
-
-
-def _in_single_bytes(body: bytes) -> bytes:
-    return re.sub(rb"(?<=[ -~\x13])\0", b"", body)
+def in_doc(body: bytes) -> tuple[set[str], int]:
+    """The fields that LibreOffice loses, and how many hold other programs' objects, which it may turn into pictures."""
+    text = re.sub(rb"(?<=[ -~\x13])\0", b"", body)  # a character takes one byte or two
+    return {name.decode() for name in _LOST_IN_DOC.findall(text)}, len(re.findall(rb"\x13 *EMBED ", text))
 
 
 def admitted(names: set[str]) -> Iterator[Unreadable]:

@@ -248,7 +248,7 @@ def test_what_word_makes_from_an_instruction_is_written_or_admitted(runs, text, 
 @pytest.mark.parametrize("encoding", ["ascii", "utf-16-le"])
 def test_the_fields_that_a_docs_conversion_loses(encoding):
     text = "An EQ \x13 LISTNUM \x15 \x13 EQ \\* jc2 \x15 \x13 PAGE \x15"
-    assert word_fields.lost_in_doc(text.encode(encoding)) == {"LISTNUM"}
+    assert word_fields.in_doc(text.encode(encoding)) == ({"LISTNUM"}, 0)
 
 
 def test_numbers_with_leading_zeros(tmp_path):
@@ -351,7 +351,7 @@ def test_the_footer_of_a_section_in_which_no_page_starts_is_not_shown(pages, uns
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16-le"])
 def test_the_embedded_objects_of_a_doc_are_counted_in_the_file_itself(encoding):
     text = "See \x13 EMBED Excel.Chart.8 \x14\x01\x15 and \x13 PAGE \x15, and EMBED it."
-    assert word_fields.count_objects_in_doc(text.encode(encoding)) == 1
+    assert word_fields.in_doc(text.encode(encoding)) == (set(), 1)
 
 
 WHITE = '<w:color w:val="FFFFFF"/>'
