@@ -118,7 +118,8 @@ class _Unpacker:
         try:
             converted = self._opened(as_docx(body, kind, self._scratch))
         except Unreadable as problem:
-            yield from read_office(body, kind)
+            if problem.problem != "unsupported":
+                yield from read_office(body, kind)
             yield problem
         else:
             lost_fields, objects = word_fields.in_doc(body if kind == "doc" else b"")

@@ -5,6 +5,7 @@ import io
 import shutil
 import subprocess
 import zipfile
+from struct import pack
 
 import openpyxl
 import pytest
@@ -243,6 +244,18 @@ def test_a_doc_is_read_whole_with_libreoffice_and_in_part_without(old_document, 
     monkeypatch.setattr(shutil, "which", lambda _: None)
     part = read(old_document, tmp_path)
     assert (part.text[:5], part.problem, "install LibreOffice" in part.detail) == ("面积 30", "partial", True)
+
+
+@pytest.mark.services
+def test_a_file_of_word_6_needs_libreoffice(tmp_path, monkeypatch):
+    text, start = b"Ferry times\r", 0x300
+    header = pack("<HH2xH16xII20xI", 0xA5DC, 101, 0x409, start, start + len(text), len(text))
+    file = old_workbooks.compound_file(header.ljust(start, b"\0") + text, "WordDocument")
+    whole = read(file, tmp_path)
+    assert (whole.text, whole.problem) == ("Ferry times", None)
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    unread = read(file, tmp_path)
+    assert (unread.problem, "install LibreOffice" in unread.detail) == ("unsupported", True)
 
 
 @pytest.mark.parametrize("font", ["Times-Bold", "Times-BoldItalic", "Times-Italic"])

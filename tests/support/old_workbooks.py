@@ -42,7 +42,7 @@ def xls():
     return compound_file(book(len(book(0))) + first + second)
 
 
-def compound_file(workbook):
+def compound_file(stream, name="Workbook"):
     """Its sectors are the table of sectors, the directory, and eight of the stream."""
     end, free = 0xFFFFFFFE, 0xFFFFFFFF
 
@@ -55,9 +55,9 @@ def compound_file(workbook):
         "<8s16x5H6x9I", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0
     )
     sectors = pack("<10I", 0xFFFFFFFD, end, *range(3, 10), end)
-    directory = entry("Root Entry", 5, 1, end, 0) + entry("Workbook", 2, free, 2, 4096)
+    directory = entry("Root Entry", 5, 1, end, 0) + entry(name, 2, free, 2, 4096)
     tables = (header + bytes(4)).ljust(512, b"\xff") + sectors.ljust(512, b"\xff")
-    return tables + directory.ljust(512, b"\0") + workbook.ljust(4096, b"\0")
+    return tables + directory.ljust(512, b"\0") + stream.ljust(4096, b"\0")
 
 
 def xlsb():
