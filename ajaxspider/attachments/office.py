@@ -1,6 +1,7 @@
 """Documents, workbooks and slides as HTML, from anydoc's model of them."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
@@ -15,6 +16,9 @@ COVERED = (
     "<td data-covered></td>"  # by a merged cell. It keeps the columns of the text in line, and is not kept as HTML.
 )
 LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
+# What one line cannot hold. A cell with text under a heading lays out a page.
+_NESTED = re.compile(r"<(?:table|ol|pre)|</h\d> <")
+_LINE_ENDS = re.compile(r"(?: ?</?(?:p|br|h\d|ul|li|blockquote)>)+")
 
 
 def read_office(body: bytes, kind: anydoc.Format, note_labels: Mapping[str, str] | None = None) -> Pieces:
@@ -49,7 +53,7 @@ class _Writer:
     def blocks(self, blocks: Sequence[anydoc.Block]) -> Iterator[str]:
         for block in blocks:
             if block.kind in ("paragraph", "heading"):
-                tag = f"h{block.level}" if block.level else "p"
+                tag = f"h{min(block.level, 6)}" if block.level else "p"  # Word has nine levels
                 yield f"<{tag}>{self._inlines(block.content or ())}</{tag}>"
             elif block.list:
                 yield self._list(block.list)
@@ -73,17 +77,20 @@ class _Writer:
     def _table(self, table: anydoc.Table) -> Iterator[str]:
         yield "<table>"
         for row in table.grid:
-            yield f"<tr>{''.join(self._cell(slot.cell) if slot.cell else COVERED for slot in row)}</tr>"
+            is_alone = sum(slot.cell is not None for slot in row) == 1
+            yield f"<tr>{''.join(self._cell(slot.cell, is_alone) if slot.cell else COVERED for slot in row)}</tr>"
         yield "</table>"
 
-    def _cell(self, cell: anydoc.Cell) -> str:
+    def _cell(self, cell: anydoc.Cell, is_alone: bool) -> str:
+        """Beside other cells, even a list or a heading makes one line, so that the text keeps the row."""
         spans = "".join(
             f' {it}span="{count}"' for it, count in (("row", cell.row_span), ("col", cell.col_span)) if count > 1
         )
         parts = list(self.blocks(cell.blocks))
-        if all(part.startswith("<p>") for part in parts):  # so that the row stays one line
-            parts = [part.removeprefix("<p>").removesuffix("</p>").replace("<br>", " ") for part in parts]
-        return f"<td{spans}>{' '.join(parts)}</td>"
+        html = " ".join(parts)
+        if all(part.startswith("<p>") for part in parts) or not (is_alone or _NESTED.search(html)):
+            html = _LINE_ENDS.sub(" ", html.replace("<li>", "• ")).strip(" ")
+        return f"<td{spans}>{html}</td>"
 
     def _inlines(self, inlines: Sequence[anydoc.Inline]) -> str:
         return "".join(map(self._inline, inlines)).replace("</s><s>", "")

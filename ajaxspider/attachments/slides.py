@@ -91,6 +91,8 @@ def backgrounds(trees: dict[str, Any]) -> dict[str, Any]:
         for layout in _behind(slide, "slideLayout", trees):
             layers = [*_behind(layout, "slideMaster", trees), layout, slide]
             for at, name in reversed(list(enumerate(layers[:-1], 1))):
+                if name in shown and not unseen[name]:  # all of it has been seen, as is usual after one slide
+                    continue
                 shown[name] = trees[name]
                 shapes = {it for it, is_whole in covered(trees[name], *map(trees.get, layers[at:])) if is_whole}
                 unseen[name] = unseen.get(name, shapes) & shapes

@@ -9,6 +9,7 @@ from lxml import etree
 from ajaxspider.attachments import marks, symbols, word_fields
 from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_colours import Grounds
+from ajaxspider.attachments.word_covers import covers_text
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
@@ -21,6 +22,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     numbering = Numbering(trees.get("word/numbering.xml", etree.Element("none")), styles)
     lost_fields: set[str] = set()
     grounds = Grounds({name: tree for name, tree in trees.items() if name.startswith("word/")})
+    _drop_unused_notes(trees)
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
@@ -33,6 +35,8 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
+    if "word/document.xml" in trees and covers_text(trees["word/document.xml"], styles):
+        yield Unreadable("partial", "a picture or shape in front of the text may cover some of what is given")
     if numbering.unknown_ways:
         ways = ", ".join(sorted(numbering.unknown_ways))[:100]
         yield Unreadable("partial", f"its paragraphs are numbered in figures, where Word writes them as {ways}")
@@ -40,8 +44,20 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
         yield Unreadable("partial", "a part that it includes from another file or format is not read")
 
 
+def _drop_unused_notes(trees: dict[str, Any]) -> None:
+    """A file keeps a note whose mark was deleted."""
+    for kind in ("footnote", "endnote"):
+        found = (it for tree in trees.values() for it in tree.iter(f"{{*}}{kind}Reference"))
+        used = {attribute(it, "id") for it in found if next(it.iterancestors("{*}del", "{*}moveFrom"), None) is None}
+        for note in [it for tree in trees.values() for it in tree.iterchildren(f"{{*}}{kind}")]:
+            if attribute(note, "id") not in used:
+                note.getparent().remove(note)
+
+
 def _unwrap_rows(tree: Any) -> None:
-    """anydoc passes over the rows that stand in a content control."""
+    """anydoc passes over the rows that stand in a content control, and keeps those that were deleted."""
+    for row in tree.findall(".//{*}tr/{*}trPr/{*}del/../.."):
+        row.getparent().remove(row)
     for control in reversed(list(tree.iter("{*}sdt", "{*}customXml"))):
         if (holder := control.getparent()) is not None and (
             rows := control.findall("{*}sdtContent/{*}tr") or control.findall("{*}tr")

@@ -16,18 +16,21 @@ class Grounds:
 
     def __init__(self, trees: dict[str, Any]) -> None:
         found = ((name, it) for name in trees for it in trees[name].iter("{*}anchor", "{*}pict", "{*}background"))
-        filled = [(name, it) for name, it in found if _is_filled(it)]
+        filled = [(name, it) for name, it in found if is_filled(it)]
         self._may_back_boxes = bool(filled)
         self._may_back_text = any(name != "word/document.xml" or it.get("behindDoc") != "0" for name, it in filled)
 
     def hide(self, holders: list[Any]) -> bool:
         """``holders`` are a run and its styles."""
         colour = (inherited(holders, "{*}rPr/{*}color") or "auto").upper()
+        marker = inherited(holders, "{*}rPr/{*}highlight")
+        if colour == "AUTO" and marker == "black":  # it turns white on a dark shade, but not under a marker
+            colour = _MARKERS[marker]
         if colour == "AUTO" or not any((it.text or "").strip(f" {TAB}") for it in holders[0].iterfind("{*}t")):
             return False
         if any(it.tag.endswith(_EFFECTS) for holder in holders for it in holder.iterfind("{*}rPr/{*}*")):
             return False
-        if (marker := inherited(holders, "{*}rPr/{*}highlight")) not in (None, "none"):
+        if marker not in (None, "none"):
             return colour == _MARKERS.get(marker or "")
         around = list(holders[0].iterancestors())
         # The properties of a paragraph, a cell or a table are its first child.
@@ -40,7 +43,7 @@ class Grounds:
         return colour == WHITE and not is_styled and not (self._may_back_boxes if is_boxed else self._may_back_text)
 
 
-def _is_filled(drawing: Any) -> bool:
+def is_filled(drawing: Any) -> bool:
     """What stands in for a drawing in older programs is not drawn."""
     shapes = drawing.findall(".//{*}spPr")
     is_clear = len(shapes) == 1 and any(shapes[0].find(it) is not None for it in _CLEAR)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import takewhile
 from typing import Any
 
 from ajaxspider.attachments import symbols
@@ -11,6 +12,7 @@ from ajaxspider.attachments.word_xml import attribute, new_run
 
 _BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s(.*)", re.IGNORECASE | re.DOTALL)
 _SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,3})\b.*?\\f\s*"([^"]*)"', re.IGNORECASE)
+_STORED = re.compile(r"\s*(?:SET|ASK)\s", re.IGNORECASE)
 _COMPUTED = re.compile(r"\s*(EQ|LISTNUM|AUTONUM\w*|SEQ(?!.*\\h))\b", re.IGNORECASE)
 # LibreOffice reads an EQ that sets a reading above its characters.
 _LOST_IN_DOC = re.compile(rb"\x13 *(EQ(?! *\\\* *jc)|LISTNUM|AUTONUM(?:LGL|OUT))[ \x15]", re.IGNORECASE)
@@ -18,6 +20,7 @@ _LOST_IN_DOC = re.compile(rb"\x13 *(EQ(?! *\\\* *jc)|LISTNUM|AUTONUM(?:LGL|OUT))
 
 def write_into(tree: Any) -> Iterator[str]:
     """Gives the names of those that cannot be written."""
+    _hide_workings(tree)
     for end, instruction in list(_without_results(tree)):
         if button := _BUTTON.match(instruction):
             _write_after(end, button[1].strip())
@@ -25,6 +28,25 @@ def write_into(tree: Any) -> Iterator[str]:
             _write_after(end, symbols.in_text(symbol[2], chr(int(symbol[1]))))
         elif computed := _COMPUTED.match(instruction):
             yield computed[1]
+
+
+def _hide_workings(tree: Any) -> None:
+    """Word shows no text of an instruction, such as the branches of an IF, nor the value that a field only stores."""
+    opened: list[list[Any]] = []
+    for element in tree.iter("{*}fldChar", "{*}instrText", "{*}t"):
+        step = attribute(element, "fldCharType")
+        if step == "begin":
+            opened.append([])
+        elif opened and step != "end":
+            opened[-1].append(element)
+        elif opened:
+            inner = opened.pop()
+            instruction = list(takewhile(lambda it: not it.tag.endswith("}fldChar"), inner))
+            is_stored = _STORED.match("".join(it.text or "" for it in instruction))
+            for text in (it for it in (inner if is_stored else instruction) if it.tag.endswith("}t")):
+                text.text = ""
+            for outer in opened[-1:]:
+                outer += (it for it in inner if it.tag.endswith("}t") and it.text)
 
 
 def _write_after(end: Any, text: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from lxml import etree
 
 from ajaxspider.attachments import numerals
-from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, value
+from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, integer, is_on, new_run, value
 
 _NOT_SHOWN = ("{*}Fallback", "{*}moveFrom", "{*}del")
 
@@ -28,7 +28,7 @@ class Numbering:
     def write_into(self, tree: Any) -> None:
         # Lists of one definition share their count. Text boxes are counted apart from the body.
         counts: defaultdict[tuple[Any, bool], dict[int, int]] = defaultdict(dict)
-        started: set[tuple[str, int]] = set()
+        started: defaultdict[str, set[int]] = defaultdict(set)  # the levels that each list has had
         for paragraph in list(tree.iter("{*}p")):
             holders = [paragraph, *self._styles.line(value(paragraph, "{*}pPr/{*}pStyle"))]
             name = inherited(holders, "{*}pPr/{*}numPr/{*}numId") or ""
@@ -40,8 +40,10 @@ class Numbering:
             _unnumber(paragraph)
             if _is_shown(paragraph):
                 count = counts[definition, next(paragraph.iterancestors("{*}txbxContent"), None) is None]
-                restart = None if (name, depth) in started else self._restart(name, depth)
-                started.add((name, depth))
+                # Only a list's first paragraph breaks into a count that is running.
+                goes_on = depth in started[name] or (started[name] and depth in count)
+                restart = None if goes_on else self._restart(name, depth)
+                started[name].add(depth)
                 _advance(count, levels, depth, restart)
                 if label := self._label(count, levels, depth):
                     paragraph.find("{*}pPr").addnext(new_run(paragraph, f"{label} "))
@@ -56,7 +58,7 @@ class Numbering:
     def _levels_of(self, name: str, definition: Any) -> dict[int, Any]:
         if name not in self._levels:
             levels = (*definition.iterfind("{*}lvl"), *self._lists[name].iterfind("{*}lvlOverride/{*}lvl"))
-            self._levels[name] = {_integer(attribute(level, "ilvl")): level for level in levels}
+            self._levels[name] = {integer(attribute(level, "ilvl")): level for level in levels}
         return self._levels[name]
 
     def _restart(self, name: str, depth: int) -> str | None:
@@ -93,7 +95,7 @@ def note_labels(document: Any) -> dict[str, str]:
         for kind, prefix, usual in (("footnote", "fn", "decimal"), ("endnote", "en", "lowerRoman")):
             way, start, restart = (value(element, f"{{*}}{kind}Pr/{{*}}num{it}") for it in ("Fmt", "Start", "Restart"))
             if kind not in counts or restart == "eachSect":
-                counts[kind] = _integer(start or "1")
+                counts[kind] = integer(start or "1")
             for note in (it for it in waiting if it.tag.endswith(f"}}{kind}Reference")):
                 if is_on(attribute(note, "customMarkFollows") or None):
                     label = "*"
@@ -115,7 +117,7 @@ def _depth(holders: list[Any], levels: dict[int, Any]) -> int:
         if attribute(holder, "styleId") in by_style:
             return by_style[attribute(holder, "styleId")]
         if (depth := value(holder, "{*}pPr/{*}numPr/{*}ilvl")) is not None:
-            return _integer(depth)
+            return integer(depth)
     return 0
 
 
@@ -128,11 +130,11 @@ def _advance(count: dict[int, int], levels: dict[int, Any], depth: int, restart:
     if restart is None and depth in count:
         count[depth] += 1
     else:
-        count[depth] = _integer(restart or value(levels[depth], "{*}start"))
+        count[depth] = integer(restart or value(levels[depth], "{*}start"))
     for other, level in levels.items():
         if other < depth:
-            count.setdefault(other, _integer(value(level, "{*}start")))
-        elif other > depth and depth < _integer(value(level, "{*}lvlRestart") or str(other)):
+            count.setdefault(other, integer(value(level, "{*}start")))
+        elif other > depth and depth < integer(value(level, "{*}lvlRestart") or str(other)):
             count.pop(other, None)
 
 
@@ -152,7 +154,3 @@ def _unnumber(paragraph: Any) -> None:
     etree.strip_elements(properties, "{*}numPr")
     numbering = etree.SubElement(properties, beside(paragraph, "numPr"))
     etree.SubElement(numbering, beside(paragraph, "numId"), {beside(paragraph, "val"): "0"})
-
-
-def _integer(text: str | None) -> int:
-    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else 0

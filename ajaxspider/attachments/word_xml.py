@@ -1,5 +1,6 @@
 """Reads and makes the elements of a Word file, in the strict and in the transitional format."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +29,10 @@ def inherited(holders: list[Any], path: str) -> str | None:
 
 def is_on(setting: str | None) -> bool:
     return setting not in (None, "0", "false", "off")
+
+
+def integer(text: str | None) -> int:
+    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else 0
 
 
 def value(parent: Any, path: str) -> str | None:

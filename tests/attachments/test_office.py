@@ -304,7 +304,7 @@ def test_texts_that_tabs_line_up_keep_their_columns(lines, expected, tmp_path):
 
 @pytest.mark.parametrize("ground", ['<w:highlight w:val="black"/>', '<w:shd w:val="clear" w:fill="000000"/>'])
 def test_text_that_is_blotted_out_in_its_own_colour_is_kept_apart(ground, tmp_path):
-    runs = run("Paid to ", ground) + run("Ann", f'<w:color w:val="000000"/>{ground}')
+    runs = run("Paid to ", f'<w:color w:val="FF0000"/>{ground}') + run("Ann", f'<w:color w:val="000000"/>{ground}')
     contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
     assert (contents.text, contents.hidden_text) == ("Paid to", "Ann")
 
@@ -378,3 +378,83 @@ def test_a_struck_line_with_tabs_is_struck_in_each_cell(tmp_path):
 def test_a_first_row_is_covered_by_nothing(tmp_path):
     cell = f"<w:tc><w:tcPr><w:vMerge/></w:tcPr>{paragraph('Pier')}</w:tc><w:tc>{paragraph('Fare')}</w:tc>"
     assert read(word_file(f"<w:tbl><w:tr>{cell}</w:tr></w:tbl>"), tmp_path).text == "Pier | Fare"
+
+
+@pytest.mark.parametrize(
+    ("ground", "hidden"), [('<w:highlight w:val="black"/>', "Ann"), ('<w:shd w:val="clear" w:fill="000000"/>', "")]
+)
+def test_text_of_no_set_colour_turns_white_on_a_black_shade_but_not_under_a_marker(ground, hidden, tmp_path):
+    assert read(word_file(f"<w:p>{run('Paid to ')}{run('Ann', ground)}</w:p>"), tmp_path).hidden_text == hidden
+
+
+def test_headings_of_the_levels_that_html_lacks_stay_apart(tmp_path):
+    body = "".join(paragraph(f"Level {it}", f'<w:outlineLvl w:val="{it - 1}"/>') for it in (7, 8))
+    assert read(word_file(body), tmp_path).text == "Level 7\nLevel 8"
+
+
+HEADING, ITEMS = paragraph("North", '<w:outlineLvl w:val="1"/>'), "".join(paragraph(it, numbered()) for it in "ab")
+
+
+@pytest.mark.parametrize(
+    ("cells", "text"),
+    [
+        ((HEADING, paragraph(""), ITEMS), "North |  | • a • b"),
+        ((ITEMS,), "a\nb"),
+        ((HEADING + ITEMS, paragraph("Aside")), "North\na\nb\nAside"),
+    ],
+    ids=["values", "frame", "layout"],
+)
+def test_a_row_of_values_stays_whole_with_a_list_or_a_heading_in_a_cell(cells, text, tmp_path):
+    assert read(word_file(f"<w:tbl>{row(*cells)}</w:tbl>", numbering=numbering("bullet")), tmp_path).text == text
+
+
+def test_only_a_lists_first_paragraph_breaks_into_a_running_count(tmp_path):
+    body = "".join(paragraph("x", numbered(*it)) for it in ((1, 0), (3, 1), (3, 0)))
+    assert read(word_file(body, numbering=numbering()), tmp_path).text == "1. x\n1.1 x\n2. x"
+
+
+def test_a_deleted_row_and_a_note_without_a_mark_are_left_out(tmp_path):
+    deleted = row(paragraph("Old")).replace("<w:tc>", "<w:trPr><w:del/></w:trPr><w:tc>")
+    mark = '<w:p><w:del><w:r><w:footnoteReference w:id="1"/></w:r></w:del></w:p>'
+    notes = "".join(f'<w:footnote w:id="{it}">{paragraph("Gone")}</w:footnote>' for it in (1, 2))
+    file = word_file(f"<w:tbl>{row(paragraph('New'))}{deleted}</w:tbl>{mark}", footnotes=notes)
+    assert read(file, tmp_path).text == "New"
+
+
+def test_the_workings_of_a_field_are_left_out(tmp_path):
+    choice = field("IF ", " due").replace("</w:instrText></w:r>", f"</w:instrText></w:r>{field('REF a', '7')}")
+    assert read(word_file(f"<w:p>{run('Fare')}{field('SET a 7', '7')}{choice}</w:p>"), tmp_path).text == "Fare due"
+
+
+def test_a_field_that_never_ends_takes_no_text_away(tmp_path):
+    body = '<w:p><w:r><w:fldChar w:fldCharType="begin"/></w:r></w:p>' + paragraph("Fares")
+    assert read(word_file(body), tmp_path).text == "Fares"
+
+
+def drawing(left=0, frame="paragraph", height=9000, behind=0, fill="<solidFill/>"):
+    across = f'<positionH relativeFrom="column"><posOffset>{left}</posOffset></positionH>'
+    down = f'<positionV relativeFrom="{frame}"><posOffset>0</posOffset></positionV>'
+    shape = f'<extent cx="900000" cy="{height}"/><wrapNone/><spPr>{fill}</spPr>'
+    return f'<w:r><w:drawing><anchor behindDoc="{behind}">{across}{down}{shape}</anchor></w:drawing></w:r>'
+
+
+SIDEBAR = drawing(frame="page", height=11_000_000)
+
+
+@pytest.mark.parametrize(
+    ("runs", "is_admitted"),
+    [
+        pytest.param(drawing(), True, id="over its own paragraph"),
+        pytest.param(f"{SIDEBAR}</w:p><w:p>", True, id="as high as the page"),
+        pytest.param(f"{drawing()}</w:p><w:p>", False, id="over an empty paragraph"),
+        pytest.param(f'{SIDEBAR}<w:r><w:br w:type="page"/></w:r></w:p><w:p>', False, id="on the page before"),
+        pytest.param(f'<w:pPr><w:ind w:left="2000"/></w:pPr>{SIDEBAR}', False, id="beside indented text"),
+        pytest.param(drawing(left=3_000_000), False, id="to the right"),
+        pytest.param(drawing(behind=1), False, id="behind"),
+        pytest.param(drawing(fill="<noFill/>"), False, id="clear"),
+    ],
+)
+def test_a_drawing_in_front_of_text_is_admitted(runs, is_admitted, tmp_path):
+    page = '<w:sectPr><w:pgSz w:h="16838"/><w:pgMar w:left="1440" w:top="1440" w:bottom="1440"/></w:sectPr>'
+    contents = read(word_file(f"<w:p>{runs}{run('Fares')}</w:p>{page}"), tmp_path)
+    assert (contents.text, "may cover" in contents.detail) == ("Fares", is_admitted)
