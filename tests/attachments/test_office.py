@@ -302,9 +302,12 @@ def test_texts_that_tabs_line_up_keep_their_columns(lines, expected, tmp_path):
     assert read(word_file(tabbed(*lines)), tmp_path).text == (expected or plain)
 
 
-@pytest.mark.parametrize("ground", ['<w:highlight w:val="black"/>', '<w:shd w:val="clear" w:fill="000000"/>'])
-def test_text_that_is_blotted_out_in_its_own_colour_is_kept_apart(ground, tmp_path):
-    runs = run("Paid to ", f'<w:color w:val="FF0000"/>{ground}') + run("Ann", f'<w:color w:val="000000"/>{ground}')
+@pytest.mark.parametrize(
+    ("ground", "legible"),
+    [('<w:highlight w:val="black"/>', "FF0000"), ('<w:shd w:val="clear" w:fill="000000"/>', "auto")],
+)
+def test_text_that_is_blotted_out_in_its_own_colour_is_kept_apart(ground, legible, tmp_path):
+    runs = run("Paid to ", f'<w:color w:val="{legible}"/>{ground}') + run("Ann", f'<w:color w:val="000000"/>{ground}')
     contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
     assert (contents.text, contents.hidden_text) == ("Paid to", "Ann")
 
