@@ -14,7 +14,6 @@ from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_appearances import Appearances, hidden_annotations
 from ajaxspider.attachments.pdf_drawings import (
-    has_drawn_text,
     has_fraction,
     labels_in_figures,
     strikes_of,
@@ -26,6 +25,7 @@ from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke, grids_of, strokes_of
+from ajaxspider.attachments.pdf_signs import has_drawn_signs, with_bullets
 from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_glyphs
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
@@ -45,7 +45,7 @@ GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the labels of a chart or diagram are given without what ties them together on"
 FORMULA = "the parts of a formula are given in a row on"
 COVERED = "some words are partly covered or printed over each other on"
-DRAWN = "some text is drawn as shapes, and is not read, on"
+DRAWN = "some text or signs are drawn as shapes, and are not read, on"
 SPACES = "the letters stand so unevenly that words may be split or joined on"
 MISNAMED = "a font gives other letters or signs than it shows, which may be on"
 UNREAD = "nothing could be read of"
@@ -148,6 +148,7 @@ def _read_page(
     out_of_sight += [it.value for it in fields if it.annotation_index in unseen and it.value and it.type == "text"]
     fields = [it for it in fields if it.annotation_index not in unseen]
     words = with_fields(words if layout.form_fields else with_boxes(words, strokes, picture), fields, drawn)
+    words = with_bullets(words, strokes, picture)
     labels = set() if layout.form_fields else labels_in_figures(words, strokes)
     headings = [it for it in layout.blocks or () if it.kind == "heading"]
     html, is_doubtful = page_html(words, headings, grids_of(strokes), labels)
@@ -161,7 +162,7 @@ def _read_page(
         MISNAMED: misnames_glyphs(words, characters, text),
         SPACES: has_unclear_spaces(words),
         COVERED: bool(traces.partly_hidden) or has_overprints(words),
-        DRAWN: has_drawn_text(strokes),
+        DRAWN: has_drawn_signs(words, strokes, picture),
         FORMULA: has_fraction(words, strokes),
     }
     return html, {RECOGNISED if is_recognised else _fault(words, remarks, picture, layout), *filter(doubts.get, doubts)}

@@ -17,7 +17,6 @@ from ajaxspider.attachments.pdf_rules import NEAR, Stroke
 LEAST_LABELS = 5
 LEAST_BARS = 4
 ARROWS_HEAD = 40  # points across and down together, at most
-LEAST_LETTERS = 5  # that are told from the shapes of a drawing
 MAX_SHAPES = 2000
 # Lengths are in sizes of the type.
 LARGEST_ICON = 2.5  # such as a bullet or a tick
@@ -56,15 +55,6 @@ def with_underscores(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]
         else:
             joined.append(replace(word, order=len(joined)))
     return joined
-
-
-def has_drawn_text(strokes: Sequence[Stroke]) -> bool:
-    """Whether small shapes of many widths stand in rows, as letters do that were turned into outlines."""
-    rows: defaultdict[int, list[int]] = defaultdict(list)
-    for shape in strokes:
-        if shape.shape == "slanting" and 2 < shape.height < 40 and shape.width < 2 * shape.height:
-            rows[round(shape.bottom)].append(round(5 * shape.width))
-    return sum(len(widths) for widths in rows.values() if len(set(widths)) > 3) >= LEAST_LETTERS
 
 
 def has_fraction(words: list[Word], strokes: Sequence[Stroke]) -> bool:

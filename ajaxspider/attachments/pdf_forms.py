@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -32,19 +32,26 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -
     for word in words:  # a box may be a letter, and its tick a drawing
         if word.text in BOXES and word.text != UNKNOWN and picture.shows_mark_in(word):
             word.text = "☒"
-    boxes: dict[Word, Word] = {}
-    for box in squares:
+    boxes: defaultdict[Word, list[Word]] = defaultdict(list)
+    for box in _once(squares):
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
-        beside = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
+        near = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
+        is_in_column = any(abs(it.left - box.left) < 1 < abs(it.top - box.top) for it in crossed)
+        near = near or level * (box in crossed or is_in_column)  # as in a table's column of ticks
         may_be_cell = box.width > LARGEST_BOX / 2 and not any(abs(it.width - box.width) < 2 for it in crossed)
-        if beside and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in beside):
-            label = min(beside, key=lambda it: (it.left < box.left, abs(it.x - box.x)))
+        if near and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in near):
+            label = min(near, key=lambda it: (it.left < box.left, abs(it.x - box.x)))
             text = "☒" if box in crossed else "☐"
-            boxes[label] = replace(label, text=text, left=box.left, right=box.right, follows_space=True)
-    return _beside(words, {label: [box] for label, box in boxes.items()})
+            boxes[label].append(replace(label, text=text, left=box.left, right=box.right, follows_space=True))
+    return beside(words, boxes)
 
 
-def _beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
+def _once(boxes: list[Stroke]) -> Iterator[Stroke]:
+    """A box may be drawn twice, or have a double edge."""
+    return (box for at, box in enumerate(boxes) if not any(box.meets(it, -1) for it in boxes[:at]))
+
+
+def beside(words: list[Word], added: dict[Word, list[Word]]) -> list[Word]:
     """As if the file drew each added word next to the one that it belongs to."""
     if added:
         words = [
@@ -104,7 +111,7 @@ def with_fields(words: list[Word], fields: Sequence[FormField], drawn: list[Word
         (added[label] if label else alone).append(value)
     for order, value in enumerate(alone, len(words) and words[-1].order + 1):
         value.order = order
-    return _beside(words, added) + alone
+    return beside(words, added) + alone
 
 
 def _distance(value: Word, is_tick: bool, word: Word) -> float:
@@ -115,7 +122,7 @@ def _distance(value: Word, is_tick: bool, word: Word) -> float:
 
 def notes(layout: ParsedPage, fields: Sequence[FormField], drawn: list[Word]) -> str:
     """HTML of the remarks on a page, and of the ``drawn`` words of all that has no value, such as a stamp."""
-    places = [box_of(it.rect) for it in fields if it.rect and (it.value or _shown(it))]
+    places = [box_of(it.rect) for it in fields if it.rect and (_shown(it) or it.field_flags & PASSWORD)]
     stamps = [
         as_html([line]) for line in drawn_lines(it for it in drawn if not any(box.holds(it, 2) for box in places))
     ]
@@ -142,6 +149,6 @@ def _shown(field: FormField) -> str:
     if field.type == "listbox" and field.options:
         chosen = field.selected_options or [field.value or ""]
         return " ".join(f"{'☒' if option in chosen else '☐'} {option}" for option in field.options)
-    if field.type == "text" and field.field_flags & PASSWORD:
+    if field.type == "pushbutton" or (field.type == "text" and field.field_flags & PASSWORD):
         return ""
     return ", ".join(field.selected_options) or field.value or ""

@@ -23,7 +23,8 @@ class Traces:
     def hidden(self, words: list[Word]) -> set[Word]:
         """Not those that leave no trace only because this machine cannot draw their font."""
         traceless = {it for it in words if it.is_invisible or (not it.is_clip and self._picture.is_bare(_core(it)))}
-        traceless.update(filter(self._is_needless, _crossed([it for it in words if it not in traceless])))
+        shown = [it for it in words if it not in traceless and not it.is_clip]
+        traceless.update(filter(self._is_needless, [*_crossed(shown), *(it for it in shown if it.is_turned)]))
         drawn = {(word.font, word.text.isascii()) for word in words if word not in traceless}
         return {it for it in traceless if it.is_invisible or it.may_be_blank or (it.font, it.text.isascii()) in drawn}
 
@@ -77,7 +78,7 @@ def _crossed(words: list[Word]) -> list[Word]:
     """Those whose places have a part in common with another's."""
     squares: defaultdict[tuple[int, ...], list[tuple[Word, Stroke]]] = defaultdict(list)
     found: dict[Word, None] = {}
-    for word in (it for it in words if not it.is_turned and not it.is_clip):
+    for word in (it for it in words if not it.is_turned):
         box = _core(word)
         spans = (range(int(start // SQUARE), int(end // SQUARE) + 1)[:MAX_PARTS] for start, end in (box[:2], box[2:4]))
         for square in islice(product(*spans), MAX_PARTS):

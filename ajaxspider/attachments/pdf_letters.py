@@ -215,6 +215,9 @@ class _Ruler:
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
         baseline, size, is_turned, is_invisible, may_be_blank, is_clip, name = self._styles[key]
+        if text[0] in "fj" and not is_turned:  # its tail may reach over the space before it
+            raw.FPDFText_GetCharOrigin(page, at, x := ctypes.c_double(), y := ctypes.c_double())
+            left = min(max(left, point(x.value, y.value)[0]), right)
         font = name if symbols.is_font(name) else ""
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN

@@ -84,8 +84,17 @@ class Picture:
         """A mark that is a letter is read as one."""
         edge = (box.right - box.left) / 4
         inside = Stroke(box.left + edge, box.right - edge, box.top + edge, box.bottom - edge)
-        shades = _shades(b"".join(self._part(inside, self._rows_without_text)))
-        return max(shades, default=0) - min(shades, default=0) > MARK
+        return not self.is_plain(inside)
+
+    def is_plain(self, box: Stroke | Word, margin: float = 0) -> bool:
+        """Whether nothing but text is drawn in it."""
+        around = Stroke(box.left - margin, box.right + margin, box.top - margin, box.bottom + margin)
+        return not _has_marks(b"".join(self._part(around, self._rows_without_text)))
+
+    def slants_in(self, box: Stroke) -> bool:
+        """Whether a mark in it is neither upright nor level, and so is no rule."""
+        rows = [it for it in self._part(box, self._rows_without_text) if _has_marks(it)]
+        return len({bytes(it < 255 - MARK for it in _shades(row)) for row in rows}) > 2
 
     def has_more_print_than(self, words: list[Word]) -> bool:
         """Whether it is mostly bare paper, as a scan is, and most of its ink is not that of these words."""
@@ -105,6 +114,11 @@ def _left_out(texts: Sequence[PdfObject]) -> Iterator[None]:
 
 def _is_blank(rows: Rows) -> bool:
     return all(min(row, default=PAPER) >= PAPER for row in rows)
+
+
+def _has_marks(pixels: bytes) -> bool:
+    channels = (pixels[at::_CHANNELS] for at in range(_CHANNELS))
+    return any(max(it, default=0) - min(it, default=0) > MARK for it in channels)
 
 
 def _shades(pixels: bytes) -> list[int]:

@@ -25,8 +25,8 @@ SAMPLE = 200  # letters that are measured on a page
 _NO_LETTER = re.compile(f"[{UNKNOWN}\ue000-\uf8ff]")
 _SIGN = re.compile(r"(?![A-Za-z]|-\xad)[!-~]")
 _KEYS = frozenset("↵⇠⇡⇢⇣⇤⇥⇧⌃⌘⌦⌧⌫✏✓◆")  # as macOS names the first glyphs of TeX's fonts
-# The scripts of South and South-East Asia join and reorder their signs, which few files undo.
-_SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
+# Arabic and the scripts of South and South-East Asia join and reorder their signs, which few files undo.
+_SHAPED = re.compile("[\u0600-\u06ff\ufb50-\ufdff\ufe70-\ufefc\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]{3}")
 _NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macOS prints those of Word's fonts
 _HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
 _OF_TEX = re.compile(r"CM[A-Z]+\d")
@@ -37,10 +37,14 @@ _OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
 def has_lost_letters(words: Sequence[Word]) -> bool:
     has_signs = any(_OF_SIGNS.search(it.font) and it.text.isascii() and it.text not in "+-=<>" for it in words)
     has_keys = any(not _KEYS.isdisjoint(it.text) and _OF_TEX.search(it.font) for it in words)
-    if has_signs or has_keys or any(_SHAPED.search(it.text) for it in words):
+    if has_signs or has_keys or _is_shaped(words):
         return True
     unnamed = {it for it in words if _NO_LETTER.search(it.text)}
     return bool(unnamed and unnamed.difference(*map(_bullets, in_lines(words))))
+
+
+def _is_shaped(words: Sequence[Word]) -> bool:
+    return any(_SHAPED.search(it.text) for it in words)
 
 
 def _bullets(line: Line) -> Iterator[Word]:
@@ -108,7 +112,7 @@ def _has_short_ligatures(characters: PdfTextPage, text: str) -> bool:
 
 def has_unclear_spaces(words: Sequence[Word]) -> bool:
     """Whether gaps between small letters are too wide for one word and too narrow for two."""
-    if any(_SHAPED.search(it.text) for it in words):
+    if _is_shaped(words):
         return True
     has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
     unclear = sum(

@@ -131,7 +131,11 @@ def _extended(word: Word, letter: Word) -> bool:
         along, across = sorted((gap, max(letter.top - word.bottom, word.top - letter.bottom)), reverse=True)
         if along > word.size or across > -word.size / 4:
             return False
-        word.text += " " * letter.follows_space + letter.text
+        is_apart = along > NARROWEST_SPACE * word.size and word.objects[-1:] != letter.objects
+        word.text += (
+            " " * (letter.follows_space or (is_apart and letter.text[0].isascii() and word.text[-1].isalnum()))
+            + letter.text
+        )
     elif _runs_down(word, letter):
         word.text, word.is_turned = word.text + letter.text, True
     elif word.is_turned or letter.is_turned:

@@ -1,0 +1,46 @@
+"""The bullets and ticks that a PDF draws as shapes are read, and other such signs are admitted."""
+
+import pytest
+
+from ajaxspider.attachments.formats import read
+from tests.support.documents import pdf
+from tests.support.pdf_pages import HALF, TIMES, WIDTH, at, form, rows, rules
+
+
+@pytest.mark.parametrize("dot", ["0 0 3 3 re f", "0 1.5 m 0 3.5 3 3.5 3 1.5 c 3 -0.5 0 -0.5 0 1.5 c f"])
+def test_drawn_bullets_keep_a_lists_items_apart(dot, text_of):
+    page = "".join(f"q 1 0 0 1 40 {y + 1} cm {dot} Q " + at(52, y, HALF) for y in (800, 789, 778))
+    assert text_of(page).split("\n") == [f"• {HALF}"] * 3
+
+
+def test_boxes_in_a_column_of_their_own(text_of):
+    page = rows([("Pier", "Open"), ("Quay", ""), ("Dock", "")], (40, 200)) + "200 785 8 8 re S 200 771 8 8 re S "
+    assert text_of(page + rules((200, 785, 208, 793))) == "Pier | Open\nQuay | ☒\nDock | ☐"
+
+
+def test_a_tick_without_a_box_is_admitted(tmp_path):
+    page = rows([("Pier", "Open"), ("Quay", "")], (40, 200)) + "200 789 m 203 785 l 208 793 l S"
+    assert "drawn as shapes" in read(pdf(page), tmp_path).detail
+
+
+@pytest.mark.parametrize(
+    ("drawing", "is_admitted"), [("60 803 m 63 796 l 67 809 l 400 809 l S", True), ("63 790 m 63 810 l S", False)]
+)
+def test_a_root_in_a_line_is_admitted_but_not_a_rule(drawing, is_admitted, tmp_path):
+    page = at(40, 800, "x =") + at(40 + 3 * WIDTH + 14, 800, "25") + drawing
+    assert ("drawn as shapes" in read(pdf(page), tmp_path).detail) == is_admitted
+
+
+def test_a_button_has_a_caption_and_no_value(tmp_path):
+    file = form(at(40, 800, "Fares"), "/FT/Btn/Ff 65536/V/Off/Rect[40 600 240 640]", drawings=[at(2, 5, "Clear")])
+    assert read(file, tmp_path).text == "Fares\nClear"
+
+
+def test_the_words_of_a_turned_label_that_are_drawn_apart(text_of):
+    turned = "q 0 1 -1 0 0 0 cm " + at(100, -20, "REAR") + at(100 + 5 * WIDTH, -20, "WALL") + "Q"
+    assert text_of(at(40, 800, HALF) + turned) == f"{HALF}\nREAR WALL"
+
+
+def test_a_space_under_a_letters_tail(text_of):
+    page = "-1 0 0 -1 595 842 cm " + at(40, 800, "than", 20) + at(79.4, 800, "just", 20)
+    assert text_of(page, font=TIMES) == "than just"
