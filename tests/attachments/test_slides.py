@@ -1,9 +1,12 @@
 """A slide's lists, charts and diagrams."""
 
 import pytest
+from lxml import etree
 
+from ajaxspider.attachments import slides
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.office import packed
+from tests.support.word_parts import links
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 LINKS, DRAWING = f"{SCHEMAS}/officeDocument/2006/relationships", f"{SCHEMAS}/drawingml/2006"
@@ -118,8 +121,8 @@ def test_what_is_not_given_as_shown_is_admitted(file, detail, tmp_path):
 def test_a_diagram_follows_its_links_and_not_the_order_of_its_points(tmp_path):
     names = "".join(f'<pt modelId="{it}"><t>{line(it)}</t></pt>' for it in ("Cook", "Galley", "Deck"))
     ties = (("top", "Galley", 1), ("top", "Deck", 0), ("Galley", "Cook", 0))
-    links = "".join(f'<cxn srcId="{above}" destId="{below}" srcOrd="{at}"/>' for above, below, at in ties)
-    model = f'<ptLst>{names}<pt modelId="top" type="doc"/></ptLst><cxnLst>{links}</cxnLst>'
+    joined = "".join(f'<cxn srcId="{above}" destId="{below}" srcOrd="{at}"/>' for above, below, at in ties)
+    model = f'<ptLst>{names}<pt modelId="top" type="doc"/></ptLst><cxnLst>{joined}</cxnLst>'
     content = f'<dataModel xmlns="{DRAWING}/diagram" {NAMES}>{model}</dataModel>'
     html = read(deck(frame("diagram", 'relIds r:dm="a"'), "diagramData", "diagrams/data1.xml", content), tmp_path).html
     assert "<body><ul><li>Deck</li><li>Galley<ul><li>Cook</li></ul></li></ul><p>After" in html
@@ -159,3 +162,17 @@ def test_a_hidden_shape_stays_hidden_with_tabs_and_raised_figures(tmp_path):
     hidden = shape(line("Secret\t10") + line("Other\t20") + raised, 'hidden="1"')
     contents = read(deck(shape(line("Fares")) + hidden), tmp_path)
     assert (contents.text, contents.hidden_text.split()) == ("Fares", ["Secret", "10", "Other", "20", "7"])
+
+
+def test_a_slide_shows_its_layouts_text_but_not_its_prompts():
+    def layout(text):
+        return f"<layout><sp><nv><nvPr><ph/></nvPr></nv><t>Click here</t></sp><sp><t>{text}</t></sp></layout>"
+
+    parts = {
+        "ppt/slides/a.xml": "<slide/>",
+        "ppt/slides/_rels/a.xml.rels": links(a=("slideLayout", "../slideLayouts/used.xml")),
+        "ppt/slideLayouts/used.xml": layout("Harbour Ltd"),
+        "ppt/slideLayouts/spare.xml": layout("Thank you"),
+    }
+    shown = slides.backgrounds({name: etree.fromstring(xml) for name, xml in parts.items()})
+    assert ["".join(tree.itertext()) for tree in shown.values()] == ["Harbour Ltd"]

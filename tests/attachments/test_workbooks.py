@@ -1,6 +1,7 @@
 """A workbook's numbers are given as Excel shows them, or the file says that they are not."""
 
 import io
+import re
 import zipfile
 from struct import pack
 
@@ -9,9 +10,11 @@ import pytest
 import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
+from ajaxspider.attachments import xls_strings
 from ajaxspider.attachments.formats import read
 from ajaxspider.attachments.office import packed
 from tests.support.documents import saved, xlsx
@@ -179,3 +182,28 @@ def test_a_number_below_zero_is_no_time_of_day(code, tmp_path):
     for at, number in enumerate((0.25, -1.25), 1):
         book.active.cell(1, at, number).number_format = code
     assert read(saved(book), tmp_path).text == "06:00:00 | -1.25"
+
+
+def test_the_title_of_a_workbooks_chart(tmp_path):
+    book, chart = openpyxl.Workbook(), BarChart()
+    book.active["A1"], chart.title = 7, "Fares by year"
+    chart.add_data(Reference(book.active, 1, 1))
+    book.active.add_chart(chart)
+    assert read(saved(book), tmp_path).text == "7\nFares by year"
+
+
+def test_the_raised_figures_of_an_xls_across_a_continuation():
+    plain, raised = pack("<HB", 3, 0) + b"104", pack("<HBH", 3, 8, 1) + b"10"
+    first, second = bytearray(bytes(8) + plain + raised), bytearray(b"\1" + "4".encode("utf-16-le") + pack("<HH", 2, 5))
+    stand_ins = xls_strings.swap_figures([memoryview(first), memoryview(second)], [0, 0, 0, 0, 1], "ÿ")
+    assert (first[8:], second[1:3].decode("utf-16-le"), stand_ins) == (plain + raised, "þ", {ord("þ"): "⁴"})
+
+
+def test_a_formula_without_a_result_is_admitted_whatever_its_prefix(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([7, "=A1/0"])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    sheet = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", parts["xl/worksheets/sheet1.xml"]).replace(b"xmlns=", b"xmlns:x=")
+    contents = read(packed(parts | {"xl/worksheets/sheet1.xml": sheet}), tmp_path)
+    assert (contents.text, contents.detail) == ("7", "it was saved without the results of 1 of its formulas")
