@@ -5,20 +5,20 @@ import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from itertools import count
 
 import anydoc
 
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.marks import TAB
 from ajaxspider.attachments.tabs import with_tables
+from ajaxspider.page.characters import list_marker
 
 COVERED = (
     "<td data-covered></td>"  # by a merged cell. It keeps the columns of the text in line, and is not kept as HTML.
 )
 LIST_TYPES = {"decimal": "1", "lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
-# What one line cannot hold. A cell with text under a heading lays out a page.
-_NESTED = re.compile(r"<(?:table|ol|pre)|</h\d> <")
-_LINE_ENDS = re.compile(r"(?: ?</?(?:p|br|h\d|ul|li|blockquote)>)+")
+_LINE_ENDS = re.compile(r"(?: ?</?(?:p|br|h\d|ul|li|blockquote|pre)>|\n)+")
 
 
 def read_office(body: bytes, kind: anydoc.Format, note_labels: Mapping[str, str] | None = None) -> Pieces:
@@ -49,46 +49,67 @@ class _Writer:
     def __init__(self, note_labels: Mapping[str, str]) -> None:
         self.has_text = False
         self._note_labels = note_labels
+        self._inner_tables: list[str] = []  # those that wait for the end of the table that holds them
+        self._inner_numbers = count(1)
 
-    def blocks(self, blocks: Sequence[anydoc.Block]) -> Iterator[str]:
+    def blocks(self, blocks: Sequence[anydoc.Block], in_line: bool = False) -> Iterator[str]:
         for block in blocks:
             if block.kind in ("paragraph", "heading"):
                 tag = f"h{min(block.level, 6)}" if block.level else "p"  # Word has nine levels
                 yield f"<{tag}>{self._inlines(block.content or ())}</{tag}>"
             elif block.list:
-                yield self._list(block.list)
+                yield self._list(block.list, in_line)
             elif block.table:
-                yield from self._table(block.table)
+                yield from self._inner_table(block.table) if in_line else self._table(block.table)
             elif block.blocks:
-                yield f"<blockquote>{''.join(self.blocks(block.blocks))}</blockquote>"
+                yield f"<blockquote>{''.join(self.blocks(block.blocks, in_line))}</blockquote>"
             elif block.text:
                 self.has_text = True
                 yield f"<p>$${escape(block.text)}$$</p>" if block.kind == "math" else f"<pre>{escape(block.text)}</pre>"
 
-    def _list(self, listing: anydoc.List) -> str:
-        items = [(item.marker_label, "".join(self.blocks(item.blocks))) for item in listing.items]
+    def _list(self, listing: anydoc.List, in_line: bool) -> str:
+        items = [(item.marker_label, "".join(self.blocks(item.blocks, in_line))) for item in listing.items]
         if any(label for label, _ in items):  # numbers such as 1.2 or 第三条, which HTML cannot count
             return "".join(_labelled(escape(label or ""), html) for label, html in items)
         rows = "".join(f"<li>{html}</li>" for _, html in items)
         if listing.marker == "bullet":
             return f"<ul>{rows}</ul>"
+        if in_line:
+            way = listing.marker.replace("_", "-")
+            return "".join(list_marker(at, way).strip() + html for at, (_, html) in enumerate(items, listing.start))
         return f'<ol type="{LIST_TYPES[listing.marker]}" start="{listing.start}">{rows}</ol>'
 
     def _table(self, table: anydoc.Table) -> Iterator[str]:
+        outer, self._inner_tables = self._inner_tables, []
         yield "<table>"
         for row in table.grid:
+            is_layout = len(table.grid) == 1 and any(_has_section(slot.cell) for slot in row if slot.cell)
             is_alone = sum(slot.cell is not None for slot in row) == 1
-            yield f"<tr>{''.join(self._cell(slot.cell, is_alone) if slot.cell else COVERED for slot in row)}</tr>"
+            cells = (self._cell(it.cell, is_alone or is_layout) if it.cell else COVERED for it in row)
+            yield f"<tr>{''.join(cells)}</tr>"
         yield "</table>"
+        inner, self._inner_tables = self._inner_tables, outer
+        yield from inner
 
-    def _cell(self, cell: anydoc.Cell, is_alone: bool) -> str:
-        """Beside other cells, even a list or a heading makes one line, so that the text keeps the row."""
+    def _inner_table(self, table: anydoc.Table) -> Iterator[str]:
+        """A line cannot hold columns. So the cell gets a mark, and the table follows the outer one, like a note."""
+        cells = [[slot.cell for slot in row if slot.cell] for row in table.grid]
+        if all(len(row) <= 1 for row in cells):
+            yield from self.blocks([it for row in cells for cell in row for it in cell.blocks], in_line=True)
+        else:
+            mark = f"[table {next(self._inner_numbers)}]"
+            html = "".join(self._table(table)).replace("<table>", f"<table><caption>{mark}</caption>", 1)
+            self._inner_tables.append(html)
+            yield f"<p>{mark}</p>"
+
+    def _cell(self, cell: anydoc.Cell, is_frame: bool) -> str:
+        """Unless it only frames a part of the page, a cell makes one line, so that the text keeps the row."""
         spans = "".join(
-            f' {it}span="{count}"' for it, count in (("row", cell.row_span), ("col", cell.col_span)) if count > 1
+            f' {it}span="{size}"' for it, size in (("row", cell.row_span), ("col", cell.col_span)) if size > 1
         )
-        parts = list(self.blocks(cell.blocks))
+        parts = list(self.blocks(cell.blocks, in_line=not is_frame))
         html = " ".join(parts)
-        if all(part.startswith("<p>") for part in parts) or not (is_alone or _NESTED.search(html)):
+        if all(part.startswith("<p>") for part in parts) or not is_frame:
             html = _LINE_ENDS.sub(" ", html.replace("<li>", "• ")).strip(" ")
         return f"<td{spans}>{html}</td>"
 
@@ -114,6 +135,11 @@ class _Writer:
             case "line_break":
                 return "<br>"
         return ""
+
+
+def _has_section(cell: anydoc.Cell) -> bool:
+    """A single row that has text under a heading lays out a page."""
+    return any(block.level for block in cell.blocks[:-1])
 
 
 def _labelled(label: str, html: str) -> str:

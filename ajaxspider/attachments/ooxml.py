@@ -24,11 +24,12 @@ OTHER_TEXT = re.compile(r"(?:xl/(?:threadedC|c)omments/?\w*|ppt/comments/\w+|\w+
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
-    r"|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml|docProps/app\.xml"
+    r"|customXml/item\w*\.xml|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml|docProps/(?:app|core)\.xml"
 )
 ANY = re.compile(".*")
 SHEET = re.compile(r"xl/(?:work|chart)sheets/[^/]+\.xml")
 BINARY = re.compile(r"xl/(?:workbook|worksheets/[^/]+|comments\d*)\.bin")  # of an .xlsb
+_OF_OFFICE = re.compile("microsoft|openxmlformats|ooxml")  # namespaces
 _NOT_A_WORD = re.compile(r"\W+")
 _NEAR = 2000  # characters
 _EMBEDDED = re.compile(rb'relationships/(?:oleObject|control)"|Target="[^"]*embeddings/[^"]*\.(?:docx|pptx)"')
@@ -134,7 +135,7 @@ def _as_documents(trees: dict[str, Any], names: re.Pattern[str], parts: dict[str
         html = ""
         for piece in read_office(packed(shared | {"word/document.xml": etree.tostring(document)}), "docx"):
             html += str(piece)
-            if not str(piece).startswith(("<table>", "<tr>")):  # a table comes row by row
+            if not str(piece).endswith(("<table>", "</tr>")):  # a table comes row by row
                 blocks.append(html)
                 html = ""
         blocks += _as_html(_passed_over(_paragraphs({name: document}, ANY), "".join(blocks)))
@@ -154,7 +155,14 @@ def _needs_tree(name: str, xml: bytes) -> bool:
 
 
 def _parsed(xml: bytes) -> Any:
-    return etree.fromstring(xml or b"<empty/>", etree.XMLParser(recover=True, resolve_entities=False))
+    """Where a part has the same content in several forms, only the first that Office knows is kept."""
+    tree = etree.fromstring(xml or b"<empty/>", etree.XMLParser(recover=True, resolve_entities=False))
+    for forms in [] if tree is None else tree.findall(".//{*}AlternateContent"):
+        needs = ((it, it.get("Requires", "").split()) for it in forms.iterchildren("{*}Choice", "{*}Fallback"))
+        known = (it for it, names in needs if all(_OF_OFFICE.search(it.nsmap.get(name, "")) for name in names))
+        holder, at = forms.getparent(), forms.getparent().index(forms)
+        holder[at : at + 1] = list(next(known, ()))
+    return tree
 
 
 def _mark_raised_runs(tree: Any) -> None:
@@ -171,8 +179,7 @@ def _mark_raised_runs(tree: Any) -> None:
 def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[str]]:
     """The runs of text in each paragraph or comment of these parts."""
     for name in sorted(filter(names.fullmatch, trees)):
-        # What stands in for a drawing in an older program, and what an edit has moved away.
-        etree.strip_elements(trees[name], "{*}Fallback", "{*}moveFrom", with_tail=False)
+        etree.strip_elements(trees[name], "{*}moveFrom", with_tail=False)  # what an edit has moved away
         for holder in trees[name].iter("{*}p", "{*}text"):
             runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
             own = (it for it in runs if next(it.iterancestors("{*}p"), holder) is holder)  # not a text box's

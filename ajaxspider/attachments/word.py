@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from ajaxspider.attachments import marks, symbols, word_fields
+from ajaxspider.attachments import marks, symbols, word_bindings, word_fields
 from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_colours import Grounds
 from ajaxspider.attachments.word_covers import covers_text
@@ -23,6 +23,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     lost_fields: set[str] = set()
     grounds = Grounds({name: tree for name, tree in trees.items() if name.startswith("word/")})
     _drop_unused_notes(trees)
+    yield from word_bindings.fill(trees)
     for name, tree in trees.items():
         if name.startswith("word/"):
             _unwrap_rows(tree)
@@ -100,6 +101,8 @@ def _write_characters(tree: Any) -> None:
     for symbol in list(tree.iter("{*}sym")):
         character = symbols.in_font(attribute(symbol, "font"), int(attribute(symbol, "char") or "0", 16))
         symbol.getparent().replace(symbol, new_text(symbol.getparent(), character))  # whose run may be a formula's
+    for emoji in list(tree.iter("{*}symEx")):
+        emoji.getparent().replace(emoji, new_text(emoji.getparent(), chr(int(attribute(emoji, "char") or "FFFD", 16))))
     for hyphen in list(tree.iter("{*}noBreakHyphen")):
         hyphen.getparent().replace(hyphen, new_text(hyphen, "-"))
     for tab in [it for it in tree.iter("{*}ptab", "{*}tab") if it.getparent().tag.endswith("}r")]:  # and no stop
@@ -118,8 +121,7 @@ def _write_characters(tree: Any) -> None:
         run.addprevious(new_run(run, _shown_by(field)))
     for art in list(tree.iterfind(".//{*}textpath[@string]")):  # WordArt, and a watermark
         if (run := next(art.iterancestors("{*}r"), None)) is not None:
-            is_stand_in = next(art.iterancestors("{*}Fallback"), None) is not None
-            run.addnext(new_run(run, "" if is_stand_in else f" {art.get('string')} "))
+            run.addnext(new_run(run, f" {art.get('string')} "))
 
 
 def _mark_runs(tree: Any, styles: Styles, grounds: Grounds) -> None:

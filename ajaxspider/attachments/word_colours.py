@@ -44,8 +44,6 @@ class Grounds:
 
 
 def is_filled(drawing: Any) -> bool:
-    """What stands in for a drawing in older programs is not drawn."""
     shapes = drawing.findall(".//{*}spPr")
     is_clear = len(shapes) == 1 and any(shapes[0].find(it) is not None for it in _CLEAR)
-    is_drawn = next(drawing.iterancestors("{*}Fallback"), None) is None
-    return is_drawn and (not is_clear or drawing.find(".//{*}blip") is not None)
+    return not is_clear or drawing.find(".//{*}blip") is not None

@@ -13,7 +13,7 @@ from lxml import etree
 from ajaxspider.attachments import numerals
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, integer, is_on, new_run, value
 
-_NOT_SHOWN = ("{*}Fallback", "{*}moveFrom", "{*}del")
+_NOT_SHOWN = ("{*}moveFrom", "{*}del")
 
 
 class Numbering:

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
-MAX_ANCESTORS = 20  # of a style; a file may base one on itself
+MAX_ANCESTORS = 20  # of a style
 
 
 class Styles:
     def __init__(self, tree: Any) -> None:
         styles = () if tree is None else tree.iterfind("{*}style")
         self._by_name = {attribute(style, "styleId"): style for style in styles}
+        for name, style in self._by_name.items():
+            # Word opens a file whose styles are based on each other, and anydoc refuses it.
+            if style in islice(self.line(name), 1, None):
+                etree.strip_elements(style, "{*}basedOn")
 
     def line(self, name: str | None) -> Iterator[Any]:
         """A style, and those that it is based on."""

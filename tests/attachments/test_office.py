@@ -108,3 +108,34 @@ def test_the_workings_of_a_field_are_left_out(tmp_path):
 def test_a_field_that_never_ends_takes_no_text_away(tmp_path):
     body = '<w:p><w:r><w:fldChar w:fldCharType="begin"/></w:r></w:p>' + paragraph("Fares")
     assert read(word_file(body), tmp_path).text == "Fares"
+
+
+def alternatives(choice, fallback, needs="http://schemas.microsoft.com/office/word/2010/wordml"):
+    names = f'xmlns="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:x="{needs}"'
+    choices = f'<Choice Requires="x">{choice}</Choice>' * 2
+    return f"<AlternateContent {names}>{choices}<Fallback>{fallback}</Fallback></AlternateContent>"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (alternatives(paragraph("New"), paragraph("Old")) + paragraph("End"), "New\nEnd"),
+        (f"<w:p>{run('A ')}{alternatives(run('new'), run('old'))}{run(' pier')}</w:p>", "A new pier"),
+        (alternatives(paragraph("New"), paragraph("Old"), needs="urn:another-program"), "Old"),
+        ("<w:p><w:r>" + alternatives('<x:symEx x:char="1F600"/>', "<w:t>😀</w:t>") + "</w:r></w:p>", "😀"),
+    ],
+    ids=["paragraphs", "runs", "not for Word", "emoji"],
+)
+def test_of_several_forms_of_one_content_only_words_own_is_read(body, text, tmp_path):
+    contents = read(word_file(body), tmp_path)
+    assert (contents.text, contents.problem) == (text, None)
+
+
+@pytest.mark.parametrize("bases", ["A", "BA", "BCB"])
+def test_styles_that_are_based_on_each_other(bases, tmp_path):
+    styles = "".join(
+        f'<w:style w:type="paragraph" w:styleId="{name}"><w:basedOn w:val="{base}"/></w:style>'
+        for name, base in zip("ABC", bases, strict=False)
+    )
+    contents = read(word_file(paragraph("Fares", '<w:pStyle w:val="A"/>'), styles=styles), tmp_path)
+    assert (contents.text, contents.problem) == ("Fares", None)

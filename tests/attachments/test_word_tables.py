@@ -3,6 +3,7 @@
 import pytest
 
 from ajaxspider.attachments.formats import read
+from ajaxspider.attachments.office import packed, read_office
 from tests.support.documents import run, word_file
 from tests.support.word_parts import numbered, numbering, paragraph, row
 
@@ -88,3 +89,49 @@ def test_a_deleted_row_and_a_note_without_a_mark_are_left_out(tmp_path):
     notes = "".join(f'<w:footnote w:id="{it}">{paragraph("Gone")}</w:footnote>' for it in (1, 2))
     file = word_file(f"<w:tbl>{row(paragraph('New'))}{deleted}</w:tbl>{mark}", footnotes=notes)
     assert read(file, tmp_path).text == "New"
+
+
+def table(*rows):
+    return f"<w:tbl>{''.join(row(*(it if '<' in it else paragraph(it) for it in cells)) for cells in rows)}</w:tbl>"
+
+
+DAYS = table(("Mon", "7"), ("Tue", "9"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "lines"),
+    [
+        (
+            paragraph("Daily") + DAYS,
+            ["North | Daily [table 1] | 16", "South | - | 0", "[table 1]", "Mon | 7", "Tue | 9"],
+        ),
+        (table(("Mon",), ("Tue",)), ["North | Mon Tue | 16", "South | - | 0"]),
+        (HEADING + ITEMS, ["North | North 1. a 2. b | 16", "South | - | 0"]),
+    ],
+    ids=["table", "frame", "numbers under a heading"],
+)
+def test_a_row_stays_whole_whatever_a_cell_holds(cell, lines, tmp_path):
+    file = word_file(table(("North", cell, "16"), ("South", "-", "0")), numbering=numbering())
+    assert read(file, tmp_path).text.split("\n") == lines
+
+
+@pytest.mark.parametrize("part", ["body", "header1"])
+def test_a_table_in_a_table_in_a_table(part, tmp_path):
+    text = read(word_file(**{"body": "", part: table(("North", table(("May", DAYS))))}), tmp_path).text
+    assert text.split("\n") == ["North | [table 1]", "[table 1]", "May | [table 2]", "[table 2]", "Mon | 7", "Tue | 9"]
+
+
+def test_a_table_in_a_frame_stays_in_its_place(tmp_path):
+    assert read(word_file(table((DAYS,), ("End",))), tmp_path).text == "Mon | 7\nTue | 9\nEnd"
+
+
+def test_a_list_that_html_would_count_keeps_its_numbers_in_a_cell():
+    cell = '<ol type="a" start="3"><li>Mon</li><li>Tue</li></ol><pre>7\n9</pre>'
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
+        "a.opf": '<package><manifest><item id="a" href="a.html" media-type="application/xhtml+xml"/></manifest>'
+        '<spine><itemref idref="a"/></spine></package>',
+        "a.html": f"<html><body><table><tr><td>North</td><td>{cell}</td></tr></table></body></html>",
+    }
+    assert "<tr><td>North</td><td>c. Mon d. Tue 7 9</td></tr>" in read_office(packed(parts), "epub")
