@@ -81,9 +81,9 @@ class _Writer:
 
     def _table(self, table: anydoc.Table) -> Iterator[str]:
         outer, self._inner_tables = self._inner_tables, []
+        is_layout = _is_layout([[slot.cell.blocks for slot in row if slot.cell] for row in table.grid])
         yield "<table>"
         for row in table.grid:
-            is_layout = len(table.grid) == 1 and any(_has_section(slot.cell) for slot in row if slot.cell)
             is_alone = sum(slot.cell is not None for slot in row) == 1
             cells = (self._cell(it.cell, is_alone or is_layout) if it.cell else COVERED for it in row)
             yield f"<tr>{''.join(cells)}</tr>"
@@ -137,9 +137,14 @@ class _Writer:
         return ""
 
 
-def _has_section(cell: anydoc.Cell) -> bool:
-    """A single row that has text under a heading lays out a page."""
-    return any(block.level for block in cell.blocks[:-1])
+def _is_layout(rows: list[list[list[anydoc.Block]]]) -> bool:
+    """Whether it is a single row that has text under a heading, or has no texts side by side."""
+
+    def has_text(block: anydoc.Block) -> bool:
+        return block.content is None or any(it.kind != "image" for it in block.content)
+
+    has_section = len(rows) == 1 and any(block.level for cell in rows[0] for block in cell[:-1])
+    return has_section or all(sum(any(map(has_text, cell)) for cell in row) <= 1 for row in rows)
 
 
 def _labelled(label: str, html: str) -> str:

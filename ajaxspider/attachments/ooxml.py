@@ -96,6 +96,7 @@ def _pieces(parts: dict[str, bytes], kind: anydoc.Format) -> Pieces:
 def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadable]:
     if kind == "docx":
         yield from word.spell_out(trees)
+    slides.place_holders(trees)
     if "xl/styles.xml" in trees:
         workbooks.write_readable_formats(trees["xl/styles.xml"])
     has_threads = any(name.startswith("xl/threadedComments/") for name in trees)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from lxml import etree
@@ -14,6 +15,7 @@ from ajaxspider.attachments.word_xml import beside, new_run
 
 # A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
 _SCHEME = re.compile(r"(.*?)(Period|ParenR|ParenBoth|Plain|Minus|)$")
+_HOLDERS = ".//{*}nvPr/{*}ph/../../.."
 _AROUND = {"Period": "{}.", "ParenR": "{})", "ParenBoth": "({})", "Minus": "{}-"}
 _WAYS = {
     "arabic": "decimal",
@@ -39,7 +41,7 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
             marks.mark_run(run, marks.HIDDEN)
     for shape, is_whole in covered(tree) if tree.tag.endswith("}sld") else ():
         if not is_whole:
-            yield Unreadable("partial", "a box covers some of the text that is given for a slide")
+            yield Unreadable("partial", "a picture or shape may cover some of the text that is given for a slide")
         for run in shape.iter("{*}r", "{*}fld") if is_whole else ():
             marks.mark_run(run, marks.HIDDEN)
 
@@ -97,16 +99,32 @@ def backgrounds(trees: dict[str, Any]) -> dict[str, Any]:
                 shapes = {it for it, is_whole in covered(trees[name], *map(trees.get, layers[at:])) if is_whole}
                 unseen[name] = unseen.get(name, shapes) & shapes
     for name, tree in shown.items():
-        for shape in (*tree.findall(".//{*}nvPr/{*}ph/../../.."), *unseen[name]):
+        for shape in (*tree.findall(_HOLDERS), *unseen[name]):
             shape.clear()
         etree.strip_elements(tree, "{*}fld")
     return shown
 
 
+def place_holders(trees: dict[str, Any]) -> None:
+    """A placeholder that was not moved has its place from the layout, by its index, or from the master, by its type."""
+    for folder, kind, key in (("ppt/slideLayouts", "slideMaster", "type"), ("ppt/slides", "slideLayout", "idx")):
+        for name in (it for it in trees if posixpath.dirname(it) == folder):
+            models = (it for other in _linked(name, kind, trees) for it in trees[other].iterfind(_HOLDERS))
+            places = {it.find(".//{*}ph").get(key): it.find("{*}spPr/{*}xfrm") for it in models}
+            for holder in trees[name].findall(_HOLDERS):
+                own, place = holder.find("{*}spPr"), places.get(holder.find(".//{*}ph").get(key))
+                if own is not None and own.find("{*}xfrm") is None and place is not None:
+                    own.insert(0, deepcopy(place))
+
+
 def _behind(name: str, kind: str, trees: dict[str, Any]) -> Iterator[str]:
-    folder, file = posixpath.split(name)
     if trees[name].get("showMasterSp") not in ("0", "false"):
-        for link in trees.get(f"{folder}/_rels/{file}.rels", ()):
-            target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
-            if link.get("Type", "").endswith(f"/{kind}") and target in trees:
-                yield target
+        yield from _linked(name, kind, trees)
+
+
+def _linked(name: str, kind: str, trees: dict[str, Any]) -> Iterator[str]:
+    folder, file = posixpath.split(name)
+    for link in trees.get(f"{folder}/_rels/{file}.rels", ()):
+        target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+        if link.get("Type", "").endswith(f"/{kind}") and target in trees:
+            yield target

@@ -9,7 +9,7 @@ from lxml import etree
 from ajaxspider.attachments import marks, symbols, word_bindings, word_fields
 from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_colours import Grounds
-from ajaxspider.attachments.word_covers import covers_text
+from ajaxspider.attachments.word_covers import covered_boxes, covers_text
 from ajaxspider.attachments.word_numbers import Numbering
 from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
 
@@ -36,7 +36,11 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
-    if "word/document.xml" in trees and covers_text(trees["word/document.xml"], styles):
+    boxes = [it for tree in trees.values() for it in covered_boxes(tree)]
+    for run in (it for box, is_whole in boxes if is_whole for it in box.iter("{*}r")):
+        marks.mark_run(run, marks.HIDDEN)
+    is_covered = "word/document.xml" in trees and covers_text(trees["word/document.xml"], styles)
+    if is_covered or not all(is_whole for _, is_whole in boxes):
         yield Unreadable("partial", "a picture or shape in front of the text may cover some of what is given")
     if numbering.unknown_ways:
         ways = ", ".join(sorted(numbering.unknown_ways))[:100]

@@ -1,11 +1,13 @@
 """Tells whether a drawing of a Word file lies in front of text. How much it covers is known only from a layout."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from ajaxspider.attachments.slide_covers import MAX_SHAPES, Box, covered_among, placed
 from ajaxspider.attachments.word_colours import is_filled
-from ajaxspider.attachments.word_xml import Styles, attribute, inherited, integer
+from ajaxspider.attachments.word_xml import Styles, attribute, inherited, integer, is_on
 
 EMUS = 635  # a drawing's units in one of a page's
 
@@ -27,6 +29,23 @@ def covers_text(body: Any, styles: Styles) -> bool:
             if any(_starts_at_margin(it, styles) for it in _until_new_page(under)):
                 return True
     return False
+
+
+def covered_boxes(body: Any) -> Iterator[tuple[Any, bool]]:
+    """As on a slide, among the drawings that hang on one paragraph and are measured from the same edges."""
+    piles = defaultdict[tuple[Any, ...], list[tuple[Any, Box]]](list)
+    drawings = sorted(body.iterfind(".//{*}p//{*}anchor"), key=lambda it: it.get("relativeHeight", "").zfill(10))
+    for drawing in sorted(drawings, key=lambda it: not is_on(it.get("behindDoc"))):
+        offsets = drawing.findall("*/{*}posOffset")
+        if len(offsets) == 2 and not any(is_on(it.get("hidden")) for it in drawing.iterfind("{*}docPr")):
+            left, top = (integer(it.text) for it in offsets)
+            for corner in drawing.iterfind("*/*/*/*/{*}xfrm/{*}off"):  # the outermost shape's own place does not count
+                left, top = left - integer(corner.get("x")), top - integer(corner.get("y"))
+            pile = piles[next(drawing.iterancestors("{*}p")), *(it.getparent().get("relativeFrom") for it in offsets)]
+            for shape, box in placed(drawing):
+                if next(shape.iterancestors("{*}anchor", "{*}inline")) is drawing:  # and not in the text of a box
+                    pile.append((shape, box._replace(left=box.left + left, top=box.top + top)))
+    return (it for pile in piles.values() for it in covered_among(pile[:MAX_SHAPES]))
 
 
 def _reach(drawing: Any, axis: str, size: str, margin: int) -> int:

@@ -157,6 +157,38 @@ def test_text_under_an_opaque_box_is_kept_apart_or_admitted(left, fill, expected
     assert (contents.text, contents.hidden_text, contents.problem) == expected
 
 
+def placed(left, width, inner=""):
+    return f'<p:spPr><a:xfrm><a:off x="{left}" y="0"/><a:ext cx="{width}" cy="900000"/></a:xfrm>{inner}</p:spPr>'
+
+
+def picture(left, effect=""):
+    return f"<p:pic><p:blipFill><a:blip>{effect}</a:blip></p:blipFill>{placed(left, 4_000_000)}</p:pic>"
+
+
+@pytest.mark.parametrize(
+    ("cover", "is_admitted"),
+    [
+        pytest.param(picture(0), True, id="picture"),
+        pytest.param(picture(1_000_000), False, id="in the room that the text leaves"),
+        pytest.param(picture(0, '<a:alphaModFix amt="20000"/>'), False, id="faint picture"),
+        pytest.param(f"<p:sp>{placed(0, 4_000_000, '<a:custGeom/><a:solidFill/>')}</p:sp>", True, id="shape"),
+        pytest.param(f"<p:sp>{placed(0, 4_000_000, '<a:custGeom/><a:noFill/>')}</p:sp>", False, id="outline"),
+    ],
+)
+def test_text_under_a_picture_or_another_shape_is_admitted(cover, is_admitted, tmp_path):
+    contents = read(deck(f"<p:sp>{placed(0, 4_000_000)}<p:txBody>{line('Under')}</p:txBody></p:sp>{cover}"), tmp_path)
+    assert (contents.text, "may cover" in contents.detail) == ("Under", is_admitted)
+
+
+@pytest.mark.parametrize(("left", "problem"), [(0, "partial"), (5_000_000, None)])
+def test_a_placeholder_is_covered_where_its_layout_puts_it(left, problem, tmp_path):
+    holder = '<p:sp><p:nvSpPr><p:nvPr><p:ph idx="1"/></p:nvPr></p:nvSpPr>{}<p:txBody>{}</p:txBody></p:sp>'
+    layout = f"<p:sldLayout {NAMES}>{holder.format(placed(left, 4_000_000), '')}</p:sldLayout>"
+    shapes = holder.format("<p:spPr/>", line("Under")) + picture(0)
+    contents = read(deck(shapes, "slideLayout", "slideLayouts/a.xml", layout), tmp_path)
+    assert (contents.text, contents.problem) == ("Under", problem)
+
+
 def test_a_hidden_shape_stays_hidden_with_tabs_and_raised_figures(tmp_path):
     raised = '<a:p><a:r><a:rPr baseline="30000"/><a:t>7</a:t></a:r></a:p>'
     hidden = shape(line("Secret\t10") + line("Other\t20") + raised, 'hidden="1"')

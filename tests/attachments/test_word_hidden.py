@@ -131,3 +131,28 @@ def test_a_drawing_in_front_of_text_is_admitted(runs, is_admitted, tmp_path):
     page = '<w:sectPr><w:pgSz w:h="16838"/><w:pgMar w:left="1440" w:top="1440" w:bottom="1440"/></w:sectPr>'
     contents = read(word_file(f"<w:p>{runs}{run('Fares')}</w:p>{page}"), tmp_path)
     assert (contents.text, "may cover" in contents.detail) == ("Fares", is_admitted)
+
+
+def floating_box(text, layer, left=0, fill="<solidFill/>", edge="page"):
+    across = f'<positionH relativeFrom="{edge}"><posOffset>{left}</posOffset></positionH>'
+    down = '<positionV relativeFrom="page"><posOffset>0</posOffset></positionV>'
+    form = f'<xfrm><off x="{layer}000" y="0"/><ext cx="100" cy="100"/></xfrm><prstGeom prst="rect"/>{fill}'
+    shape = f"<wsp><spPr>{form}</spPr><w:txbxContent>{paragraph(text)}</w:txbxContent></wsp>"
+    inner = f"{across}{down}<graphic><graphicData>{shape}</graphicData></graphic>"
+    return f'<w:r><w:drawing><anchor behindDoc="0" relativeHeight="{layer}">{inner}</anchor></w:drawing></w:r>'
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        pytest.param(floating_box("B", 10), ("B", "A", None), id="in front"),
+        pytest.param(floating_box("B", 8), ("A", "B", None), id="behind"),
+        pytest.param(floating_box("B", 10, left=20), ("B\nA", "", "partial"), id="over a part"),
+        pytest.param(floating_box("B", 10, left=200), ("B\nA", "", None), id="beside"),
+        pytest.param(floating_box("B", 10, fill="<noFill/>"), ("B\nA", "", None), id="clear"),
+        pytest.param(floating_box("B", 10, edge="rightMargin"), ("B\nA", "", None), id="from another edge"),
+    ],
+)
+def test_a_text_box_under_another_is_kept_apart_or_admitted(other, expected, tmp_path):
+    contents = read(word_file(f"<w:p>{other}{floating_box('A', 9)}</w:p>"), tmp_path)
+    assert (contents.text, contents.hidden_text, contents.problem) == expected

@@ -135,3 +135,7 @@ def test_a_list_that_html_would_count_keeps_its_numbers_in_a_cell():
         "a.html": f"<html><body><table><tr><td>North</td><td>{cell}</td></tr></table></body></html>",
     }
     assert "<tr><td>North</td><td>c. Mon d. Tue 7 9</td></tr>" in read_office(packed(parts), "epub")
+
+
+def test_empty_cells_beside_a_table_are_only_its_margins(tmp_path):
+    assert read(word_file(table(("", DAYS, ""), ("", DAYS, ""))), tmp_path).text == "Mon | 7\nTue | 9\nMon | 7\nTue | 9"
