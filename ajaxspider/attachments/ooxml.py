@@ -24,6 +24,7 @@ OTHER_TEXT = re.compile(r"(?:xl/(?:threadedC|c)omments/?\w*|ppt/comments/\w+|\w+
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
+    r"|ppt/(?:_rels/)?presentation\.xml(?:\.rels)?"
     r"|customXml/item\w*\.xml|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml|docProps/(?:app|core)\.xml"
 )
 ANY = re.compile(".*")
@@ -113,6 +114,7 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
             yield Unreadable("partial", "the equations in its drawings are not read")
         for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
             del sheet.attrib["state"]
+    yield from slides.hide_covered(trees)
 
 
 def _drop_stand_in_comments(tree: Any) -> None:

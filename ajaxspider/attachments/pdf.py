@@ -10,7 +10,7 @@ import pypdfium2
 from liteparse import LiteParse
 from liteparse.types import ParsedPage
 
-from ajaxspider.attachments.contents import Pieces, Problem, Unreadable
+from ajaxspider.attachments.contents import Pieces, Problem, Unreadable, listed
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_appearances import Appearances, hidden_annotations
 from ajaxspider.attachments.pdf_drawings import (
@@ -42,7 +42,7 @@ SCANNED = "there are pictures in place of text on"
 RECOGNISED = "the text and its layout are a scanner's own reading of the picture on"
 GARBLED = "a font does not say what its letters are on"
 GUESSED = "it took guesses to put the text into columns or in order on"
-FIGURE = "the labels of a chart or diagram are given without what ties them together on"
+FIGURE = "the texts in and around a chart or drawing are given without their order or what ties them together on"
 FORMULA = "the parts of a formula are given in a row on"
 COVERED = "some words are partly covered or printed over each other on"
 DRAWN = "some text or signs are drawn as shapes, and are not read, on"
@@ -88,7 +88,7 @@ def read_pdf(body: bytes) -> Pieces:
         faults = {number: {*found, MISNAMED} for number, found in faults.items()}
     for fault, problem in PROBLEMS.items():
         if numbers := [number for number in faults if fault in faults[number]]:
-            yield Unreadable(problem, f"{fault} {_pages(numbers, len(document))}")
+            yield Unreadable(problem, f"{fault} {listed('page', numbers, len(document))}")
     if attached:
         yield Unreadable("partial", f"the files inside it are not read (it has {attached:,})")
     if document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL:
@@ -186,11 +186,3 @@ def _fault(words: list[Word], remarks: str, picture: Picture, layout: ParsedPage
     if _is_picture(layout) and (letters < SCAN_LETTERS or picture.has_more_print_than(words)):
         return "" if picture.is_empty() else SCANNED
     return GARBLED if not letters or (signs and signs.is_garbled) else ""
-
-
-def _pages(numbers: list[int], count: int) -> str:
-    """Such as "pages 2-5, 9 of 12"."""
-    known = set(numbers)
-    firsts, lasts = ([number for number in numbers if number + step not in known] for step in (-1, 1))
-    runs = (str(first) if first == last else f"{first}-{last}" for first, last in zip(firsts, lasts, strict=True))
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(runs)} of {count}"

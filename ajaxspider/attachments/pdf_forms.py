@@ -36,9 +36,9 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -
     for box in _once(squares):
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
         near = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
-        is_in_column = any(abs(it.left - box.left) < 1 < abs(it.top - box.top) for it in crossed)
-        near = near or level * (box in crossed or is_in_column)  # as in a table's column of ticks
-        may_be_cell = box.width > LARGEST_BOX / 2 and not any(abs(it.width - box.width) < 2 for it in crossed)
+        is_like_crossed = any(abs(it.width - box.width) < 2 for it in crossed)
+        near = near or level * is_like_crossed  # as in a table's column of ticks
+        may_be_cell = box.width > LARGEST_BOX / 2 and not is_like_crossed
         if near and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in near):
             label = min(near, key=lambda it: (it.left < box.left, abs(it.x - box.x)))
             text = "☒" if box in crossed else "☐"

@@ -157,9 +157,10 @@ def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:
     if gap(before, word) < -1:  # one is printed over the other
         return True
     follows_figure = word.text[0].isalnum() and before.size < SMALLER * word.size  # which may be drawn later
-    if word.follows_space and (follows_figure or word.order == before.order + 1):
-        return gap(before, word) > NARROWEST_SPACE or not is_shifted
     is_chinese = HAN.match(before.text[-1]) and HAN.match(word.text)  # which is justified by wider letters
+    has_space = word.follows_true_space if is_chinese else word.follows_space
+    if has_space and (follows_figure or word.order == before.order + 1):
+        return gap(before, word) > NARROWEST_SPACE or not is_shifted
     return gap(before, word) > (0.5 if is_chinese else NARROWEST_SPACE)
 
 

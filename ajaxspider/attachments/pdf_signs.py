@@ -21,9 +21,11 @@ TO_TEXT = 2.5  # from a sign, at most
 def with_bullets(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -> list[Word]:
     """A browser prints a list's bullets as shapes. Without them its items would run together."""
     added = {}
-    for shape, level in _beside_text(words, strokes, ("slanting", "filled", "square")):
+    found = list(_beside_text(words, strokes, ("slanting", "filled", "square")))
+    for shape, level in found:
         label = min(level, key=lambda it: max(it.left - shape.right, shape.left - it.right))
         is_dot = max(shape.width, shape.height) < LARGEST_BULLET * label.size
+        is_dot = is_dot and not any(shape.meets(it, label.size) and abs(it.x - shape.x) > 1 for it, _ in found)
         if is_dot and 0 < label.left - shape.right < TO_TEXT * label.size and not picture.is_plain(shape, 1):
             left = label.left - label.size / 2  # in its true place it might close a narrow gap between columns
             added[label] = [replace(label, text="•", left=left, right=left + label.size / 4, follows_space=True)]

@@ -51,7 +51,8 @@ def _bullets(line: Line) -> Iterator[Word]:
     """Single signs that start a text, and are no larger than it."""
     for before, word, after in zip((None, *line), line, line[1:], strict=False):
         is_first = not before or gap(before, word) > GUTTER
-        if len(word.text) == 1 and is_first and word.size < 1.5 * after.size and any(map(str.isalnum, after.text)):
+        is_word = any(map(str.isalpha, after.text))  # before a number it is a sign, or a mark with a meaning
+        if len(word.text) == 1 and is_first and word.size < 1.5 * after.size and is_word:
             yield word
 
 

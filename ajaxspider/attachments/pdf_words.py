@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
@@ -20,6 +20,7 @@ NARROWEST_SPACE = 0.17
 BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter, a figure or a stop
 LOOSE = 0.11  # a gap that is wider is hardly one between two letters
 SAME_BASELINE = 0.08
+SAME_GAP = 0.04
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
 _RADICALS = "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳"  # which Unicode does not normalise
 _AS_LETTERS = "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟"
@@ -41,8 +42,9 @@ def words_of(
 ) -> list[Word]:
     """``mark`` gets each letter, to say that it is struck out or hidden. A word ends where that changes."""
     words: list[Word] = []
-    letters = _printed_once(list(letters_of(characters.raw, text, frame, bool(mark))))
-    for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(list(letters))))):
+    letters = list(_printed_once(list(letters_of(characters.raw, text, frame, bool(mark)))))
+    _close_tracking(letters)
+    for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(letters)))):
         if mark:
             mark(letter)
         if not words or not _extended(words[-1], letter):
@@ -81,6 +83,16 @@ def _printed_once(letters: list[Word]) -> Iterator[Word]:
             printed[letter.text, strip].append(letter)
             printed[letter.text, strip + (1 if letter.left % 4 > 2 else -1)].append(letter)
             yield (last := letter)
+
+
+def _close_tracking(letters: list[Word]) -> None:
+    """Where a word's letters are set a little apart, PDFium takes some of their even gaps for spaces."""
+    for at in (at for at, it in enumerate(letters) if at and it.follows_space and not it.follows_true_space):
+        near = pairwise(letters[max(0, at - 3) : at + 3])
+        own = (letters[at].left - letters[at - 1].right) / letters[at].size
+        inside = [(it.left - before.right) / it.size for before, it in near if not it.follows_space]
+        if 0 < own < NARROWEST_SPACE and len(inside) > 1 and all(abs(it - own) < SAME_GAP for it in inside):
+            letters[at].follows_space = False
 
 
 def _is_over(letter: Word, twin: Word) -> bool:

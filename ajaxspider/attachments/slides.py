@@ -9,12 +9,13 @@ from typing import Any
 from lxml import etree
 
 from ajaxspider.attachments import marks, numerals, symbols
-from ajaxspider.attachments.contents import Unreadable
+from ajaxspider.attachments.contents import Unreadable, listed
 from ajaxspider.attachments.slide_covers import covered
 from ajaxspider.attachments.word_xml import beside, new_run
 
 # A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
 _SCHEME = re.compile(r"(.*?)(Period|ParenR|ParenBoth|Plain|Minus|)$")
+_DECKS_LINKS = "ppt/_rels/presentation.xml.rels"
 _HOLDERS = ".//{*}nvPr/{*}ph/../../.."
 _AROUND = {"Period": "{}.", "ParenR": "{})", "ParenBoth": "({})", "Minus": "{}-"}
 _WAYS = {
@@ -39,11 +40,23 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
         is_hidden = name.get("hidden") in ("1", "true") and name.find(".//{*}compatExt") is None
         for run in name.getparent().getparent().iter("{*}r", "{*}fld") if is_hidden else ():
             marks.mark_run(run, marks.HIDDEN)
-    for shape, is_whole in covered(tree) if tree.tag.endswith("}sld") else ():
-        if not is_whole:
-            yield Unreadable("partial", "a picture or shape may cover some of the text that is given for a slide")
-        for run in shape.iter("{*}r", "{*}fld") if is_whole else ():
+
+
+def hide_covered(trees: dict[str, Any]) -> Iterator[Unreadable]:
+    """Text that is wholly covered is hidden, and the slides are named on which some may be."""
+    targets = {it.get("Id"): posixpath.basename(it.get("Target", "")) for it in trees.get(_DECKS_LINKS, ())}
+    entries = trees["ppt/presentation.xml"].iterfind("{*}sldIdLst/{*}sldId") if "ppt/presentation.xml" in trees else ()
+    names = [f"ppt/slides/{targets.get(link)}" for it in entries for key, link in it.items() if key.endswith("}id")]
+    numbers = []
+    for number, name in enumerate(names, 1):
+        shapes = list(covered(trees[name])) if name in trees else []
+        numbers += [number] * (not all(is_whole for _, is_whole in shapes))
+        for run in (it for shape, is_whole in shapes if is_whole for it in shape.iter("{*}r", "{*}fld")):
             marks.mark_run(run, marks.HIDDEN)
+    if numbers:
+        yield Unreadable(
+            "partial", f"a picture or shape may cover some of the text on {listed('slide', numbers, len(names))}"
+        )
 
 
 def _write_numbers(body: Any) -> Iterator[Unreadable]:

@@ -217,7 +217,7 @@ def test_a_charts_labels_come_apart_and_are_admitted(drawing, tmp_path):
         pdf(lines("Fares"), at(100, 820, "By year") + drawing + rows([years], range(100, 300, 40), 690)), tmp_path
     )
     assert contents.text.split("\n") == ["Fares", "By year", *years]
-    assert contents.detail.endswith("chart or diagram are given without what ties them together on page 2 of 2")
+    assert contents.detail.endswith("given without their order or what ties them together on page 2 of 2")
 
 
 def test_a_table_with_round_corners_and_a_line_across_a_cell_is_no_diagram(text_of):

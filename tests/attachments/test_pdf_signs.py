@@ -14,8 +14,13 @@ def test_drawn_bullets_keep_a_lists_items_apart(dot, text_of):
 
 
 def test_boxes_in_a_column_of_their_own(text_of):
-    page = rows([("Pier", "Open"), ("Quay", ""), ("Dock", "")], (40, 200)) + "200 785 8 8 re S 200 771 8 8 re S "
-    assert text_of(page + rules((200, 785, 208, 793))) == "Pier | Open\nQuay | ☒\nDock | ☐"
+    page = rows([("Pier", "Day", "Night"), ("Quay", "", ""), ("Dock", "", "")], (40, 200, 300))
+    page += "".join(f"{x} {y} 8 8 re S " for x in (200, 300) for y in (785, 771)) + rules((200, 785, 208, 793))
+    assert text_of(page) == "Pier | Day | Night\nQuay | ☒ | ☐\nDock | ☐ | ☐"
+
+
+def test_the_dots_of_an_ornament_are_no_bullets(text_of):
+    assert text_of("".join(f"{x} 801 3 3 re f " for x in (30, 35, 40)) + at(52, 800, "Fares")) == "Fares"
 
 
 def test_a_tick_without_a_box_is_admitted(tmp_path):

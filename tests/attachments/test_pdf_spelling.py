@@ -47,3 +47,20 @@ def test_an_unnamed_sign_that_starts_no_text_is_no_bullet(tmp_path):
 def test_one_unclear_gap_is_admitted_in_a_file_without_spaces(tmp_path):
     page = "BT /F1 9 Tf 40 800 Td [(all) -400 (that) -130 (you) -400 (want)] TJ ET"
     assert "may be split or joined" in read(pdf(page), tmp_path).detail
+
+
+def test_an_unnamed_sign_before_a_number_is_no_bullet(tmp_path):
+    file = pdf(lines(PROSE, "\\001 1.50"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
+    assert "does not say what its letters are" in read(file, tmp_path).detail
+
+
+def test_letters_that_are_set_evenly_apart_are_one_word(text_of):
+    gaps = " -112 ".join(f"({it})" for it in "REVIEW")
+    assert text_of(f"BT /F1 9 Tf 40 800 Td [{gaps}] TJ ET", font="/BaseFont/Helvetica") == "REVIEW"
+
+
+def test_justified_chinese_has_no_spaces(tmp_path):
+    font = "/BaseFont/Song/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/FontDescriptor<</Flags 6>>"
+    font = f"/BaseFont/Song/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2{font}>>]"
+    page = "".join(f"BT /F1 9 Tf {40 + 12.5 * n} 800 Td <{ord(it):x}> Tj ET " for n, it in enumerate("招标公告"))
+    assert read(pdf(page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"

@@ -177,7 +177,7 @@ def picture(left, effect=""):
 )
 def test_text_under_a_picture_or_another_shape_is_admitted(cover, is_admitted, tmp_path):
     contents = read(deck(f"<p:sp>{placed(0, 4_000_000)}<p:txBody>{line('Under')}</p:txBody></p:sp>{cover}"), tmp_path)
-    assert (contents.text, "may cover" in contents.detail) == ("Under", is_admitted)
+    assert (contents.text, "may cover some of the text on slide 1 of 1" in contents.detail) == ("Under", is_admitted)
 
 
 @pytest.mark.parametrize(("left", "problem"), [(0, "partial"), (5_000_000, None)])
