@@ -55,8 +55,8 @@ def test_an_unnamed_sign_before_a_number_is_no_bullet(tmp_path):
 
 
 def test_letters_that_are_set_evenly_apart_are_one_word(text_of):
-    gaps = " -112 ".join(f"({it})" for it in "REVIEW")
-    assert text_of(f"BT /F1 9 Tf 40 800 Td [{gaps}] TJ ET", font="/BaseFont/Helvetica") == "REVIEW"
+    page = "BT /F1 9 Tf 40 800 Td [(R) -150 (E) -120 (V) -120 (I) -150 (E) -120 (W)] TJ ET"
+    assert text_of(page, font="/BaseFont/Helvetica") == "REVIEW"
 
 
 def test_justified_chinese_has_no_spaces(tmp_path):
