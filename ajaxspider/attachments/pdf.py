@@ -44,7 +44,7 @@ GARBLED = "a font does not say what its letters are on"
 GUESSED = "it took guesses to put the text into columns or in order on"
 FIGURE = "the texts in and around a chart or drawing are given without their order or what ties them together on"
 FORMULA = "the parts of a formula are given in a row on"
-COVERED = "some words are partly covered or printed over each other on"
+COVERED = "some words may be covered, or are printed over each other, on"
 DRAWN = "some text or signs are drawn as shapes, and are not read, on"
 SPACES = "the letters stand so unevenly that words may be split or joined on"
 MISNAMED = "a font gives other letters or signs than it shows, which may be on"
@@ -134,12 +134,14 @@ def _read_page(
     strokes = list(strokes_of(page, frame)) if words else []
     picture = Picture(page, turn)
     strikes, traces = strikes_of(words, strokes, layout.annotations or (), picture), Traces(picture, words)
-    if strikes or traces.partly_hidden:
+    if strikes or traces.in_doubt:
         words = words_of(characters, text, frame, partial(_mark, strikes, traces))
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)
-    if is_recognised := 2 * len(hidden) > len(words) and _is_picture(layout):  # a scanner puts its reading out of sight
+    # A scanner puts its reading out of sight, over the picture or the outlines of the print.
+    on_print = hidden if _is_picture(layout) else [it for it in hidden if it.is_invisible and not picture.is_plain(it)]
+    if is_recognised := 2 * len(on_print) > len(words):
         hidden = set()
     words = [word for word in words if word not in hidden]
     drawn, unseen = appearances.words(layout, frame), set(hidden_annotations(page))
@@ -161,7 +163,7 @@ def _read_page(
         GARBLED: has_lost_letters(words),
         MISNAMED: misnames_glyphs(words, characters, text),
         SPACES: has_unclear_spaces(words),
-        COVERED: bool(traces.partly_hidden) or has_overprints(words),
+        COVERED: traces.has_hidden_letters or has_overprints(words),
         DRAWN: has_drawn_signs(words, strokes, picture),
         FORMULA: has_fraction(words, strokes),
     }

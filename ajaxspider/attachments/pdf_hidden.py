@@ -18,7 +18,10 @@ class Traces:
 
     def __init__(self, picture: Picture, words: list[Word]) -> None:
         self._picture, self._words, self._drawn_alone = picture, words, 0
-        self.partly_hidden = [_core(it) for it in words if self._has_bare_part(it)]
+        self.in_doubt = [
+            _core(it) for it in words if not it.is_turned and (self._has_bare_part(it) or self._has_two_colours(it))
+        ]
+        self.has_hidden_letters = False
 
     def hidden(self, words: list[Word]) -> set[Word]:
         """Not those that leave no trace only because this machine cannot draw their font."""
@@ -30,14 +33,20 @@ class Traces:
 
     def hides(self, letter: Word) -> bool:
         """An accent has no width to leave a trace in."""
-        is_wide = letter.right - letter.left > letter.size / 10
-        is_in_doubt = is_wide and any(it.holds(letter, letter.size / 6) for it in self.partly_hidden)
-        return is_in_doubt and (self._picture.is_bare(_core(letter)) or self._is_needless(letter))
+        is_wide = letter.right - letter.left > letter.size / 10 and not letter.is_turned
+        is_in_doubt = is_wide and any(it.holds(letter, letter.size / 6) for it in self.in_doubt)
+        is_hidden = is_in_doubt and (self._picture.is_bare(_core(letter)) or self._is_needless(letter))
+        self.has_hidden_letters |= is_hidden
+        return is_hidden
+
+    def _has_two_colours(self, word: Word) -> bool:
+        """One may be that of its ground, as when white dots indent it."""
+        return len(word.objects) > 1 and word.may_be_blank and len(set(map(self._picture.colour, word.objects))) > 1
 
     def _has_bare_part(self, word: Word) -> bool:
         """One as wide as a letter, as when a name is blacked out in a line of Chinese."""
         box, is_bare = _core(word), self._picture.is_bare
-        if box.width < 1.5 * word.size or word.is_turned or word.is_clip or not any(map(str.isalnum, word.text)):
+        if box.width < 1.5 * word.size or word.is_clip or not any(map(str.isalnum, word.text)):
             return False
         lefts = (box.left + at * word.size / 2 for at in range(min(int(2 * box.width / word.size) - 1, MAX_PARTS)))
         middles = (Stroke(it, it + word.size, box.y, box.y) for it in lefts)  # a row tells most, and is quick

@@ -143,7 +143,9 @@ def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[W
         if not letters.isascii():
             letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if letters != " " and raw.FPDFText_HasUnicodeMapError(page, start) == 1 and not _is_code(page, start, letters):
-            letters = symbols.UNKNOWN * len(letters)  # PDFium gives the glyph's number
+            # PDFium gives the glyph's number.
+            named = (raw.FPDFText_HasUnicodeMapError(page, at) != 1 for at in range(start, found.end()))
+            letters = "".join(it if is_named else symbols.UNKNOWN for it, is_named in zip(letters, named, strict=False))
         elif letters.isspace():
             is_line_end = letters in "\r\n"  # PDFium also sees one after a raised figure
             follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end

@@ -16,7 +16,7 @@ NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
-_WRAPPED_ADDRESS = re.compile(r"((?:://|www\.)\S*[/._=?;])\n(?=[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))")
+_WRAPPED_ADDRESS = re.compile(r"((?:://|www\.)\S*[/._=?;]|https?:)\n(?=(?://)?[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))")
 
 Line = list[Word]
 
@@ -131,7 +131,9 @@ def _line_html(line: Line) -> str:
     line = _in_reading_order(line)
     for before, word in zip((None, *line), line, strict=False):
         mark = shifts[word]
-        if before and _is_spaced(before, word, bool(mark)):
+        if before and (
+            _is_spaced(before, word, bool(mark)) or not (mark or shifts[before] or _go_together(before, word))
+        ):
             html += " "
         text = f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
         html += f"<s>{text}</s>" if word.is_struck else text
@@ -151,6 +153,12 @@ def _in_reading_order(line: Line) -> Line:
             runs.append([])
         runs[-1].append(word)
     return [word for run in reversed(runs) for word in run]
+
+
+def _go_together(before: Word, word: Word) -> bool:
+    """Texts that are drawn at different times and on different levels touch only by chance."""
+    is_apart = abs(word.order - before.order) > 1 and abs(word.baseline - before.baseline) > NARROWEST_SPACE * word.size
+    return not is_apart or not (before.text[-1] + word.text[0]).isalnum()
 
 
 def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:

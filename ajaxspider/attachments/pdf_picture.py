@@ -1,5 +1,6 @@
 """What a PDF's page looks like when it is drawn."""
 
+import ctypes
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -58,6 +59,11 @@ class Picture:
     def _part(self, box: Stroke | Word, rows: Rows) -> Rows:
         left, right, top, bottom = self._pixels(box)
         return [row[left * _CHANNELS : right * _CHANNELS] for row in rows[top:bottom]]
+
+    def colour(self, text: bytes) -> tuple[int, ...]:
+        channels = [ctypes.c_uint() for _ in "rgba"]
+        raw.FPDFPageObj_GetFillColor(self.texts.get(text), *channels)
+        return tuple(it.value for it in channels)
 
     def is_empty(self) -> bool:
         return _is_blank(self._rows)

@@ -209,7 +209,8 @@ def _paragraphs(stack: list[Line], edges: list[float], row_starts: set[Word]) ->
             is_joined = wraps(line, below, max(edge, *around)) and is_close and is_edge and not is_new
         elif HAN.match(below[0].text) and is_long(line):  # which has no capitals to show a start, but fills its lines
             level = bisect_left(edges, right + 1.5 * size) - bisect_left(edges, right - 1.5 * size)
-            is_joined = wraps(line, below, edge) and (level > 1 or right > edges[-1] - size)
+            is_full = level > 1 or (right > edges[-1] - size and below[0].font == line[-1].font)
+            is_joined = wraps(line, below, edge) and is_full
         else:
             is_joined = wraps(line, below, edge) and (is_close or line[-1].text[-1].isalpha())
         if not is_joined:

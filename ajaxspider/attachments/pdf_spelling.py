@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
 from itertools import islice, pairwise
@@ -11,8 +11,6 @@ from itertools import islice, pairwise
 from pypdfium2 import PdfDocument, PdfTextPage, raw
 
 from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Word
-from ajaxspider.attachments.pdf_lines import Line, gap, in_lines
-from ajaxspider.attachments.pdf_pieces import GUTTER
 from ajaxspider.attachments.pdf_words import LOOSE
 from ajaxspider.attachments.symbols import UNKNOWN
 
@@ -35,25 +33,14 @@ _OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:
+    """A sign without a name that looks like a bullet counts too, as it may be a tick."""
     has_signs = any(_OF_SIGNS.search(it.font) and it.text.isascii() and it.text not in "+-=<>" for it in words)
     has_keys = any(not _KEYS.isdisjoint(it.text) and _OF_TEX.search(it.font) for it in words)
-    if has_signs or has_keys or _is_shaped(words):
-        return True
-    unnamed = {it for it in words if _NO_LETTER.search(it.text)}
-    return bool(unnamed and unnamed.difference(*map(_bullets, in_lines(words))))
+    return has_signs or has_keys or _is_shaped(words) or any(_NO_LETTER.search(it.text) for it in words)
 
 
 def _is_shaped(words: Sequence[Word]) -> bool:
     return any(_SHAPED.search(it.text) for it in words)
-
-
-def _bullets(line: Line) -> Iterator[Word]:
-    """Single signs that start a text, and are no larger than it."""
-    for before, word, after in zip((None, *line), line, line[1:], strict=False):
-        is_first = not before or gap(before, word) > GUTTER
-        is_word = any(map(str.isalpha, after.text))  # before a number it is a sign, or a mark with a meaning
-        if len(word.text) == 1 and is_first and word.size < 1.5 * after.size and is_word:
-            yield word
 
 
 def misnames_glyphs(words: Sequence[Word], characters: PdfTextPage, text: str) -> bool:

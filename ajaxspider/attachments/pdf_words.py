@@ -44,7 +44,7 @@ def words_of(
     words: list[Word] = []
     letters = list(_printed_once(list(letters_of(characters.raw, text, frame, bool(mark)))))
     _close_tracking(letters)
-    for letter in _with_short_leaders(_without_filled_blanks(list(_with_accents(letters)))):
+    for letter in _with_short_leaders(_without_filled_blanks(_with_accents(letters))):
         if mark:
             mark(letter)
         if not words or not _extended(words[-1], letter):
@@ -182,22 +182,22 @@ def _is_initial(word: Word, letter: Word) -> bool:
     return len(word.text) == 1 and word.text.isalpha() and word.size > 2 * letter.size and is_beside
 
 
-def _with_accents(letters: list[Word]) -> Iterator[Word]:
+def _with_accents(letters: list[Word]) -> list[Word]:
     """TeX and others draw an accent apart from its letter, before it or some way after."""
-    placed = set()
+    placed, unsure = set(), set[Word]()  # PDFium takes the leap to or from an accent for a space
     for at in [at for at, letter in enumerate(letters) if letter.text in ACCENTS]:
         accent = letters[at]
         for base in letters[max(0, at - 80) : at + 3]:
             is_under = base.left < accent.x < base.right and abs(base.y - accent.y) < base.size / 2
             if is_under and base.text.isalpha() and base.text not in ACCENTS:
                 base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + ACCENTS[accent.text])
-                place = letters.index(base, max(0, at - 80))
-                if rest := letters[max(0, place - 2) : place]:
-                    before = rest[0] if rest[-1] is accent else rest[-1]
-                    base.follows_space = abs(base.left - before.right) > NARROWEST_SPACE * base.size
                 placed.add(accent)
+                unsure.update((base, *letters[at + 1 : at + 2]))
                 break
-    return (letter for letter in letters if letter not in placed)
+    kept = [letter for letter in letters if letter not in placed]
+    for before, letter in (pair for pair in pairwise(kept) if pair[1] in unsure):
+        letter.follows_space = abs(letter.left - before.right) > NARROWEST_SPACE * letter.size
+    return kept
 
 
 def name_glyphs(words: list[Word], items: Sequence[TextItem]) -> None:

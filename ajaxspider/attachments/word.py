@@ -35,7 +35,9 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             _mark_runs(tree, styles, grounds)
     yield from word_fields.admitted(lost_fields)
     if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
-        yield Unreadable("partial", f"{count:,} floating text boxes of one page are given in no order of reading")
+        yield Unreadable(
+            "partial", f"its floating text boxes, up to {count:,} on a page, are given in no order of reading"
+        )
     boxes = [it for tree in trees.values() for it in covered_boxes(tree)]
     for run in (it for box, is_whole in boxes if is_whole for it in box.iter("{*}r")):
         marks.mark_run(run, marks.HIDDEN)

@@ -372,10 +372,10 @@ def test_chinese_in_a_font_that_is_on_neither_the_file_nor_the_machine(tmp_path)
     assert read(pdf(page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"
 
 
-def test_a_sign_that_its_font_does_not_name_is_admitted_unless_it_is_a_bullet(tmp_path):
+def test_a_sign_that_its_font_does_not_name_is_admitted_even_in_a_bullets_place(tmp_path):
     font = "/BaseFont/Signs/Encoding<</Differences[1/odd]>>"
     problems = [read(pdf(lines(it), font=font), tmp_path).problem for it in (f"{PROSE} \\001 5", f"\\001 {PROSE}")]
-    assert problems == ["partial", None]
+    assert problems == ["partial", "partial"]
 
 
 def test_a_fraction_is_admitted_but_not_an_underlined_word(tmp_path):

@@ -21,7 +21,7 @@ def test_a_name_that_is_blacked_out_inside_a_run_of_letters(tmp_path):
     page = at(40, 800, "PaidToAnnLeeToday") + f"{40 + 6 * WIDTH - 0.7} 795 {6 * WIDTH + 1.4} 15 re f"
     contents = read(pdf(page), tmp_path)
     assert (contents.text.replace("|", "").split(), contents.hidden_text) == (["PaidTo", "Today"], "AnnLee")
-    assert contents.detail == "some words are partly covered or printed over each other on page 1 of 1"
+    assert contents.detail == "some words may be covered, or are printed over each other, on page 1 of 1"
 
 
 def test_colours_that_are_alike_only_in_grey_are_told_apart(text_of):
@@ -31,3 +31,17 @@ def test_colours_that_are_alike_only_in_grey_are_told_apart(text_of):
 def test_words_that_are_printed_over_each_other_are_both_given_and_admitted(tmp_path):
     contents = read(pdf(at(40, 800, "Ferry") + at(42, 801, "Draft")), tmp_path)
     assert (sorted(contents.text.split()), "over each other" in contents.detail) == (["Draft", "Ferry"], True)
+
+
+def test_white_dots_that_indent_a_word(tmp_path):
+    contents = read(pdf(at(40, 800, ".", setting="1 g") + at(40 + WIDTH, 800, "Ferry")), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Ferry", ".")
+
+
+def test_a_word_of_two_colours_is_one(text_of):
+    assert text_of(at(40, 800, "F", setting="1 0 0 rg") + at(40 + WIDTH, 800, "erry")) == "Ferry"
+
+
+def test_an_invisible_reading_of_letters_that_are_shapes_is_given_and_admitted(tmp_path):
+    contents = read(pdf("42 800 m 46 806 l 50 800 l f " + at(40, 800, "Ferry", setting="3 Tr")), tmp_path)
+    assert (contents.text, "scanner's own reading" in contents.detail) == ("Ferry", True)

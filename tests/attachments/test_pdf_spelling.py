@@ -7,7 +7,7 @@ from pypdfium2 import PdfDocument, raw
 
 from ajaxspider.attachments.formats import read
 from tests.support.documents import lines, pdf
-from tests.support.pdf_pages import PROSE, at
+from tests.support.pdf_pages import HALF, WIDTH, at
 
 
 def with_own_font(text, name_of_w):
@@ -39,19 +39,9 @@ def test_the_sign_of_a_key_in_a_font_of_tex_is_admitted(font, problem, tmp_path)
     assert read(file, tmp_path).problem == problem
 
 
-def test_an_unnamed_sign_that_starts_no_text_is_no_bullet(tmp_path):
-    file = pdf(lines(PROSE) + " " + at(200, 700, "\\001"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
-    assert "does not say what its letters are" in read(file, tmp_path).detail
-
-
 def test_one_unclear_gap_is_admitted_in_a_file_without_spaces(tmp_path):
     page = "BT /F1 9 Tf 40 800 Td [(all) -400 (that) -130 (you) -400 (want)] TJ ET"
     assert "may be split or joined" in read(pdf(page), tmp_path).detail
-
-
-def test_an_unnamed_sign_before_a_number_is_no_bullet(tmp_path):
-    file = pdf(lines(PROSE, "\\001 1.50"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
-    assert "does not say what its letters are" in read(file, tmp_path).detail
 
 
 def test_letters_that_are_set_evenly_apart_are_one_word(text_of):
@@ -64,3 +54,18 @@ def test_justified_chinese_has_no_spaces(tmp_path):
     font = f"/BaseFont/Song/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2{font}>>]"
     page = "".join(f"BT /F1 9 Tf {40 + 12.5 * n} 800 Td <{ord(it):x}> Tj ET " for n, it in enumerate("招标公告"))
     assert read(pdf(page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"
+
+
+def test_an_accent_that_is_drawn_late_does_not_part_the_word_that_it_interrupts(text_of):
+    page = at(40, 800, "Agencia M") + at(40 + 2 * WIDTH, 800, "\\303") + at(40 + 9 * WIDTH, 800, "exico")
+    assert text_of(page) == "Agência Mexico"
+
+
+def test_a_number_that_only_touches_a_line_is_no_part_of_its_words(tmp_path):
+    page = at(40, 800, "the author") + at(40, 700, "Fares") + at(40 + 3 * WIDTH, 804, "1")
+    assert sorted(read(pdf(page), tmp_path).text.split()) == ["1", "Fares", "author", "the"]
+
+
+def test_an_address_that_wraps_after_its_scheme(text_of):
+    page = lines(f"{HALF} as shown", f"{HALF} at https:", "//town.test/fares now.")
+    assert text_of(page).endswith("https://town.test/fares now.")
