@@ -44,13 +44,20 @@ def strikes_of(
 
 def with_underscores(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]:
     """TeX draws an underscore as a short rule."""
-    rules = [it for it in strokes if it.height < 1 < it.width < 9][:MAX_SHAPES]
-    if not rules:
+    level = [it for it in strokes if it.height < 1 and it.shape != "side"][:MAX_SHAPES]
+    if not (rules := [it for it in level if 1 < it.width < 9]):
         return words
     joined = words[:1]
     for before, word in pairwise(words):
         is_near = word.baseline == before.baseline and 0 < word.left - before.right < 0.8 * word.size
-        if is_near and any(before.right < it.x < word.left and abs(it.y - word.baseline) < 1 for it in rules):
+        between = (it for it in rules if before.right < it.left + 0.5 and it.right < word.left + 0.5)
+        rule = next((it for it in between if abs(it.y - word.baseline) < 1), None) if is_near else None
+        # An underline, or a row of dots, goes on under the words.
+        if (
+            rule
+            and 2 * rule.width > word.left - before.right
+            and sum(rule.meets(it, word.size / 3) for it in level) == 1
+        ):
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text}_{word.text}", right=word.right)
         else:
             joined.append(replace(word, order=len(joined)))

@@ -93,11 +93,12 @@ def characters_of(page: PdfPage) -> PdfTextPage:
     """
     for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_TEXT]), MAX_OBJECTS):
         left, _, right, _ = drawn.get_bounds()
-        is_filled = raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_FILL
-        if right - left < 0.01 and is_filled and not _is_drawable(raw.FPDFTextObj_GetFont(drawn)):
+        if right - left < 0.01 and not _is_drawable(raw.FPDFTextObj_GetFont(drawn)):
+            mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
             raw.FPDFTextObj_SetTextRenderMode(drawn, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
             raw.FPDFPageObj_SetStrokeWidth(drawn, 0.1)
             drawn.transform(PdfMatrix())  # which measures it again
+            raw.FPDFTextObj_SetTextRenderMode(drawn, mode)
     return page.get_textpage()
 
 

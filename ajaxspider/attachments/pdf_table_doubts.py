@@ -4,13 +4,26 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
-from ajaxspider.attachments.pdf_lines import Line, in_lines, is_long, is_under, main_word, phrases
+from ajaxspider.attachments.pdf_letters import Word
+from ajaxspider.attachments.pdf_lines import Line, gap, in_lines, is_long, is_under, main_word, phrases
 from ajaxspider.attachments.pdf_pieces import LEADING, Piece
 from ajaxspider.attachments.pdf_reading import Reading
-from ajaxspider.attachments.pdf_tables import APART, HEADING_LINES, Cell, clashes, holds_columns, is_number, is_several
+from ajaxspider.attachments.pdf_tables import (
+    APART,
+    BETWEEN_NUMBERS,
+    HEADING_LINES,
+    Cell,
+    clashes,
+    holds_columns,
+    is_number,
+    is_several,
+    is_spaced_out,
+)
 
+_height = attrgetter("y")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -43,9 +56,29 @@ def _is_irregular(reading: Reading) -> bool:
             if is_mixed or (len(cell.columns) > 1 and across[cell.rows.start] > 1):
                 return True
             columns[cell.columns.start] += [cell] * (len(cell.columns) == 1)
-        if not all(_is_column(at, columns) for at in list(columns)):
+        if not all(_is_column(at, columns) for at in list(columns)) or _rows_overlap(cells):
             return True
     return False
+
+
+def _rows_overlap(cells: list[Cell]) -> bool:
+    rows: defaultdict[int, list[Word]] = defaultdict(list)
+    for cell in cells:
+        rows[cell.rows.start] += cell.words
+    ends = ((max(rows[one], key=_height), min(rows[other], key=_height)) for one, other in pairwise(sorted(rows)))
+    return any(below.y - above.y < 0.75 * min(above.size, below.size) for above, below in ends)
+
+
+def _spans_texts(reading: Reading) -> bool:
+    """A cell over several columns has more than a space between two words, which may each head one of them."""
+    across = Counter((table, cell.rows.start) for table, cell, _ in reading.cells)
+    return any(
+        gap(*pair) > BETWEEN_NUMBERS and not is_spaced_out(*pair)
+        for table, cell, lines in reading.cells
+        if len(cell.columns) > 1 and across[table, cell.rows.start] > 2
+        for line in lines
+        for pair in pairwise(line)
+    )
 
 
 def _is_column(at: int, columns: defaultdict[int, list[Cell]]) -> bool:
@@ -178,6 +211,7 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _joins_cells,
     _stacks_values,
     _is_irregular,
+    _spans_texts,
     _holds_a_heading,
     _leaves_rows,
     _merges_labels,

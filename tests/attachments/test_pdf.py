@@ -363,13 +363,16 @@ def test_a_row_of_dots_is_one_ellipsis_and_parts_two_cells(text_of):
     assert text_of(page + at(40, 700, "And so on...")) == "Piers… | 1\nFares… | 2\nAnd so on..."
 
 
-def test_chinese_in_a_font_that_is_on_neither_the_file_nor_the_machine(tmp_path):
+@pytest.mark.parametrize(
+    "start", ["", PICTURE.replace("99 0 0 99", "595 0 0 842") + " 3 Tr "], ids=["shown", "of a scan"]
+)
+def test_chinese_in_a_font_that_is_on_neither_the_file_nor_the_machine(start, tmp_path):
     font = (
         "/BaseFont/NoSuchSong/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/FontDescriptor<</Flags 6>>"
     )
     font = f"/BaseFont/NoSuchSong/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2{font}>>]"
     page = "".join(f"BT /F1 9 Tf {40 + 9 * n} 800 Td <{ord(it):x}> Tj ET " for n, it in enumerate("招标公告"))
-    assert read(pdf(page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"
+    assert read(pdf(start + page, font=font).replace(b"/Type1", b"/Type0"), tmp_path).text == "招标公告"
 
 
 def test_a_sign_that_its_font_does_not_name_is_admitted_even_in_a_bullets_place(tmp_path):
@@ -632,3 +635,20 @@ def test_a_heading_that_no_rule_parts_from_the_next_row_is_admitted(tmp_path):
     file = pdf(page + at(40, 786, "NORTH").replace("/F1", "/F2"))
     file = file.replace(b"/F1 3 0 R", b"/F1 3 0 R/F2<</Type/Font/Subtype/Type1/BaseFont/Times-Bold>>")
     assert "into columns" in read(file, tmp_path).detail
+
+
+def test_rows_without_rules_that_reach_into_each_other_are_admitted(tmp_path):
+    page = rows(
+        [("Pier", "From", "Work"), ("Dock", "1 May", "None"), ("Ford", "2 May", "None")], (40, 140, 240), step=30
+    )
+    page += at(140, 715, "22 June") + at(240, 715, "Paint") + at(40, 709, "Quay")
+    contents = read(pdf(page + at(140, 703, "2019") + at(240, 703, "Sweep")), tmp_path)
+    assert contents.problem == "partial" or "Quay | 22 June 2019 | Paint Sweep" in contents.text
+
+
+def test_close_headings_without_the_rules_of_their_columns_are_admitted(tmp_path):
+    page = rules(*((35, y, 335, y) for y in (811, 797, 783)), *((x, 783, x, 811) for x in (35, 335)))
+    page += rules(*((x, 783, x, 797) for x in (100, 170, 240)))
+    page += rows([("Pier", "Boats", "Punts", "Fare"), ("Quay", "1", "2", "1.50")], (40, 140, 172, 280))
+    contents = read(pdf(page), tmp_path)
+    assert contents.problem == "partial" or contents.text.startswith("Pier | Boats | Punts | Fare")

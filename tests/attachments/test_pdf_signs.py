@@ -49,3 +49,9 @@ def test_the_words_of_a_turned_label_that_are_drawn_apart(text_of):
 def test_a_space_under_a_letters_tail(text_of):
     page = "-1 0 0 -1 595 842 cm " + at(40, 800, "than", 20) + at(79.4, 800, "just", 20)
     assert text_of(page, font=TIMES) == "than just"
+
+
+@pytest.mark.parametrize("dashes", [range(40, 90, 4), (40, 57)], ids=["dotted", "in pieces"])
+def test_an_underline_is_no_underscore(dashes, text_of):
+    underline = rules(*((x, 799.5, x + (16.5 if len(dashes) == 2 and x == 40 else 3.5), 799.5) for x in dashes))
+    assert text_of(at(40, 800, "sem wait") + underline) == "sem wait"
