@@ -25,7 +25,7 @@ from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke, grids_of, strokes_of
-from ajaxspider.attachments.pdf_signs import has_drawn_signs, with_bullets
+from ajaxspider.attachments.pdf_signs import has_drawn_signs, outlined, with_bullets
 from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_glyphs
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
@@ -139,10 +139,10 @@ def _read_page(
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)
-    # A scanner puts its reading out of sight, over the picture or the outlines of the print.
-    on_print = hidden if _is_picture(layout) else [it for it in hidden if it.is_invisible and not picture.is_plain(it)]
-    if is_recognised := 2 * len(on_print) > len(words):
-        hidden = set()
+    over_shapes = {it for it in outlined(hidden, strokes) if it.is_invisible and not picture.is_plain(it)}
+    is_scan = 2 * len(hidden) > len(words) and _is_picture(layout)  # a scanner puts its reading out of sight
+    is_recognised = is_scan or 2 * len(over_shapes) > len(words)
+    hidden = set() if is_recognised else hidden - over_shapes
     words = [word for word in words if word not in hidden]
     drawn, unseen = appearances.words(layout, frame), set(hidden_annotations(page))
     fields = fields_of(layout, drawn)

@@ -67,8 +67,11 @@ def _parts_a_stack(reading: Reading) -> bool:
         if (below := next(under, None)) and main_word(below).size < 1.2 * size:
             one, two = reading.piece_of[text[0]], reading.piece_of[below[0]]
             is_cell = any(it in reading.unruled and it.left < left - 3 * size for it in (one, two))
-            # A picture's caption may come between two paragraphs.
-            if (is_cell and not (one.cells and two.cells)) or reading.steps_between(one, two) > 1 + 3 * one.is_prose:
+            # A picture's caption may come between two paragraphs, but not between two lines of one.
+            may_have_caption = one.is_prose and text[-1].text.endswith((".", "!", "?", ":", "。"))
+            if (is_cell and not (one.cells and two.cells)) or reading.steps_between(
+                one, two
+            ) > 1 + 3 * may_have_caption:
                 return True
     return False
 

@@ -27,17 +27,18 @@ _NUMBER = re.compile(r"-?\d{0,20}\.?\d{1,20}")
 
 def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -> list[Word]:
     """A form that was printed to a file has its boxes and their crosses as drawings, each beside its label."""
-    squares = [it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]
+    squares = list(_once([it for it in strokes if it.shape == "square" and 5 < it.width < LARGEST_BOX][:MAX_BOXES]))
     crossed = {box for box in squares if picture.shows_mark_in(box)}
     for word in words:  # a box may be a letter, and its tick a drawing
         if word.text in BOXES and word.text != UNKNOWN and picture.shows_mark_in(word):
             word.text = "☒"
     boxes: defaultdict[Word, list[Word]] = defaultdict(list)
-    for box in _once(squares):
+    for box in squares:
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
         near = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
         is_like_crossed = any(abs(it.width - box.width) < 2 for it in crossed)
-        near = near or level * is_like_crossed  # as in a table's column of ticks
+        has_mates = sum(abs(it.left - box.left) < 1 and abs(it.width - box.width) < 1 for it in squares) > 1
+        near = near or level * (is_like_crossed and has_mates)  # as in a table's column of ticks
         may_be_cell = box.width > LARGEST_BOX / 2 and not is_like_crossed
         if near and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in near):
             label = min(near, key=lambda it: (it.left < box.left, abs(it.x - box.x)))

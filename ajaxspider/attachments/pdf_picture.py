@@ -14,6 +14,7 @@ from ajaxspider.attachments.pdf_rules import Stroke
 PAPER = 250  # the darkest shade that is still blank
 MOST_INK = 0.2  # of a printed page's area
 MARK = 60  # the least difference in shade between a tick and its box
+MAX_PIXELS = 4_000_000
 _LIGHT = bytes(range(200, 256))
 _CHANNELS = 3
 
@@ -24,7 +25,9 @@ class Picture:
     """The page in colour. It is drawn only if something is asked of it."""
 
     def __init__(self, page: PdfPage, turn: int) -> None:
-        self._page, self._turn, self._scale = page, turn, min(1.5, 2000 / max(*page.get_size(), 1))
+        width, height = (max(it, 1) for it in page.get_size())
+        self._page, self._turn = page, turn
+        self._scale = min(1.5, (MAX_PIXELS / width / height) ** 0.5, MAX_PIXELS / 100 / max(width, height))
 
     @cached_property
     def texts(self) -> dict[bytes, PdfObject]:

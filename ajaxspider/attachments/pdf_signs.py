@@ -1,7 +1,8 @@
 """The signs that a PDF's page draws as shapes and not as type. Bullets are read, and the others are admitted."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -26,7 +27,7 @@ def with_bullets(words: list[Word], strokes: Sequence[Stroke], picture: Picture)
         label = min(level, key=lambda it: max(it.left - shape.right, shape.left - it.right))
         is_dot = max(shape.width, shape.height) < LARGEST_BULLET * label.size
         is_dot = is_dot and not any(shape.meets(it, label.size) and abs(it.x - shape.x) > 1 for it, _ in found)
-        if is_dot and 0 < label.left - shape.right < TO_TEXT * label.size and not picture.is_plain(shape, 1):
+        if is_dot and SMALLEST < (label.left - shape.right) / label.size < TO_TEXT and not picture.is_plain(shape, 1):
             left = label.left - label.size / 2  # in its true place it might close a narrow gap between columns
             added[label] = [replace(label, text="•", left=left, right=left + label.size / 4, follows_space=True)]
     return beside(words, added)
@@ -37,7 +38,7 @@ def has_drawn_signs(words: list[Word], strokes: Sequence[Stroke], picture: Pictu
     alone = (
         shape
         for shape, level in _beside_text(words, strokes, ("slanting", "tip"))
-        if min(shape.width, shape.height) > level[0].size / 2 and not any(shape.meets(it, -1) for it in level)
+        if shape.height > level[0].size / 2 and not any(shape.meets(it, -1) for it in level)
     )
     in_lines = (
         Stroke(before.right + word.size / 8, word.left - word.size / 8, word.top + word.size / 4, word.baseline - 1)
@@ -52,6 +53,21 @@ def has_drawn_signs(words: list[Word], strokes: Sequence[Stroke], picture: Pictu
         or any(not picture.is_plain(it, 1) for it in alone)
         or any(map(picture.slants_in, in_lines))
     )
+
+
+def outlined(words: Iterable[Word], strokes: Sequence[Stroke]) -> set[Word]:
+    """Those that have shapes in the places of their letters. Some programs print so, with the text unseen."""
+    shapes = sorted((it for it in strokes if it.shape in ("slanting", "tip", "filled")), key=lambda it: it.y)
+    levels = [it.y for it in shapes]
+    return {
+        word
+        for word in words
+        if sum(
+            word.left < it.x < word.right and word.size / 3 < it.height < word.size
+            for it in shapes[bisect(levels, word.top) : bisect(levels, word.bottom)]
+        )
+        >= len(word.text) * 0.7
+    }
 
 
 def _beside_text(

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from pypdfium2 import PdfDocument, PdfTextPage, raw
 
 from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Word
+from ajaxspider.attachments.pdf_lines import gap
 from ajaxspider.attachments.pdf_words import LOOSE
 from ajaxspider.attachments.symbols import UNKNOWN
 
@@ -98,9 +99,21 @@ def _has_short_ligatures(characters: PdfTextPage, text: str) -> bool:
     return any(max(it) > 1.6 * min(it) for it in widths.values())
 
 
+def _has_spaced_letters(words: Sequence[Word]) -> bool:
+    """Whether single letters stand in a row with no more than a space between them, and so may be one word."""
+    close = (
+        len(before.text + word.text) == 2
+        and (before.text + word.text).isascii()
+        and word.text.isalpha()
+        and 0 < gap(before, word) < 0.7
+        for before, word in pairwise(words)
+    )
+    return any(is_close and len(list(run)) > 3 for is_close, run in groupby(close))
+
+
 def has_unclear_spaces(words: Sequence[Word]) -> bool:
     """Whether gaps between small letters are too wide for one word and too narrow for two."""
-    if _is_shaped(words):
+    if _is_shaped(words) or _has_spaced_letters(words):
         return True
     has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
     unclear = sum(

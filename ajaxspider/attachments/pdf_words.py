@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
+from math import inf
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
@@ -21,6 +22,7 @@ BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter, a figure or a
 LOOSE = 0.11  # a gap that is wider is hardly one between two letters
 SAME_BASELINE = 0.08
 SAME_GAP = 0.04
+WIDEST_TRACKING = 0.2  # a wider gap between letters may as well be a space
 SAME_PLACE = 0.12  # a text that is printed again within this makes bold type or a shadow
 _RADICALS = "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳"  # which Unicode does not normalise
 _AS_LETTERS = "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀龟"
@@ -86,13 +88,25 @@ def _printed_once(letters: list[Word]) -> Iterator[Word]:
 
 
 def _close_tracking(letters: list[Word]) -> None:
-    """Where a word's letters are set a little apart, PDFium takes some of their even gaps for spaces."""
-    for at in (at for at, it in enumerate(letters) if at and it.follows_space and not it.follows_true_space):
-        near = pairwise(letters[max(0, at - 3) : at + 3])
-        own = (letters[at].left - letters[at - 1].right) / letters[at].size
-        inside = [(it.left - before.right) / it.size for before, it in near if not it.follows_space]
-        if 0 < own < NARROWEST_SPACE and len(inside) > 1 and all(abs(it - own) < SAME_GAP for it in inside):
-            letters[at].follows_space = False
+    """Where all of a word's letters are set a little apart, PDFium takes some or all of their even gaps for spaces."""
+    start = 0
+    for end in range(1, len(letters) + 1):
+        if end == len(letters) or _gap(*letters[end - 1 : end + 1]) > WIDEST_TRACKING:
+            run, start = letters[start:end], end
+            if len(run) > 2 and any(it.follows_space for it in run[1:]) and all(map(_is_letter, run)):
+                gaps = [_gap(*pair) for pair in pairwise(run)]
+                for before, letter in pairwise(run) if max(SAME_GAP, max(gaps) - SAME_GAP) < min(gaps) else ():
+                    letter.follows_space, before.right = False, letter.left
+
+
+def _is_letter(letter: Word) -> bool:
+    return len(letter.text) == 1 and letter.text.isalnum()
+
+
+def _gap(before: Word, letter: Word) -> float:
+    """Letters that touch have none, and those that a true space or a line's end parts have no limit to theirs."""
+    is_parted = letter.follows_true_space or letter.baseline != before.baseline or letter.is_turned
+    return inf if is_parted else max(0, letter.left - before.right) / letter.size
 
 
 def _is_over(letter: Word, twin: Word) -> bool:
@@ -202,9 +216,14 @@ def _with_accents(letters: list[Word]) -> list[Word]:
 
 def name_glyphs(words: list[Word], items: Sequence[TextItem]) -> None:
     """Where a font has only names for its glyphs, such as ffi or mu, LiteParse knows them and PDFium does not."""
+    lines: defaultdict[float, list[Word]] = defaultdict(list)
+    for word in (it for it in words if symbols.UNKNOWN not in it.text):
+        lines[word.baseline].append(word)
     for word in words:
         if symbols.UNKNOWN in word.text and word.text.strip(symbols.UNKNOWN):
             pattern = re.escape(word.text.rstrip(BREAK)).replace(symbols.UNKNOWN, r"(?:f[filt]{1,2}|[^\s\x00-\x1f])")
             there = (it for it in items if box_of(it).holds(word))
-            if found := next(filter(None, (re.search(rf"(?<!\w){pattern}(?!\w)", it.text) for it in there)), None):
-                word.text = found[0] + BREAK * word.text.endswith(BREAK)
+            names = {name for it in there for name in re.findall(rf"(?<!\w){pattern}(?!\w)", it.text)}
+            # One that the line has anyway may be another word.
+            if len(names := {it for it in names if not any(it in other.text for other in lines[word.baseline])}) == 1:
+                word.text = names.pop() + BREAK * word.text.endswith(BREAK)

@@ -43,5 +43,15 @@ def test_a_word_of_two_colours_is_one(text_of):
 
 
 def test_an_invisible_reading_of_letters_that_are_shapes_is_given_and_admitted(tmp_path):
-    contents = read(pdf("42 800 m 46 806 l 50 800 l f " + at(40, 800, "Ferry", setting="3 Tr")), tmp_path)
-    assert (contents.text, "scanner's own reading" in contents.detail) == ("Ferry", True)
+    page = "".join(f"{x} 800 m {x + 2} 806 l {x + 4} 800 l f " for x in range(41, 66, 5)) + at(
+        40, 800, "Ferry", setting="3 Tr"
+    )
+    alone, among_others = (read(pdf(page + it), tmp_path) for it in ("", at(40, 700, "leaves at nine")))
+    assert (alone.text, "scanner's own reading" in alone.detail) == ("Ferry", True)
+    assert among_others.text == "Ferry\nleaves at nine"
+
+
+def test_small_words_on_a_very_long_page_are_shown(tmp_path):
+    page = "".join(at(10, 100 + 57.7 * n, "1.1", 5, "0.6 g") for n in range(200))
+    contents = read(pdf(page).replace(b"595 842", b"99 14000"), tmp_path)
+    assert (contents.text.split(), contents.hidden_text) == (["1.1"] * 200, "")

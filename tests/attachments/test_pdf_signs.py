@@ -55,3 +55,7 @@ def test_a_space_under_a_letters_tail(text_of):
 def test_an_underline_is_no_underscore(dashes, text_of):
     underline = rules(*((x, 799.5, x + (16.5 if len(dashes) == 2 and x == 40 else 3.5), 799.5) for x in dashes))
     assert text_of(at(40, 800, "sem wait") + underline) == "sem wait"
+
+
+def test_one_marked_square_far_from_any_word_is_no_tick(text_of):
+    assert text_of(at(40, 800, "Fares") + "300 799 8 8 re S " + rules((300, 803, 308, 803))) == "Fares"

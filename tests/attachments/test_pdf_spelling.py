@@ -69,3 +69,15 @@ def test_a_number_that_only_touches_a_line_is_no_part_of_its_words(tmp_path):
 def test_an_address_that_wraps_after_its_scheme(text_of):
     page = lines(f"{HALF} as shown", f"{HALF} at https:", "//town.test/fares now.")
     assert text_of(page).endswith("https://town.test/fares now.")
+
+
+@pytest.mark.parametrize(("tracking", "text", "problem"), [(180, "FERRY", None), (400, "F E R R Y", "partial")])
+def test_a_title_in_letters_that_stand_apart(tracking, text, problem, tmp_path):
+    letters = f" -{tracking} ".join(f"({it})" for it in "FERRY")
+    contents = read(pdf(f"BT /F1 9 Tf 40 800 Td [{letters}] TJ ET", font="/BaseFont/Helvetica"), tmp_path)
+    assert (contents.text, contents.problem) == (text, problem)
+
+
+def test_a_word_with_an_unnamed_letter_is_not_taken_for_another_of_its_line(tmp_path):
+    file = pdf(lines("tests and ways to \\001nd out"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
+    assert read(file, tmp_path).text == "tests and ways to \ufffdnd out"
