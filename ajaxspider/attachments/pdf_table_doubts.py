@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import median
 
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import Line, gap, in_lines, is_long, is_under, main_word, phrases
+from ajaxspider.attachments.pdf_lines import MARKER, Line, gap, in_lines, is_long, is_under, main_word, phrases
 from ajaxspider.attachments.pdf_pieces import LEADING, Piece
 from ajaxspider.attachments.pdf_reading import Reading
 from ajaxspider.attachments.pdf_tables import (
@@ -61,12 +61,31 @@ def _is_irregular(reading: Reading) -> bool:
     return False
 
 
+def _has_headings(columns: defaultdict[int, list[Cell]]) -> bool:
+    """Whether several columns have words in the first row, and none has a value there."""
+    firsts = [it for at, cells in columns.items() for it in cells if at and not it.rows.start]
+    return len(firsts) > 1 and not any(_is_value(it.words) for it in firsts)
+
+
 def _rows_overlap(cells: list[Cell]) -> bool:
     rows: defaultdict[int, list[Word]] = defaultdict(list)
     for cell in cells:
         rows[cell.rows.start] += cell.words
     ends = ((max(rows[one], key=_height), min(rows[other], key=_height)) for one, other in pairwise(sorted(rows)))
     return any(below.y - above.y < 0.75 * min(above.size, below.size) for above, below in ends)
+
+
+def _hides_a_column(reading: Reading) -> bool:
+    """Without rules, words that follow more than a space and are in line may be a column of their own."""
+    starts = Counter(
+        (table, round(word.left))
+        for table, _, lines in reading.cells
+        for line in lines * (not table.is_ruled)
+        for before, word in pairwise(line)
+        if gap(before, word) > BETWEEN_NUMBERS and not word.follows_true_space
+        if len(before.text) > 2 and not MARKER.fullmatch(before.text)
+    )
+    return any(count > 1 for count in starts.values())
 
 
 def _spans_texts(reading: Reading) -> bool:
@@ -86,6 +105,8 @@ def _is_column(at: int, columns: defaultdict[int, list[Cell]]) -> bool:
     values = [it for it in columns[at] if it.rows.start]
     if len(columns[at]) == 1:
         return not values and _lines_up(columns[at + 1])
+    if at and values and len(values) == len(columns[at]) and _has_headings(columns):  # it may share its neighbour's
+        return False
     return not at or all(is_number(it.words) for it in values) or _lines_up(values)  # the first may be indented
 
 
@@ -110,12 +131,16 @@ def _lines_up(cells: list[Cell]) -> bool:
 
 def _leaves_rows(reading: Reading) -> bool:
     """A table starts with values, and so may be the rest of the one before it, whose headings it lacks."""
-    wide = [it for it in reading.tables if _count_columns(it) > 2]
-    for above, table in pairwise(wide):
+    for above, table in pairwise(reading.tables):
         top = min(it.rows.start for it in table.cells if it.words)
         values = sum(_is_value(it.words) for it in table.cells if it.rows.start == top and it.columns.start)
         is_below = above.left < table.right and table.left < above.right
-        if values > 1 and is_below and 0 < table.first.top - above.last.bottom < 5 * table.first.size:
+        if (
+            values
+            and _count_columns(table) > 2
+            and is_below
+            and 0 < table.first.top - above.last.bottom < 5 * table.first.size
+        ):
             return True
     return False
 
@@ -212,6 +237,7 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _stacks_values,
     _is_irregular,
     _spans_texts,
+    _hides_a_column,
     _holds_a_heading,
     _leaves_rows,
     _merges_labels,

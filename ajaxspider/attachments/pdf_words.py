@@ -93,14 +93,15 @@ def _close_tracking(letters: list[Word]) -> None:
     for end in range(1, len(letters) + 1):
         if end == len(letters) or _gap(*letters[end - 1 : end + 1]) > WIDEST_TRACKING:
             run, start = letters[start:end], end
-            if len(run) > 2 and any(it.follows_space for it in run[1:]) and all(map(_is_letter, run)):
+            if len(run) > 2 and any(it.follows_space for it in run[1:]) and _is_word(run):
                 gaps = [_gap(*pair) for pair in pairwise(run)]
                 for before, letter in pairwise(run) if max(SAME_GAP, max(gaps) - SAME_GAP) < min(gaps) else ():
                     letter.follows_space, before.right = False, letter.left
 
 
-def _is_letter(letter: Word) -> bool:
-    return len(letter.text) == 1 and letter.text.isalnum()
+def _is_word(run: list[Word]) -> bool:
+    """Or a number, measured letter by letter."""
+    return all(len(it.text) == 1 for it in run) and 2 * sum(it.text.isalnum() for it in run) > len(run)
 
 
 def _gap(before: Word, letter: Word) -> float:

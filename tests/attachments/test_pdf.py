@@ -652,3 +652,18 @@ def test_close_headings_without_the_rules_of_their_columns_are_admitted(tmp_path
     page += rows([("Pier", "Boats", "Punts", "Fare"), ("Quay", "1", "2", "1.50")], (40, 140, 172, 280))
     contents = read(pdf(page), tmp_path)
     assert contents.problem == "partial" or contents.text.startswith("Pier | Boats | Punts | Fare")
+
+
+def test_columns_that_are_hardly_more_than_a_space_apart_are_admitted(tmp_path):
+    contents = read(pdf(rows([("Quay", "ferry", "1.50"), ("Dock", "barge", "2.50")], (40, 68, 200))), tmp_path)
+    assert contents.problem == "partial" or contents.text.startswith("Quay | ferry | 1.50")
+
+
+def test_a_row_with_one_value_that_is_parted_from_two_headings_is_admitted(tmp_path):
+    page = rows([("Boats", "All"), ("Piers", "Fare")], (40, 300)) + at(40, 772, PROSE)
+    assert read(pdf(page + rows([("Dock", "Tug", "2.50")] * 2, (40, 140, 300), top=758)), tmp_path).problem == "partial"
+
+
+def test_a_column_without_a_heading_among_headed_ones_is_admitted(tmp_path):
+    table = [("Pier", "Open", "", "Fare"), *[("Quay", "Yes", "", "1.50"), ("Dock", "", "No", "2.50")] * 2]
+    assert read(pdf(rows(table, (40, 140, 200, 300))), tmp_path).problem == "partial"
