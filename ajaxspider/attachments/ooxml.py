@@ -159,7 +159,7 @@ def _needs_tree(name: str, xml: bytes) -> bool:
 
 def _parsed(xml: bytes) -> Any:
     """Where a part has the same content in several forms, only the first that Office knows is kept."""
-    tree = etree.fromstring(xml or b"<empty/>", etree.XMLParser(recover=True, resolve_entities=False))
+    tree = etree.fromstring(xml.strip(b"\0") or b"<empty/>", etree.XMLParser(recover=True, resolve_entities=False))
     for forms in [] if tree is None else tree.findall(".//{*}AlternateContent"):
         needs = ((it, it.get("Requires", "").split()) for it in forms.iterchildren("{*}Choice", "{*}Fallback"))
         known = (it for it, names in needs if all(_OF_OFFICE.search(it.nsmap.get(name, "")) for name in names))
@@ -182,7 +182,7 @@ def _mark_raised_runs(tree: Any) -> None:
 def _paragraphs(trees: dict[str, Any], names: re.Pattern[str]) -> Iterator[list[str]]:
     """The runs of text in each paragraph or comment of these parts."""
     for name in sorted(filter(names.fullmatch, trees)):
-        etree.strip_elements(trees[name], "{*}moveFrom", with_tail=False)  # what an edit has moved away
+        etree.strip_elements(trees[name], "{*}moveFrom", "{*}del", with_tail=False)  # what an edit has taken away
         for holder in trees[name].iter("{*}p", "{*}text"):
             runs = holder.iter("{*}t", "{*}text", "{*}tab", "{*}ptab", "{*}br")
             own = (it for it in runs if next(it.iterancestors("{*}p"), holder) is holder)  # not a text box's

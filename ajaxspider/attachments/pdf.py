@@ -20,12 +20,12 @@ from ajaxspider.attachments.pdf_drawings import (
     with_underscores,
 )
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
-from ajaxspider.attachments.pdf_hidden import Traces, has_overprints
+from ajaxspider.attachments.pdf_hidden import Traces
 from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at_middle, text_of, upright_turn
 from ajaxspider.attachments.pdf_page import page_html
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke, grids_of, strokes_of
-from ajaxspider.attachments.pdf_signs import has_drawn_signs, outlined, with_bullets
+from ajaxspider.attachments.pdf_signs import has_drawn_signs, with_bullets
 from ajaxspider.attachments.pdf_spelling import has_lost_letters, has_unclear_spaces, misnames_glyphs
 from ajaxspider.attachments.pdf_words import name_glyphs, words_of
 
@@ -139,7 +139,7 @@ def _read_page(
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)
-    over_shapes = {it for it in outlined(hidden, strokes) if it.is_invisible and not picture.is_plain(it)}
+    over_shapes = set(filter(traces.is_drawn_otherwise, hidden))
     is_scan = 2 * len(hidden) > len(words) and _is_picture(layout)  # a scanner puts its reading out of sight
     is_recognised = is_scan or 2 * len(over_shapes) > len(words)
     hidden = set() if is_recognised else hidden - over_shapes
@@ -163,7 +163,7 @@ def _read_page(
         GARBLED: has_lost_letters(words),
         MISNAMED: misnames_glyphs(words, characters, text),
         SPACES: has_unclear_spaces(words),
-        COVERED: traces.has_hidden_letters or has_overprints(words),
+        COVERED: traces.has_hidden_letters or traces.has_overprints,
         DRAWN: has_drawn_signs(words, strokes, picture),
         FORMULA: has_fraction(words, strokes),
     }

@@ -123,12 +123,13 @@ def _distance(value: Word, is_tick: bool, word: Word) -> float:
 
 def notes(layout: ParsedPage, fields: Sequence[FormField], drawn: list[Word]) -> str:
     """HTML of the remarks on a page, and of the ``drawn`` words of all that has no value, such as a stamp."""
-    places = [box_of(it.rect) for it in fields if it.rect and (_shown(it) or it.field_flags & PASSWORD)]
-    stamps = [
-        as_html([line]) for line in drawn_lines(it for it in drawn if not any(box.holds(it, 2) for box in places))
-    ]
-    remarks = (it for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget"))
-    texts = dict.fromkeys(escape(it.contents) for it in remarks if it.contents and not _is_typed(it))
+    others = [it for it in layout.annotations or () if it.subtype.lower() not in ("link", "popup", "widget")]
+    places = [box_of(it.rect) for it in others if it.rect and not _is_typed(it)]
+    places += [box_of(it.rect) for it in fields if it.rect and not _shown(it) and not it.field_flags & PASSWORD]
+    values = [box_of(it.rect) for it in fields if it.rect and _shown(it)]
+    own = (it for it in drawn if any(box.holds(it) for box in places) and not any(box.holds(it) for box in values))
+    stamps = [as_html([line]) for line in drawn_lines(own)]
+    texts = dict.fromkeys(escape(it.contents) for it in others if it.contents and not _is_typed(it))
     return "".join(f"<p>{it}</p>" for it in (*(it for it in texts if it not in stamps), *stamps))
 
 
@@ -138,7 +139,8 @@ def _formatted(field: FormField, drawn: list[Word]) -> FormField:
         return field
     text = " ".join(it.text for it in drawn if box_of(field.rect).holds(it))
     factor, figures = 100 if "%" in text else 1, re.sub(r"\D", "", text)
-    roundings = (f"{abs(Decimal(value)) * factor:.{places}f}".replace(".", "") for places in range(len(figures)))
+    decimals = len(found[1]) if (found := re.search(r"[.,](\d+)\D*$", text)) else 0
+    roundings = (f"{abs(Decimal(value)) * factor:.{places}f}".replace(".", "") for places in {0, decimals})
     is_same = figures in roundings and value.startswith("-") == any(it in text for it in "-−(")
     return replace(field, value=text) if is_same and text.replace(" ", "") != value else field
 

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from functools import cached_property
 from itertools import islice, permutations, product
+from unicodedata import category
 
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke
+from ajaxspider.attachments.symbols import UNKNOWN
 
 MAX_ALONE = 500  # words and letters of a page that are drawn one by one. Any more count as shown.
 MAX_PARTS = 400  # that a word is looked at in
@@ -21,13 +23,16 @@ class Traces:
         self.in_doubt = [
             _core(it) for it in words if not it.is_turned and (self._has_bare_part(it) or self._has_two_colours(it))
         ]
-        self.has_hidden_letters = False
+        self.has_hidden_letters = self.has_overprints = False
 
     def hidden(self, words: list[Word]) -> set[Word]:
         """Not those that leave no trace only because this machine cannot draw their font."""
         traceless = {it for it in words if it.is_invisible or (not it.is_clip and self._picture.is_bare(_core(it)))}
         shown = [it for it in words if it not in traceless and not it.is_clip]
-        traceless.update(filter(self._is_needless, [*_crossed(shown), *(it for it in shown if it.is_turned)]))
+        traceless.update(
+            filter(self._is_needless, [*(crossed := _crossed(shown)), *(it for it in shown if it.is_turned)])
+        )
+        self.has_overprints = _are_overprinted([it for it in crossed if it not in traceless])
         drawn = {(word.font, word.text.isascii()) for word in words if word not in traceless}
         return {it for it in traceless if it.is_invisible or it.may_be_blank or (it.font, it.text.isascii()) in drawn}
 
@@ -39,19 +44,24 @@ class Traces:
         self.has_hidden_letters |= is_hidden
         return is_hidden
 
+    def is_drawn_otherwise(self, word: Word) -> bool:
+        """Whether there are marks just where it stands. Some programs print type as outlines, and emoji as pictures."""
+        edges = word.top - word.size / 2, word.bottom + word.size / 2
+        around = (Stroke(word.left + 1, word.right - 1, y, y) for y in edges)
+        is_emoji = all(category(it) in ("So", "Mn", "Cf") and it != UNKNOWN for it in word.text)
+        may_be_so = is_emoji or (word.is_invisible and not any(it.holds(word, word.size / 6) for it in self.in_doubt))
+        return may_be_so and not self._picture.is_plain(_core(word)) and any(map(self._picture.is_plain, around))
+
     def _has_two_colours(self, word: Word) -> bool:
         """One may be that of its ground, as when white dots indent it."""
         return len(word.objects) > 1 and word.may_be_blank and len(set(map(self._picture.colour, word.objects))) > 1
 
     def _has_bare_part(self, word: Word) -> bool:
         """One as wide as a letter, as when a name is blacked out in a line of Chinese."""
-        box, is_bare = _core(word), self._picture.is_bare
-        if box.width < 1.5 * word.size or word.is_clip or not any(map(str.isalnum, word.text)):
+        if word.right - word.left < 1.8 * word.size or word.is_clip or not any(map(str.isalnum, word.text)):
             return False
-        lefts = (box.left + at * word.size / 2 for at in range(min(int(2 * box.width / word.size) - 1, MAX_PARTS)))
-        middles = (Stroke(it, it + word.size, box.y, box.y) for it in lefts)  # a row tells most, and is quick
-        parts = (it._replace(top=box.top, bottom=box.bottom) for it in middles if is_bare(it))
-        part = next(filter(is_bare, parts), None)
+        box, is_bare = _core(word), self._picture.is_bare
+        part = next(filter(is_bare, islice(self._picture.gaps_in(box, word.size), MAX_PARTS)), None)
         return part is not None and not is_bare(box) and (word.may_be_blank or not self._picture.is_paper(part))
 
     def _is_needless(self, word: Word) -> bool:
@@ -67,12 +77,11 @@ class Traces:
         return [it for it in others if (box := self._picture.texts[it].get_bounds())[3] > box[1]]
 
 
-def has_overprints(words: list[Word]) -> bool:
+def _are_overprinted(crossed: list[Word]) -> bool:
     """Whether one word lies mostly over another, so that either may not be legible."""
-    crossed = _crossed(
-        [it for it in words if len(it.text) > 1 and any(map(str.isalnum, it.text)) and "__" not in it.text]
-    )
-    return any(_core(one).holds(other) for one, other in permutations(crossed[:MAX_ALONE], 2))
+    words = [it for it in crossed if len(it.text) > 1 and any(map(str.isalnum, it.text)) and "__" not in it.text]
+    places = {it: _core(it) for it in words[:MAX_ALONE]}
+    return any(places[one].holds(other) for one, other in permutations(places, 2))
 
 
 def _core(word: Word) -> Stroke:

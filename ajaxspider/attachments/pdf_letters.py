@@ -191,6 +191,8 @@ def _touches(before: Word, letter: Word) -> bool:
 def _may_overhang(before: Word, letter: Word) -> bool:
     """A slanting letter may reach over a true space."""
     last, first = before.text[-1], letter.text[0]
+    if before.font != letter.font:
+        return True
     return letter.left < before.right - 0.01 or last == "f" or first in "fj" or (first.isupper() and not last.isupper())
 
 
@@ -257,6 +259,7 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
     is_turned = math.cos(_angle(page, at, matrix) - math.radians(frame.turn)) < 0.99
     mode = raw.FPDFTextObj_GetTextRenderMode(drawn := raw.FPDFText_GetTextObject(page, at))
     name = _font_name(font := raw.FPDFTextObj_GetFont(drawn))
+    name += ",Italic" * (not matrix.b and abs(matrix.c) > abs(matrix.d) / 10)  # which is made by slanting upright type
     return (
         frame.point(x.value, y.value)[1],
         size

@@ -15,7 +15,7 @@ PAPER = 250  # the darkest shade that is still blank
 MOST_INK = 0.2  # of a printed page's area
 MARK = 60  # the least difference in shade between a tick and its box
 MAX_PIXELS = 4_000_000
-_LIGHT = bytes(range(200, 256))
+_LIGHT, _WHITE = bytes(range(200, 256)), bytes(range(PAPER, 256))
 _CHANNELS = 3
 
 Rows = list[bytes]
@@ -26,7 +26,7 @@ class Picture:
 
     def __init__(self, page: PdfPage, turn: int) -> None:
         width, height = (max(it, 1) for it in page.get_size())
-        self._page, self._turn = page, turn
+        self._page, self._turn, self._text_rows = page, turn, dict[int, bytes]()
         self._scale = min(1.5, (MAX_PIXELS / width / height) ** 0.5, MAX_PIXELS / 100 / max(width, height))
 
     @cached_property
@@ -76,6 +76,17 @@ class Picture:
         place = self._part(box, self._rows)
         return _is_blank(place) or place == self._part(box, self._rows_without_text)
 
+    def gaps_in(self, box: Stroke, width: float) -> Iterator[Stroke]:
+        """Its parts of this width in whose middle row no text shows. One row rules out most, and is quick."""
+        if (y := int(box.y * self._scale)) not in self._text_rows:
+            both = [b"".join(it[max(0, y) : y + 1]) for it in (self._rows, self._rows_without_text)]
+            self._text_rows[y] = (int.from_bytes(both[0]) ^ int.from_bytes(both[1])).to_bytes(max(map(len, both)))
+        step = self._scale * _CHANNELS
+        at, gap = max(0, int(box.left * step)), bytes(max(2, min(int(width * step), len(self._text_rows[y]) + 1)))
+        while (at := self._text_rows[y].find(gap, at, int(box.right * step))) >= 0:
+            yield box._replace(left=at / step + 1 / self._scale, right=at / step + width - 1 / self._scale)
+            at += len(gap) // 2
+
     def is_paper(self, box: Stroke) -> bool:
         return _is_blank(self._part(box, self._rows))
 
@@ -122,7 +133,7 @@ def _left_out(texts: Sequence[PdfObject]) -> Iterator[None]:
 
 
 def _is_blank(rows: Rows) -> bool:
-    return all(min(row, default=PAPER) >= PAPER for row in rows)
+    return not any(row.translate(None, _WHITE) for row in rows)
 
 
 def _has_marks(pixels: bytes) -> bool:

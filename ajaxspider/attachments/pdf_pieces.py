@@ -234,6 +234,8 @@ def wraps(line: Line, below: Line, edge: float) -> bool:
     if not all(any(map(str.isalnum, "".join(it.text for it in side))) for side in (line, below)):  # a typed rule
         return False
     is_chinese = HAN.match(word.text) and HAN.match(line[-1].text[-1])
+    if is_chinese and any(len(it) > 2 and all(gap(*pair) > 0.5 for pair in pairwise(it)) for it in (line, below)):
+        return False  # a title's lines are stretched to one width
     needed = 2 * size if is_chinese else word.right - word.left + size
     if is_lower := word.text.islower():  # a centred or evened paragraph leaves more room
         needed += width(line) / 3

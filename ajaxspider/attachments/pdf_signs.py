@@ -1,8 +1,7 @@
 """The signs that a PDF's page draws as shapes and not as type. Bullets are read, and the others are admitted."""
 
-from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -53,21 +52,6 @@ def has_drawn_signs(words: list[Word], strokes: Sequence[Stroke], picture: Pictu
         or any(not picture.is_plain(it, 1) for it in alone)
         or any(map(picture.slants_in, in_lines))
     )
-
-
-def outlined(words: Iterable[Word], strokes: Sequence[Stroke]) -> set[Word]:
-    """Those that have shapes in the places of their letters. Some programs print so, with the text unseen."""
-    shapes = sorted((it for it in strokes if it.shape in ("slanting", "tip", "filled")), key=lambda it: it.y)
-    levels = [it.y for it in shapes]
-    return {
-        word
-        for word in words
-        if sum(
-            word.left < it.x < word.right and word.size / 3 < it.height < word.size
-            for it in shapes[bisect(levels, word.top) : bisect(levels, word.bottom)]
-        )
-        >= len(word.text) * 0.7
-    }
 
 
 def _beside_text(

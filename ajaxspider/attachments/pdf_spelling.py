@@ -113,7 +113,7 @@ def _has_spaced_letters(words: Sequence[Word]) -> bool:
 
 def has_unclear_spaces(words: Sequence[Word]) -> bool:
     """Whether gaps between small letters are too wide for one word and too narrow for two."""
-    if _is_shaped(words) or _has_spaced_letters(words):
+    if _is_shaped(words) or _has_spaced_letters(words) or any(it.is_loose and it.text.isdigit() for it in words):
         return True
     has_spaces = 2 * sum(word.follows_true_space for word in words) > sum(word.follows_space for word in words)
     unclear = sum(

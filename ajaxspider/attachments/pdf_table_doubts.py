@@ -75,6 +75,26 @@ def _rows_overlap(cells: list[Cell]) -> bool:
     return any(below.y - above.y < 0.75 * min(above.size, below.size) for above, below in ends)
 
 
+def _pairs_by_chance(reading: Reading) -> bool:
+    """Without rules, texts that are drawn a column at a time and do not stand level may be two blocks."""
+    for table in reading.unruled:
+        for one, other in pairwise(it for it in table.cells if it.words):
+            first, mate = min(one.words, key=_height), min(other.words, key=_height)
+            is_apart = one.rows == other.rows and abs(other.words[0].order - max(it.order for it in one.words)) > 1
+            if is_apart and abs(first.baseline - mate.baseline) > first.size / 5:
+                return True
+    return False
+
+
+def _leaves_turned_headings(reading: Reading) -> bool:
+    turned = [it.first for it in reading.paragraphs if it.first.is_turned]
+    return any(
+        table.left < word.x < table.right and table.first.top - 2 * word.size < word.bottom < table.last.bottom
+        for table in reading.tables
+        for word in turned
+    )
+
+
 def _hides_a_column(reading: Reading) -> bool:
     """Without rules, words that follow more than a space and are in line may be a column of their own."""
     starts = Counter(
@@ -135,12 +155,10 @@ def _leaves_rows(reading: Reading) -> bool:
         top = min(it.rows.start for it in table.cells if it.words)
         values = sum(_is_value(it.words) for it in table.cells if it.rows.start == top and it.columns.start)
         is_below = above.left < table.right and table.left < above.right
-        if (
-            values
-            and _count_columns(table) > 2
-            and is_below
-            and 0 < table.first.top - above.last.bottom < 5 * table.first.size
-        ):
+        last = max(it.rows.start for it in above.cells if it.words)
+        ends_in_headings = not any(is_number(it.words) for it in above.cells if it.rows.start == last)
+        may_be_rest = values and _count_columns(table) > 2 and (ends_in_headings or _count_columns(above) > 2)
+        if may_be_rest and is_below and 0 < table.first.top - above.last.bottom < 5 * table.first.size:
             return True
     return False
 
@@ -238,6 +256,8 @@ CHECKS: list[Callable[[Reading], bool]] = [
     _is_irregular,
     _spans_texts,
     _hides_a_column,
+    _pairs_by_chance,
+    _leaves_turned_headings,
     _holds_a_heading,
     _leaves_rows,
     _merges_labels,

@@ -96,6 +96,7 @@ def _close_tracking(letters: list[Word]) -> None:
             if len(run) > 2 and any(it.follows_space for it in run[1:]) and _is_word(run):
                 gaps = [_gap(*pair) for pair in pairwise(run)]
                 for before, letter in pairwise(run) if max(SAME_GAP, max(gaps) - SAME_GAP) < min(gaps) else ():
+                    letter.is_loose = letter.follows_space and letter.text.isdigit()  # they may be several numbers
                     letter.follows_space, before.right = False, letter.left
 
 
@@ -150,7 +151,7 @@ def _extended(word: Word, letter: Word) -> bool:
             return False
         if word.left <= letter.left <= word.right + NARROWEST_SPACE * word.size:  # as most letters do
             word.is_loose |= letter.left - word.right > LOOSE * word.size and (word.text + letter.text)[-2:].islower()
-            word.text += letter.text
+            word.text, word.is_loose = word.text + letter.text, word.is_loose or letter.is_loose
             word.right, word.may_be_blank = max(word.right, letter.right), word.may_be_blank and letter.may_be_blank
             return True
     gap = max(letter.left - word.right, word.left - letter.right)

@@ -23,6 +23,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     lost_fields: set[str] = set()
     grounds = Grounds({name: tree for name, tree in trees.items() if name.startswith("word/")})
     _drop_unused_notes(trees)
+    boxes = [it for tree in trees.values() for it in covered_boxes(tree)]
     yield from word_bindings.fill(trees)
     for name, tree in trees.items():
         if name.startswith("word/"):
@@ -38,7 +39,6 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
         yield Unreadable(
             "partial", f"its floating text boxes, up to {count:,} on a page, are given in no order of reading"
         )
-    boxes = [it for tree in trees.values() for it in covered_boxes(tree)]
     for run in (it for box, is_whole in boxes if is_whole for it in box.iter("{*}r")):
         marks.mark_run(run, marks.HIDDEN)
     is_covered = "word/document.xml" in trees and covers_text(trees["word/document.xml"], styles)

@@ -26,7 +26,7 @@ def fill(trees: dict[str, Any]) -> Iterator[Unreadable]:
             elif shown.split() != _text(content).split():
                 if (run := content.find(".//{*}r[{*}t]")) is None:
                     run = etree.SubElement(next(content.iter("{*}p"), content), beside(content, "r"))
-                etree.strip_elements(content, "{*}t", "{*}br", "{*}sym")
+                etree.strip_elements(content, "{*}t", "{*}br", "{*}sym", "{*}noBreakHyphen")
                 run.append(new_text(run, shown))
 
 
@@ -37,8 +37,17 @@ def _values(binding: Any, stores: list[tuple[str, Any]]) -> list[str]:
     for _, store in sorted(stores, key=lambda it: it[0] != settings.get("storeItemID", "").upper()):
         with suppress(etree.XPathError):
             if (found := store.xpath(settings.get("xpath", ""), namespaces=prefixes)) and isinstance(found, list):
-                return ["".join(it.itertext()) if etree.iselement(it) else str(it) for it in found]
+                return (
+                    ["".join(it.itertext()) if etree.iselement(it) else str(it) for it in found]
+                    if _is_plain(found[0]) or binding.getparent().find("{*}repeatingSection") is not None
+                    else []
+                )
     return []
+
+
+def _is_plain(found: Any) -> bool:
+    """Data with parts, such as a term with its id, is shown in a way of its own."""
+    return not etree.iselement(found) or not len(found)
 
 
 def _shown(settings: Any, content: Any, values: list[str]) -> str | None:
@@ -52,10 +61,12 @@ def _shown(settings: Any, content: Any, values: list[str]) -> str | None:
         texts = re.findall(r"<(?:\w+:)?t(?: [^<>]*)?>([^<]*)", data.partition("body>")[2].partition("body>")[0])
         return saved if unescape("".join(texts)) == "".join(it.text or "" for it in content.iter("{*}t")) else None
     if "date" in kinds and re.match(r"\d{4}-\d\d-\d\d", data):
-        return saved if attribute(kinds["date"], "fullDate")[:10] == data[:10] else data[:10]
+        return saved if attribute(kinds["date"], "fullDate")[:10] in ("", data[:10]) else data[:10]
     if "checkbox" in kinds:
         is_ticked = is_on(data.strip().lower())
         return saved if is_ticked == is_on(value(kinds["checkbox"], "{*}checked")) else "☐☒"[is_ticked]
+    if any(attribute(it, "lastValue") == data for it in kinds.values()):
+        return saved
     choices = {attribute(it, "value"): attribute(it, "displayText") for it in settings.iterfind("*/{*}listItem")}
     return choices.get(data) or data
 

@@ -5,11 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from lxml import etree
+
 from ajaxspider.attachments.slide_covers import MAX_SHAPES, Box, covered_among, placed
 from ajaxspider.attachments.word_colours import is_filled
 from ajaxspider.attachments.word_xml import Styles, attribute, inherited, integer, is_on
 
 EMUS = 635  # a drawing's units in one of a page's
+_PAGE_ENDS = etree.XPath(  # before a drawing in its paragraph
+    "count(ancestor::*[local-name()='r'][1]/preceding-sibling::*/*[@*='page' or local-name()='lastRenderedPageBreak'])"
+)
 
 
 def covers_text(body: Any, styles: Styles) -> bool:
@@ -37,15 +42,27 @@ def covered_boxes(body: Any) -> Iterator[tuple[Any, bool]]:
     drawings = sorted(body.iterfind(".//{*}p//{*}anchor"), key=lambda it: it.get("relativeHeight", "").zfill(10))
     for drawing in sorted(drawings, key=lambda it: not is_on(it.get("behindDoc"))):
         offsets = drawing.findall("*/{*}posOffset")
-        if len(offsets) == 2 and not any(is_on(it.get("hidden")) for it in drawing.iterfind("{*}docPr")):
+        if len(offsets) == 2 and _is_drawn(drawing):
             left, top = (integer(it.text) for it in offsets)
             for corner in drawing.iterfind("*/*/*/*/{*}xfrm/{*}off"):  # the outermost shape's own place does not count
                 left, top = left - integer(corner.get("x")), top - integer(corner.get("y"))
-            pile = piles[next(drawing.iterancestors("{*}p")), *(it.getparent().get("relativeFrom") for it in offsets)]
+            pile = piles[
+                next(drawing.iterancestors("{*}p")),
+                _PAGE_ENDS(drawing),
+                *(it.getparent().get("relativeFrom") for it in offsets),
+            ]
             for shape, box in placed(drawing):
                 if next(shape.iterancestors("{*}anchor", "{*}inline")) is drawing:  # and not in the text of a box
                     pile.append((shape, box._replace(left=box.left + left, top=box.top + top)))
     return (it for pile in piles.values() for it in covered_among(pile[:MAX_SHAPES]))
+
+
+def _is_drawn(drawing: Any) -> bool:
+    run = next(drawing.iterancestors("{*}r"), drawing)
+    is_hidden = (
+        any(is_on(it.get("hidden")) for it in drawing.iterfind("{*}docPr")) or run.find("{*}rPr/{*}vanish") is not None
+    )
+    return not is_hidden and next(drawing.iterancestors("{*}del", "{*}moveFrom"), None) is None
 
 
 def _reach(drawing: Any, axis: str, size: str, margin: int) -> int:

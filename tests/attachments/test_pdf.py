@@ -667,3 +667,14 @@ def test_a_row_with_one_value_that_is_parted_from_two_headings_is_admitted(tmp_p
 def test_a_column_without_a_heading_among_headed_ones_is_admitted(tmp_path):
     table = [("Pier", "Open", "", "Fare"), *[("Quay", "Yes", "", "1.50"), ("Dock", "", "No", "2.50")] * 2]
     assert read(pdf(rows(table, (40, 140, 200, 300))), tmp_path).problem == "partial"
+
+
+def test_two_blocks_whose_lines_nearly_stand_level_are_no_sure_table(tmp_path):
+    page = rows([("Quay open",)] * 4, (40,)) + rows([("Ann Lee",)] * 4, (300,), top=797.5)
+    contents = read(pdf(page), tmp_path)
+    assert contents.problem == "partial" or "|" not in contents.text
+
+
+def test_turned_headings_over_a_table_are_admitted(tmp_path):
+    page = rows([("Quay", "1", "2")] * 3, (40, 140, 240), top=700) + f"0 1 -1 0 0 0 cm {at(712, -145, 'Boats')}"
+    assert read(pdf(page), tmp_path).problem == "partial"

@@ -32,6 +32,7 @@ def test_a_signature_does_not_repeat_the_pages_words_under_it(tmp_path):
         ("0.075", "7.5%", "7.5%"),
         ("-12", "\\(12.00\\)", "(12.00)"),
         ("12", "0.00", "12"),
+        ("12.5", "125", "12.5"),
         ("-12", "12.00", "-12"),
         ("2024", "2 0 2 4", "2024"),
     ],
@@ -46,3 +47,9 @@ def test_a_field_that_is_not_shown_is_kept_apart(flags, tmp_path):
     file = form(at(40, 800, "Fares"), f"/FT/Tx/F {flags}{BELOW}/V(key)", drawings=[at(2, 5, "key")])
     contents = read(file, tmp_path)
     assert (contents.text, contents.hidden_text) == ("Fares", "key")
+
+
+def test_the_lines_that_a_field_draws_beyond_its_box_come_once(tmp_path):
+    drawn = "".join(at(2, 30 - 11 * n, it) for n, it in enumerate("abcdefg"))
+    file = form(at(40, 800, "Fares"), f"/FT/Tx/Ff 4096{BELOW}/V(a b c d e f g)", drawings=[drawn])
+    assert read(file, tmp_path).text == "Fares\na b c d e f g"

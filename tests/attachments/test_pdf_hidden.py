@@ -55,3 +55,10 @@ def test_small_words_on_a_very_long_page_are_shown(tmp_path):
     page = "".join(at(10, 100 + 57.7 * n, "1.1", 5, "0.6 g") for n in range(200))
     contents = read(pdf(page).replace(b"595 842", b"99 14000"), tmp_path)
     assert (contents.text.split(), contents.hidden_text) == (["1.1"] * 200, "")
+
+
+def test_a_sign_whose_picture_stands_in_for_it_is_shown(tmp_path):
+    picture = "q 5 0 0 7 100 800 cm BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID 00ff> EI Q "
+    page = at(40, 800, "Is it open") + picture + at(100, 800, "\\001", setting="3 Tr")
+    font = f"/BaseFont/Signs/FirstChar 1/LastChar 126/Widths[{'600 ' * 126}]/Encoding<</Differences[1/uni2714]>>"
+    assert read(pdf(page, font=font), tmp_path).text == "Is it open ✔"

@@ -7,7 +7,7 @@ from pypdfium2 import PdfDocument, raw
 
 from ajaxspider.attachments.formats import read
 from tests.support.documents import lines, pdf
-from tests.support.pdf_pages import HALF, WIDTH, at
+from tests.support.pdf_pages import HALF, PROSE, WIDTH, at
 
 
 def with_own_font(text, name_of_w):
@@ -81,3 +81,13 @@ def test_a_title_in_letters_that_stand_apart(tracking, text, problem, tmp_path):
 def test_a_word_with_an_unnamed_letter_is_not_taken_for_another_of_its_line(tmp_path):
     file = pdf(lines("tests and ways to \\001nd out"), font="/BaseFont/Signs/Encoding<</Differences[1/odd]>>")
     assert read(file, tmp_path).text == "tests and ways to \ufffdnd out"
+
+
+def test_figures_that_may_be_one_number_or_several_are_admitted(tmp_path):
+    page = lines(PROSE) + " BT /F1 9 Tf 40 700 Td [(1) -180 (2) -180 (3) -180 (4)] TJ ET"
+    assert "may be split or joined" in read(pdf(page, font="/BaseFont/Helvetica"), tmp_path).detail
+
+
+def test_a_slanted_word_keeps_the_space_that_it_leans_over(text_of):
+    page = "BT /F1 10 Tf 1 0 0.25 1 40 800 Tm (it may) Tj 1 0 0 1 69.5 800 Tm (work) Tj ET"
+    assert text_of(page, font="/BaseFont/Helvetica") == "it may work"

@@ -34,6 +34,9 @@ def data(value):
         ("<w:checkbox/>", "true", "At ☒", None),
         (DATE, "2026-03-01T00:00:00", "At Saved", None),
         (DATE, "2027-04-02T00:00:00", "At 2027-04-02", None),
+        ("<w:date/>", "2027-04-02T00:00:00", "At Saved", None),
+        ('<w:dropDownList w:lastValue="3"/>', "3", "At Saved", None),
+        (TEXT, "<name>Saved</name><id>7</id>", "At Saved", None),
         ("<w:picture/>", "AAAA", "At Saved", None),
         (f"<w:showingPlcHdr/>{TEXT}", "", "At Saved", None),
         (TEXT, "", "At Saved", "partial"),
@@ -60,3 +63,7 @@ def test_the_data_that_a_control_names_comes_before_other_data_of_its_kind(tmp_p
     stores = {"customXml/item1": data("Other"), "customXml/item2": data("Quay")}
     stores["customXml/itemProps2"] = '<ds:datastoreItem xmlns:ds="ds" ds:itemID="{B}"/>'
     assert read(bound(TEXT, stores), tmp_path).text == "At Quay"
+
+
+def test_properties_that_were_never_written_cost_no_text(tmp_path):
+    assert read(bound(TEXT, {"docProps/core": "\0" * 9}), tmp_path).text == "At Saved"

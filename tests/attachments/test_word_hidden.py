@@ -148,6 +148,10 @@ def floating_box(text, layer, left=0, fill="<solidFill/>", edge="page"):
         pytest.param(floating_box("B", 10), ("B", "A", None), id="in front"),
         pytest.param(floating_box("B", 8), ("A", "B", None), id="behind"),
         pytest.param(floating_box("B", 10, left=20), ("B\nA", "", "partial"), id="over a part"),
+        pytest.param(
+            floating_box("B", 10) + '<w:r><w:br w:type="page"/></w:r>', ("B\nA", "", None), id="a page before"
+        ),
+        pytest.param(f"<w:del>{floating_box('B', 10)}</w:del>", ("A", "", None), id="deleted"),
         pytest.param(floating_box("B", 10, left=200), ("B\nA", "", None), id="beside"),
         pytest.param(floating_box("B", 10, fill="<noFill/>"), ("B\nA", "", None), id="clear"),
         pytest.param(floating_box("B", 10, edge="rightMargin"), ("B\nA", "", None), id="from another edge"),
