@@ -15,6 +15,7 @@ from ajaxspider.attachments import symbols
 
 MAX_OBJECTS = 50_000  # of a kind on a page. More make a map or a drawing.
 SAMPLE = 60  # characters that tell which way a page's text runs
+UPRIGHT = math.cos(math.radians(3))  # the lines of a scan slope less
 ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
@@ -208,21 +209,26 @@ class _Ruler:
     def __init__(self, page: Any, frame: Frame) -> None:
         self._page, self._frame, self._box = page, frame, raw.FS_RECTF()
         self._styles: dict[bytes, _Style] = {}  # by the object that draws the text
+        self._true_sizes: dict[bytes, float] = {}
 
     def measure(self, text: str, at: int) -> Word:
         page, box, point = self._page, self._box, self._frame.point
         raw.FPDFText_GetLooseCharBox(page, at, box)
+        if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._true_sizes:
+            self._true_sizes[key] = _true_size(page, at, box) if text >= "\u3000" else 0
+        if side := self._true_sizes[key]:
+            x, y = _origin(page, at)
+            box.left, box.right, box.bottom, box.top = x, x + side, y - 0.2 * side, y + 0.8 * side
         (left, top), (right, bottom) = point(box.left, box.top), point(box.right, box.bottom)
         if left > right:
             left, right = right, left
         if top > bottom:
             top, bottom = bottom, top
-        if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._styles:
+        if key not in self._styles:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
         baseline, size, is_turned, is_invisible, may_be_blank, is_clip, name = self._styles[key]
         if text[0] in "fj" and not is_turned:  # its tail may reach over the space before it
-            raw.FPDFText_GetCharOrigin(page, at, x := ctypes.c_double(), y := ctypes.c_double())
-            left = min(max(left, point(x.value, y.value)[0]), right)
+            left = min(max(left, point(*_origin(page, at))[0]), right)
         font = name if symbols.is_font(name) else ""
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN
@@ -250,18 +256,30 @@ class _Ruler:
         )
 
 
+def _origin(page: Any, at: int) -> tuple[float, float]:
+    raw.FPDFText_GetCharOrigin(page, at, x := ctypes.c_double(), y := ctypes.c_double())
+    return x.value, y.value
+
+
+def _true_size(page: Any, at: int, box: Any) -> float:
+    """Or 0, if the box is right. For a font that writes downwards, PDFium leaves out how the page scales it."""
+    raw.FPDFText_GetMatrix(page, at, matrix := raw.FS_MATRIX())
+    size, width = raw.FPDFText_GetFontSize(page, at), box.right - box.left
+    true_size = float(size * math.hypot(matrix.a, matrix.b))
+    return true_size if 0.99 * size < width < 2.1 * size and width > 3 * true_size else 0
+
+
 def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _Style:
-    x, y, matrix, colour = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
-    raw.FPDFText_GetCharOrigin(page, at, x, y)
+    matrix, colour = raw.FS_MATRIX(), [ctypes.c_uint() for _ in "rgba"]
     raw.FPDFText_GetMatrix(page, at, matrix)
     raw.FPDFText_GetFillColor(page, at, *colour)
     size = abs(raw.FPDFText_GetFontSize(page, at)) * math.hypot(matrix.c, matrix.d)
-    is_turned = math.cos(_angle(page, at, matrix) - math.radians(frame.turn)) < 0.99
+    is_turned = math.cos(_angle(page, at, matrix) - math.radians(frame.turn)) < UPRIGHT
     mode = raw.FPDFTextObj_GetTextRenderMode(drawn := raw.FPDFText_GetTextObject(page, at))
     name = _font_name(font := raw.FPDFTextObj_GetFont(drawn))
     name += ",Italic" * (not matrix.b and abs(matrix.c) > abs(matrix.d) / 10)  # which is made by slanting upright type
     return (
-        frame.point(x.value, y.value)[1],
+        frame.point(*_origin(page, at))[1],
         size
         if min(width / 3, height / 7) < size < height * 20
         else max(height, 1),  # a font of drawings has a scale of its own

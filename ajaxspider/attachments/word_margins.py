@@ -35,23 +35,26 @@ def unshown_margins(trees: dict[str, Any]) -> set[str]:
 
 def _pages(body: Any, sections: list[Any]) -> Iterator[int]:
     """The number of the section in which each starts, by the breaks that Word saw when it saved the file."""
-    at, is_new, ends_section = 0, True, False
+    at, is_new, has_page, ends_section = 0, True, False, False
     for element in body.iter("{*}p", "{*}t", "{*}br", "{*}lastRenderedPageBreak"):
         if element.tag.endswith("}p"):
             if ends_section and at + 1 < len(sections):
-                at += 1
-                is_new = is_new or value(sections[at], "{*}type") != "continuous"
+                starts_page = value(sections[at + 1], "{*}type") != "continuous"
+                yield from [at] * (starts_page and not has_page)  # a section without text has a page too
+                at, is_new, has_page = at + 1, is_new or starts_page, not starts_page
             ends_section = element.find("{*}pPr/{*}sectPr") is not None
         elif not element.tag.endswith("}t"):
             is_new = is_new or not element.tag.endswith("}br") or attribute(element, "type") == "page"
         elif is_new:
-            is_new = False
+            is_new, has_page = False, True
             yield at
+    yield from [at] * (not has_page)
 
 
 def _are_as_saved(pages: list[int], body: Any, counts: Any) -> bool:
     """Other programs mark no breaks, and keep the counts of the template that they filled."""
     if counts is None or counts.findtext("{*}Pages") != str(len(pages)):
         return False
-    saved, letters = counts.findtext("{*}CharactersWithSpaces", ""), sum(len(it.text or "") for it in body.iter("{*}t"))
+    counted = (it for it in body.iter("{*}t") if next(it.iterancestors("{*}txbxContent"), None) is None)  # by Word
+    saved, letters = counts.findtext("{*}CharactersWithSpaces", ""), sum(len(it.text or "") for it in counted)
     return saved.isdecimal() and letters < 1.25 * int(saved)

@@ -91,3 +91,17 @@ def test_figures_that_may_be_one_number_or_several_are_admitted(tmp_path):
 def test_a_slanted_word_keeps_the_space_that_it_leans_over(text_of):
     page = "BT /F1 10 Tf 1 0 0.25 1 40 800 Tm (it may) Tj 1 0 0 1 69.5 800 Tm (work) Tj ET"
     assert text_of(page, font="/BaseFont/Helvetica") == "it may work"
+
+
+def test_a_line_that_slopes_a_little_keeps_its_words(tmp_path):
+    letters = "".join(at(40 + WIDTH * n, 500, it) for n, it in enumerate(HALF) if it != " ")
+    assert read(pdf(f"0.996 0.087 -0.087 0.996 50 0 cm {letters}"), tmp_path).text == HALF
+
+
+def test_chinese_that_is_written_downwards_on_a_scaled_page(tmp_path):
+    font = "/BaseFont/Song/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>/FontDescriptor<</Flags 6>>"
+    font = f"/BaseFont/Song/Encoding/UniGB-UCS2-V/DescendantFonts[<</Type/Font/Subtype/CIDFontType2{font}>>]"
+    cells = {(2000, 14000): "甲方", (6000, 14000): "乙方"}
+    page = "".join(f"BT /F1 180 Tf {x} {y} Td <{it.encode('utf-16-be').hex()}> Tj ET " for (x, y), it in cells.items())
+    file = pdf(f"0.05 0 0 0.05 0 0 cm {page}", font=font).replace(b"/Type1", b"/Type0")
+    assert read(file, tmp_path).text.split() == ["乙方", "甲方"]

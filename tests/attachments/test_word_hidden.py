@@ -82,6 +82,19 @@ def test_the_footer_of_a_section_in_which_no_page_starts_is_not_shown(pages, uns
     assert unshown_margins({name: etree.fromstring(xml) for name, xml in parts.items()}) == unshown
 
 
+def test_a_last_section_without_text_has_a_page_and_leaves_the_first_only_its_title_page():
+    first = '<w:sectPr><w:footerReference w:type="default" r:id="a"/><w:titlePg/></w:sectPr>'
+    last = '<w:p/><w:sectPr><w:footerReference w:type="default" r:id="b"/></w:sectPr>'
+    body = paragraph("One", first) + last
+    parts = {
+        "word/document.xml": f'<w:document xmlns:w="w" xmlns:r="r"><w:body>{body}</w:body></w:document>',
+        "word/_rels/document.xml.rels": links(a=("footer", "footer1.xml"), b=("footer", "footer2.xml")),
+        "docProps/app.xml": "<app><Pages>2</Pages><CharactersWithSpaces>3</CharactersWithSpaces></app>",
+        **dict.fromkeys(("word/footer1.xml", "word/footer2.xml"), "<ftr/>"),
+    }
+    assert unshown_margins({name: etree.fromstring(xml) for name, xml in parts.items()}) == {"word/footer1.xml"}
+
+
 WHITE = '<w:color w:val="FFFFFF"/>'
 
 
