@@ -50,7 +50,7 @@ def with_underscores(words: list[Word], strokes: Sequence[Stroke]) -> list[Word]
     joined = words[:1]
     for before, word in pairwise(words):
         is_near = word.baseline == before.baseline and 0 < word.left - before.right < 0.8 * word.size
-        between = (it for it in rules if before.right < it.left + 0.5 and it.right < word.left + 0.5)
+        between = (it for it in rules if before.right < it.x < word.left and it.width < 0.8 * word.size)
         rule = next((it for it in between if abs(it.y - word.baseline) < 1), None) if is_near else None
         # An underline, or a row of dots, goes on under the words.
         if (
