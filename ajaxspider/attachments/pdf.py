@@ -13,12 +13,7 @@ from liteparse.types import ParsedPage
 from ajaxspider.attachments.contents import Pieces, Problem, Unreadable, listed
 from ajaxspider.attachments.hyphens import Spelling, before_soft_hyphens
 from ajaxspider.attachments.pdf_appearances import Appearances, hidden_annotations
-from ajaxspider.attachments.pdf_drawings import (
-    has_fraction,
-    labels_in_figures,
-    strikes_of,
-    with_underscores,
-)
+from ajaxspider.attachments.pdf_drawings import has_fraction, labels_in_figures, strikes_of, with_underscores
 from ajaxspider.attachments.pdf_forms import fields_of, notes, with_boxes, with_fields
 from ajaxspider.attachments.pdf_hidden import Traces
 from ajaxspider.attachments.pdf_letters import Frame, Word, characters_of, is_at_middle, text_of, upright_turn
@@ -139,12 +134,13 @@ def _read_page(
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)
-    over_shapes = set(filter(traces.is_drawn_otherwise, hidden))
     is_scan = 2 * len(hidden) > len(words) and _is_picture(layout)  # a scanner puts its reading out of sight
-    is_recognised = is_scan or 2 * len(over_shapes) > len(words)
-    hidden = set() if is_recognised else hidden - over_shapes
+    over_print = hidden if is_scan else set(filter(traces.is_drawn_otherwise, hidden))
+    is_recognised = 2 * len(over_print) > len(words)
+    hidden = set() if is_recognised else hidden - over_print
     words = [word for word in words if word not in hidden]
-    drawn, unseen = appearances.words(layout, frame), set(hidden_annotations(page))
+    unseen = set(hidden_annotations(page))
+    drawn = appearances.words(layout, frame, unseen)
     fields = fields_of(layout, drawn)
     out_of_sight = [it.text for it in sorted(hidden, key=lambda it: it.order)]
     out_of_sight += [it.value for it in fields if it.annotation_index in unseen and it.value and it.type == "text"]

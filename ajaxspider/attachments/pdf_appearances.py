@@ -24,12 +24,13 @@ class Appearances:
     def _copy(self) -> PdfDocument:
         return PdfDocument(self._body)
 
-    def words(self, layout: ParsedPage, frame: Frame) -> list[Word]:
+    def words(self, layout: ParsedPage, frame: Frame, unseen: set[int]) -> list[Word]:
+        """``unseen`` are the places of the page's hidden annotations."""
         if not layout.form_fields and all(it.subtype.lower() in _WITHOUT_TEXT for it in layout.annotations or ()):
             return []
         with closing(self._copy[layout.page_num - 1]) as page:
             own = raw.FPDFPage_CountObjects(page)
-            for at in sorted(hidden_annotations(page), reverse=True):
+            for at in sorted(unseen, reverse=True):
                 raw.FPDFPage_RemoveAnnot(page, at)
             raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
         with closing(self._copy[layout.page_num - 1]) as page:

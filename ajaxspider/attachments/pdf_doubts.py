@@ -69,9 +69,8 @@ def _parts_a_stack(reading: Reading) -> bool:
             is_cell = any(it in reading.unruled and it.left < left - 3 * size for it in (one, two))
             # A picture's caption may come between two paragraphs, but not between two lines of one.
             may_have_caption = one.is_prose and text[-1].text.endswith((".", "!", "?", ":", "。"))
-            if (is_cell and not (one.cells and two.cells)) or reading.steps_between(
-                one, two
-            ) > 1 + 3 * may_have_caption:
+            is_far = reading.steps_between(one, two) > 1 + 3 * may_have_caption
+            if is_far or (is_cell and not (one.cells and two.cells)):
                 return True
     return False
 

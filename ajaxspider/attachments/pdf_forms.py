@@ -37,8 +37,11 @@ def with_boxes(words: list[Word], strokes: Sequence[Stroke], picture: Picture) -
         level = [it for it in words if box.top < it.y < box.bottom and not it.is_turned]
         near = [it for it in level if max(it.left - box.right, box.left - it.right) < 1.5 * max(it.size, box.width)]
         is_like_crossed = any(abs(it.width - box.width) < 2 for it in crossed)
-        has_mates = sum(abs(it.left - box.left) < 1 and abs(it.width - box.width) < 1 for it in squares) > 1
-        near = near or level * (is_like_crossed and has_mates)  # as in a table's column of ticks
+        mates = (
+            it for it in squares if it is not box and abs(it.left - box.left) < 1 and abs(it.width - box.width) < 1
+        )
+        if not near and is_like_crossed and any(mates):  # as in a table's column of ticks
+            near = level
         may_be_cell = box.width > LARGEST_BOX / 2 and not is_like_crossed
         if near and not may_be_cell and not any(it.left < box.right - 1 and box.left + 1 < it.right for it in near):
             label = min(near, key=lambda it: (it.left < box.left, abs(it.x - box.x)))
@@ -91,7 +94,7 @@ def with_fields(words: list[Word], fields: Sequence[FormField], drawn: list[Word
         size = max(1, min(box.height, TYPE_SIZE))
         top = box.y + (box.height - size) / 2 * (box.height < 3 * size or field.type in TICKED)
         if box.height >= 3 * size and field.type not in TICKED:
-            top = min((it.top for it in drawn if box_of(box).holds(it)), default=top)
+            top = min((it.top for it in filter(box_of(box).holds, drawn)), default=top)
         value = Word(
             text,
             box.x,
@@ -137,7 +140,7 @@ def _formatted(field: FormField, drawn: list[Word]) -> FormField:
     """A field draws its number in a format. What it draws may be out of date, and so must be the same number."""
     if not field.rect or not _NUMBER.fullmatch(value := field.value or ""):
         return field
-    text = " ".join(it.text for it in drawn if box_of(field.rect).holds(it))
+    text = " ".join(it.text for it in filter(box_of(field.rect).holds, drawn))
     factor, figures = 100 if "%" in text else 1, re.sub(r"\D", "", text)
     decimals = len(found[1]) if (found := re.search(r"[.,](\d+)\D*$", text)) else 0
     roundings = (f"{abs(Decimal(value)) * factor:.{places}f}".replace(".", "") for places in {0, decimals})

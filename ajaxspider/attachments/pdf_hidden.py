@@ -39,7 +39,7 @@ class Traces:
     def hides(self, letter: Word) -> bool:
         """An accent has no width to leave a trace in."""
         is_wide = letter.right - letter.left > letter.size / 10 and not letter.is_turned
-        is_in_doubt = is_wide and any(it.holds(letter, letter.size / 6) for it in self.in_doubt)
+        is_in_doubt = is_wide and self._is_in_doubt(letter)
         is_hidden = is_in_doubt and (self._picture.is_bare(_core(letter)) or self._is_needless(letter))
         self.has_hidden_letters |= is_hidden
         return is_hidden
@@ -49,8 +49,12 @@ class Traces:
         edges = word.top - word.size / 2, word.bottom + word.size / 2
         around = (Stroke(word.left + 1, word.right - 1, y, y) for y in edges)
         is_emoji = all(category(it) in ("So", "Mn", "Cf") and it != UNKNOWN for it in word.text)
-        may_be_so = is_emoji or (word.is_invisible and not any(it.holds(word, word.size / 6) for it in self.in_doubt))
+        may_be_so = is_emoji or (word.is_invisible and not self._is_in_doubt(word))
         return may_be_so and not self._picture.is_plain(_core(word)) and any(map(self._picture.is_plain, around))
+
+    def _is_in_doubt(self, word: Word) -> bool:
+        """Whether it lies in a word of which only a part may show."""
+        return any(it.holds(word, word.size / 6) for it in self.in_doubt)
 
     def _has_two_colours(self, word: Word) -> bool:
         """One may be that of its ground, as when white dots indent it."""

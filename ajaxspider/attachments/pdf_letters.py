@@ -177,9 +177,14 @@ def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[W
 
 def _is_code(page: Any, at: int, letters: str) -> bool:
     """Whether a glyph without a name is known by its number, as in a font of drawings or a known one of symbols."""
-    font, size = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page, at)), ctypes.c_size_t()
-    raw.FPDFFont_GetFontData(font, None, 0, size)
-    return " " < letters < "\x7f" and (not size.value or symbols.is_font(_font_name(font)))
+    font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page, at))
+    return " " < letters < "\x7f" and (is_of_drawings(font) or symbols.is_font(_font_name(font)))
+
+
+def is_of_drawings(font: Any) -> bool:
+    """Whether the page's own commands draw its glyphs, so that it has no font file."""
+    raw.FPDFFont_GetFontData(font, None, 0, length := ctypes.c_size_t())
+    return not length.value
 
 
 def _touches(before: Word, letter: Word) -> bool:
@@ -217,7 +222,7 @@ class _Ruler:
         if (key := bytes(raw.FPDFText_GetTextObject(page, at))) not in self._true_sizes:
             self._true_sizes[key] = _true_size(page, at, box) if text >= "\u3000" else 0
         if side := self._true_sizes[key]:
-            x, y = _origin(page, at)
+            x, y = origin_of(page, at)
             box.left, box.right, box.bottom, box.top = x, x + side, y - 0.2 * side, y + 0.8 * side
         (left, top), (right, bottom) = point(box.left, box.top), point(box.right, box.bottom)
         if left > right:
@@ -228,7 +233,7 @@ class _Ruler:
             self._styles[key] = _style(page, at, self._frame, right - left, bottom - top)
         baseline, size, is_turned, is_invisible, may_be_blank, is_clip, name = self._styles[key]
         if text[0] in "fj" and not is_turned:  # its tail may reach over the space before it
-            left = min(max(left, point(*_origin(page, at))[0]), right)
+            left = min(max(left, point(*origin_of(page, at))[0]), right)
         font = name if symbols.is_font(name) else ""
         if font and text in FIRST_CODES:
             text = symbols.UNKNOWN
@@ -256,7 +261,7 @@ class _Ruler:
         )
 
 
-def _origin(page: Any, at: int) -> tuple[float, float]:
+def origin_of(page: Any, at: int) -> tuple[float, float]:
     raw.FPDFText_GetCharOrigin(page, at, x := ctypes.c_double(), y := ctypes.c_double())
     return x.value, y.value
 
@@ -279,7 +284,7 @@ def _style(page: Any, at: int, frame: Frame, width: float, height: float) -> _St
     name = _font_name(font := raw.FPDFTextObj_GetFont(drawn))
     name += ",Italic" * (not matrix.b and abs(matrix.c) > abs(matrix.d) / 10)  # which is made by slanting upright type
     return (
-        frame.point(*_origin(page, at))[1],
+        frame.point(*origin_of(page, at))[1],
         size
         if min(width / 3, height / 7) < size < height * 20
         else max(height, 1),  # a font of drawings has a scale of its own

@@ -131,9 +131,8 @@ def _line_html(line: Line) -> str:
     line = _in_reading_order(line)
     for before, word in zip((None, *line), line, strict=False):
         mark = shifts[word]
-        if before and (
-            _is_spaced(before, word, bool(mark)) or not (mark or shifts[before] or _go_together(before, word))
-        ):
+        touches_by_chance = before and not mark and not shifts[before] and _are_unrelated(before, word)
+        if before and (touches_by_chance or _is_spaced(before, word, bool(mark))):
             html += " "
         text = f"{mark}{escape(word.text)}{marks.END}" if mark else escape(word.text)
         html += f"<s>{text}</s>" if word.is_struck else text
@@ -155,10 +154,10 @@ def _in_reading_order(line: Line) -> Line:
     return [word for run in reversed(runs) for word in run]
 
 
-def _go_together(before: Word, word: Word) -> bool:
+def _are_unrelated(before: Word, word: Word) -> bool:
     """Texts that are drawn at different times and on different levels touch only by chance."""
     is_apart = abs(word.order - before.order) > 1 and abs(word.baseline - before.baseline) > NARROWEST_SPACE * word.size
-    return not is_apart or not (before.text[-1] + word.text[0]).isalnum()
+    return is_apart and (before.text[-1] + word.text[0]).isalnum()
 
 
 def _is_spaced(before: Word, word: Word, is_shifted: bool) -> bool:

@@ -58,9 +58,8 @@ def _beside_text(
     words: list[Word], strokes: Sequence[Stroke], kinds: tuple[str, ...]
 ) -> Iterator[tuple[Stroke, list[Word]]]:
     """The shapes that are no larger than a letter, each with the words on its level."""
-    for shape in [it for it in strokes if it.shape in kinds and it.height / 2 < it.width < 2 * it.height < 60][
-        :MAX_SIGNS
-    ]:
+    small = [it for it in strokes if it.shape in kinds and it.height / 2 < it.width < 2 * it.height < 60]
+    for shape in small[:MAX_SIGNS]:
         level = [it for it in words if it.top < shape.y < it.baseline and not it.is_turned]
         if level and SMALLEST < shape.height / level[0].size < LARGEST:
             yield shape, level

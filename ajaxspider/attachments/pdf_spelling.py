@@ -10,7 +10,7 @@ from itertools import groupby, islice, pairwise
 
 from pypdfium2 import PdfDocument, PdfTextPage, raw
 
-from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Word
+from ajaxspider.attachments.pdf_letters import MAX_OBJECTS, Word, is_of_drawings, origin_of
 from ajaxspider.attachments.pdf_lines import gap
 from ajaxspider.attachments.pdf_words import LOOSE
 from ajaxspider.attachments.symbols import UNKNOWN
@@ -53,7 +53,7 @@ def misnames_glyphs(words: Sequence[Word], characters: PdfTextPage, text: str) -
 
 def _has_odd_signs(characters: PdfTextPage, text: str) -> bool:
     """Whether a sign or figure is far wider, higher or lower than any usual font draws the one that it is named as."""
-    matrix, x, y, seen = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double(), set()
+    matrix, seen = raw.FS_MATRIX(), set()
     for found in islice(_SIGN.finditer(text), MAX_OBJECTS):
         font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(characters, at := found.start()))
         left, bottom, right, top = characters.get_charbox(at)
@@ -61,12 +61,11 @@ def _has_odd_signs(characters: PdfTextPage, text: str) -> bool:
             continue
         seen.add(key)
         raw.FPDFText_GetMatrix(characters, at, matrix)
-        raw.FPDFText_GetCharOrigin(characters, at, x, y)
-        raw.FPDFFont_GetFontData(font, None, 0, length := ctypes.c_size_t())  # a font of drawings has no true size
-        size = raw.FPDFText_GetFontSize(characters, at)
-        if length.value and min(size * matrix.a, size * matrix.d, right - left) > 0 and not matrix.b:
+        size, (_, baseline) = raw.FPDFText_GetFontSize(characters, at), origin_of(characters, at)
+        # A font of drawings has no true size.
+        if not is_of_drawings(font) and min(size * matrix.a, size * matrix.d, right - left) > 0 and not matrix.b:
             widths, bottoms, tops = _usual_boxes(found[0])
-            bottom, top = ((it - y.value) / size / matrix.d for it in (bottom, top))
+            bottom, top = ((it - baseline) / size / matrix.d for it in (bottom, top))
             beyond = (max(min(its) - it, it - max(its)) for it, its in ((bottom, bottoms), (top, tops)))
             if max((right - left) / size / matrix.a - max(widths), *beyond) > ODD:
                 return True

@@ -11,7 +11,17 @@ from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_colours import Grounds
 from ajaxspider.attachments.word_covers import covered_boxes, covers_text
 from ajaxspider.attachments.word_numbers import Numbering
-from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, is_on, new_run, new_text, value
+from ajaxspider.attachments.word_xml import (
+    Styles,
+    attribute,
+    beside,
+    inherited,
+    is_deleted,
+    is_on,
+    new_run,
+    new_text,
+    value,
+)
 
 USUAL_BOXES = 5  # more lay out a page, as in a curriculum vitae or a diagram
 
@@ -55,7 +65,7 @@ def _drop_unused_notes(trees: dict[str, Any]) -> None:
     """A file keeps a note whose mark was deleted."""
     for kind in ("footnote", "endnote"):
         found = (it for tree in trees.values() for it in tree.iter(f"{{*}}{kind}Reference"))
-        used = {attribute(it, "id") for it in found if next(it.iterancestors("{*}del", "{*}moveFrom"), None) is None}
+        used = {attribute(it, "id") for it in found if not is_deleted(it)}
         for note in [it for tree in trees.values() for it in tree.iterchildren(f"{{*}}{kind}")]:
             if attribute(note, "id") not in used:
                 note.getparent().remove(note)

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ajaxspider.attachments.slide_covers import MAX_SHAPES, Box, covered_among, placed
 from ajaxspider.attachments.word_colours import is_filled
-from ajaxspider.attachments.word_xml import Styles, attribute, inherited, integer, is_on
+from ajaxspider.attachments.word_xml import Styles, attribute, inherited, integer, is_deleted, is_on
 
 EMUS = 635  # a drawing's units in one of a page's
 _PAGE_ENDS = etree.XPath(  # before a drawing in its paragraph
@@ -62,7 +62,7 @@ def _is_drawn(drawing: Any) -> bool:
     is_hidden = (
         any(is_on(it.get("hidden")) for it in drawing.iterfind("{*}docPr")) or run.find("{*}rPr/{*}vanish") is not None
     )
-    return not is_hidden and next(drawing.iterancestors("{*}del", "{*}moveFrom"), None) is None
+    return not is_hidden and not is_deleted(drawing)
 
 
 def _reach(drawing: Any, axis: str, size: str, margin: int) -> int:

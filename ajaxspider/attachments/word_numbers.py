@@ -11,9 +11,17 @@ from typing import Any
 from lxml import etree
 
 from ajaxspider.attachments import numerals
-from ajaxspider.attachments.word_xml import Styles, attribute, beside, inherited, integer, is_on, new_run, value
-
-_NOT_SHOWN = ("{*}moveFrom", "{*}del")
+from ajaxspider.attachments.word_xml import (
+    Styles,
+    attribute,
+    beside,
+    inherited,
+    integer,
+    is_deleted,
+    is_on,
+    new_run,
+    value,
+)
 
 
 class Numbering:
@@ -87,7 +95,7 @@ def note_labels(document: Any) -> dict[str, str]:
     """By anydoc's ids. Footnotes and endnotes are counted apart, each in the way that its section asks for."""
     labels, counts, waiting = {}, dict[str, int](), []
     for element in document.iter("{*}footnoteReference", "{*}endnoteReference", "{*}sectPr"):
-        if next(element.iterancestors("{*}sectPrChange", *_NOT_SHOWN), None) is not None:
+        if is_deleted(element) or next(element.iterancestors("{*}sectPrChange"), None) is not None:
             continue
         if not element.tag.endswith("}sectPr"):  # which follows its section's text
             waiting.append(element)
@@ -145,7 +153,7 @@ def _is_shown(paragraph: Any) -> bool:
         paragraph.find(f"{{*}}pPr/{path}") is not None for path in ("{*}rPr/{*}del", "{*}rPr/{*}moveFrom", "{*}sectPr")
     )
     is_hidden = has_text and all(is_on(value(run, "{*}rPr/{*}vanish")) for run in paragraph.iterfind("{*}r"))
-    return not (is_gone and (is_hidden or not has_text)) and next(paragraph.iterancestors(*_NOT_SHOWN), None) is None
+    return not (is_gone and (is_hidden or not has_text)) and not is_deleted(paragraph)
 
 
 def _unnumber(paragraph: Any) -> None:

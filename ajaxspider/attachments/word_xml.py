@@ -36,6 +36,11 @@ def is_on(setting: str | None) -> bool:
     return setting not in (None, "0", "false", "off")
 
 
+def is_deleted(element: Any) -> bool:
+    """Or moved away, by a tracked change."""
+    return next(element.iterancestors("{*}del", "{*}moveFrom"), None) is not None
+
+
 def integer(text: str | None) -> int:
     return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else 0
 
