@@ -70,6 +70,7 @@ class Tab:
         self.window = Window(connection)
         self.main = Frame("", "")
         self.subframes: dict[str, Frame] = {}
+        self.loading_frames: set[str] = set()  # subframes whose next document is on its way
         self.on_request: Callable[[Params, str], None] | None = None
         self.on_socket_call: Callable[[str, Frame], None] | None = None
         self.workers: set[str] = set()  # their sessions
@@ -169,6 +170,7 @@ class Tab:
     def retire_page(self) -> None:
         self.on_request = self.on_socket_call = None
         self._outer_frames.clear()
+        self.loading_frames.clear()
         self.window.turn_page()
         for frame in () if self.crashed else (self.main, *self.subframes.values()):
             self.evaluate(frame, call("retire"))
@@ -213,6 +215,10 @@ class Tab:
             self._outer_frames[params["frameId"]] = params["parentFrameId"]
             self._watch_frames(session)
             self.window.draw()  # a lazy frame loads once it is seen
+        elif event == "Page.frameStartedLoading" and params["frameId"] != self.main.id:
+            self.loading_frames.add(params["frameId"])
+        elif event in ("Page.frameStoppedLoading", "Page.frameDetached") and params.get("reason") != "swap":
+            self.loading_frames.discard(params["frameId"])  # a swapped frame goes on loading in another process
         elif event == "Runtime.executionContextCreated":
             about = params["context"].get("auxData") or {}
             number, place = params["context"]["id"], _web_origin(params["context"].get("origin", ""))

@@ -69,6 +69,10 @@ class Gate:
         """Requests to wait for. The page itself waits for its fetches, and knows which are background."""
         return [it.awaited for it in self._transfers if not it.awaited.done() and (everything or not it.is_counted)]
 
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._held)
+
     def release_held(self) -> bool:
         """The page has settled without the requests that the policy holds. Returns whether there were any."""
         held, self._held = self._held, {}
@@ -121,7 +125,7 @@ class Gate:
             until_settled = partial(self._until_settled, transfer)
             if self.dry_run.is_answered and not self.dry_run.lets_pass(transfer):
                 exchange.background = True
-            elif transfer.is_main and lap.verdict == "excess":
+            elif request.kind == "document" and lap.verdict == "excess":
                 reply = NO_CONTENT
             elif transfer.is_main and not navigation.allows(request, exchange.control, transfer.is_redirected):
                 exchange.leads_away = True
@@ -163,7 +167,7 @@ class Gate:
             await transfer.set_aside(background=True)
             if verdict == "excess" and transfer.is_counted:
                 await asyncio.Future()  # left waiting until the page ends, since a failure might be shown or retried
-            elif verdict == "excess":
+            elif verdict == "excess" and exchange.request.kind != "document":
                 raise Unanswered("it is polling")
 
     async def _until_settled(self, transfer: Transfer) -> bool:

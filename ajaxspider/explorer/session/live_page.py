@@ -288,6 +288,7 @@ class LivePage:
         except (ProtocolError, ScriptError):
             if frame is self._tab.main:
                 raise
+            await self.settler.wait_for_frames()  # its document may have made way for another
 
     def _take(self, frame: Frame, report: Report) -> None:
         step, is_main, turns = self._step, frame is self._tab.main, False

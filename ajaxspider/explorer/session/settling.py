@@ -16,7 +16,8 @@ from ajaxspider.explorer.session.gate import Gate
 from ajaxspider.page.limits import MAX_HANGS, Clock, PageStopped
 
 TICK = 0.25  # seconds between looks at the clock
-NAVIGATION_GRACE = 2.0
+GLANCE = 0.005  # seconds between looks at a navigation
+NAVIGATION_GRACE = 2.0  # seconds without a request after which a navigation is no longer waited for
 MAX_LONG_TIMERS = 20
 UNSEEN_GRACE = 0.05  # seconds for the page to act on an answer that its agent did not wait for
 
@@ -119,23 +120,43 @@ class Settler:
                     leaving_since = self._clock.elapsed()
                 if navigation.was_stopped or self._clock.elapsed() - leaving_since > NAVIGATION_GRACE:
                     navigation.was_stopped, expression = False, call("stay")
-                await asyncio.sleep(0.005)
+                await asyncio.sleep(GLANCE)
             elif report.status == "busy":
                 idle_slices = 0 if self._gate.pending(everything=True) else idle_slices + 1
                 expression = call("settle", False, idle_slices >= 2)
             else:
                 take(report)
-                if await self._drain(report.workers) or await self._wait_for_modules() or self._gate.release_held():
+                if (
+                    await self._drain(report.workers)
+                    or await self.wait_for_frames()
+                    or await self._wait_for_modules()
+                    or self._gate.release_held()
+                ):
                     continue
                 long_timers += 1
                 if report.status == "quiet" or report.navigations or long_timers > MAX_LONG_TIMERS:
                     return
                 expression = call("settle", True)
 
+    async def wait_for_frames(self) -> bool:
+        """Wait for the subframes that are loading a document. Returns whether there were any."""
+        loading, idle_since, waited = self._tab.loading_frames, self._clock.elapsed(), False
+        # A held request may be a frame's own, and goes only once the page has settled without it.
+        while loading and not self._gate.is_holding:
+            waited = True
+            if await self._drain(everything=False):
+                idle_since = self._clock.elapsed()
+            if self._clock.elapsed() - idle_since > NAVIGATION_GRACE:
+                loading.clear()
+            self._clock.check()
+            await asyncio.sleep(GLANCE)
+        return waited
+
     async def _wait_for_unseen_work(self) -> bool:
-        """Wait for what no agent can count: modules, other frames' requests and answers on channels."""
+        """Wait for what no agent can count: modules, other frames and their requests, and answers on channels."""
         return (
             await self._drain(everything=True)
+            or await self.wait_for_frames()
             or await self._gate.channels.wait_a_moment()
             or await self._wait_for_stragglers(everything=True)
         )
