@@ -1,9 +1,14 @@
 """Finds the text that a later shape or picture covers, on a slide or among a Word file's drawings."""
 
+import cmath
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ajaxspider.attachments.word_xml import integer
+
 MAX_SHAPES = 500
+RIGHT_ANGLE = 5_400_000
 INSET = 91440  # of a text in its box, unless it has its own
 
 
@@ -13,14 +18,26 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @property
+    def middle(self) -> complex:
+        return complex(self.left + self.width / 2, self.top + self.height / 2)
+
     def holds(self, x: float, y: float) -> bool:
         return 0 <= x - self.left <= self.width and 0 <= y - self.top <= self.height
 
 
 def covered(tree: Any, *in_front: Any) -> Iterator[tuple[Any, bool]]:
-    """Those of a slide, a layout or a master. An animation may bare anything."""
-    if all(it.find("{*}timing//{*}spTgt") is None for it in (tree, *in_front)):
-        yield from covered_among(list(placed(tree)), [it for other in in_front for it in placed(other)])
+    """Those of a slide, a layout or a master."""
+    return covered_among(list(_still(tree)), [it for other in in_front for it in _still(other)])
+
+
+def _still(tree: Any) -> Iterator[tuple[Any, Box]]:
+    """The shapes that no animation moves, brings in or takes away."""
+    animated = {it.get("spid") for it in tree.iterfind("{*}timing//{*}spTgt")}
+    for shape, box in placed(tree):
+        names = (name for it in (shape, *shape.iterancestors("{*}grpSp")) for name in it.iterfind("*/{*}cNvPr"))
+        if animated.isdisjoint(it.get("id") for it in names):
+            yield shape, box
 
 
 def covered_among(own: list[tuple[Any, Box]], in_front: Sequence[tuple[Any, Box]] = ()) -> Iterator[tuple[Any, bool]]:
@@ -46,27 +63,38 @@ def _start(shape: Any, box: Box) -> tuple[float, float]:
 
 
 def placed(tree: Any) -> Iterator[tuple[Any, Box]]:
-    """Those that are not turned, with their places on the slide."""
+    """Each shape with the upright box around it on the slide."""
     for shape in list(tree.iter("{*}sp", "{*}wsp", "{*}pic"))[:MAX_SHAPES]:
-        own = shape.find("{*}spPr/{*}xfrm")
-        groups = [
-            it for group in shape.iterancestors("{*}grpSp", "{*}wgp") for it in group.iterfind("{*}grpSpPr/{*}xfrm")
-        ]
-        if own is None or any(it.get("rot", "0") != "0" for it in (own, *groups)):
+        if (own := shape.find("{*}spPr/{*}xfrm")) is None:
             continue
-        box = _box(own, "off", "ext")
-        for group in groups:
+        box = _turned(_box(own, "off", "ext"), own)
+        for group in _groups(shape):
             outer, inner = _box(group, "off", "ext"), _box(group, "chOff", "chExt")
             across, down = outer.width / (inner.width or 1), outer.height / (inner.height or 1)
             left, top = outer.left + (box.left - inner.left) * across, outer.top + (box.top - inner.top) * down
-            box = Box(left, top, box.width * across, box.height * down)
+            box = _turned(Box(left, top, box.width * across, box.height * down), group)
         yield shape, box
+
+
+def _groups(shape: Any) -> list[Any]:
+    """The transforms of those that hold it, from the innermost."""
+    return [it for group in shape.iterancestors("{*}grpSp", "{*}wgp") for it in group.iterfind("{*}grpSpPr/{*}xfrm")]
+
+
+def _turned(box: Box, transform: Any) -> Box:
+    """A transform mirrors, and then turns, about its own middle."""
+    pivot = _box(transform, "off", "ext").middle
+    turn = cmath.rect(1, math.pi / 2 * integer(transform.get("rot")) / RIGHT_ANGLE)
+    across, down = (-1 if transform.get(it) in ("1", "true") else 1 for it in ("flipH", "flipV"))
+    middle = pivot + complex(across * (box.middle - pivot).real, down * (box.middle - pivot).imag) * turn
+    width = box.width * abs(turn.real) + box.height * abs(turn.imag)
+    height = box.width * abs(turn.imag) + box.height * abs(turn.real)
+    return Box(*(round(it) for it in (middle.real - width / 2, middle.imag - height / 2, width, height)))
 
 
 def _box(transform: Any, corner: str, size: str) -> Box:
     def number(name: str, attribute: str) -> int:
-        text = next((it.get(attribute, "") for it in transform.iterfind(f"{{*}}{name}")), "")
-        return int(text) if text.removeprefix("-").isdecimal() else 0
+        return next((integer(it.get(attribute)) for it in transform.iterfind(f"{{*}}{name}")), 0)
 
     return Box(number(corner, "x"), number(corner, "y"), number(size, "cx"), number(size, "cy"))
 
@@ -89,4 +117,5 @@ def _is_clear(setting: Any) -> bool:
 def _is_plain_box(shape: Any) -> bool:
     """Another shape leaves its corners bare, a picture may have clear parts, and a placeholder may not be drawn."""
     is_box = any(it.get("prst") in ("rect", "roundRect") for it in shape.iterfind("{*}spPr/{*}prstGeom"))
-    return is_box and next(shape.iter("{*}blipFill", "{*}ph"), None) is None
+    is_level = not any(integer(it.get("rot")) % RIGHT_ANGLE for it in (shape.find("{*}spPr/{*}xfrm"), *_groups(shape)))
+    return is_box and is_level and next(shape.iter("{*}blipFill", "{*}ph"), None) is None

@@ -39,6 +39,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
         if name.startswith("word/"):
             _unwrap_rows(tree)
             _join_paragraphs(tree)
+            _hide_boxes_of_hidden_runs(tree, styles)
             _move_floating_boxes(tree)
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
@@ -93,6 +94,15 @@ def _join_paragraphs(tree: Any) -> None:
             rest = joined[paragraph] = joined.get(rest, rest)
             start = sum(it.tag.endswith("}pPr") for it in rest[:1])
             rest[start:start] = [it for it in paragraph if it.tag != beside(paragraph, "pPr")]
+
+
+def _hide_boxes_of_hidden_runs(tree: Any, styles: Styles) -> None:
+    for box in tree.iterfind(".//{*}p//{*}r//{*}txbxContent"):
+        holder = next(box.iterancestors("{*}r"))
+        holders = [holder, *styles.line(value(holder, "{*}rPr/{*}rStyle"))]
+        holders += styles.line(value(next(holder.iterancestors("{*}p")), "{*}pPr/{*}pStyle"))
+        for run in box.iter("{*}r") if _mark_of(holders) == marks.HIDDEN else ():
+            marks.mark_run(run, marks.HIDDEN)
 
 
 def _move_floating_boxes(tree: Any) -> None:

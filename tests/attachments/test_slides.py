@@ -13,7 +13,7 @@ LINKS, DRAWING = f"{SCHEMAS}/officeDocument/2006/relationships", f"{SCHEMAS}/dra
 NAMES = f'xmlns:p="{SCHEMAS}/presentationml/2006/main" xmlns:a="{DRAWING}/main" xmlns:r="{LINKS}"'
 
 
-def deck(shapes, kind="", part="", content=""):
+def deck(shapes, kind="", part="", content="", timing=""):
     def link(kind, target):
         one = f'<Relationship Id="a" Type="{LINKS}/{kind}" Target="{target}"/>'
         return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{one}</Relationships>'
@@ -21,7 +21,7 @@ def deck(shapes, kind="", part="", content=""):
     parts = {
         "presentation.xml": f'<p:presentation {NAMES}><p:sldIdLst><p:sldId r:id="a"/></p:sldIdLst></p:presentation>',
         "_rels/presentation.xml.rels": link("slide", "slides/slide1.xml"),
-        "slides/slide1.xml": f"<p:sld {NAMES}><p:cSld><p:spTree>{shapes}</p:spTree></p:cSld></p:sld>",
+        "slides/slide1.xml": f"<p:sld {NAMES}><p:cSld><p:spTree>{shapes}</p:spTree></p:cSld>{timing}</p:sld>",
     }
     if part:
         parts |= {"slides/_rels/slide1.xml.rels": link(kind, f"../{part}"), part: content}
@@ -155,6 +155,41 @@ def box(text, left, fill="<a:noFill/>"):
 def test_text_under_an_opaque_box_is_kept_apart_or_admitted(left, fill, expected, tmp_path):
     contents = read(deck(box("Under", 0) + box("Top", left, fill)), tmp_path)
     assert (contents.text, contents.hidden_text, contents.problem) == expected
+
+
+def bar(text, turn, name=1):
+    """Turned by a right angle, it lies over the box at 0."""
+    place = f'<a:xfrm rot="{turn * 60_000}"><a:off x="-150" y="150"/><a:ext cx="400" cy="100"/></a:xfrm>'
+    form = f'<p:spPr>{place}<a:prstGeom prst="rect"/><a:solidFill/></p:spPr>'
+    return shape(line(text), f'id="{name}"').replace("<p:txBody>", f"{form}<p:txBody>")
+
+
+def group(shapes, setting):
+    place = '<a:off x="0" y="0"/><a:ext cx="300" cy="100"/><a:chOff x="0" y="0"/><a:chExt cx="300" cy="100"/>'
+    return f"<p:grpSp><p:grpSpPr><a:xfrm {setting}>{place}</a:xfrm></p:grpSpPr>{shapes}</p:grpSp>"
+
+
+@pytest.mark.parametrize(
+    ("cover", "expected"),
+    [
+        pytest.param(bar("Top", 0), ("", None), id="level"),
+        pytest.param(bar("Top", 90), ("Under", None), id="upright"),
+        pytest.param(bar("Top", 80), ("", "partial"), id="slanting"),
+        pytest.param(group(box("Top", 200, "<a:solidFill/>"), 'rot="10800000"'), ("Under", None), id="turned group"),
+        pytest.param(group(box("Top", 200, "<a:solidFill/>"), 'flipH="1"'), ("Under", None), id="mirrored onto it"),
+        pytest.param(group(box("Top", 0, "<a:solidFill/>"), 'flipH="1"'), ("", None), id="mirrored away"),
+    ],
+)
+def test_a_turned_shape_covers_where_it_comes_to_lie(cover, expected, tmp_path):
+    contents = read(deck(box("Under", 0) + cover), tmp_path)
+    assert (contents.hidden_text, contents.problem) == expected
+
+
+@pytest.mark.parametrize(("animated", "hidden"), [(1, ""), (2, "Under")])
+def test_an_animation_bares_only_what_its_own_shape_covers(animated, hidden, tmp_path):
+    timing = f'<p:timing><p:tgtEl><p:spTgt spid="{animated}"/></p:tgtEl></p:timing>'
+    contents = read(deck(box("Under", 0) + bar("Top", 90, name=1) + bar("Other", 0, name=2), timing=timing), tmp_path)
+    assert (contents.hidden_text, contents.problem) == (hidden, None)
 
 
 def placed(left, width, inner=""):

@@ -173,3 +173,9 @@ def floating_box(text, layer, left=0, fill="<solidFill/>", edge="page"):
 def test_a_text_box_under_another_is_kept_apart_or_admitted(other, expected, tmp_path):
     contents = read(word_file(f"<w:p>{other}{floating_box('A', 9)}</w:p>"), tmp_path)
     assert (contents.text, contents.hidden_text, contents.problem) == expected
+
+
+def test_a_box_is_hidden_with_the_run_that_holds_it(tmp_path):
+    box = floating_box("Draft", 9).replace("<w:drawing>", "<w:rPr><w:vanish/></w:rPr><w:drawing>")
+    contents = read(word_file(f"<w:p>{run('Fares')}{box}</w:p>"), tmp_path)
+    assert (contents.text, contents.hidden_text) == ("Fares", "Draft")
