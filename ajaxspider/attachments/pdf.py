@@ -125,12 +125,12 @@ def _read_page(
     frame = Frame(page, (page.get_rotation() - turn) % 360)
     characters = characters_of(page)
     text = text_of(characters)
-    words = words_of(characters, text, frame)
-    strokes = list(strokes_of(page, frame)) if words else []
+    strokes = list(strokes_of(page, frame)) if text.strip() else []
+    words = words_of(characters, text, frame, strokes)
     picture = Picture(page, turn)
     strikes, traces = strikes_of(words, strokes, layout.annotations or (), picture), Traces(picture, words)
     if strikes or traces.in_doubt:
-        words = words_of(characters, text, frame, partial(_mark, strikes, traces))
+        words = words_of(characters, text, frame, strokes, partial(_mark, strikes, traces))
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)

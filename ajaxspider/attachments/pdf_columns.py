@@ -66,7 +66,20 @@ def tallest_columns(strips: Sequence[Strip]) -> Columns | None:
         if not _is_row(strips[part.start : part.stop])
         for columns in _columns_in(part, strips)
     )
-    return max(found, key=lambda it: it.height, default=None)
+    columns = max(found, key=lambda it: it.height, default=None)
+    return columns and _with_top(columns, strips)
+
+
+def _with_top(columns: Columns, strips: Sequence[Strip]) -> Columns:
+    """The right column may start higher than the left, as beside a picture, and be drawn first."""
+    first = min(columns.right, key=lambda it: it.first.y)
+    above = strips[: next(at for at, strip in enumerate(strips) if first in strip)]
+    for piece, *others in reversed(above):
+        is_in_line = max(abs(piece.left - first.left), abs(piece.right - first.right)) < first.first.size
+        if others or not (piece.is_prose and first.is_prose and is_in_line and leading([piece], [first]) < LEADING):
+            break
+        columns.right.append(first := piece)
+    return columns
 
 
 def _columns_in(part: range, strips: Sequence[Strip]) -> Iterator[Columns]:

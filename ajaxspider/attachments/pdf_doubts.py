@@ -131,8 +131,10 @@ def _runs_backwards(reading: Reading) -> bool:
 
 def _turns_texts(reading: Reading) -> bool:
     """Lines at an angle come last and in the order of drawing, apart from whatever they head."""
-    turned = [it.first.text for it in reading.paragraphs if it.first.is_turned]
-    return len(turned) > 2 or sum(map(len, turned)) > TURNED_LETTERS
+    turned = [it.first for it in reading.paragraphs if it.first.is_turned]
+    # PDFium puts letters that are drawn one by one in order from the left, whichever way they run.
+    is_shuffled = any(len(it.objects) > max(2, len(it.text) / 2) and not HAN.match(it.text) for it in turned)
+    return is_shuffled or len(turned) > 2 or sum(len(it.text) for it in turned) > TURNED_LETTERS
 
 
 _CHECKS: list[Callable[[Reading], bool]] = [

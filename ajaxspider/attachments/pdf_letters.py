@@ -12,6 +12,7 @@ from typing import Any
 from pypdfium2 import PdfMatrix, PdfPage, PdfTextPage, raw
 
 from ajaxspider.attachments import symbols
+from ajaxspider.attachments.hyphens import BREAK, SOFT
 
 MAX_OBJECTS = 50_000  # of a kind on a page. More make a map or a drawing.
 SAMPLE = 60  # characters that tell which way a page's text runs
@@ -153,6 +154,8 @@ def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[W
             follows_space, follows_line = follows_space or not is_line_end, follows_line or is_line_end
             space = start
             continue
+        elif letters == BREAK and _is_marked_soft(page, start):
+            letters = SOFT
         pieces = [first := measure(letters, start)]
         if len(letters) > 1:
             last = measure(letters[-1], found.end() - 1)
@@ -179,6 +182,15 @@ def _is_code(page: Any, at: int, letters: str) -> bool:
     """Whether a glyph without a name is known by its number, as in a font of drawings or a known one of symbols."""
     font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page, at))
     return " " < letters < "\x7f" and (is_of_drawings(font) or symbols.is_font(_font_name(font)))
+
+
+def _is_marked_soft(page: Any, at: int) -> bool:
+    """Whether the file gives a soft hyphen in place of this glyph."""
+    drawn, value = raw.FPDFText_GetTextObject(page, at), (ctypes.c_ubyte * 4)()
+    for number in range(raw.FPDFPageObj_CountMarks(drawn)):
+        mark = raw.FPDFPageObj_GetMark(drawn, number)
+        raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", value, len(value), ctypes.c_ulong())
+    return bytes(value) == f"\ufeff{SOFT}".encode("utf-16-be")
 
 
 def is_of_drawings(font: Any) -> bool:

@@ -16,7 +16,9 @@ NARROWEST_COLUMN = 14  # a block that is narrower is a stack of labels
 WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
-_WRAPPED_ADDRESS = re.compile(r"((?:://|www\.)\S*[/._=?;]|https?:)\n(?=(?://)?[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))")
+_WRAPPED_ADDRESS = re.compile(
+    r"((?:://|www\.)\S*[/._=?;]|https?:)\n(?=(?://)?[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))|(doi:\S*[/.])\n(?=\w\S*\d)"
+)
 
 Line = list[Word]
 
@@ -122,7 +124,7 @@ def is_item(line: Line) -> bool:
 
 def as_html(lines: Sequence[Line]) -> str:
     """The lines of one paragraph or cell. HTML shows a newline as a space, and as nothing in Chinese."""
-    html = _WRAPPED_ADDRESS.sub(r"\1", "\n".join(map(_line_html, lines)))
+    html = _WRAPPED_ADDRESS.sub(r"\1\2", "\n".join(map(_line_html, lines)))
     return marks.as_html(re.sub(r"(?<=\w-)\n(?=\w)", "", re.sub(r"(?<=[^\W\d_])-\n", f"{BREAK}\n", html)))
 
 
@@ -177,7 +179,7 @@ def _shifts(phrase: Line) -> Iterator[tuple[Word, str]]:
     for at, word in enumerate(phrase):
         beside = phrase[max(0, at - 1) : at] + phrase[at + 1 : at + 2]
         is_attached = any(
-            gap(it, word) < 0.3 or (abs(it.order - word.order) == 1 and len(word.text) < 4) for it in beside
+            abs(gap(it, word)) < 0.3 or (abs(it.order - word.order) == 1 and len(word.text) < 4) for it in beside
         )
         yield word, (mark := _shift(word, base) if is_attached else "")
         base = base if mark else word

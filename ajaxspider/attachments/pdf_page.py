@@ -155,9 +155,15 @@ def _with_whole_sentences(pieces: list[Piece]) -> list[Piece]:
         rest = next((it for it in drawn[at + 1 : at + 12] if abs(it.first.size - piece.last.size) < 0.3), None)
         if rest and rest in joined and (goes_on(end, rest.lines[0]) or (rest.is_prose and _breaks_off(piece))):
             is_next_column = rest.left > piece.right and rest.first.y < piece.last.y - piece.last.size
-            if (is_broken(end) and rest is drawn[at + 1]) or (is_next_column and is_long(end)):
+            is_rest_of_word = is_broken(end) and rest is drawn[at + 1] and not _starts_anew(rest, piece)
+            if is_rest_of_word or (is_next_column and is_long(end)):
                 joined[piece] = Piece(piece.lines + joined.pop(rest).lines, column=(*piece.column, *rest.column))
     return list(joined.values())
+
+
+def _starts_anew(rest: Piece, piece: Piece) -> bool:
+    """Whether it has a capital and stands where no text goes on: higher up, and not to the right."""
+    return rest.lines[0][0].text[0].isupper() and rest.first.y < piece.last.y and rest.left < piece.right
 
 
 def _breaks_off(piece: Piece) -> bool:

@@ -4,6 +4,7 @@ import ctypes
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
+from math import dist
 from typing import Any, Literal, NamedTuple
 
 from liteparse.types import AnnotationRect, TextItem
@@ -131,7 +132,7 @@ def strokes_of(page: PdfPage, frame: Frame) -> Iterator[Stroke]:
                 yield box._replace(shape="tip" if len(set(points)) < 5 else "slanting")
             elif fill.value:
                 yield box._replace(shape="filled")
-            elif len(points) == 5 and abs(box.width - box.height) < 1:
+            elif len(points) == 5 and max(abs(box.width - box.height), dist(points[0], points[-1])) < 1:
                 yield box._replace(shape="square")
 
 

@@ -30,7 +30,7 @@ _NUMBERED_LIGATURE = re.compile(r"(?=.{4})[A-Za-z]+[0-9?@<=>][a-z]+")  # as macO
 _HAS_LIGATURES = re.compile("Aptos|Calibri|Candara|Carlito|Corbel")
 _OF_TEX = re.compile(r"CM[A-Z]+\d")
 # Fonts that put their signs in the places of letters and brackets.
-_OF_SIGNS = re.compile(r"Bats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
+_OF_SIGNS = re.compile(r"[Bb]ats|Pi(?![a-z])|Webdings|[Ii]cons|Awesome")
 
 
 def has_lost_letters(words: Sequence[Word]) -> bool:

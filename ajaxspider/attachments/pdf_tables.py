@@ -44,7 +44,7 @@ def ruled(grid: Grid, words: Sequence[Word]) -> list[Cell]:
     cells = [part for cell in cells for row in _by_rows(cell, grid, levels) for part in _unmerged(row, grid)]
     filled = [cell for cell in cells if cell.words]
     rows, columns = {it.rows.start for it in filled}, {it.columns.start for it in filled}
-    is_one_row = len(grid.ys) == 2 and len(grid.xs) > 3  # as at the top of the page on which a table ends
+    is_one_row = len(grid.ys) == 2 and len(grid.xs) > 2  # as at the top of the page on which a table ends
     least = max(3, LEAST_FILLED * sum(it.columns.start in columns for it in cells))
     if len(columns) < 2 or (not is_one_row and (len(rows) < 2 or len(filled) < least)):
         return []
@@ -200,6 +200,8 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
     has_room = all(
         _has_room(line, below, cell) for cell, stack in zip(row, stacks, strict=True) for line, below in pairwise(stack)
     )
+    if is_heading and _starts_in_own_type(stacks):
+        return _between(lines[:2])
     is_full = len(lines) > HEADING_LINES and len(stacks) > 2
     is_list = len(lines) > 2 or all(map(is_label, stacks[0]))
     if ((has_room and is_list and not is_heading) or is_full) and all(len(it) == len(lines) for it in stacks):
@@ -207,6 +209,12 @@ def _cuts_in_text(row: list[Cell]) -> list[float]:
     bands = (pair for pair in pairwise(lines) if pair[1][0].top - pair[0][0].bottom > 0.8 * pair[0][0].size)
     cuts = sorted(cut for pair in bands for cut in _between(list(pair)))
     return [cut for cut in cuts if all(it[0][0].y < cut < it[-1][0].y for it in stacks)]
+
+
+def _starts_in_own_type(stacks: list[list[Line]]) -> bool:
+    """Whether the cells' first lines are headings that no rule parts from the values, some of which are numbers."""
+    firsts, seconds = ({main_word(lines[at]).font for lines in stacks} for at in (0, 1))
+    return firsts.isdisjoint(seconds) and any(is_number(lines[1]) for lines in stacks)
 
 
 def _has_room(line: Line, below: Line, cell: Cell) -> bool:

@@ -2,23 +2,26 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from math import inf
+from operator import attrgetter
 
 from liteparse.types import TextItem
 from pypdfium2 import PdfTextPage
 
 from ajaxspider.attachments import symbols
-from ajaxspider.attachments.hyphens import BREAK
+from ajaxspider.attachments.hyphens import BREAK, SOFT
 from ajaxspider.attachments.pdf_letters import ACCENTS, HAN, Frame, Word, letters_of
-from ajaxspider.attachments.pdf_rules import box_of
+from ajaxspider.attachments.pdf_rules import NEAR, Stroke, box_of
 
 # Lengths are in sizes of the type.
 NARROWEST_SPACE = 0.17
 BEFORE_CAPITAL = 0.12  # the narrowest space after a small letter, a figure or a stop
+AFTER_RAISED = 0.08  # a raised sign leaves room under itself, and so needs less
 LOOSE = 0.11  # a gap that is wider is hardly one between two letters
 SAME_BASELINE = 0.08
 SAME_GAP = 0.04
@@ -36,19 +39,29 @@ PLAIN = {
 }
 DOTS, LEAST_DOTS = frozenset(".…·．"), 5
 LAM, ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
+# What a glyph's name may stand for. For one that it does not know, LiteParse gives the letter that has its number.
+_NAMED = r"(?:f[filt]{1,2}|[^\s\x00-\x1fA-Za-z0-9])"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 
 
 def words_of(
-    characters: PdfTextPage, text: str, frame: Frame, mark: Callable[[Word], None] | None = None
+    characters: PdfTextPage,
+    text: str,
+    frame: Frame,
+    strokes: Sequence[Stroke] = (),
+    mark: Callable[[Word], None] | None = None,
 ) -> list[Word]:
     """``mark`` gets each letter, to say that it is struck out or hidden. A word ends where that changes."""
+    walls = sorted((it for it in strokes if it.width <= NEAR < it.height), key=attrgetter("x"))
     words: list[Word] = []
     letters = list(_printed_once(list(letters_of(characters.raw, text, frame, bool(mark)))))
     _close_tracking(letters)
+    _name_drawn_hyphens(letters)
     for letter in _with_short_leaders(_without_filled_blanks(_with_accents(letters))):
         if mark:
             mark(letter)
+        if words and walls and _is_behind_wall(letter, words[-1], walls):
+            letter.follows_space = True
         if not words or not _extended(words[-1], letter):
             letter.order = len(words)
             words.append(letter)
@@ -87,6 +100,13 @@ def _printed_once(letters: list[Word]) -> Iterator[Word]:
             yield (last := letter)
 
 
+def _name_drawn_hyphens(letters: list[Word]) -> None:
+    """Many fonts name their hyphen as the soft one, which takes no room inside a line."""
+    for hyphen, letter in pairwise(letters):
+        if hyphen.text == SOFT and letter.baseline == hyphen.baseline and letter.left - hyphen.left > hyphen.size / 6:
+            hyphen.text = "-"
+
+
 def _close_tracking(letters: list[Word]) -> None:
     """Where all of a word's letters are set a little apart, PDFium takes some or all of their even gaps for spaces."""
     start = 0
@@ -112,8 +132,10 @@ def _gap(before: Word, letter: Word) -> float:
 
 
 def _is_over(letter: Word, twin: Word) -> bool:
-    near = SAME_PLACE * letter.size
-    return max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size)) < near
+    """The letters that a file gives in place of one glyph are as near, but stand side by side in its box."""
+    offset = max(abs(letter.left - twin.left), abs(letter.top - twin.top), abs(letter.size - twin.size))
+    is_beside = letter.objects == twin.objects[:1] and letter.left > twin.x
+    return offset < SAME_PLACE * letter.size and not is_beside
 
 
 def _without_filled_blanks(letters: list[Word]) -> Iterator[Word]:
@@ -139,12 +161,19 @@ def _with_short_leaders(letters: Iterable[Word]) -> Iterator[Word]:
             yield from run
 
 
+def _is_behind_wall(letter: Word, word: Word, walls: list[Stroke]) -> bool:
+    """The texts of two cells may almost touch across their rule. ``walls`` are in order from the left."""
+    if letter.follows_space or letter.objects == word.objects[-1:] or letter.left - word.right < SAME_GAP * word.size:
+        return False
+    start, end = (bisect(walls, x, key=attrgetter("x")) for x in (word.right - 0.5, letter.left + 0.5))
+    return any(it.top < letter.y < it.bottom for it in walls[start:end])
+
+
 def _extended(word: Word, letter: Word) -> bool:
     """Add the letter to the word, if it belongs there."""
     if word.is_invisible != letter.is_invisible or word.is_struck != letter.is_struck:
         return False
-    starts_word = letter.text[0].isupper() and (word.text[-1].islower() or word.text[-1] in "0123456789?!:,")
-    if starts_word and not word.is_turned and letter.left - word.right > BEFORE_CAPITAL * word.size:
+    if not word.is_turned and letter.left - word.right > _narrowest_space(word.text[-1], letter.text[0]) * word.size:
         letter.follows_space = True
     if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):
         if letter.follows_space:
@@ -185,6 +214,13 @@ def _extended(word: Word, letter: Word) -> bool:
     return True
 
 
+def _narrowest_space(last: str, first: str) -> float:
+    """Between two characters that seldom meet inside a word."""
+    if first.isalpha() and last in "ºª’”":
+        return AFTER_RAISED
+    return BEFORE_CAPITAL if first.isupper() and (last.islower() or last in "0123456789?!:,") else inf
+
+
 def _runs_down(word: Word, letter: Word) -> bool:
     """Chinese and Japanese may be set in columns."""
     if not (word.is_turned or len(word.text) == 1) or not HAN.match(letter.text) or not HAN.match(word.text):
@@ -223,7 +259,7 @@ def name_glyphs(words: list[Word], items: Sequence[TextItem]) -> None:
         lines[word.baseline].append(word)
     for word in words:
         if symbols.UNKNOWN in word.text and word.text.strip(symbols.UNKNOWN):
-            pattern = re.escape(word.text.rstrip(BREAK)).replace(symbols.UNKNOWN, r"(?:f[filt]{1,2}|[^\s\x00-\x1f])")
+            pattern = re.escape(word.text.rstrip(BREAK)).replace(symbols.UNKNOWN, _NAMED)
             there = (it for it in items if box_of(it).holds(word))
             names = {name for it in there for name in re.findall(rf"(?<!\w){pattern}(?!\w)", it.text)}
             # One that the line has anyway may be another word.

@@ -34,7 +34,7 @@ def in_text(font: str, text: str, is_whole: bool = True) -> str:
         return text
     codes = (ord(it) - 0xF000 if "\uf020" <= it <= "\uf0ff" else ord(it) if is_whole else 0 for it in text)
     return "".join(
-        places.get(code, UNKNOWN if 0 < code != ord(it) else it) for code, it in zip(codes, text, strict=True)
+        places.get(code, UNKNOWN if 0x20 < code <= 0xFF else it) for code, it in zip(codes, text, strict=True)
     )
 
 

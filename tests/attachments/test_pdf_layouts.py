@@ -86,3 +86,26 @@ def test_chinese_clauses_with_a_blank_after_their_numbers_are_no_table():
     clauses = [("第一条", "本办法适用于全市。"), ("第二条", "本办法自发布之日起施行。")]
     places = [(x, 100 + 16 * at, text) for at, it in enumerate(clauses) for x, text in zip((40, 65), it, strict=True)]
     assert read(places) == (list(map(" ".join, clauses)), False)
+
+
+def paragraph(x, y, name, end="again."):
+    texts = [
+        f"The {name} ferry leaves the old quay at noon",
+        *["and goes on to the pier in the north of town"] * 14,
+        end,
+    ]
+    return [(x, y + 12 * at, text) for at, text in enumerate(texts)]
+
+
+def names(texts):
+    return [line.split()[1] for line in read(texts)[0]]
+
+
+def test_a_taller_right_column_that_is_drawn_first_still_comes_second():
+    texts = paragraph(300, 100, "second") + paragraph(300, 296, "third") + paragraph(40, 296, "first")
+    assert names(texts) == ["first", "second", "third"]
+
+
+def test_a_word_that_is_broken_at_a_pages_end_is_not_joined_to_its_first_paragraph():
+    texts = paragraph(300, 100, "second", "and goes on to the pier in the north ag\x02") + paragraph(40, 100, "first")
+    assert names(texts) == ["first", "second"]

@@ -23,6 +23,19 @@ def test_the_dots_of_an_ornament_are_no_bullets(text_of):
     assert text_of("".join(f"{x} 801 3 3 re f " for x in (30, 35, 40)) + at(52, 800, "Fares")) == "Fares"
 
 
+def test_a_square_of_a_code_is_no_bullet(text_of):
+    assert text_of("40 801 3 3 re 34 798 6 3 re 31 804 9 3 re f " + at(52, 800, "Fares")) == "Fares"
+
+
+def test_a_line_with_four_bends_is_no_box(text_of):
+    assert text_of("40 807 m 44 807 l 44 799 l 46 799 l 48 799 l S " + at(52, 800, "Fares")) == "Fares"
+
+
+def test_a_watermark_of_outlines_is_admitted(tmp_path):
+    letters = "".join(f"{x} 770 m {x + 20} 830 {x + 30} 830 {x + 50} 770 c {x + 25} 790 l f " for x in (50, 110, 170))
+    assert "drawn as shapes" in read(pdf(f"q 0.9 g {letters} Q {at(40, 800, HALF)}"), tmp_path).detail
+
+
 def test_a_tick_without_a_box_is_admitted(tmp_path):
     page = rows([("Pier", "Open"), ("Quay", "")], (40, 200)) + "200 789 m 203 785 l 208 793 l S"
     assert "drawn as shapes" in read(pdf(page), tmp_path).detail

@@ -105,3 +105,39 @@ def test_chinese_that_is_written_downwards_on_a_scaled_page(tmp_path):
     page = "".join(f"BT /F1 180 Tf {x} {y} Td <{it.encode('utf-16-be').hex()}> Tj ET " for (x, y), it in cells.items())
     file = pdf(f"0.05 0 0 0.05 0 0 cm {page}", font=font).replace(b"/Type1", b"/Type0")
     assert read(file, tmp_path).text.split() == ["乙方", "甲方"]
+
+
+def test_a_hyphen_that_its_font_calls_soft_is_still_shown_inside_a_line(text_of):
+    font = "/BaseFont/Courier/FirstChar 1/Widths[600]/Encoding<</Differences[1/uni00AD]>>"
+    assert text_of(lines("non\\001profit"), font=font.replace("[600]", f"[{'600 ' * 127}]")) == "non-profit"
+
+
+def test_a_hyphen_that_is_marked_as_soft_joins_its_word(text_of):
+    hyphen = "/Span <</ActualText <FEFF00AD>>> BDC (-) Tj EMC"
+    assert text_of(f"BT /F1 9 Tf 12 TL 40 800 Td ({HALF} quar) Tj {hyphen} (terly.) ' ET") == f"{HALF} quarterly."
+
+
+def test_a_text_in_place_of_one_sign_keeps_its_double_letters(text_of):
+    sign = f"/Span <</ActualText (www.ferry.test/1100)>> BDC {at(40, 800, 'X')} EMC"
+    assert text_of(sign) == "www.ferry.test/1100"
+
+
+def test_a_narrow_space_after_a_raised_sign(text_of):
+    assert (
+        text_of("BT /F1 9 Tf 40 800 Td [(on 1\\353) -90 (de maio)] TJ ET", font="/BaseFont/Helvetica")
+        == "on 1º de maio"
+    )
+
+
+def test_a_doi_that_wraps(text_of):
+    assert text_of(lines(f"{PROSE} pier", f"{PROSE[:-11]} doi:10.1000/", "FERRY-24 now.")).endswith("/FERRY-24 now.")
+
+
+@pytest.mark.parametrize("font", ["Wingdings2", "ZDingbats", "Signs/Encoding<</Differences[53/odd]>>"])
+def test_the_number_of_a_sign_does_not_pass_for_a_letter(font, tmp_path):
+    assert "does not say what its letters are" in read(pdf(lines("d5e"), font=f"/BaseFont/{font}"), tmp_path).detail
+
+
+def test_turned_letters_that_are_drawn_one_by_one_are_admitted(tmp_path):
+    letters = "".join(at(500 + WIDTH * n, 0, it) for n, it in enumerate("draft"))
+    assert "in order" in read(pdf(f"{lines(PROSE)} 0.7 0.7 -0.7 0.7 0 0 cm {letters}"), tmp_path).detail
