@@ -9,7 +9,16 @@ from typing import Any
 import anydoc
 from lxml import etree
 
-from ajaxspider.attachments import charts, drawings, marks, number_formats, slides, symbols, word, workbooks
+from ajaxspider.attachments import (
+    charts,
+    drawings,
+    marks,
+    number_formats,
+    slides,
+    symbols,
+    word,
+    workbooks,
+)
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import packed, read_office
 from ajaxspider.attachments.word_margins import unshown_margins
@@ -114,7 +123,7 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
             yield Unreadable("partial", "the equations in its drawings are not read")
         for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
             del sheet.attrib["state"]
-    yield from slides.hide_covered(trees)
+    yield from slides.lay_out(trees)
 
 
 def _drop_stand_in_comments(tree: Any) -> None:

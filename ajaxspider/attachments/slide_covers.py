@@ -63,17 +63,21 @@ def _start(shape: Any, box: Box) -> tuple[float, float]:
 
 
 def placed(tree: Any) -> Iterator[tuple[Any, Box]]:
-    """Each shape with the upright box around it on the slide."""
-    for shape in list(tree.iter("{*}sp", "{*}wsp", "{*}pic"))[:MAX_SHAPES]:
-        if (own := shape.find("{*}spPr/{*}xfrm")) is None:
-            continue
-        box = _turned(_box(own, "off", "ext"), own)
-        for group in _groups(shape):
-            outer, inner = _box(group, "off", "ext"), _box(group, "chOff", "chExt")
-            across, down = outer.width / (inner.width or 1), outer.height / (inner.height or 1)
-            left, top = outer.left + (box.left - inner.left) * across, outer.top + (box.top - inner.top) * down
-            box = _turned(Box(left, top, box.width * across, box.height * down), group)
-        yield shape, box
+    shapes = list(tree.iter("{*}sp", "{*}wsp", "{*}pic"))[:MAX_SHAPES]
+    return ((shape, box) for shape in shapes if (box := place_of(shape)))
+
+
+def place_of(shape: Any) -> Box | None:
+    """The upright box around it on the slide."""
+    if (own := next((it for path in ("{*}spPr/{*}xfrm", "{*}xfrm") for it in shape.iterfind(path)), None)) is None:
+        return None
+    box = _turned(_box(own, "off", "ext"), own)
+    for group in _groups(shape):
+        outer, inner = _box(group, "off", "ext"), _box(group, "chOff", "chExt")
+        across, down = outer.width / (inner.width or 1), outer.height / (inner.height or 1)
+        left, top = outer.left + (box.left - inner.left) * across, outer.top + (box.top - inner.top) * down
+        box = _turned(Box(left, top, box.width * across, box.height * down), group)
+    return box
 
 
 def _groups(shape: Any) -> list[Any]:

@@ -11,7 +11,8 @@ from lxml import etree
 from ajaxspider.attachments import marks, numerals, symbols
 from ajaxspider.attachments.contents import Unreadable, listed
 from ajaxspider.attachments.slide_covers import covered
-from ajaxspider.attachments.word_xml import beside, new_run
+from ajaxspider.attachments.slide_order import arrange
+from ajaxspider.attachments.word_xml import beside, integer, new_run
 
 # A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
 _SCHEME = re.compile(r"(.*?)(Period|ParenR|ParenBoth|Plain|Minus|)$")
@@ -42,17 +43,23 @@ def spell_out(tree: Any) -> Iterator[Unreadable]:
             marks.mark_run(run, marks.HIDDEN)
 
 
-def hide_covered(trees: dict[str, Any]) -> Iterator[Unreadable]:
-    """Text that is wholly covered is hidden, and the slides are named on which some may be."""
+def lay_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
+    """Number and order each slide, and hide its covered text. The slides are named on which more may be covered."""
+    if (deck := trees.get("ppt/presentation.xml")) is None:
+        return
     targets = {it.get("Id"): posixpath.basename(it.get("Target", "")) for it in trees.get(_DECKS_LINKS, ())}
-    entries = trees["ppt/presentation.xml"].iterfind("{*}sldIdLst/{*}sldId") if "ppt/presentation.xml" in trees else ()
-    names = [f"ppt/slides/{targets.get(link)}" for it in entries for key, link in it.items() if key.endswith("}id")]
-    numbers = []
-    for number, name in enumerate(names, 1):
-        shapes = list(covered(trees[name])) if name in trees else []
+    links = (link for it in deck.iterfind("{*}sldIdLst/{*}sldId") for key, link in it.items() if key.endswith("}id"))
+    names, numbers = [f"ppt/slides/{targets.get(link)}" for link in links], list[int]()
+    for number, slide in ((number, trees[name]) for number, name in enumerate(names, 1) if name in trees):
+        for text in slide.iterfind(".//{*}fld[@type='slidenum']/{*}t"):
+            text.text = str(integer(deck.get("firstSlideNum", "1")) + number - 1)
+        shapes = list(covered(slide))
         numbers += [number] * (not all(is_whole for _, is_whole in shapes))
         for run in (it for shape, is_whole in shapes if is_whole for it in shape.iter("{*}r", "{*}fld")):
             marks.mark_run(run, marks.HIDDEN)
+        arrange(slide)
+        for holder in slide.findall(".//{*}ph[@type='sldNum']"):  # which anydoc would leave out
+            holder.getparent().remove(holder)
     if numbers:
         yield Unreadable(
             "partial", f"a picture or shape may cover some of the text on {listed('slide', numbers, len(names))}"

@@ -1,12 +1,11 @@
 """Writes into a Word file's text what Word draws by itself: ticks, choices, symbols, raised figures and numbers."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 from lxml import etree
 
-from ajaxspider.attachments import marks, symbols, word_bindings, word_fields
+from ajaxspider.attachments import marks, symbols, word_bindings, word_boxes, word_fields
 from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_colours import Grounds
 from ajaxspider.attachments.word_covers import covered_boxes, covers_text
@@ -40,13 +39,13 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             _unwrap_rows(tree)
             _join_paragraphs(tree)
             _hide_boxes_of_hidden_runs(tree, styles)
-            _move_floating_boxes(tree)
+            word_boxes.move_floating(tree)
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
             _mark_runs(tree, styles, grounds)
     yield from word_fields.admitted(lost_fields)
-    if (count := _count_floating_boxes(trees.get("word/document.xml"))) > USUAL_BOXES:
+    if (count := word_boxes.count_floating(trees.get("word/document.xml"))) > USUAL_BOXES:
         yield Unreadable(
             "partial", f"its floating text boxes, up to {count:,} on a page, are given in no order of reading"
         )
@@ -103,24 +102,6 @@ def _hide_boxes_of_hidden_runs(tree: Any, styles: Styles) -> None:
         holders += styles.line(value(next(holder.iterancestors("{*}p")), "{*}pPr/{*}pStyle"))
         for run in box.iter("{*}r") if _mark_of(holders) == marks.HIDDEN else ():
             marks.mark_run(run, marks.HIDDEN)
-
-
-def _move_floating_boxes(tree: Any) -> None:
-    """A text box may be anchored in the middle of a word, though it is drawn elsewhere. It goes after the paragraph."""
-    for box in list(tree.iter("{*}txbxContent")):
-        box.tag = beside(tree, "txbxContent")  # the strict format has it in a namespace that anydoc does not know
-        around = list(takewhile(lambda it: not it.tag.endswith("}r"), box.iterancestors()))
-        is_floating = any(it.tag.endswith("}anchor") or "position:absolute" in it.get("style", "") for it in around)
-        paragraph = next(box.iterancestors("{*}p", "{*}del", "{*}moveFrom"), None)
-        if is_floating and paragraph is not None and paragraph.tag.endswith("}p") and paragraph not in around:
-            etree.SubElement(paragraph, beside(paragraph, "r")).append(around[-1])
-
-
-def _count_floating_boxes(tree: Any) -> int:
-    """The most that hang on one paragraph, and so on one page."""
-    paragraphs = () if tree is None else tree.iterfind("{*}body//{*}p")
-    boxes = (it.iterfind(".//{*}anchor//{*}txbxContent") for it in paragraphs)
-    return max((sum(box.find(".//{*}t") is not None for box in it) for it in boxes), default=0)
 
 
 def _write_characters(tree: Any) -> None:

@@ -40,8 +40,8 @@ def _pages(body: Any, sections: list[Any]) -> Iterator[int]:
         if element.tag.endswith("}p"):
             if ends_section and at + 1 < len(sections):
                 starts_page = value(sections[at + 1], "{*}type") != "continuous"
-                yield from [at] * (starts_page and not has_page)  # a section without text has a page too
-                at, is_new, has_page = at + 1, is_new or starts_page, not starts_page
+                yield from [at] * (not has_page)  # a section without text starts its page too
+                at, is_new, has_page = at + 1, (is_new and has_page) or starts_page, not starts_page
             ends_section = element.find("{*}pPr/{*}sectPr") is not None
         elif not element.tag.endswith("}t"):
             is_new = is_new or not element.tag.endswith("}br") or attribute(element, "type") == "page"

@@ -139,3 +139,17 @@ def test_styles_that_are_based_on_each_other(bases, tmp_path):
     )
     contents = read(word_file(paragraph("Fares", '<w:pStyle w:val="A"/>'), styles=styles), tmp_path)
     assert (contents.text, contents.problem) == ("Fares", None)
+
+
+@pytest.mark.parametrize(
+    ("boxed", "expected"),
+    [
+        (["Office", "Quay 1"], ["Ann", "Pier 2", "Office", "Quay 1", "Dear Ann"]),
+        (["Urgent"], ["Ann", "Urgent", "Pier 2", "Dear Ann"]),
+    ],
+)
+def test_a_box_of_several_lines_does_not_come_between_those_beside_it(boxed, expected, tmp_path):
+    content = f"<w:txbxContent>{''.join(map(paragraph, boxed))}</w:txbxContent>"
+    box = f'<w:r><w:drawing><anchor xmlns="drawing">{content}</anchor></w:drawing></w:r>'
+    body = f"<w:p>{box}{run('Ann')}</w:p>{paragraph('Pier 2')}<w:p/>{paragraph('Dear Ann')}"
+    assert read(word_file(body), tmp_path).text.split("\n") == expected

@@ -179,3 +179,16 @@ def test_a_box_is_hidden_with_the_run_that_holds_it(tmp_path):
     box = floating_box("Draft", 9).replace("<w:drawing>", "<w:rPr><w:vanish/></w:rPr><w:drawing>")
     contents = read(word_file(f"<w:p>{run('Fares')}{box}</w:p>"), tmp_path)
     assert (contents.text, contents.hidden_text) == ("Fares", "Draft")
+
+
+def test_a_page_that_starts_in_a_section_without_text_has_that_sections_footer():
+    first = '<w:sectPr><w:footerReference w:type="default" r:id="a"/></w:sectPr>'
+    last = '<w:sectPr><w:footerReference w:type="default" r:id="b"/><w:type w:val="continuous"/></w:sectPr>'
+    body = f"<w:p><w:pPr>{first}</w:pPr></w:p>{paragraph('One')}{last}"
+    parts = {
+        "word/document.xml": f'<w:document xmlns:w="w" xmlns:r="r"><w:body>{body}</w:body></w:document>',
+        "word/_rels/document.xml.rels": links(a=("footer", "footer1.xml"), b=("footer", "footer2.xml")),
+        "docProps/app.xml": "<app><Pages>1</Pages><CharactersWithSpaces>3</CharactersWithSpaces></app>",
+        **dict.fromkeys(("word/footer1.xml", "word/footer2.xml"), "<ftr/>"),
+    }
+    assert unshown_margins({name: etree.fromstring(xml) for name, xml in parts.items()}) == {"word/footer2.xml"}

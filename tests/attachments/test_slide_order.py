@@ -1,0 +1,49 @@
+"""A slide is read by the places of its shapes, and not from the back to the front."""
+
+from itertools import permutations
+
+import pytest
+
+from ajaxspider.attachments.formats import read
+from tests.support.decks import deck, line
+
+
+def box(text, left, top, width=20, height=5, kind=""):
+    holder = f'<p:nvSpPr><p:nvPr><p:ph type="{kind}"/></p:nvPr></p:nvSpPr>' * bool(kind)
+    place = f'<a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/></a:xfrm>'
+    return f"<p:sp>{holder}<p:spPr>{place}</p:spPr><p:txBody>{line(text)}</p:txBody></p:sp>"
+
+
+@pytest.fixture
+def order(tmp_path):
+    return lambda *shapes: read(deck("".join(shapes)), tmp_path).text.split("\n")
+
+
+def test_one_column_is_read_downwards_however_it_is_drawn(order):
+    shapes = box("a", 0, 0), box("b", 5, 4), box("c", 0, 20)
+    assert {"".join(order(*it)) for it in permutations(shapes)} == {"abc"}
+
+
+def test_a_number_comes_before_the_title_beside_it(order):
+    shapes = [it for n in (1, 2) for it in (box(f"Part{n}", 15, 6 * n, 32), box(f"0{n}", 10, 6 * n, 7))]
+    assert order(*shapes) == ["01", "Part1", "02", "Part2"]
+
+
+def test_headings_that_are_added_last_stay_with_their_texts(order):
+    texts, headings = ([box(f"{name}{n}", 30 * n, top) for n in (1, 2)] for name, top in (("Text", 15), ("Head", 10)))
+    assert order(box("Lead", 30, 0, 50), *texts, *headings) == ["Lead", "Head1", "Text1", "Head2", "Text2"]
+
+
+def test_values_far_from_their_labels_stay_in_the_rows_in_which_they_are_drawn(order):
+    shapes = [it for n in (1, 2) for it in (box(f"Label{n}", 0, 5 * n), box(f"Value{n}", 80, 5 * n))]
+    assert order(*shapes) == ["Label1", "Value1", "Label2", "Value2"]
+
+
+def test_a_group_stays_together(order):
+    group = f"<p:grpSp>{box('c', 0, 20)}{box('b', 0, 10)}</p:grpSp>"
+    assert order(box("d", 30, 15), group, box("a", 0, 0, 50)) == ["a", "b", "c", "d"]
+
+
+def test_the_title_comes_first_and_the_slides_true_number_last(order):
+    number = box("7", 0, 0, kind="sldNum").replace("<a:r>", '<a:fld type="slidenum">').replace("</a:r>", "</a:fld>")
+    assert order(number, box("Text", 0, 10), box("Title", 0, 20, kind="title")) == ["Title", "Text", "1"]
