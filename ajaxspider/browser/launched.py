@@ -54,6 +54,7 @@ class Launched:
         self._provider = make_provider(self._options)
         self._pipe: SharedPipe | None = None
         self._profile: Path | None = None
+        self._socket_folder: Path | None = None  # which a full browser makes, and removes only in an orderly exit
         self._driver: psutil.Process | None = None
 
     async def start(self) -> None:
@@ -103,8 +104,8 @@ class Launched:
         if self._driver:
             with suppress(psutil.Error):
                 self._driver.kill()  # it has gone by now, unless it is frozen
-        if self._profile:
-            shutil.rmtree(self._profile, ignore_errors=True)
+        for folder in filter(None, (self._profile, self._socket_folder)):
+            shutil.rmtree(folder, ignore_errors=True)
 
     async def _start_driver(self) -> None:
         try:
@@ -133,6 +134,8 @@ class Launched:
             self.process = next((above for above in process.parents() if driver and above.parent() == driver), process)
             if flag := next((flag for flag in process.cmdline() if "--user-data-dir=" in flag), None):
                 self._profile = Path(flag.partition("--user-data-dir=")[2].partition(" --")[0])
+                with suppress(OSError):
+                    self._socket_folder = (self._profile / "SingletonSocket").readlink().parent
 
     async def _local_endpoint(self) -> str:
         while self._profile:

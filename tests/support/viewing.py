@@ -1,9 +1,10 @@
 """Open a report as its reader would."""
 
-import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
+
+from ajaxspider.browser.executables import candidates
 
 
 @contextmanager
@@ -11,7 +12,7 @@ def opened(path):
     """The page may raise no error and request nothing."""
     faults = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
+        browser = playwright.chromium.launch(executable_path=candidates(None, headless=True)[0])
         page = browser.new_page(offline=True)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: faults.append(message.text))

@@ -38,6 +38,8 @@ const LONG_LIST = 100; // children, which are not looked at again when more are 
 const RESTYLED_INSIDE = 500; // elements
 const TEXT_FIELDS = /^(text|number|date|datetime-local|time|month|email|tel|url)$/;
 const NEUTRAL_TAGS = /^(div|span|a|label|li|p|time|.*-.*)$/;
+// A full browser writes one into a frame that did not load. Its words are not the site's.
+const IS_ERROR_PAGE = location.protocol === "chrome-error:";
 
 /** @type {Set<Twin>} inputs and text areas that hold text */
 const fields = new Set();
@@ -58,7 +60,7 @@ export const isMirrored = () => nextId !== 0;
 
 /** The nodes shown inside an element. @param {Twin} twin @returns {Node[]} */
 function shownNodes({ element, tag }) {
-  if (tag === "iframe") return [];
+  if (tag === "iframe" || IS_ERROR_PAGE) return [];
   const assigned = tag === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : null;
   if (assigned?.length) return assigned;
   const shadow = shadowOf(element);

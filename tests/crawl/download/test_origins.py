@@ -1,7 +1,6 @@
-"""Credentials go where a browser would send them. A plain Chromium on the same pages is the reference."""
+"""Credentials go where a browser would send them. The same Chromium, left to itself, is the reference."""
 
 import json
-import shutil
 import time
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -13,6 +12,7 @@ from scrapy.http import Response
 from websockets.datastructures import Headers
 from websockets.http11 import Response as Handshake
 
+from ajaxspider.browser.executables import candidates
 from ajaxspider.crawl.download.sockets import PageSocket
 from ajaxspider.crawl.downloadermiddlewares.cookies import CookiesMiddleware
 from tests.support.live import LiveServer, Site, explore
@@ -68,7 +68,7 @@ def headers(module_project):
         site, other = (stack.enter_context(LiveServer()) for _ in range(2))
         serve(site, other)
         with sync_playwright() as playwright:
-            tab = playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell")).new_page()
+            tab = playwright.chromium.launch(executable_path=candidates(None, headless=True)[0]).new_page()
             tab.goto(site.url)
             deadline = time.monotonic() + 60
             while len(asked(site)) < 4 * len(ASKERS) and time.monotonic() < deadline:
