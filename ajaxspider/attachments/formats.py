@@ -58,6 +58,14 @@ def read(body: bytes, scratch: Path) -> Contents:
     return Contents(page.html.replace(COVERED, ""), page.text, problem, detail, page.hidden_text)
 
 
+def _read_ods(body: bytes, archive: zipfile.ZipFile) -> Pieces:
+    sheets = list(read_office(body, "ods"))  # first, since it tells of a password
+    names, lines = workbooks.around_ods(archive)
+    yield from workbooks.lone_heading(names)
+    yield from sheets
+    yield from workbooks.as_html(lines)
+
+
 class _Unpacker:
     """Reads one download. The archives inside it share its limit."""
 
@@ -89,8 +97,7 @@ class _Unpacker:
         elif kind == "xlsx":  # anydoc's name for .xls too
             yield from read_xls(body)
         elif archive and kind == "ods":
-            yield from read_office(body, kind)
-            yield from workbooks.as_html(workbooks.ods_lines(archive))
+            yield from _read_ods(body, archive)
         elif kind:
             yield from read_office(body, kind)
         elif archive:

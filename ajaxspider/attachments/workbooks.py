@@ -16,15 +16,20 @@ from lxml import etree
 from ajaxspider.attachments import number_formats
 from ajaxspider.attachments.word_xml import beside
 
+XLSB_SHEET, XLSB_HEADERS, XLSB_COMMENT = 156, 479, 637
 # By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
-XLSB_HIDING = {0: (11, 0x10), 60: (16, 1), 156: (0, 1)}
-XLSB_HEADERS, XLSB_COMMENT = 479, 637
+XLSB_HIDING = {0: (11, 0x10), 60: (16, 1), XLSB_SHEET: (0, 1)}
 ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 
 _CODE = re.compile(r'&(?:"[^"]*"|\d+|K[\dA-Fa-f+-]{6}|.)', re.DOTALL)
 _FIELDS = "PNDTFAZ"  # the page's number, the date and the like, which are filled in as it is printed
 _ODF_FIELDS = ("page-number", "page-count", "date", "time", "sheet-name", "file-name", "title")
 _FILLED_IN = "…"
+
+
+def lone_heading(names: list[str]) -> list[str]:
+    """anydoc heads a sheet with its name only if there are several."""
+    return [f"<h2>{escape(name)}</h2>" for name in names if len(names) == 1]
 
 
 def margin_lines(code: str) -> list[str]:
@@ -81,6 +86,12 @@ def opened_xlsb(part: bytes) -> tuple[bytes, list[str]]:
     return bytes(stream), lines
 
 
+def xlsb_names(book: bytes) -> list[str]:
+    """Each sheet's follows that of the link to its part."""
+    sheets = (record for kind, record in _xlsb_records(memoryview(book)) if kind == XLSB_SHEET)
+    return [name for record in sheets for name in islice(_strings(record[8:]), 1, 2)]
+
+
 def _xlsb_records(stream: memoryview) -> Iterator[tuple[int, memoryview]]:
     at = 0
 
@@ -112,23 +123,25 @@ def show(record: memoryview, hiding: tuple[int, int] | None) -> None:
         record[hiding[0]] &= ~hiding[1]
 
 
-def ods_lines(archive: zipfile.ZipFile) -> Iterator[str]:
-    """Those of the margins that its sheets are printed with, and of its comments."""
-    pages, comments = {"Default"}, list[str]()
+def around_ods(archive: zipfile.ZipFile) -> tuple[list[str], list[str]]:
+    """The names of its sheets, and the lines of the margins that they are printed with and of its comments."""
+    pages, names, margins, comments = {"Default"}, list[str](), list[str](), list[str]()
     # A sheet may be too large to hold as a tree.
     with archive.open("content.xml") as content:
-        wanted = ("{*}style", "{*}annotation", "{*}table-row")
+        wanted = ("{*}style", "{*}annotation", "{*}table-row", "{*}table")
         for _, element in etree.iterparse(content, tag=wanted, recover=True, resolve_entities=False):
             if element.tag.endswith("}annotation"):
                 comments += _paragraphs(element)
+            elif element.tag.endswith("}table"):
+                names.append(_attribute(element, "name"))
             pages.add(_attribute(element, "master-page-name"))
             element.clear()
     if "styles.xml" in archive.namelist():
         styles = etree.fromstring(archive.read("styles.xml"), etree.XMLParser(recover=True, resolve_entities=False))
         for margin in () if styles is None else styles.iterfind(".//{*}master-page/*"):
             if _attribute(margin.getparent(), "name") in pages and _attribute(margin, "display") != "false":
-                yield from _paragraphs(margin)
-    yield from comments
+                margins += _paragraphs(margin)
+    return names, margins + comments
 
 
 def _attribute(element: Any, name: str) -> str:

@@ -15,7 +15,7 @@ from ajaxspider.attachments.xlsx_doubts import zero_results
 # By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
 HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), 0x85: (4, 1)}
 HEADERS, PASSWORD, TEXT_BOX, CONTINUE, END = (0x14, 0x15), 0x2F, 0x1B6, 0x3C, 0xA
-FONT, FORMAT, STYLE, STRINGS, FORMULA = 0x31, 0x41E, 0xE0, 0xFC, 0x6
+FONT, FORMAT, STYLE, STRINGS, FORMULA, SHEET = 0x31, 0x41E, 0xE0, 0xFC, 0x6, 0x85
 CHART_TEXT, LABELS, TREND = 0x100D, 0x100C, 0x104B
 SPARE = (0x5C, 0xFF, 0x293, 0x87D, 0x892, 0x896)  # the author, an index, and the names and looks of styles
 NOT_OF_A_CELL, TO_BE_COMPUTED, PERCENTAGES = 4, 3, 6  # bits of a style, of a formula and of a chart's labels
@@ -39,6 +39,7 @@ def read_xls(body: bytes) -> Pieces:
     if stand_ins := _swap_figures(stream, "".join(map(str, pieces))):
         container.write_stream("Workbook", bytes(stream))
         pieces = list(number_formats.finished(read_office(file.getvalue(), "xlsx"), from_1904))
+    yield from workbooks.lone_heading([_characters(it[7:]) for kind, it in _head(stream) if kind == SHEET])
     yield from (it.translate(stand_ins) if isinstance(it, str) else it for it in pieces)
     yield from workbooks.as_html(lines)
     yield from doubts

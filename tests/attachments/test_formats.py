@@ -93,7 +93,7 @@ def test_a_workbook_shows_its_formats_errors_and_comments(tmp_path):
     book.active["A1"].comment = Comment("Before tax", "Ann")
     book.active.row_dimensions[2].hidden = True
     contents = read(saved(book), tmp_path)
-    assert (contents.text.split("\n"), contents.problem) == ([*shown, "Before tax"], None)
+    assert (contents.text.split("\n"), contents.problem) == (["Sheet", *shown, "Before tax"], None)
 
 
 def test_a_workbooks_printed_header_and_footer(tmp_path):
@@ -101,7 +101,7 @@ def test_a_workbooks_printed_header_and_footer(tmp_path):
     book.active["A1"] = "Fares"
     book.active.oddHeader.center.text = '&"Arial,Bold"&12&KFF0000Draft && secret'
     book.active.oddFooter.left.text, book.active.oddFooter.right.text = "Page &P of &N", "&D"
-    assert read(saved(book), tmp_path).text == "Fares\nDraft & secret\nPage … of …"
+    assert read(saved(book), tmp_path).text == "Sheet\nFares\nDraft & secret\nPage … of …"
 
 
 @pytest.mark.parametrize("make", [old_workbooks.xls, old_workbooks.xlsb, old_workbooks.ods])
@@ -110,6 +110,11 @@ def test_other_workbooks_give_their_hidden_cells_comments_and_margins_too(make, 
     cells = ["Fares", *map(" | ".join, old_workbooks.ROWS), "Old", "Spare"]
     assert contents.text.split("\n") == [*cells, "Draft & secret", "Page …", old_workbooks.COMMENT]
     assert contents.problem is None
+
+
+@pytest.mark.parametrize("file", [old_workbooks.xlsb(["Fares"]), old_workbooks.ods(False)], ids=["xlsb", "ods"])
+def test_a_workbooks_only_sheet_has_its_name_too(file, tmp_path):
+    assert read(file, tmp_path).text.split("\n")[:2] == ["Fares", " | ".join(old_workbooks.ROWS[0])]
 
 
 def test_an_embedded_object_is_admitted(tmp_path):
@@ -189,7 +194,7 @@ def test_scanned_pages_are_named_even_if_they_are_stamped(tmp_path):
 def test_an_archives_members_are_read_and_a_bad_one_is_named(tmp_path):
     members = {"cut.pdf": "%PDF-1.7 cut", "more.zip": archive("list.csv", "甲,乙".encode()), "b": xlsx(["last"])}
     contents = read(archive("notice.docx", docx("招标"), members), tmp_path)
-    assert contents.text.split("\n") == ["notice.docx", "招标", "cut.pdf", "more.zip", "list.csv", "甲,乙", "b", "last"]
+    assert contents.text == "notice.docx\n招标\ncut.pdf\nmore.zip\nlist.csv\n甲,乙\nb\nSheet\nlast"
     assert (contents.problem, contents.detail[:21]) == ("broken", "cut.pdf: it is broken")
 
 

@@ -8,17 +8,25 @@ from struct import pack
 import openpyxl
 import pytest
 import xlsxwriter
+from msgspec.structs import replace
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from ajaxspider.attachments import xls_strings
-from ajaxspider.attachments.formats import read
+from ajaxspider.attachments import formats, xls_strings
 from ajaxspider.attachments.office import packed
 from tests.support.documents import saved, xlsx
 from tests.support.old_workbooks import compound_file, record, wide
+
+
+def read(file, scratch):
+    """What stands under the name of its one sheet."""
+    contents = formats.read(file, scratch)
+    name, _, rest = contents.text.partition("\n")
+    assert name in ("Sheet", "Sheet1", "A")
+    return replace(contents, text=rest)
 
 
 def new_cell(value, code, font="Arial"):

@@ -60,7 +60,7 @@ def compound_file(stream, name="Workbook"):
     return tables + directory.ljust(512, b"\0") + stream.ljust(4096, b"\0")
 
 
-def xlsb():
+def xlsb(sheets=("Fares", "Old")):
     def record(kind, content=b""):
         return (bytes([kind]) if kind < 128 else bytes([kind & 127 | 128, kind >> 7])) + bytes([len(content)]) + content
 
@@ -80,7 +80,7 @@ def xlsb():
 
     schemas = "http://schemas.openxmlformats.org"
     office = f"{schemas}/officeDocument/2006/relationships"
-    names = (record(156, pack("<II", n, n + 1) + text(f"r{n}") + text(it)) for n, it in enumerate(["Fares", "Old"]))
+    names = (record(156, pack("<II", n, n + 1) + text(f"r{n}") + text(it)) for n, it in enumerate(sheets))
     column = record(60, pack("<IIIIH", 1, 1, 2000, 0, 1))
     parts = {
         "_rels/.rels": links("officeDocument", "xl/workbook.bin"),
@@ -92,7 +92,7 @@ def xlsb():
     return archive("xl/workbook.bin", record(131) + record(143) + b"".join(names) + record(144) + record(132), parts)
 
 
-def ods():
+def ods(has_other=True):
     def table(name, rows, style=""):
         columns = "".join(f"<table:table-column{hidden * (x == 1)}/>" for x in range(len(rows[0])))
         lines = (
@@ -112,7 +112,7 @@ def ods():
     content = f"""<office:document-content {names}><office:automatic-styles>
         <style:style style:name="off" style:family="table"><style:table-properties table:display="false"/></style:style>
         </office:automatic-styles><office:body><office:spreadsheet>{table("Fares", ROWS)}
-        {table("Old", OTHER_SHEET, "off")}</office:spreadsheet></office:body></office:document-content>"""
+        {table("Old", OTHER_SHEET, "off") * has_other}</office:spreadsheet></office:body></office:document-content>"""
     styles = f"""<office:document-styles {names}><office:master-styles><style:master-page style:name="Default">
         <style:header><text:p>Draft &amp; <text:span>secret</text:span></text:p></style:header>
         <style:footer><text:p>Page <text:page-number>1</text:page-number></text:p></style:footer>
