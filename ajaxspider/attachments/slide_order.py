@@ -8,6 +8,7 @@ from ajaxspider.attachments.slide_covers import place_of
 
 MAX_BLOCKS = 200  # in one group. More make a drawing, which has no order.
 _KINDS = ("{*}sp", "{*}graphicFrame", "{*}grpSp")
+_TITLES = ("title", "ctrTitle")
 
 
 class Span(NamedTuple):
@@ -33,9 +34,11 @@ Parts = list[list[Block]]
 
 def arrange(slide: Any) -> None:
     """The title comes first and the slide's number last, and a group stays together."""
+    for holder in [it for it in slide.iter("{*}ph") if it.get("type") in _TITLES][1:]:  # a copy heads only its part
+        holder.getparent().remove(holder)
     for group in list(slide.iter("{*}spTree", "{*}grpSp")):
         shapes = [it for it in group.iterchildren(*_KINDS) if _texts_in(it)]
-        titles, numbers = _holding(shapes, "title", "ctrTitle"), _holding(shapes, "sldNum")
+        titles, numbers = _holding(shapes, *_TITLES), _holding(shapes, "sldNum")
         blocks = [_block(layer, it) for layer, it in enumerate(shapes) if it not in (*titles, *numbers)]
         if len(placed := list(filter(None, blocks))) == len(blocks) <= MAX_BLOCKS:
             group.extend([*titles, *(it.shape for it in _in_order(placed)), *numbers])

@@ -47,3 +47,8 @@ def test_a_group_stays_together(order):
 def test_the_title_comes_first_and_the_slides_true_number_last(order):
     number = box("7", 0, 0, kind="sldNum").replace("<a:r>", '<a:fld type="slidenum">').replace("</a:r>", "</a:fld>")
     assert order(number, box("Text", 0, 10), box("Title", 0, 20, kind="title")) == ["Title", "Text", "1"]
+
+
+def test_a_copy_of_the_title_heads_only_its_own_text(order):
+    cards = [it for n in (1, 2) for it in (box(f"Card{n}", 30 * n, 20, kind="title"), box(f"Text{n}", 30 * n, 25))]
+    assert order(box("Title", 30, 0, 50, kind="title"), *cards) == ["Title", "Card1", "Text1", "Card2", "Text2"]
