@@ -126,11 +126,11 @@ def _read_page(
     characters = characters_of(page)
     text = text_of(characters)
     strokes = list(strokes_of(page, frame)) if text.strip() else []
-    words = words_of(characters, text, frame, strokes)
+    words, beyond = words_of(characters, text, frame, strokes)
     picture = Picture(page, turn)
     strikes, traces = strikes_of(words, strokes, layout.annotations or (), picture), Traces(picture, words)
     if strikes or traces.in_doubt:
-        words = words_of(characters, text, frame, strokes, partial(_mark, strikes, traces))
+        words, beyond = words_of(characters, text, frame, strokes, partial(_mark, strikes, traces))
     words = with_underscores(words, strokes)
     name_glyphs(words, layout.text_items)
     hidden = traces.hidden(words)
@@ -142,7 +142,7 @@ def _read_page(
     unseen = set(hidden_annotations(page))
     drawn = appearances.words(layout, frame, unseen)
     fields = fields_of(layout, drawn)
-    out_of_sight = [it.text for it in sorted(hidden, key=lambda it: it.order)]
+    out_of_sight = [it.text for it in (*sorted(hidden, key=lambda it: it.order), *beyond)]
     out_of_sight += [it.value for it in fields if it.annotation_index in unseen and it.value and it.type == "text"]
     fields = [it for it in fields if it.annotation_index not in unseen]
     words = with_fields(words if layout.form_fields else with_boxes(words, strokes, picture), fields, drawn)

@@ -37,7 +37,7 @@ class Appearances:
             for at in range(own):
                 raw.FPDFPageObj_SetIsActive(raw.FPDFPage_GetObject(page, at), False)
             characters = characters_of(page)
-            return words_of(characters, text_of(characters), frame)
+            return words_of(characters, text_of(characters), frame)[0]
 
 
 def hidden_annotations(page: PdfPage) -> Iterator[int]:

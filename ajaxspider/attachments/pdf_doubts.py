@@ -112,7 +112,7 @@ def _parts_a_row(reading: Reading) -> bool:
 def _overprints(reading: Reading) -> bool:
     """Words reach into each other, or stand over each other in one line as those of a formula do."""
     for one, two in (pair for text in reading.texts for pair in pairwise(text)):
-        if min(one.right - two.left, abs(one.baseline - two.baseline)) > one.size / 3:
+        if one.right - two.left > one.size / 3 and abs(one.baseline - two.baseline) > one.size / 8:
             return True
     pairs = (it for it in reading.neighbours() if it[0][0].left < it[1][-1].right and it[1][0].left < it[0][-1].right)
     return any(_overlap(*words) for texts in pairs for words in product(*texts))

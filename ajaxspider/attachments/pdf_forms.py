@@ -11,7 +11,7 @@ from html import escape
 from liteparse.types import DocumentAnnotation, FormField, ParsedPage
 
 from ajaxspider.attachments.pdf_letters import Word
-from ajaxspider.attachments.pdf_lines import are_level, as_html, drawn_lines
+from ajaxspider.attachments.pdf_lines import are_level, as_html, drawn_lines, phrases
 from ajaxspider.attachments.pdf_picture import Picture
 from ajaxspider.attachments.pdf_rules import Stroke, box_of
 from ajaxspider.attachments.symbols import UNKNOWN
@@ -88,6 +88,8 @@ def with_fields(words: list[Word], fields: Sequence[FormField], drawn: list[Word
     words = [it for it in words if it.text not in BOXES or not any(box.holds(it, 2) for box in ticks)]
     added: defaultdict[Word, list[Word]] = defaultdict(list)
     upright, alone = [word for word in words if not word.is_turned], list[Word]()
+    texts = (text for line in drawn_lines(upright) for text in phrases(line, 1)) if fields else ()
+    ends = {word: text[-1] for text in texts for word in text}
     for field in fields:
         if not (box := field.rect) or not (text := " ".join(_shown(field).split())):
             continue
@@ -112,6 +114,8 @@ def with_fields(words: list[Word], fields: Sequence[FormField], drawn: list[Word
             value.top, value.bottom, value.baseline, value.size = label.top, label.bottom, label.baseline, label.size
             if field.type in TICKED and 0 < label.left - box.x < 2 * box.width:  # a large box would stand too far off
                 value.left, value.right = label.left - label.size, label.left - label.size / 3
+        elif label:  # it must not come between the words of the text above it
+            label = ends[label]
         (added[label] if label else alone).append(value)
     for order, value in enumerate(alone, len(words) and words[-1].order + 1):
         value.order = order

@@ -80,6 +80,9 @@ class Frame:
         size = self._right - self._left, self._top - self._bottom
         self.width, self.height = size[::-1] if turn % 180 else size
 
+    def shows(self, word: Word) -> bool:
+        return word.right >= 0 and word.bottom >= 0 and word.left <= self.width and word.top <= self.height
+
     def point(self, x: float, y: float) -> tuple[float, float]:
         if self.turn == 0:
             return x - self._left, self._top - y
@@ -133,7 +136,7 @@ def text_of(characters: PdfTextPage) -> str:
 
 
 def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[Word]:
-    """Each character on the page as a word of its own. Unless exact, a plain word comes whole, to save time."""
+    """Each character as a word of its own. Unless exact, a plain word comes whole, to save time."""
     spaces = [it.start() for it in islice(re.finditer(" ", text), SAMPLE)]
     if 2 * sum(raw.FPDFText_IsGenerated(page, at) == 1 for at in spaces) > len(spaces):
         is_exact = True  # the file has no spaces, and PDFium misses a narrow one now and then
@@ -173,9 +176,7 @@ def letters_of(page: Any, text: str, frame: Frame, is_exact: bool) -> Iterator[W
             follows_space |= math.dist((before.x, before.y), (pieces[0].x, pieces[0].y)) > 1.5 * first.size
         pieces[0].follows_true_space = follows_space and raw.FPDFText_IsGenerated(page, space) != 1
         pieces[0].follows_space, follows_space, follows_line, before = follows_space, False, False, pieces[-1]
-        for piece in pieces:
-            if piece.right >= 0 and piece.bottom >= 0 and piece.left <= frame.width and piece.top <= frame.height:
-                yield piece
+        yield from pieces
 
 
 def _is_code(page: Any, at: int, letters: str) -> bool:

@@ -29,6 +29,7 @@ from ajaxspider.attachments.pdf_rules import Grid, box_of
 from ajaxspider.attachments.pdf_unruled import unruled
 
 WIDEST_SPACE = 0.65  # sizes of the type, between the words of one text
+BETWEEN_CELLS = 3.5  # the same: the least gap in a single row
 MAX_DEPTH = 30  # of columns inside columns
 
 
@@ -140,10 +141,13 @@ def _count_rows(pieces: list[Piece]) -> int:
 
 
 def _in_sequence(strip: Strip) -> Iterator[Piece]:
-    if len(strip) > 1 and len(lines := in_lines(word for it in strip for word in it.words)) == 1:
-        yield Piece(lines)
-    else:
+    """Texts in one line are joined, unless they are so far apart that they are cells."""
+    if len(strip) == 1 or len(lines := in_lines(word for it in strip for word in it.words)) > 1:
         yield from sorted(strip, key=lambda it: it.order)
+    elif len(texts := phrases(lines[0], BETWEEN_CELLS)) > 1:
+        yield _table([pdf_tables.Cell(range(1), range(at, at + 1), text) for at, text in enumerate(texts)])
+    else:
+        yield Piece(lines)
 
 
 def _with_whole_sentences(pieces: list[Piece]) -> list[Piece]:

@@ -9,6 +9,7 @@ from ajaxspider.attachments.pdf_tables import is_several
 from ajaxspider.attachments.pdf_unruled import unruled
 
 BETWEEN_ROWS = 2.5  # sizes of the type: the widest gap between rows, unless they line up
+TITLE = 1.3  # type that is so many times as large as a table's is that of a title above it
 MAX_CUTS = 4  # that are tried in one table
 MAX_DEPTH = 3  # of cuts in the parts of a table
 
@@ -50,6 +51,8 @@ def _continues(table: list[Strip], following: list[Strip]) -> bool:
     mates = max(_mates(row, it) for it in (fullest, table[-1]))
     if mates > 1:
         return widest < BETWEEN_ROWS * 2 or (not between and mates > 2)
+    if min(max(it.first.size for it in strip) for strip in table) > TITLE * max(it.first.size for it in row):
+        return False
     usual = BETWEEN_ROWS if len(table) == 1 else min(LEADING, max(GUTTER, leading(*table[-2:]) + 0.3))
     return widest < usual and len(between) < 4
 

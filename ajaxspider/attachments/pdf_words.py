@@ -6,7 +6,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 from math import inf
 from operator import attrgetter
 
@@ -50,11 +50,20 @@ def words_of(
     frame: Frame,
     strokes: Sequence[Stroke] = (),
     mark: Callable[[Word], None] | None = None,
-) -> list[Word]:
-    """``mark`` gets each letter, to say that it is struck out or hidden. A word ends where that changes."""
+) -> tuple[list[Word], list[Word]]:
+    """Those on the page, and those beyond its edges.
+
+    ``mark`` gets each letter on it, to say that it is struck out or hidden. A word ends where that changes.
+    """
     walls = sorted((it for it in strokes if it.width <= NEAR < it.height), key=attrgetter("x"))
+    letters = list(letters_of(characters.raw, text, frame, bool(mark)))
+    inside, beyond = list(filter(frame.shows, letters)), list(filterfalse(frame.shows, letters))
+    return _joined(inside, walls, mark), _joined(beyond, [], None)
+
+
+def _joined(letters: list[Word], walls: list[Stroke], mark: Callable[[Word], None] | None) -> list[Word]:
     words: list[Word] = []
-    letters = list(_printed_once(list(letters_of(characters.raw, text, frame, bool(mark)))))
+    letters = list(_printed_once(letters))
     _close_tracking(letters)
     _name_drawn_hyphens(letters)
     for letter in _with_short_leaders(_without_filled_blanks(_with_accents(letters))):

@@ -248,7 +248,7 @@ def test_values_that_are_drawn_apart_from_their_labels_stay_in_their_lines(text_
     labels = "".join(at(40, 700 - 70 * n, f"Pier {'ABCDE'[n]}") for n in range(5))
     values = "".join(at(200 + 60 * n, 700 - 70 * n, "closed") for n in range(5))
     text = text_of(lines(*[PROSE] * 3) + " " + labels + values)
-    assert text.split("\n")[1:] == [f"Pier {name} closed" for name in "ABCDE"]
+    assert text.split("\n")[1:] == [f"Pier {name} | closed" for name in "ABCDE"]
 
 
 def test_a_ruled_table_is_no_guess_in_whatever_order_it_is_drawn(text_of):
@@ -353,7 +353,7 @@ def test_an_empty_column_between_rules_is_kept(text_of):
 
 def test_a_full_line_does_not_go_on_in_the_start_of_a_row(text_of):
     text = text_of(rows([(HALF, ""), (HALF, ""), ("Old Harbour Board", "2014")], (40, 400), step=11))
-    assert text.split("\n") == [f"{HALF} {HALF}", "Old Harbour Board 2014"]
+    assert text.split("\n") == [f"{HALF} {HALF}", "Old Harbour Board | 2014"]
 
 
 def test_a_word_that_is_blacked_out_is_kept_apart_in_a_font_that_the_file_lacks(tmp_path):
@@ -389,3 +389,14 @@ def test_adobes_private_characters_are_their_signs(text_of):
 def test_text_that_shows_what_is_drawn_through_it_is_not_hidden(text_of):
     page = at(40, 800, "Fares") + "q BT 7 Tr /F1 9 Tf 40 700 Td (Ferry) Tj ET 30 690 99 30 re f Q"
     assert text_of(page) == "Fares\nFerry"
+
+
+def test_texts_far_apart_in_one_line_are_cells(text_of):
+    page = at(40, 800, "Code: 7f6c") + at(400, 800, "SINGAPORE") + at(40, 700, "Fare:") + at(82, 700, "12")
+    assert text_of(page).split("\n") == ["Code: 7f6c | SINGAPORE", "Fare: 12"]
+
+
+def test_a_title_and_a_page_number_are_no_row_of_the_table_below(tmp_path):
+    head = at(30, 800, "Staff", size=16) + at(560, 800, "3")
+    contents = read(pdf(head + rows([("Name", "Role"), ("Ann", "Pilot"), ("Bo", "Cook")], (40, 300), 780)), tmp_path)
+    assert ["Staff" in it for it in contents.html.split("</table>") if "Pilot" in it] == [False]

@@ -217,3 +217,8 @@ def test_two_blocks_whose_lines_nearly_stand_level_are_no_sure_table(tmp_path):
 def test_turned_headings_over_a_table_are_admitted(tmp_path):
     page = rows([("Quay", "1", "2")] * 3, (40, 140, 240), top=700) + f"0 1 -1 0 0 0 cm {at(712, -145, 'Boats')}"
     assert read(pdf(page), tmp_path).problem == "partial"
+
+
+def test_a_figure_that_is_printed_into_a_line_is_admitted(tmp_path):
+    contents = read(pdf(at(40, 800, "The fares of the year") + at(40 + 4 * 5.4, 802.5, "1")), tmp_path)
+    assert "into columns or in order on page 1" in contents.detail

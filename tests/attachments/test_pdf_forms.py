@@ -80,3 +80,8 @@ def test_an_underscore_that_is_a_rule_and_a_tick_that_is_drawn_in_a_letters_box(
     page = at(40, 800, "sem") + at(61.6, 800, "wait") + rules((57, 800, 61, 800))
     page += at(40, 700, "\\001", 20) + rules((41, 700, 51, 712)) + at(60, 700, "Paid", 20)
     assert text_of(page, font=font) == "sem_wait\n☒ Paid"
+
+
+def test_a_value_under_its_label_does_not_take_a_narrow_space_from_it(tmp_path):
+    page = at(40, 800, "Legal owner", setting="-4 Tw")
+    assert read(form(page, "/FT/Tx/Rect[40 780 200 795]/V(Ann)"), tmp_path).text == "Legal owner\nAnn"

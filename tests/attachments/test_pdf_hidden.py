@@ -62,3 +62,8 @@ def test_a_sign_whose_picture_stands_in_for_it_is_shown(tmp_path):
     page = at(40, 800, "Is it open") + picture + at(100, 800, "\\001", setting="3 Tr")
     font = f"/BaseFont/Signs/FirstChar 1/LastChar 126/Widths[{'600 ' * 126}]/Encoding<</Differences[1/uni2714]>>"
     assert read(pdf(page, font=font), tmp_path).text == "Is it open ✔"
+
+
+def test_text_beyond_the_pages_edges(tmp_path):
+    contents = read(pdf(at(40, 800, "Ferry") + at(40, 900, "Old fares") + at(700, 800, "Draft")), tmp_path)
+    assert (contents.text, sorted(contents.hidden_text.split())) == ("Ferry", ["Draft", "Old", "fares"])
