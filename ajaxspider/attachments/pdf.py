@@ -125,7 +125,7 @@ def _read_page(
     frame = Frame(page, (page.get_rotation() - turn) % 360)
     characters = characters_of(page)
     text = text_of(characters)
-    strokes = list(strokes_of(page, frame)) if text.strip() else []
+    strokes = list(strokes_of(page, frame)) if text.strip() or layout.annotations or layout.form_fields else []
     words, beyond = words_of(characters, text, frame, strokes)
     picture = Picture(page, turn)
     strikes, traces = strikes_of(words, strokes, layout.annotations or (), picture), Traces(picture, words)

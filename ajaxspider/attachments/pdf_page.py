@@ -116,16 +116,21 @@ def _in_rows(group: list[Strip], depth: int) -> Iterator[Piece]:
     pieces = [piece for strip in group for piece in strip]
     whole = next((it for it in pieces if it.html or _surrounds(it, pieces)), None)
     if whole and len(pieces) > 1 and depth < MAX_DEPTH:
-        top = whole.first.y - whole.first.size
-        yield from _arranged([it for it in pieces if it.first.y < top], depth + 1)
+        yield from _arranged([it for it in pieces if _is_before(it, whole)], depth + 1)
         yield whole
-        yield from _arranged([it for it in pieces if it.first.y >= top and it is not whole], depth + 1)
+        yield from _arranged([it for it in pieces if not _is_before(it, whole) and it is not whole], depth + 1)
         return
     for rows in tables_of(group) if _count_rows(pieces) > 1 else [group]:
         if _count_rows(texts := [piece for strip in rows for piece in strip]) > 1:
             yield _table(unruled(texts))
         else:
             yield from (piece for strip in rows for piece in _in_sequence(strip))
+
+
+def _is_before(piece: Piece, other: Piece) -> bool:
+    """It starts above the other, or stands to the left of its first line."""
+    y, size = other.first.y, other.first.size
+    return piece.first.y < y - size or (piece.last.y < y + size / 2 and piece.right < other.lines[0][0].left)
 
 
 def _surrounds(piece: Piece, others: list[Piece]) -> bool:

@@ -96,16 +96,22 @@ def _leaves_turned_headings(reading: Reading) -> bool:
 
 
 def _hides_a_column(reading: Reading) -> bool:
-    """Without rules, words that follow more than a space and are in line may be a column of their own."""
+    """Without rules, words in line may be a column, if they follow more than a space or are drawn alone."""
     starts = Counter(
         (table, round(word.left))
         for table, _, lines in reading.cells
         for line in lines * (not table.is_ruled)
         for before, word in pairwise(line)
-        if gap(before, word) > BETWEEN_NUMBERS and not word.follows_true_space
-        if len(before.text) > 2 and not MARKER.fullmatch(before.text)
+        if not word.follows_true_space and not MARKER.fullmatch(before.text)
+        if (gap(before, word) > BETWEEN_NUMBERS and len(before.text) > 2) or _is_drawn_alone(word, before)
     )
     return any(count > 1 for count in starts.values())
+
+
+def _is_drawn_alone(word: Word, before: Word) -> bool:
+    """As a spreadsheet prints each cell."""
+    is_next = word.follows_space and word.order == before.order + 1
+    return is_next and bool(word.objects) and set(word.objects).isdisjoint(before.objects)
 
 
 def _spans_texts(reading: Reading) -> bool:

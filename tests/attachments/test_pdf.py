@@ -400,3 +400,9 @@ def test_a_title_and_a_page_number_are_no_row_of_the_table_below(tmp_path):
     head = at(30, 800, "Staff", size=16) + at(560, 800, "3")
     contents = read(pdf(head + rows([("Name", "Role"), ("Ann", "Pilot"), ("Bo", "Cook")], (40, 300), 780)), tmp_path)
     assert ["Staff" in it for it in contents.html.split("</table>") if "Pilot" in it] == [False]
+
+
+def test_a_label_comes_before_the_paragraph_that_flows_round_it(text_of):
+    beside = "".join(at(40 + 44 * 5.4, 796 - 11 * n, HALF) for n in range(3))
+    page = at(40, 800, "Your name:") + beside + at(40, 763, PROSE) + at(40, 752, PROSE)
+    assert text_of(page).startswith("Your name:\nthe people")

@@ -222,3 +222,8 @@ def test_turned_headings_over_a_table_are_admitted(tmp_path):
 def test_a_figure_that_is_printed_into_a_line_is_admitted(tmp_path):
     contents = read(pdf(at(40, 800, "The fares of the year") + at(40 + 4 * 5.4, 802.5, "1")), tmp_path)
     assert "into columns or in order on page 1" in contents.detail
+
+
+def test_cells_that_stand_as_close_as_words_are_admitted(tmp_path):
+    page = rows([("Weeks", "Day", "Pier")], (40, 70, 200)) + rows([("1", "Mon", "Quay")], (61.6, 70, 200), 786)
+    assert "into columns or in order on page 1" in read(pdf(page), tmp_path).detail

@@ -72,3 +72,11 @@ def test_an_underline_is_no_underscore(dashes, text_of):
 
 def test_one_marked_square_far_from_any_word_is_no_tick(text_of):
     assert text_of(at(40, 800, "Fares") + "300 799 8 8 re S " + rules((300, 803, 308, 803))) == "Fares"
+
+
+def test_outlines_are_admitted_on_a_page_whose_only_type_is_a_value(tmp_path):
+    letters = "".join(
+        f"{x} 770 m {x + 2} 785 {x + 3} 785 {x * 1.05 + 4} 770 c {x + 3} 775 l f " for x in range(40, 180, 20)
+    )
+    contents = read(form(letters, "/FT/Tx/Rect[40 700 200 715]/V(Ann)"), tmp_path)
+    assert (contents.text, "drawn as shapes" in contents.detail) == ("Ann", True)
