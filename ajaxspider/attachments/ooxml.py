@@ -22,7 +22,7 @@ from ajaxspider.attachments import (
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import packed, read_office
 from ajaxspider.attachments.word_margins import unshown_margins
-from ajaxspider.attachments.word_numbers import note_labels
+from ajaxspider.attachments.word_numbers import note_labels, write_own_marks
 from ajaxspider.attachments.word_xml import beside
 from ajaxspider.attachments.xlsx_doubts import xlsx_doubts
 
@@ -74,6 +74,8 @@ def _pieces(parts: dict[str, bytes], kind: anydoc.Format) -> Pieces:
     trees = {name: _parsed(parts[name]) for name in parts if _needs_tree(name, parts[name])}
     trees = {name: tree for name, tree in trees.items() if tree is not None}
     labels = note_labels(trees["word/document.xml"]) if "word/document.xml" in trees else {}
+    for name in trees.keys() & {"word/footnotes.xml", "word/endnotes.xml"}:
+        write_own_marks(trees[name], labels)
     problems = list(_spell_out(trees, kind))
     drawn = drawings.Drawings(trees)
     parts = parts | {name: etree.tostring(tree) for name, tree in trees.items()} | drawn.stand_ins

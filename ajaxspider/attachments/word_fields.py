@@ -11,9 +11,9 @@ from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_xml import attribute, new_run
 
 _BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s(.*)", re.IGNORECASE | re.DOTALL)
-_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,3})\b.*?\\f\s*"([^"]*)"', re.IGNORECASE)
+_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,3})\b(?:.*?\\f\s*"([^"]*)")?', re.IGNORECASE)
 _STORED = re.compile(r"\s*(?:SET|ASK)\s", re.IGNORECASE)
-_COMPUTED = re.compile(r"\s*(EQ|LISTNUM|AUTONUM\w*|SEQ(?!.*\\h))\b", re.IGNORECASE)
+_COMPUTED = re.compile(r"\s*(EQ|SYMBOL|LISTNUM|AUTONUM\w*|SEQ(?!.*\\h))\b", re.IGNORECASE)
 # LibreOffice reads an EQ that sets a reading above its characters.
 _LOST_IN_DOC = re.compile(rb"\x13 *(EQ(?! *\\\* *jc)|LISTNUM|AUTONUM(?:LGL|OUT))[ \x15]", re.IGNORECASE)
 
@@ -24,10 +24,18 @@ def write_into(tree: Any) -> Iterator[str]:
     for end, instruction in list(_without_results(tree)):
         if button := _BUTTON.match(instruction):
             _write_after(end, button[1].strip())
-        elif (symbol := _SYMBOL.match(instruction)) and int(symbol[1]) >= 32:
-            _write_after(end, symbols.in_text(symbol[2], chr(int(symbol[1]))))
+        elif (symbol := _SYMBOL.match(instruction)) and 32 <= int(symbol[1]) < 256:
+            _write_after(end, _symbol(int(symbol[1]), symbol[2] or _font(end)))
         elif computed := _COMPUTED.match(instruction):
             yield computed[1]
+
+
+def _font(run: Any) -> str:
+    return next((attribute(it, "ascii") for it in run.iterfind("{*}rPr/{*}rFonts")), "")
+
+
+def _symbol(code: int, font: str) -> str:
+    return symbols.in_font(font, code) if symbols.is_font(font) else bytes([code]).decode("cp1252", "replace")
 
 
 def _hide_workings(tree: Any) -> None:

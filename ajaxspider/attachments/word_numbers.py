@@ -88,7 +88,7 @@ class Numbering:
                 self.unknown_ways.add(way)
             return str(count[named]) if text is None else text
 
-        return re.sub("%([1-9])", number, value(levels[depth], "{*}lvlText") or "").strip()
+        return re.sub("%([1-9])", number, _text_of(levels[depth])).strip()
 
 
 def note_labels(document: Any) -> dict[str, str]:
@@ -118,6 +118,15 @@ def note_labels(document: Any) -> dict[str, str]:
     return labels
 
 
+def write_own_marks(notes: Any, labels: dict[str, str]) -> None:
+    """anydoc starts a note with its label, and would leave a gap where the note has it inside brackets or words."""
+    for kind, prefix in (("footnote", "fn"), ("endnote", "en")):
+        for note in notes.iterfind(f"{{*}}{kind}"):
+            for at, mark in enumerate(list(note.iter("{*}t", f"{{*}}{kind}Ref"))):
+                if at and not mark.tag.endswith("}t"):
+                    mark.tag, mark.text = beside(note, "t"), labels.get(prefix + attribute(note, "id"), "")
+
+
 def _depth(holders: list[Any], levels: dict[int, Any]) -> int:
     """The paragraph or its style names the level, or the level names the style."""
     by_style = {value(level, "{*}pStyle"): depth for depth, level in levels.items()}
@@ -130,8 +139,13 @@ def _depth(holders: list[Any], levels: dict[int, Any]) -> int:
 
 
 def _is_bullet(level: Any) -> bool:
-    """Not one that is a word, such as "Note:"."""
-    return value(level, "{*}numFmt") == "bullet" and not re.search(r"\w\w", value(level, "{*}lvlText") or "")
+    """Not one that is a word, such as "Note:", or the mark of a note."""
+    return value(level, "{*}numFmt") == "bullet" and not re.search(r"\w\w|[*†‡]", _text_of(level))
+
+
+def _text_of(level: Any) -> str:
+    text, fonts = value(level, "{*}lvlText") or "", level.iterfind("{*}rPr/{*}rFonts")
+    return text.replace("\uf02a", "*") if any(attribute(it, "ascii") == "Symbol" for it in fonts) else text
 
 
 def _advance(count: dict[int, int], levels: dict[int, Any], depth: int, restart: str | None) -> None:

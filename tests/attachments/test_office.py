@@ -61,12 +61,14 @@ def test_a_header_is_read_as_the_body_is(tmp_path):
     [
         (field("MACROBUTTON NoMacro [Your name]"), "[Your name]", ""),
         (field(r'SYMBOL 109 \f "Symbol"'), "μ", ""),
+        (field(r"SYMBOL 147 \* MERGEFORMAT"), "“", ""),
+        (field("SYMBOL 0x2022"), "", "its SYMBOL fields"),
         (field("SEQ Table", "3"), "3", ""),
         (field(r"EQ \f(1,2)"), "", "its EQ fields"),
         ('<w:fldSimple w:instr="LISTNUM"/>', "", "its LISTNUM fields"),
         ('<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>', "\ufffd", "1 of its symbols"),
     ],
-    ids=["button", "symbol", "kept result", "formula", "number", "unknown symbol"],
+    ids=["button", "symbol", "plain symbol", "symbol in hex", "kept result", "formula", "number", "unknown symbol"],
 )
 def test_what_word_makes_from_an_instruction_is_written_or_admitted(runs, text, detail, tmp_path):
     contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)

@@ -67,9 +67,16 @@ def test_notes_have_the_marks_that_word_gives_them(tmp_path):
     assert sorted(read(file, tmp_path).text.split("\n")) == ["[45] a", "[i] c", "[†] b", "x[†][i][45]"]
 
 
-def test_a_bullet_that_is_a_word(tmp_path):
-    levels = numbering("bullet").replace('"%1."', '"Note:"')
-    assert read(word_file(paragraph("x", numbered()), numbering=levels), tmp_path).text == "Note: x"
+def test_a_notes_own_mark_inside_brackets(tmp_path):
+    note = f'<w:footnote w:id="1"><w:p>{run("(")}<w:r><w:footnoteRef/></w:r>{run(")Act")}</w:p></w:footnote>'
+    body = f'<w:p>{run("x")}<w:r><w:footnoteReference w:id="1"/></w:r></w:p><w:sectPr/>'
+    assert read(word_file(body, footnotes=note), tmp_path).text == "x[1]\n[1] (1)Act"
+
+
+@pytest.mark.parametrize("bullet", ["Note:", "*"])
+def test_a_bullet_that_is_a_word_or_the_mark_of_a_note(bullet, tmp_path):
+    levels = numbering("bullet").replace('"%1."', f'"{bullet}"')
+    assert read(word_file(paragraph("x", numbered()), numbering=levels), tmp_path).text == f"{bullet} x"
 
 
 def test_only_a_lists_first_paragraph_breaks_into_a_running_count(tmp_path):
