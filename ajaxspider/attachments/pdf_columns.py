@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from math import inf
 from typing import NamedTuple
 
+from ajaxspider.attachments.drawing_order import drawn_together
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import drawn_lines, is_item, is_label, phrases
-from ajaxspider.attachments.pdf_pieces import GUTTER, LEADING, Piece, Strip, drawn_together, leading, strips_of
+from ajaxspider.attachments.pdf_pieces import GUTTER, LEADING, Piece, Strip, leading, strips_of
 from ajaxspider.attachments.pdf_tables import is_number
 
 LEAST_LINES = 5  # on both sides of a gutter, where nothing but their number speaks for columns

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ajaxspider.attachments.pdf_letters import HAN, Word
 from ajaxspider.attachments.pdf_lines import (
@@ -86,13 +86,6 @@ def strips_of(pieces: Iterable[Piece]) -> list[Strip]:
 def leading(above: Strip, below: Strip) -> float:
     """The height of the blank band between them, in sizes of the type."""
     return (below[0].first.top - max(it.last.bottom for it in above)) / min(above[0].last.size, below[0].first.size)
-
-
-def drawn_together(orders: Sequence[Sequence[int]]) -> list[int]:
-    """The places at which all that is above is drawn before all that is below, with the start and the end."""
-    latest = list(accumulate(map(max, orders), max))
-    earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
-    return [at for at in range(len(orders)) if not at or latest[at - 1] < earliest[at]] + [len(orders)]
 
 
 def pieces_of(words: Sequence[Word]) -> list[Piece]:

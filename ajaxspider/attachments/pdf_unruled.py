@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from ajaxspider.attachments.drawing_order import drawn_together
 from ajaxspider.attachments.pdf_letters import Word
 from ajaxspider.attachments.pdf_lines import Line, gap, in_lines, is_label, main_word
-from ajaxspider.attachments.pdf_pieces import GUTTER, Piece, drawn_together
+from ajaxspider.attachments.pdf_pieces import GUTTER, Piece
 from ajaxspider.attachments.pdf_tables import HEADING_LINES, Cell, by_values, is_number, parts
 
 # Lengths are in sizes of the type.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ajaxspider.attachments.drawing_order import drawn_together
 from ajaxspider.attachments.slide_covers import place_of
 
 MAX_BLOCKS = 200  # in one group. More make a drawing, which has no order.
@@ -67,7 +68,9 @@ def _in_order(blocks: Sequence[Block]) -> list[Block]:
     rows, columns = _parted(blocks, DOWN), _parted(blocks, ACROSS)
     if len(rows) == len(columns) == 1 or not blocks:
         return sorted(blocks, key=lambda it: it.layer)
-    if len(columns) == 1:
+    if len(drawn := max(_as_drawn(rows), _as_drawn(columns), key=len)) > 1:
+        parts = drawn
+    elif len(columns) == 1:
         parts = _with_whole_columns(rows)
     elif len(rows) == 1:
         parts = columns
@@ -87,6 +90,12 @@ def _parted(blocks: Sequence[Block], axis: int) -> Parts:
         and max(it.end for it in spans[:at]) < spans[at].middle
     ]
     return [ordered[start:end] for start, end in pairwise([0, *cuts, len(ordered)])]
+
+
+def _as_drawn(parts: Parts) -> Parts:
+    """Joined, except where all that comes before is also drawn before."""
+    cuts = drawn_together([[it.layer for it in part] for part in parts])
+    return [[it for part in parts[start:end] for it in part] for start, end in pairwise(cuts)]
 
 
 def _with_whole_columns(rows: Parts) -> Parts:

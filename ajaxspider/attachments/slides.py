@@ -47,6 +47,9 @@ def lay_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     """Number and order each slide, and hide its covered text. The slides are named on which more may be covered."""
     if (deck := trees.get("ppt/presentation.xml")) is None:
         return
+    for notes in (trees[name] for name in trees if name.startswith("ppt/notesSlides/")):
+        for field in notes.findall(".//{*}fld[@type='slidenum']"):  # the number of a page of printed notes
+            field.getparent().remove(field)
     targets = {it.get("Id"): posixpath.basename(it.get("Target", "")) for it in trees.get(_DECKS_LINKS, ())}
     links = (link for it in deck.iterfind("{*}sldIdLst/{*}sldId") for key, link in it.items() if key.endswith("}id"))
     names, numbers = [f"ppt/slides/{targets.get(link)}" for link in links], list[int]()

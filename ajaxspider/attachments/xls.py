@@ -34,7 +34,8 @@ def read_xls(body: bytes) -> Pieces:
         container.write_stream("Workbook", bytes(stream))
     except (OSError, ValueError):  # anydoc may still read what the sheets show
         yield from read_office(body, "xlsx")
-        raise Unreadable("partial", "its hidden rows, its comments and some number formats could not be read") from None
+        lost = "hidden rows, comments, printed headers and footers, some number formats and an only sheet's name"
+        raise Unreadable("partial", f"its {lost} could not be read") from None
     pieces = list(number_formats.finished(read_office(file.getvalue(), "xlsx"), from_1904 := FROM_1904 in stream))
     if stand_ins := _swap_figures(stream, "".join(map(str, pieces))):
         container.write_stream("Workbook", bytes(stream))

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ajaxspider.attachments.formats import read
-from tests.support.decks import deck, line
+from tests.support.decks import NAMES, deck, line
 
 
 def box(text, left, top, width=20, height=5, kind=""):
@@ -52,3 +52,17 @@ def test_the_title_comes_first_and_the_slides_true_number_last(order):
 def test_a_copy_of_the_title_heads_only_its_own_text(order):
     cards = [it for n in (1, 2) for it in (box(f"Card{n}", 30 * n, 20, kind="title"), box(f"Text{n}", 30 * n, 25))]
     assert order(box("Title", 30, 0, 50, kind="title"), *cards) == ["Title", "Card1", "Text1", "Card2", "Text2"]
+
+
+@pytest.mark.parametrize("by_rows", [True, False])
+def test_a_grid_of_cards_is_read_as_it_is_drawn(by_rows, order):
+    places = [(x, y) if by_rows else (y, x) for y in range(3) for x in range(3)]
+    cards = [(f"{name}{x}{y}", 30 * x, 20 * y + down) for x, y in places for name, down in (("Head", 0), ("Text", 5))]
+    assert order(*(box(*it) for it in cards)) == [it[0] for it in cards]
+
+
+def test_a_page_of_notes_gives_no_number_of_its_own(tmp_path):
+    number = box("7", 0, 0).replace("<a:r>", '<a:fld type="slidenum">').replace("</a:r>", "</a:fld>")
+    notes = f"<p:notes {NAMES}><p:cSld><p:spTree>{box('Speak up', 0, 0)}{number}</p:spTree></p:cSld></p:notes>"
+    file = deck(box("Text", 0, 0), "notesSlide", "notesSlides/notesSlide1.xml", notes)
+    assert read(file, tmp_path).text == "Text\nSpeak up"
