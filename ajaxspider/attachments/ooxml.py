@@ -10,6 +10,7 @@ import anydoc
 from lxml import etree
 
 from ajaxspider.attachments import (
+    cell_comments,
     charts,
     drawings,
     marks,
@@ -33,7 +34,7 @@ OTHER_TEXT = re.compile(r"(?:xl/(?:threadedC|c)omments/?\w*|ppt/comments/\w+|\w+
 BODY = re.compile(r"word/document\d*\.xml|ppt/slides/[^/]+\.xml")
 PARSED = re.compile(
     r"word/[^/]+\.xml|ppt/(?:notesSlides|slide\w+)/[^/]+\.xml|(?:word|ppt/slide\w+)/_rels/[^/]+\.rels"
-    r"|ppt/(?:_rels/)?presentation\.xml(?:\.rels)?"
+    r"|ppt/(?:_rels/)?presentation\.xml(?:\.rels)?|xl/(?:worksheets/)?_rels/[^/]+\.xml\.rels"
     r"|customXml/item\w*\.xml|xl/(?:workbook|sharedStrings|styles)\.xml|xl/drawings/[^/]+\.vml|docProps/(?:app|core)\.xml"
 )
 ANY = re.compile(".*")
@@ -127,6 +128,8 @@ def _spell_out(trees: dict[str, Any], kind: anydoc.Format) -> Iterator[Unreadabl
             yield Unreadable("partial", "the equations in its drawings are not read")
         for sheet in tree.iterfind("{*}sheets/{*}sheet[@state='hidden']"):  # a reader can show these again
             del sheet.attrib["state"]
+    if "xl/workbook.xml" in trees:
+        cell_comments.write_places(trees)
     yield from slides.lay_out(trees)
 
 

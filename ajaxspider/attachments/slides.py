@@ -10,13 +10,13 @@ from lxml import etree
 
 from ajaxspider.attachments import marks, numerals, symbols
 from ajaxspider.attachments.contents import Unreadable, listed
+from ajaxspider.attachments.package_links import link_of, links
 from ajaxspider.attachments.slide_covers import covered
 from ajaxspider.attachments.slide_order import arrange
 from ajaxspider.attachments.word_xml import beside, integer, new_run
 
 # A way of numbering is named by its figures and by what stands around them, as in "alphaLcParenR".
 _SCHEME = re.compile(r"(.*?)(Period|ParenR|ParenBoth|Plain|Minus|)$")
-_DECKS_LINKS = "ppt/_rels/presentation.xml.rels"
 _HOLDERS = ".//{*}nvPr/{*}ph/../../.."
 _AROUND = {"Period": "{}.", "ParenR": "{})", "ParenBoth": "({})", "Minus": "{}-"}
 _WAYS = {
@@ -50,9 +50,8 @@ def lay_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     for notes in (trees[name] for name in trees if name.startswith("ppt/notesSlides/")):
         for field in notes.findall(".//{*}fld[@type='slidenum']"):  # the number of a page of printed notes
             field.getparent().remove(field)
-    targets = {it.get("Id"): posixpath.basename(it.get("Target", "")) for it in trees.get(_DECKS_LINKS, ())}
-    links = (link for it in deck.iterfind("{*}sldIdLst/{*}sldId") for key, link in it.items() if key.endswith("}id"))
-    names, numbers = [f"ppt/slides/{targets.get(link)}" for link in links], list[int]()
+    targets = {it.id: it.target for it in links("ppt/presentation.xml", trees)}
+    names, numbers = [targets.get(link_of(it), "") for it in deck.iterfind("{*}sldIdLst/{*}sldId")], list[int]()
     for number, slide in ((number, trees[name]) for number, name in enumerate(names, 1) if name in trees):
         for text in slide.iterfind(".//{*}fld[@type='slidenum']/{*}t"):
             text.text = str(integer(deck.get("firstSlideNum", "1")) + number - 1)
@@ -146,8 +145,4 @@ def _behind(name: str, kind: str, trees: dict[str, Any]) -> Iterator[str]:
 
 
 def _linked(name: str, kind: str, trees: dict[str, Any]) -> Iterator[str]:
-    folder, file = posixpath.split(name)
-    for link in trees.get(f"{folder}/_rels/{file}.rels", ()):
-        target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
-        if link.get("Type", "").endswith(f"/{kind}") and target in trees:
-            yield target
+    return (it.target for it in links(name, trees) if it.kind == kind and it.target in trees)

@@ -7,7 +7,7 @@ from struct import pack, unpack_from
 
 import olefile
 
-from ajaxspider.attachments import charts, number_formats, workbooks, xls_strings
+from ajaxspider.attachments import cell_comments, charts, number_formats, workbooks, xls_strings
 from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import read_office
 from ajaxspider.attachments.xlsx_doubts import zero_results
@@ -16,6 +16,7 @@ from ajaxspider.attachments.xlsx_doubts import zero_results
 HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), 0x85: (4, 1)}
 HEADERS, PASSWORD, TEXT_BOX, CONTINUE, END = (0x14, 0x15), 0x2F, 0x1B6, 0x3C, 0xA
 FONT, FORMAT, STYLE, STRINGS, FORMULA, SHEET = 0x31, 0x41E, 0xE0, 0xFC, 0x6, 0x85
+OBJECT, COMMENT = 0x5D, 0x1C
 CHART_TEXT, LABELS, TREND = 0x100D, 0x100C, 0x104B
 SPARE = (0x5C, 0xFF, 0x293, 0x87D, 0x892, 0x896)  # the author, an index, and the names and looks of styles
 NOT_OF_A_CELL, TO_BE_COMPUTED, PERCENTAGES = 4, 3, 6  # bits of a style, of a formula and of a chart's labels
@@ -40,7 +41,7 @@ def read_xls(body: bytes) -> Pieces:
     if stand_ins := _swap_figures(stream, "".join(map(str, pieces))):
         container.write_stream("Workbook", bytes(stream))
         pieces = list(number_formats.finished(read_office(file.getvalue(), "xlsx"), from_1904))
-    yield from workbooks.lone_heading([_characters(it[7:]) for kind, it in _head(stream) if kind == SHEET])
+    yield from workbooks.lone_heading([name for _, name in _sheets(stream)])
     yield from (it.translate(stand_ins) if isinstance(it, str) else it for it in pieces)
     yield from workbooks.as_html(lines)
     yield from doubts
@@ -48,13 +49,32 @@ def read_xls(body: bytes) -> Pieces:
 
 def _show_all(stream: bytearray) -> list[str]:
     """Leave nothing hidden. Returns the lines of the margins, comments, text boxes and charts."""
-    lines = []
-    for kind, record in (records := _records(stream)):
+    for kind, record in _records(stream):
         workbooks.show(record, HIDING.get(kind))
+    sheets = _sheets(stream)
+    ends = [*(start for start, _ in sheets[1:]), len(stream)]
+    return [it for (start, name), end in zip(sheets, ends, strict=False) for it in _lines(stream[start:end], name)]
+
+
+def _sheets(stream: bytearray) -> list[tuple[int, str]]:
+    """Where each starts, and its name."""
+    sheets = (it for kind, it in _head(stream) if kind == SHEET)
+    return sorted((int.from_bytes(it[:4], "little"), _characters(it[7:])) for it in sheets)
+
+
+def _lines(sheet: bytearray, name: str) -> list[str]:
+    lines: list[str] = []
+    box, places = b"", dict[bytes, int]()  # the id of the last box, and where each one's text is in the lines
+    for kind, record in (records := _records(sheet)):
         if kind in HEADERS and len(record) > 3:
             lines += workbooks.margin_lines(_characters(record[2:]))
+        elif kind == OBJECT:
+            box = bytes(record[6:8])
         elif kind == TEXT_BOX and len(record) >= 12:
+            places[box] = len(lines)
             lines.append(_continued(records, unpack_from("<H", record, 10)[0]))
+        elif kind == COMMENT and len(record) >= 8 and (at := places.pop(bytes(record[6:8]), None)) is not None:
+            lines[at] = cell_comments.placed(lines[at], name, cell_comments.cell_name(*unpack_from("<HH", record)))
         elif kind == CHART_TEXT:
             lines.append(_characters(record[3:]))
     return lines

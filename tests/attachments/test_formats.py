@@ -93,7 +93,7 @@ def test_a_workbook_shows_its_formats_errors_and_comments(tmp_path):
     book.active["A1"].comment = Comment("Before tax", "Ann")
     book.active.row_dimensions[2].hidden = True
     contents = read(saved(book), tmp_path)
-    assert (contents.text.split("\n"), contents.problem) == (["Sheet", *shown, "Before tax"], None)
+    assert (contents.text.split("\n"), contents.problem) == (["Sheet", *shown, "[Sheet!A1] Before tax"], None)
 
 
 def test_a_workbooks_printed_header_and_footer(tmp_path):

@@ -164,6 +164,19 @@ def test_the_caption_of_a_button(tmp_path):
     assert read(file, tmp_path).text == "7\nSend the form"
 
 
+def test_a_comment_names_its_sheet_and_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Old")):
+        sheet["A1"], sheet["AB2"].comment = 7, openpyxl.comments.Comment("Why?", "Ann")
+    assert read(saved(book), tmp_path).text == "7\nOld\n7\n[Sheet!AB2] Why?\n[Old!AB2] Why?"
+
+
+def test_an_old_workbooks_comment_names_its_cell(tmp_path):
+    box = record(0x5D, pack("<4H18x", 0x15, 18, 0x19, 9)) + record(0x1B6, pack("<10xHH4x", 4, 0))
+    comment = box + record(0x3C, b"\0Why?") + record(0x1C, pack("<4H", 1, 27, 0, 9) + wide("Ann"))
+    assert read(old_cell(7, 0, more=comment), tmp_path).text == "7\n[A!AB2] Why?"
+
+
 def test_a_thread_of_comments_comes_without_the_warning_for_older_programs(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = "Fare"
