@@ -104,8 +104,10 @@ class Launched:
         if self._driver:
             with suppress(psutil.Error):
                 self._driver.kill()  # it has gone by now, unless it is frozen
-        for folder in filter(None, (self._profile, self._socket_folder)):
-            shutil.rmtree(folder, ignore_errors=True)
+        if self._profile:
+            shutil.rmtree(self._profile, ignore_errors=True)
+        if self._socket_folder:
+            _remove_socket(self._socket_folder)
 
     async def _start_driver(self) -> None:
         try:
@@ -155,6 +157,14 @@ def _kill_browser(browser: psutil.Process) -> None:
         for process in (browser, *browser.children(recursive=True)):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def _remove_socket(folder: Path) -> None:
+    """A link named the folder, so nothing else in it is touched."""
+    with suppress(OSError):
+        for name in ("SingletonSocket", "SingletonCookie"):
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()
 
 
 def _remote_endpoint(url: str, headers: dict[str, str]) -> str:
