@@ -17,7 +17,8 @@ WIDEST_SPACE = 2  # a wider gap is no space of a sentence
 BULLETS = frozenset("•·▪■□●○◦➢►\ufffd")
 MARKER = re.compile(r"[^\w$€£¥￥%–—-]|o|[(\[（]?(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]+)[.)\]）、]")  # of a list
 _WRAPPED_ADDRESS = re.compile(
-    r"((?:://|www\.)\S*[/._=?;]|https?:)\n(?=(?://)?[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))|(doi:\S*[/.])\n(?=\w\S*\d)"
+    r"((?:://|www\.)\S*[/._=?;]|https?:)\n(?=(?://)?[a-z0-9][!-~]*(?:[/_=?]|\.[a-z]))"
+    r"|(doi:\S*/(?=\n\w\S*\d)|doi:\S*\.(?=\n[a-z0-9]\S*\d\.?$))\n"  # a stop may as well end the sentence
 )
 
 Line = list[Word]

@@ -35,11 +35,12 @@ def with_bullets(words: list[Word], strokes: Sequence[Stroke], picture: Picture)
 def _stands_alone(shape: Stroke, label: Word, picture: Picture) -> bool:
     """And so is no part of a drawing, such as a QR code."""
     left, right, top, bottom = shape.left - 1.5, shape.right + 1.5, shape.top - 1.5, shape.bottom + 1.5
+    room = label.size / 4
     sides = (
-        Stroke(left - label.size, left, top, bottom),
+        Stroke(left - room, left, top, bottom),
         Stroke(right, label.left - 1.5, top, bottom),
-        Stroke(left - label.size, right, top - label.size / 4, top),
-        Stroke(left - label.size, right, bottom, bottom + label.size / 4),
+        Stroke(left - room, right, top - room, top),
+        Stroke(left - room, right, bottom, bottom + room),
     )
     return all(map(picture.is_plain, sides))
 

@@ -182,7 +182,7 @@ def _extended(word: Word, letter: Word) -> bool:
     """Add the letter to the word, if it belongs there."""
     if word.is_invisible != letter.is_invisible or word.is_struck != letter.is_struck:
         return False
-    if not word.is_turned and letter.left - word.right > _narrowest_space(word.text[-1], letter.text[0]) * word.size:
+    if not word.is_turned and letter.left - word.right > _narrowest_space(word.text, letter.text[0]) * word.size:
         letter.follows_space = True
     if letter.baseline == word.baseline and letter.size == word.size and not (word.is_turned or letter.is_turned):
         if letter.follows_space:
@@ -223,9 +223,11 @@ def _extended(word: Word, letter: Word) -> bool:
     return True
 
 
-def _narrowest_space(last: str, first: str) -> float:
+def _narrowest_space(word: str, first: str) -> float:
     """Between two characters that seldom meet inside a word."""
-    if first.isalpha() and last in "ºª’”":
+    last = word[-1]
+    ends_quotation = len(word) > 1 and word[0] in "‘’“" and last in "’”"
+    if first.isalpha() and (last in "ºª" or ends_quotation):
         return AFTER_RAISED
     return BEFORE_CAPITAL if first.isupper() and (last.islower() or last in "0123456789?!:,") else inf
 

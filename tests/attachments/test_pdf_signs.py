@@ -80,3 +80,8 @@ def test_outlines_are_admitted_on_a_page_whose_only_type_is_a_value(tmp_path):
     )
     contents = read(form(letters, "/FT/Tx/Rect[40 700 200 715]/V(Ann)"), tmp_path)
     assert (contents.text, "drawn as shapes" in contents.detail) == ("Ann", True)
+
+
+def test_drawn_bullets_inside_a_frame(text_of):
+    page = "".join(f"40 {y + 1} 3 3 re f " + at(50, y, HALF) for y in (800, 788, 776)) + "34 760 300 55 re S"
+    assert text_of(page).split("\n") == [f"• {HALF}"] * 3

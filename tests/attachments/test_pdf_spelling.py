@@ -141,3 +141,17 @@ def test_the_number_of_a_sign_does_not_pass_for_a_letter(font, tmp_path):
 def test_turned_letters_that_are_drawn_one_by_one_are_admitted(tmp_path):
     letters = "".join(at(500 + WIDTH * n, 0, it) for n, it in enumerate("draft"))
     assert "in order" in read(pdf(f"{lines(PROSE)} 0.7 0.7 -0.7 0.7 0 0 cm {letters}"), tmp_path).detail
+
+
+@pytest.mark.parametrize(("rest", "end"), [("2019 was wet.", "x. 2019 was wet."), ("2019.12", "x.2019.12")])
+def test_a_stop_at_a_lines_end_may_end_a_doi(rest, end, text_of):
+    assert text_of(lines(f"{PROSE} pier", f"{PROSE[:-10]} doi:10.1000/x.", rest)).replace("\n", " ").endswith(end)
+
+
+def test_an_apostrophe_among_letters_that_are_set_apart(text_of):
+    assert text_of(at(40, 800, "CHILDREN\\047S FARES", 12, "1 Tc"), font="/BaseFont/Helvetica") == "CHILDREN’S FARES"
+
+
+def test_a_narrow_space_after_a_quoted_word(text_of):
+    page = "BT /F1 9 Tf 40 800 Td [(the `Quay\\047) -90 (was shut)] TJ ET"
+    assert text_of(page, font="/BaseFont/Helvetica") == "the ‘Quay’ was shut"
