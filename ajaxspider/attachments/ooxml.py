@@ -90,7 +90,8 @@ def _pieces(parts: dict[str, bytes], kind: anydoc.Format) -> Pieces:
 
     unshown = {name: trees.pop(name) for name in unshown_margins(trees)}
     yield from _as_documents(trees, HEADERS, parts)
-    names = [it.get("name", "") for tree in trees.values() for it in tree.iterfind("{*}sheets/{*}sheet")]
+    entries = (it for tree in trees.values() for it in tree.iterfind("{*}sheets/{*}sheet"))
+    names = [it.get("name", "") for it in entries if it.get("state") != "veryHidden"]
     yield from workbooks.lone_heading(names + workbooks.xlsb_names(parts.get("xl/workbook.bin", b"")))
     read = []
     for piece in drawn.placed_in(read_office(packed(parts | sheets), kind, labels)):

@@ -14,7 +14,8 @@ class Link(NamedTuple):
 def links(name: str, trees: dict[str, Any]) -> Iterator[Link]:
     """Those that lead from this part."""
     folder, file = posixpath.split(name)
-    for link in trees.get(f"{folder}/_rels/{file}.rels", ()):
+    listing = trees.get(f"{folder}/_rels/{file}.rels")
+    for link in () if listing is None else listing.iterfind("{*}*"):
         target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
         yield Link(link.get("Id", ""), posixpath.basename(link.get("Type", "")), target)
 

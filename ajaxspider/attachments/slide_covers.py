@@ -69,7 +69,7 @@ def placed(tree: Any) -> Iterator[tuple[Any, Box]]:
 
 def place_of(shape: Any) -> Box | None:
     """The upright box around it on the slide."""
-    if (own := next((it for path in ("{*}spPr/{*}xfrm", "{*}xfrm") for it in shape.iterfind(path)), None)) is None:
+    if (own := shape.find("{*}xfrm" if shape.tag.endswith("Frame") else "{*}spPr/{*}xfrm")) is None:
         return None
     box = _turned(_box(own, "off", "ext"), own)
     for group in _groups(shape):
@@ -98,7 +98,7 @@ def _turned(box: Box, transform: Any) -> Box:
 
 def _box(transform: Any, corner: str, size: str) -> Box:
     def number(name: str, attribute: str) -> int:
-        return next((integer(it.get(attribute)) for it in transform.iterfind(f"{{*}}{name}")), 0)
+        return next((integer(it.get(attribute), digits=15) for it in transform.iterfind(f"{{*}}{name}")), 0)
 
     return Box(number(corner, "x"), number(corner, "y"), number(size, "cx"), number(size, "cy"))
 

@@ -1,7 +1,7 @@
 """Puts a slide's shapes into the order in which they are read. The file has them from the back to the front."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from ajaxspider.attachments.drawing_order import drawn_together
@@ -40,9 +40,10 @@ def arrange(slide: Any) -> None:
     for group in list(slide.iter("{*}spTree", "{*}grpSp")):
         shapes = [it for it in group.iterchildren(*_KINDS) if _texts_in(it)]
         titles, numbers = _holding(shapes, *_TITLES), _holding(shapes, "sldNum")
-        blocks = [_block(layer, it) for layer, it in enumerate(shapes) if it not in (*titles, *numbers)]
-        if len(placed := list(filter(None, blocks))) == len(blocks) <= MAX_BLOCKS:
-            group.extend([*titles, *(it.shape for it in _in_order(placed)), *numbers])
+        others = [it for it in shapes if it not in (*titles, *numbers)]
+        if len(placed := list(filter(None, starmap(_block, enumerate(others))))) == len(others) <= MAX_BLOCKS:
+            others = [it.shape for it in _in_order(placed)]
+        group.extend([*titles, *others, *numbers])
 
 
 def _texts_in(shape: Any) -> list[Any]:

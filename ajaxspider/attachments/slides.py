@@ -48,8 +48,9 @@ def lay_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
     if (deck := trees.get("ppt/presentation.xml")) is None:
         return
     for notes in (trees[name] for name in trees if name.startswith("ppt/notesSlides/")):
-        for field in notes.findall(".//{*}fld[@type='slidenum']"):  # the number of a page of printed notes
-            field.getparent().remove(field)
+        for field in notes.findall(".//{*}fld[@type='slidenum']"):
+            if field.getparent().find("{*}r") is None:  # alone, it numbers a page of printed notes
+                field.getparent().remove(field)
     targets = {it.id: it.target for it in links("ppt/presentation.xml", trees)}
     names, numbers = [targets.get(link_of(it), "") for it in deck.iterfind("{*}sldIdLst/{*}sldId")], list[int]()
     for number, slide in ((number, trees[name]) for number, name in enumerate(names, 1) if name in trees):

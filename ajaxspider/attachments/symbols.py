@@ -32,10 +32,14 @@ def in_text(font: str, text: str, is_whole: bool = True) -> str:
     """Such a font draws the private characters from U+F020, and if ``is_whole`` the letters at those places too."""
     if not (places := _places(font)):
         return text
-    codes = (ord(it) - 0xF000 if "\uf020" <= it <= "\uf0ff" else ord(it) if is_whole else 0 for it in text)
-    return "".join(
-        places.get(code, UNKNOWN if 0x20 < code <= 0xFF else it) for code, it in zip(codes, text, strict=True)
-    )
+
+    def shown(letter: str) -> str:
+        if "\uf020" <= letter <= "\uf0ff":
+            return " " if letter == "\uf020" else places.get(ord(letter) & 0xFF, UNKNOWN)
+        is_placed = is_whole and " " < letter <= "\xff" and letter != "\xa0"
+        return places.get(ord(letter), UNKNOWN) if is_placed else letter
+
+    return "".join(map(shown, text))
 
 
 @lru_cache

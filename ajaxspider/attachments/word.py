@@ -1,6 +1,7 @@
 """Writes into a Word file's text what Word draws by itself: ticks, choices, symbols, raised figures and numbers."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -40,6 +41,7 @@ def spell_out(trees: dict[str, Any]) -> Iterator[Unreadable]:
             _join_paragraphs(tree)
             _hide_boxes_of_hidden_runs(tree, styles)
             word_boxes.move_floating(tree)
+            _write_symbol_fonts(tree, styles)  # first, as what the others write needs no font
             lost_fields.update(word_fields.write_into(tree))
             _write_characters(tree)
             numbering.write_into(tree)
@@ -104,6 +106,16 @@ def _hide_boxes_of_hidden_runs(tree: Any, styles: Styles) -> None:
             marks.mark_run(run, marks.HIDDEN)
 
 
+def _write_symbol_fonts(tree: Any, styles: Styles) -> None:
+    for run in tree.iterfind(".//{*}r[{*}rPr]"):
+        holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle"))]
+        for paragraph in islice(run.iterancestors("{*}p"), 1):
+            holders += styles.line(value(paragraph, "{*}pPr/{*}pStyle"))
+        fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
+        for text in () if fonts is None else run.iterfind("{*}t"):
+            text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
+
+
 def _write_characters(tree: Any) -> None:
     for symbol in list(tree.iter("{*}sym")):
         character = symbols.in_font(attribute(symbol, "font"), int(attribute(symbol, "char") or "0", 16))
@@ -149,9 +161,6 @@ def _mark_runs(tree: Any, styles: Styles, grounds: Grounds) -> None:
                 if mark != marks.HIDDEN and grounds.hide(holders):
                     mark = marks.HIDDEN
                     run.addnext(new_run(run, " "))  # it still takes room
-                fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
-                for text in () if fonts is None else run.iterfind("{*}t"):
-                    text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
             if mark or is_covered:
                 marks.mark_run(run, marks.HIDDEN if is_covered else mark)
 

@@ -11,7 +11,7 @@ from ajaxspider.attachments.contents import Unreadable
 from ajaxspider.attachments.word_xml import attribute, new_run
 
 _BUTTON = re.compile(r"\s*(?:MACRO|GOTO)BUTTON\s+\S+\s(.*)", re.IGNORECASE | re.DOTALL)
-_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,3})\b(?:.*?\\f\s*"([^"]*)")?', re.IGNORECASE)
+_SYMBOL = re.compile(r'\s*SYMBOL\s+(\d{1,4})\b(?:.*?\\f\s*"?([^"\\]*))?', re.IGNORECASE)
 _STORED = re.compile(r"\s*(?:SET|ASK)\s", re.IGNORECASE)
 _COMPUTED = re.compile(r"\s*(EQ|SYMBOL|LISTNUM|AUTONUM\w*|SEQ(?!.*\\h))\b", re.IGNORECASE)
 # LibreOffice reads an EQ that sets a reading above its characters.
@@ -23,8 +23,8 @@ def write_into(tree: Any) -> Iterator[str]:
     _hide_workings(tree)
     for end, instruction in list(_without_results(tree)):
         if button := _BUTTON.match(instruction):
-            _write_after(end, button[1].strip())
-        elif (symbol := _SYMBOL.match(instruction)) and 32 <= int(symbol[1]) < 256:
+            _write_after(end, symbols.in_text(_font(end), button[1].strip()))
+        elif (symbol := _SYMBOL.match(instruction)) and int(symbol[1]) >= 32:
             _write_after(end, _symbol(int(symbol[1]), symbol[2] or _font(end)))
         elif computed := _COMPUTED.match(instruction):
             yield computed[1]
@@ -35,6 +35,8 @@ def _font(run: Any) -> str:
 
 
 def _symbol(code: int, font: str) -> str:
+    if code > 255:
+        return chr(code)
     return symbols.in_font(font, code) if symbols.is_font(font) else bytes([code]).decode("cp1252", "replace")
 
 

@@ -5,7 +5,7 @@ anydoc's own count passes over empty paragraphs and the levels of styles, and st
 
 import re
 from collections import defaultdict
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from lxml import etree
@@ -122,9 +122,9 @@ def write_own_marks(notes: Any, labels: dict[str, str]) -> None:
     """anydoc starts a note with its label, and would leave a gap where the note has it inside brackets or words."""
     for kind, prefix in (("footnote", "fn"), ("endnote", "en")):
         for note in notes.iterfind(f"{{*}}{kind}"):
-            for at, mark in enumerate(list(note.iter("{*}t", f"{{*}}{kind}Ref"))):
-                if at and not mark.tag.endswith("}t"):
-                    mark.tag, mark.text = beside(note, "t"), labels.get(prefix + attribute(note, "id"), "")
+            parts = dropwhile(lambda it: not (it.text or "").strip(), note.iter("{*}t", f"{{*}}{kind}Ref"))
+            for mark in [it for it in parts if not it.tag.endswith("}t")]:
+                mark.tag, mark.text = beside(note, "t"), labels.get(prefix + attribute(note, "id"), "")
 
 
 def _depth(holders: list[Any], levels: dict[int, Any]) -> int:

@@ -41,8 +41,8 @@ def is_deleted(element: Any) -> bool:
     return next(element.iterancestors("{*}del", "{*}moveFrom"), None) is not None
 
 
-def integer(text: str | None) -> int:
-    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else 0
+def integer(text: str | None, digits: int = 9) -> int:
+    return int(text) if text and re.fullmatch(rf"-?\d{{1,{digits}}}", text) else 0
 
 
 def value(parent: Any, path: str) -> str | None:

@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import islice
+from itertools import chain, islice
 from struct import unpack_from
 from typing import Any
 
@@ -19,6 +19,7 @@ from ajaxspider.attachments.word_xml import beside
 XLSB_SHEET, XLSB_HEADERS, XLSB_COMMENT = 156, 479, 637
 # By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
 XLSB_HIDING = {0: (11, 0x10), 60: (16, 1), XLSB_SHEET: (0, 1)}
+VERY_HIDDEN = b"\2"  # the state of a sheet that only a macro can show
 ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 
 _CODE = re.compile(r'&(?:"[^"]*"|\d+|K[\dA-Fa-f+-]{6}|.)', re.DOTALL)
@@ -88,7 +89,9 @@ def opened_xlsb(part: bytes) -> tuple[bytes, list[str]]:
 
 def xlsb_names(book: bytes) -> list[str]:
     """Each sheet's follows that of the link to its part."""
-    sheets = (record for kind, record in _xlsb_records(memoryview(book)) if kind == XLSB_SHEET)
+    sheets = (
+        record for kind, record in _xlsb_records(memoryview(book)) if kind == XLSB_SHEET and record[:1] != VERY_HIDDEN
+    )
     return [name for record in sheets for name in islice(_strings(record[8:]), 1, 2)]
 
 
@@ -123,9 +126,9 @@ def show(record: memoryview, hiding: tuple[int, int] | None) -> None:
         record[hiding[0]] &= ~hiding[1]
 
 
-def around_ods(archive: zipfile.ZipFile) -> tuple[list[str], list[str]]:
+def around_ods(archive: zipfile.ZipFile) -> tuple[list[str], Iterator[str]]:
     """The names of its sheets, and the lines of the margins that they are printed with and of its comments."""
-    pages, names, margins, comments = {"Default"}, list[str](), list[str](), list[str]()
+    pages, names, comments = {"Default"}, list[str](), list[str]()
     # A sheet may be too large to hold as a tree.
     with archive.open("content.xml") as content:
         wanted = ("{*}style", "{*}annotation", "{*}table-row", "{*}table")
@@ -136,12 +139,15 @@ def around_ods(archive: zipfile.ZipFile) -> tuple[list[str], list[str]]:
                 names.append(_attribute(element, "name"))
             pages.add(_attribute(element, "master-page-name"))
             element.clear()
+    return names, chain(_ods_margins(archive, pages), comments)
+
+
+def _ods_margins(archive: zipfile.ZipFile, pages: set[str]) -> Iterator[str]:
     if "styles.xml" in archive.namelist():
         styles = etree.fromstring(archive.read("styles.xml"), etree.XMLParser(recover=True, resolve_entities=False))
         for margin in () if styles is None else styles.iterfind(".//{*}master-page/*"):
             if _attribute(margin.getparent(), "name") in pages and _attribute(margin, "display") != "false":
-                margins += _paragraphs(margin)
-    return names, margins + comments
+                yield from _paragraphs(margin)
 
 
 def _attribute(element: Any, name: str) -> str:

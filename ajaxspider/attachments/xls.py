@@ -41,7 +41,8 @@ def read_xls(body: bytes) -> Pieces:
     if stand_ins := _swap_figures(stream, "".join(map(str, pieces))):
         container.write_stream("Workbook", bytes(stream))
         pieces = list(number_formats.finished(read_office(file.getvalue(), "xlsx"), from_1904))
-    yield from workbooks.lone_heading([name for _, name in _sheets(stream)])
+    shown = (it for kind, it in _head(stream) if kind == SHEET and it[4:5] != workbooks.VERY_HIDDEN)
+    yield from workbooks.lone_heading([_characters(it[7:]) for it in shown])
     yield from (it.translate(stand_ins) if isinstance(it, str) else it for it in pieces)
     yield from workbooks.as_html(lines)
     yield from doubts

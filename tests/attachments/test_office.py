@@ -13,10 +13,12 @@ from tests.support.word_parts import paragraph, row, text_box
     [
         (run("26") + "<w:r><w:noBreakHyphen/></w:r>" + run("10"), "26-10"),
         (run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"),
+        ('<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:sym w:font="Symbol" w:char="F0B4"/></w:r>', "×"),
+        (run("a\xa0b", '<w:rFonts w:ascii="Symbol"/>'), "α β"),
         (run("\uf0fe", '<w:rFonts w:ascii="Wingdings"/>') + run("m", '<w:rFonts w:ascii="Segoe UI Symbol"/>'), "☑m"),
         ('<w:r><w:pict><textpath xmlns="urn:schemas-microsoft-com:vml" string="DRAFT"/></w:pict></w:r>', "DRAFT"),
     ],
-    ids=["hyphen", "greek", "tick", "art"],
+    ids=["hyphen", "greek", "sign in its own font", "space", "tick", "art"],
 )
 def test_characters_that_word_keeps_in_other_ways(runs, text, tmp_path):
     assert read(word_file(f"<w:p>{runs}</w:p>"), tmp_path).text == text
@@ -62,13 +64,26 @@ def test_a_header_is_read_as_the_body_is(tmp_path):
         (field("MACROBUTTON NoMacro [Your name]"), "[Your name]", ""),
         (field(r'SYMBOL 109 \f "Symbol"'), "μ", ""),
         (field(r"SYMBOL 147 \* MERGEFORMAT"), "“", ""),
+        (field(r"SYMBOL 97 \f Symbol \s 10"), "α", ""),
+        (field(r'SYMBOL 945 \f "Arial" \u'), "α", ""),
         (field("SYMBOL 0x2022"), "", "its SYMBOL fields"),
         (field("SEQ Table", "3"), "3", ""),
         (field(r"EQ \f(1,2)"), "", "its EQ fields"),
         ('<w:fldSimple w:instr="LISTNUM"/>', "", "its LISTNUM fields"),
         ('<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>', "\ufffd", "1 of its symbols"),
     ],
-    ids=["button", "symbol", "plain symbol", "symbol in hex", "kept result", "formula", "number", "unknown symbol"],
+    ids=[
+        "button",
+        "symbol",
+        "plain symbol",
+        "bare font",
+        "unicode",
+        "symbol in hex",
+        "kept result",
+        "formula",
+        "number",
+        "unknown symbol",
+    ],
 )
 def test_what_word_makes_from_an_instruction_is_written_or_admitted(runs, text, detail, tmp_path):
     contents = read(word_file(f"<w:p>{runs}</w:p>"), tmp_path)
@@ -143,6 +158,21 @@ def test_styles_that_are_based_on_each_other(bases, tmp_path):
     assert (contents.text, contents.problem) == ("Fares", None)
 
 
+def floating(*lines):
+    content = f"<w:txbxContent>{''.join(map(paragraph, lines))}</w:txbxContent>"
+    return f'<w:r><w:drawing><anchor xmlns="drawing">{content}</anchor></w:drawing></w:r>'
+
+
+@pytest.mark.parametrize(
+    "following",
+    [paragraph("Annex", "<w:pageBreakBefore/>"), f"<w:p>{run('Annex')}{floating('Urgent')}</w:p>"],
+    ids=["page", "box"],
+)
+def test_a_box_comes_before_the_next_page_or_box(following, tmp_path):
+    text = read(word_file(f"<w:p>{floating('Office', 'Quay')}{run('Ann')}</w:p>{following}"), tmp_path).text
+    assert text.split("\n")[:4] == ["Ann", "Office", "Quay", "Annex"]
+
+
 @pytest.mark.parametrize(
     ("boxed", "expected"),
     [
@@ -151,7 +181,5 @@ def test_styles_that_are_based_on_each_other(bases, tmp_path):
     ],
 )
 def test_a_box_of_several_lines_does_not_come_between_those_beside_it(boxed, expected, tmp_path):
-    content = f"<w:txbxContent>{''.join(map(paragraph, boxed))}</w:txbxContent>"
-    box = f'<w:r><w:drawing><anchor xmlns="drawing">{content}</anchor></w:drawing></w:r>'
-    body = f"<w:p>{box}{run('Ann')}</w:p>{paragraph('Pier 2')}<w:p/>{paragraph('Dear Ann')}"
+    body = f"<w:p>{floating(*boxed)}{run('Ann')}</w:p>{paragraph('Pier 2')}<w:p/>{paragraph('Dear Ann')}"
     assert read(word_file(body), tmp_path).text.split("\n") == expected

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ajaxspider.attachments.formats import read
-from tests.support.decks import NAMES, deck, line
+from tests.support.decks import NAMES, deck, line, shape
 
 
 def box(text, left, top, width=20, height=5, kind=""):
@@ -66,3 +66,12 @@ def test_a_page_of_notes_gives_no_number_of_its_own(tmp_path):
     notes = f"<p:notes {NAMES}><p:cSld><p:spTree>{box('Speak up', 0, 0)}{number}</p:spTree></p:cSld></p:notes>"
     file = deck(box("Text", 0, 0), "notesSlide", "notesSlides/notesSlide1.xml", notes)
     assert read(file, tmp_path).text == "Text\nSpeak up"
+
+
+def test_the_title_comes_first_though_a_shape_has_no_place(order):
+    assert order(shape(line("Text")), box("Title", 0, 0, kind="title")) == ["Title", "Text"]
+
+
+def test_a_shape_far_off_the_slide_covers_nothing(order):
+    filled = '<a:prstGeom prst="rect"/><a:solidFill/></p:spPr>'
+    assert order(box("Text", 0, 0), box("Far", 1_100_000_000, 0).replace("</p:spPr>", filled)) == ["Text", "Far"]

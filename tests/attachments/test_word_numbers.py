@@ -67,10 +67,11 @@ def test_notes_have_the_marks_that_word_gives_them(tmp_path):
     assert sorted(read(file, tmp_path).text.split("\n")) == ["[45] a", "[i] c", "[†] b", "x[†][i][45]"]
 
 
-def test_a_notes_own_mark_inside_brackets(tmp_path):
-    note = f'<w:footnote w:id="1"><w:p>{run("(")}<w:r><w:footnoteRef/></w:r>{run(")Act")}</w:p></w:footnote>'
+@pytest.mark.parametrize(("before", "after", "shown"), [("(", ")Act", "(1)Act"), (" ", "15 men", "15 men")])
+def test_a_notes_own_mark_comes_only_inside_its_text(before, after, shown, tmp_path):
+    note = f'<w:footnote w:id="1"><w:p>{run(before)}<w:r><w:footnoteRef/></w:r>{run(after)}</w:p></w:footnote>'
     body = f'<w:p>{run("x")}<w:r><w:footnoteReference w:id="1"/></w:r></w:p><w:sectPr/>'
-    assert read(word_file(body, footnotes=note), tmp_path).text == "x[1]\n[1] (1)Act"
+    assert read(word_file(body, footnotes=note), tmp_path).text == f"x[1]\n[1] {shown}"
 
 
 @pytest.mark.parametrize("bullet", ["Note:", "*"])

@@ -171,6 +171,18 @@ def test_a_comment_names_its_sheet_and_cell(tmp_path):
     assert read(saved(book), tmp_path).text == "7\nOld\n7\n[Sheet!AB2] Why?\n[Old!AB2] Why?"
 
 
+def test_a_sheet_that_only_a_macro_shows_leaves_the_other_its_name(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.create_sheet("Secret").sheet_state = 7, "veryHidden"
+    assert read(saved(book), tmp_path).text == "7"
+
+
+def test_a_remark_among_a_workbooks_links(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(file := xlsx([7]))) as archive:
+        links = archive.read(name := "xl/_rels/workbook.xml.rels").replace(b"<Relationship ", b"<!----><Relationship ")
+    assert read(changed(file, **{name: links}), tmp_path).text == "7"
+
+
 def test_an_old_workbooks_comment_names_its_cell(tmp_path):
     box = record(0x5D, pack("<4H18x", 0x15, 18, 0x19, 9)) + record(0x1B6, pack("<10xHH4x", 4, 0))
     comment = box + record(0x3C, b"\0Why?") + record(0x1C, pack("<4H", 1, 27, 0, 9) + wide("Ann"))
