@@ -3,6 +3,7 @@
 from typing import Any
 
 from ajaxspider.attachments.package_links import link_of, links
+from ajaxspider.page.characters import list_marker
 
 
 def write_places(trees: dict[str, Any]) -> None:
@@ -22,7 +23,4 @@ def placed(comment: str, sheet: str, cell: str) -> str:
 
 def cell_name(row: int, column: int) -> str:
     """Both are counted from 0."""
-    letters = ""
-    while column >= 0:
-        letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
-    return f"{letters}{row + 1}"
+    return list_marker(column + 1, "upper-alpha").removesuffix(". ") + str(row + 1)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from html import escape
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 import anydoc
@@ -59,10 +60,11 @@ def read(body: bytes, scratch: Path) -> Contents:
 
 
 def _read_ods(body: bytes, archive: zipfile.ZipFile) -> Pieces:
-    sheets = list(read_office(body, "ods"))  # first, since it tells of a password
+    sheets = read_office(body, "ods")
+    start = list(islice(sheets, 1))  # first, since it tells of a password
     names, lines = workbooks.around_ods(archive)
     yield from workbooks.lone_heading(names)
-    yield from sheets
+    yield from chain(start, sheets)
     yield from workbooks.as_html(lines)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from liteparse.types import LayoutBlock
 
-from ajaxspider.attachments import pdf_tables
+from ajaxspider.attachments import pdf_pieces, pdf_tables
 from ajaxspider.attachments.pdf_columns import draw_apart, tallest_columns
 from ajaxspider.attachments.pdf_doubts import is_doubtful
 from ajaxspider.attachments.pdf_letters import HAN, Word
@@ -29,7 +29,6 @@ from ajaxspider.attachments.pdf_rules import Grid, box_of
 from ajaxspider.attachments.pdf_unruled import unruled
 
 WIDEST_SPACE = 0.65  # sizes of the type, between the words of one text
-BETWEEN_CELLS = 3.5  # the same: the least gap in a single row
 MAX_DEPTH = 30  # of columns inside columns
 
 
@@ -149,7 +148,7 @@ def _in_sequence(strip: Strip) -> Iterator[Piece]:
     """Texts in one line are joined, unless they are so far apart that they are cells."""
     if len(strip) == 1 or len(lines := in_lines(word for it in strip for word in it.words)) > 1:
         yield from sorted(strip, key=lambda it: it.order)
-    elif len(texts := phrases(lines[0], BETWEEN_CELLS)) > 1:
+    elif len(texts := phrases(lines[0], pdf_pieces.WIDEST_SPACE)) > 1:
         yield _table([pdf_tables.Cell(range(1), range(at, at + 1), text) for at, text in enumerate(texts)])
     else:
         yield Piece(lines)

@@ -51,7 +51,8 @@ def _continues(table: list[Strip], following: list[Strip]) -> bool:
     mates = max(_mates(row, it) for it in (fullest, table[-1]))
     if mates > 1:
         return widest < BETWEEN_ROWS * 2 or (not between and mates > 2)
-    if min(max(it.first.size for it in strip) for strip in table) > TITLE * max(it.first.size for it in row):
+    title_size = TITLE * max(it.first.size for it in row)
+    if all(any(it.first.size > title_size for it in strip) for strip in table):
         return False
     usual = BETWEEN_ROWS if len(table) == 1 else min(LEADING, max(GUTTER, leading(*table[-2:]) + 0.3))
     return widest < usual and len(between) < 4

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import filterfalse, groupby, pairwise
+from itertools import groupby, pairwise
 from math import inf
 from operator import attrgetter
 
@@ -56,8 +56,9 @@ def words_of(
     ``mark`` gets each letter on it, to say that it is struck out or hidden. A word ends where that changes.
     """
     walls = sorted((it for it in strokes if it.width <= NEAR < it.height), key=attrgetter("x"))
-    letters = list(letters_of(characters.raw, text, frame, bool(mark)))
-    inside, beyond = list(filter(frame.shows, letters)), list(filterfalse(frame.shows, letters))
+    inside, beyond = list[Word](), list[Word]()
+    for letter in letters_of(characters.raw, text, frame, bool(mark)):
+        (inside if frame.shows(letter) else beyond).append(letter)
     return _joined(inside, walls, mark), _joined(beyond, [], None)
 
 

@@ -1,7 +1,6 @@
 """Writes into a Word file's text what Word draws by itself: ticks, choices, symbols, raised figures and numbers."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -99,18 +98,14 @@ def _join_paragraphs(tree: Any) -> None:
 
 def _hide_boxes_of_hidden_runs(tree: Any, styles: Styles) -> None:
     for box in tree.iterfind(".//{*}p//{*}r//{*}txbxContent"):
-        holder = next(box.iterancestors("{*}r"))
-        holders = [holder, *styles.line(value(holder, "{*}rPr/{*}rStyle"))]
-        holders += styles.line(value(next(holder.iterancestors("{*}p")), "{*}pPr/{*}pStyle"))
+        holders = _with_styles(next(box.iterancestors("{*}r")), styles)
         for run in box.iter("{*}r") if _mark_of(holders) == marks.HIDDEN else ():
             marks.mark_run(run, marks.HIDDEN)
 
 
 def _write_symbol_fonts(tree: Any, styles: Styles) -> None:
     for run in tree.iterfind(".//{*}r[{*}rPr]"):
-        holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle"))]
-        for paragraph in islice(run.iterancestors("{*}p"), 1):
-            holders += styles.line(value(paragraph, "{*}pPr/{*}pStyle"))
+        holders = _with_styles(run, styles)
         fonts = next((found for it in holders if (found := it.find("{*}rPr/{*}rFonts")) is not None), None)
         for text in () if fonts is None else run.iterfind("{*}t"):
             text.text = symbols.in_text(attribute(fonts, "ascii") or attribute(fonts, "hAnsi"), text.text or "")
@@ -163,6 +158,14 @@ def _mark_runs(tree: Any, styles: Styles, grounds: Grounds) -> None:
                     run.addnext(new_run(run, " "))  # it still takes room
             if mark or is_covered:
                 marks.mark_run(run, marks.HIDDEN if is_covered else mark)
+
+
+def _with_styles(run: Any, styles: Styles) -> list[Any]:
+    """A run, its styles and its paragraph's, in the order in which their settings count."""
+    holders = [run, *styles.line(value(run, "{*}rPr/{*}rStyle"))]
+    if (paragraph := next(run.iterancestors("{*}p"), None)) is not None:
+        holders += styles.line(value(paragraph, "{*}pPr/{*}pStyle"))
+    return holders
 
 
 def _mark_of(holders: list[Any]) -> str:

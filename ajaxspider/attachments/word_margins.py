@@ -1,9 +1,9 @@
 """Tells which of a Word file's headers and footers no page has."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import Any
 
+from ajaxspider.attachments.package_links import link_of, links
 from ajaxspider.attachments.word_xml import attribute, is_on, value
 
 RELATIONSHIPS = "word/_rels/document.xml.rels"
@@ -15,7 +15,7 @@ def unshown_margins(trees: dict[str, Any]) -> set[str]:
     if RELATIONSHIPS not in trees or "word/document.xml" not in trees:
         return set()
     body, settings = trees["word/document.xml"], trees.get("word/settings.xml")
-    names = {it.get("Id"): f"word/{PurePosixPath(it.get('Target', '')).name}" for it in trees[RELATIONSHIPS]}
+    names = {it.id: it.target for it in links("word/document.xml", trees)}
     has_even = settings is not None and is_on(value(settings, "{*}evenAndOddHeaders"))
     sections = [it for it in body.iter("{*}sectPr") if not it.getparent().tag.endswith("}sectPrChange")]
     pages = list(_pages(body, sections))
@@ -24,8 +24,7 @@ def unshown_margins(trees: dict[str, Any]) -> set[str]:
     shown: set[str] = set()
     for at, section in enumerate(sections):
         for reference in section.iterchildren("{*}headerReference", "{*}footerReference"):
-            target = next((it for key, it in reference.items() if key.endswith("}id")), "")
-            current[reference.tag, attribute(reference, "type")] = names.get(target, "")
+            current[reference.tag, attribute(reference, "type")] = names.get(link_of(reference), "")
         has_title, count = is_on(value(section, "{*}titlePg")), pages.count(at) if are_known else 9
         has_others = count > (has_title and value(section, "{*}type") != "continuous")
         is_used = {"first": has_title and count > 0, "even": has_even and has_others}

@@ -12,12 +12,12 @@ from ajaxspider.attachments.contents import Pieces, Unreadable
 from ajaxspider.attachments.office import read_office
 from ajaxspider.attachments.xlsx_doubts import zero_results
 
-# By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
-HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), 0x85: (4, 1)}
 HEADERS, PASSWORD, TEXT_BOX, CONTINUE, END = (0x14, 0x15), 0x2F, 0x1B6, 0x3C, 0xA
 FONT, FORMAT, STYLE, STRINGS, FORMULA, SHEET = 0x31, 0x41E, 0xE0, 0xFC, 0x6, 0x85
 OBJECT, COMMENT = 0x5D, 0x1C
 CHART_TEXT, LABELS, TREND = 0x100D, 0x100C, 0x104B
+# By a record's type, the place of the byte and the bit in it that hide a row, a column or a sheet.
+HIDING = {0x208: (12, 0x20), 0x7D: (8, 1), SHEET: (4, 1)}
 SPARE = (0x5C, 0xFF, 0x293, 0x87D, 0x892, 0x896)  # the author, an index, and the names and looks of styles
 NOT_OF_A_CELL, TO_BE_COMPUTED, PERCENTAGES = 4, 3, 6  # bits of a style, of a formula and of a chart's labels
 FROM_1904 = b"\x22\0\2\0\1\0"  # the whole record that says so of its dates
